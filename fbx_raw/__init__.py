@@ -1,0 +1,27 @@
+"""FBX Raw: open an FBX file as its tree of nodes, change values, and keep every other byte."""
+
+from .errors import FbxError
+from .tools.edit import add, remove, set_value
+from .tools.fix import fix
+from .tools.info import Info, info
+from .tree.document import Document, dumps, load, loads
+from .tree.journal import Change
+from .tree.node import Node
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Change",
+    "Document",
+    "FbxError",
+    "Info",
+    "Node",
+    "add",
+    "dumps",
+    "fix",
+    "info",
+    "load",
+    "loads",
+    "remove",
+    "set_value",
+]

@@ -1,0 +1,73 @@
+"""Running a command on each file. One bad file does not stop the rest."""
+
+import os
+from argparse import Namespace
+from collections.abc import Generator
+from functools import partial
+
+from ..errors import FbxError
+from ..escapes import printable
+from ..tree.document import Document, load
+from . import reading, writing
+from .command import FAILED, Report
+from .targets import Target
+
+COMMANDS = {command.name: command for command in reading.COMMANDS + writing.COMMANDS}
+_MOST_WORKERS = 61  # Windows allows no more
+
+
+def run_all(name: str, options: Namespace, targets: list[Target], use_threads: bool) -> Generator[Report, None, None]:
+    """A report per target, in their order."""
+    # The list of files would otherwise be sent to a worker with every file.
+    run = partial(_run_one, name, Namespace(**vars(options) | {"files": []}))
+    workers = min(options.jobs, len(targets), _MOST_WORKERS)
+    if workers == 1:
+        yield from map(run, targets)
+        return
+    from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(workers) if use_threads else ProcessPoolExecutor(workers)
+    try:
+        yield from pool.map(run, targets, chunksize=max(1, min(8, len(targets) // (8 * workers))))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def describe_failure(error: Exception, file: str | None = None) -> str:
+    if isinstance(error, FbxError):
+        return str(FbxError(error.cause, file=error.file or file, place=error.place))
+    if isinstance(error, OSError):
+        return str(FbxError(error.strerror or str(error), file=error.filename or file))
+    if isinstance(error, MemoryError):
+        return str(FbxError("there is not enough memory", file=file))
+    return str(FbxError(f"internal error, please report it: {error!r}", file=file))
+
+
+def _run_one(name: str, options: Namespace, target: Target) -> Report:
+    command = COMMANDS[name]
+    try:
+        if target.problem:
+            raise FbxError(target.problem)
+        document = load(target.file)
+        report = command.run(document, options)
+        return _saved(document, report, options, target) if command.writes else report
+    except Exception as error:
+        return Report([], {"error": describe_failure(error, target.file)}, FAILED)
+
+
+def _saved(document: Document, report: Report, options: Namespace, target: Target) -> Report:
+    is_changed = document.modified
+    writes = not options.dry_run and (is_changed or target.output is not None)
+    if writes:
+        if target.output and target.mirrors:
+            os.makedirs(os.path.dirname(target.output), exist_ok=True)
+        document.save(target.output, backup=not options.no_backup, force=options.force)
+    written = (target.output or target.file) if writes else None
+    if written:
+        note = f"wrote {written}" + (
+            f", keeping the previous file as {document.backup.name}" if document.backup else ""
+        )
+    else:
+        note = "dry run, so nothing was written" if is_changed else "nothing to change"
+    fields = {"written": written, "backup": document.backup and str(document.backup)}
+    return report._replace(fields=report.fields | fields, note=printable(note))

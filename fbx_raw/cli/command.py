@@ -1,0 +1,29 @@
+"""What a command consists of."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..tree.document import Document
+
+DONE, NEGATIVE, FAILED = 0, 1, 2
+
+
+class Report(NamedTuple):
+    """The answer about one file: `lines` for people, or `fields` with `--json`."""
+
+    lines: list[str]
+    fields: dict[str, Any]
+    status: int = DONE
+    note: str = ""  # what happened to the file, for standard error
+
+
+class Command(NamedTuple):
+    name: str
+    summary: str
+    example: str
+    run: Callable[[Document, Namespace], Report]
+    add_arguments: Callable[[ArgumentParser], object] = lambda parser: None
+    check: Callable[[Namespace], object] = lambda options: None  # refuses bad options before any file is read
+    writes: bool = False
+    prints_blocks: bool = False  # its lines belong under the file's name, rather than each after it

@@ -1,0 +1,71 @@
+"""Which files a command works on, and where each is written."""
+
+import glob
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..errors import FbxError
+from ..tree.files import identity
+
+
+class Target(NamedTuple):
+    file: str
+    output: str | None = None  # None to write in place
+    mirrors: bool = False  # the output lies in a folder that may have to be made
+    problem: str | None = None  # why this folder gives no files
+
+
+def plan(arguments: list[str], output: str | None) -> tuple[list[Target], bool]:
+    """The targets, each file once, and whether the arguments can stand for several files."""
+    paths = [path for argument in arguments for path in _expanded(argument)]
+    several = paths != arguments or len(paths) > 1 or os.path.isdir(paths[0])
+    if output == "":
+        raise FbxError("-o needs a path")
+    mirrors = output is not None and (several or os.path.isdir(output) or output.endswith(("/", os.sep)))
+    if output and mirrors and os.path.isfile(output):
+        raise FbxError("for several files, -o names a folder, but this is a file", file=output)
+
+    targets: dict[str, Target] = {}
+    for path in paths:
+        for target in _targets_under(path, output) if os.path.isdir(path) else [Target(path)]:
+            relative = os.path.basename(path) if target.file == path else os.path.relpath(target.file, path)
+            destination = os.path.join(output, relative) if output and mirrors else output
+            targets.setdefault(identity(target.file), target._replace(output=destination, mirrors=mirrors))
+    _refuse_collisions(targets)
+    return list(targets.values()), several
+
+
+def _expanded(argument: str) -> list[str]:
+    """Windows shells leave wildcards to the program."""
+    has_wildcard = "*" in argument or "?" in argument
+    return (has_wildcard and not os.path.lexists(argument) and sorted(glob.glob(argument))) or [argument]
+
+
+def _targets_under(folder: str, output: str | None) -> list[Target]:
+    errors: list[OSError] = []
+    targets = list(map(Target, _fbx_files(folder, output and identity(output), errors)))
+    targets += [Target(error.filename, problem=f"the folder cannot be read: {error.strerror}") for error in errors]
+    return targets or [Target(folder, problem="there is no .fbx file in this folder")]
+
+
+def _fbx_files(folder: str, output_folder: str | None, errors: list[OSError]) -> Iterator[str]:
+    for parent, subfolders, names in os.walk(folder, onerror=errors.append):
+        # What an earlier run wrote to an output folder inside this one is no input.
+        subfolders[:] = sorted(name for name in subfolders if identity(os.path.join(parent, name)) != output_folder)
+        for name in sorted(names):
+            # macOS keeps a file's attributes in `._NAME` on drives that have no room for them.
+            if name.lower().endswith(".fbx") and not name.startswith("._"):
+                yield os.path.join(parent, name)
+
+
+def _refuse_collisions(targets: dict[str, Target]) -> None:
+    writers: dict[str, Target] = {}
+    for target in targets.values():
+        if target.output is None or target.problem:
+            continue
+        destination = identity(target.output)
+        if (other := writers.setdefault(destination, target)) is not target:
+            raise FbxError(f"{other.file} and {target.file} would both be written to {target.output}")
+        if targets.get(destination, target) is not target:
+            raise FbxError(f"writing {target.file} to {target.output} would replace another of the input files")

@@ -1,0 +1,109 @@
+"""The commands that edit: set, add, remove and fix."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from ..scene.programs import PROGRAMS
+from ..scene.quantities import UNITS
+from ..tools.edit import add, remove, set_value
+from ..tools.fix import fix, read_request
+from ..tree.document import Document
+from ..tree.journal import Change
+from ..tree.paths import parse_path
+from .arguments import whole_number
+from .command import Command, Report
+from .json_values import json_change
+
+
+def _report(changes: list[Change], options: Namespace) -> Report:
+    if options.json:
+        return Report([], {"changes": [json_change(change) for change in changes]})
+    return Report([str(change) for change in changes], {})
+
+
+def _path_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH")
+    parser.add_argument("--all", action="store_true", help="allow the path to match several nodes")
+
+
+def _set_arguments(parser: ArgumentParser) -> None:
+    _path_arguments(parser)
+    parser.add_argument("value", metavar="VALUE", help="values as 1,2,3; a lone string is taken whole")
+    parser.add_argument("--at", type=whole_number(0), metavar="N", help="start at value or array element N, from 0")
+
+
+def _set(document: Document, options: Namespace) -> Report:
+    return _report(set_value(document, options.path, options.value, at=options.at, all=options.all), options)
+
+
+def _add_arguments(parser: ArgumentParser) -> None:
+    _path_arguments(parser)
+    parser.add_argument("text", metavar="TEXT", help="the new nodes, as ASCII FBX")
+
+
+def _add(document: Document, options: Namespace) -> Report:
+    return _report(add(document, options.path, options.text, all=options.all), options)
+
+
+def _remove_arguments(parser: ArgumentParser) -> None:
+    _path_arguments(parser)
+    parser.add_argument("--raw", action="store_true", help="remove the node alone, which is also the default")
+
+
+def _remove(document: Document, options: Namespace) -> Report:
+    return _report(remove(document, options.path, all=options.all), options)
+
+
+def _fix_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--up", metavar="AXIS", help="the axis that points up in the data: X, Y, Z, -X, -Y or -Z")
+    parser.add_argument("--front", metavar="AXIS", help="the axis that the model faces")
+    parser.add_argument("--unit", help=f"what 1 means in the data: {', '.join(UNITS)} or a number of centimeters")
+    parser.add_argument("--fps", help="frames per second; no key moves")
+    parser.add_argument("--made-in", metavar="PROGRAM", help=f"take the axes and unit of {', '.join(PROGRAMS)}")
+
+
+def _fix_options(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in ("up", "front", "unit", "fps", "made_in")}
+
+
+def _fix(document: Document, options: Namespace) -> Report:
+    return _report(fix(document, **_fix_options(options)), options)
+
+
+COMMANDS = [
+    Command(
+        "set",
+        "change the values at a path",
+        'set "Objects/Model[Cube]/Properties70/P[Lcl Translation]" 0,1.5,0 hero.fbx',
+        _set,
+        _set_arguments,
+        check=lambda options: parse_path(options.path),
+        writes=True,
+    ),
+    Command(
+        "add",
+        "insert nodes, given as ASCII FBX, under a path (/ for the top level)",
+        """add "Objects/Model[Cube]/Properties70" 'P: "Health", "int", "Integer", "U",100' hero.fbx""",
+        _add,
+        _add_arguments,
+        writes=True,
+    ),
+    Command(
+        "remove",
+        "delete the node at a path; what refers to it stays",
+        'remove "Objects/Model[Cube]/Properties70/P[Lcl Translation]" hero.fbx',
+        _remove,
+        _remove_arguments,
+        check=lambda options: parse_path(options.path),
+        writes=True,
+    ),
+    Command(
+        "fix",
+        "rewrite the header only, to say what the data really is",
+        "fix --up Z --unit cm hero.fbx",
+        _fix,
+        _fix_arguments,
+        check=lambda options: read_request(**_fix_options(options)),
+        writes=True,
+    ),
+]

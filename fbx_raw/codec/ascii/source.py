@@ -1,0 +1,135 @@
+"""Reading the nodes of an ASCII file, one child list at a time."""
+
+import re
+
+from ...errors import FbxError
+from ...escapes import to_text
+from ..records import Content, Entry, Output, Record
+from ..schema import array_code
+from ..source import Source
+from . import syntax
+from .braces import Braces, UnbalancedError
+from .decode import BadValueError, decode_values
+
+_HEADER_COMMENT = re.compile(rb";\s*FBX\s+([0-9]{1,2})\.([0-9])\.([0-9])")
+_USUAL_VERSION = 7400
+_FLAG_LETTERS = {"\0": "F", "\1": "T"}  # Blender writes these bytes, which text has no way to spell
+
+
+class AsciiSource(Source):
+    encoding = "ascii"
+
+    def __init__(self, data: bytes, file: str | None, fragment_version: int | None = None) -> None:
+        """With `fragment_version`, the text is some nodes for a document of that version, not a whole file."""
+        super().__init__(data, file)
+        start = len(syntax.BOM) if data.startswith(syntax.BOM) else 0
+        first_token = syntax.matched(syntax.GAP, data, start).end()
+        comment = _HEADER_COMMENT.search(data, 0, first_token)
+        is_expected = comment or fragment_version or data.startswith(b"FBXHeader", first_token)
+        if not is_expected and not (syntax.NAME.match(data, start) and b"{" in data):
+            raise self.error(first_token, "this is not an FBX file: it has no binary header and no ASCII FBX nodes")
+        try:
+            self.braces = Braces(data)
+        except UnbalancedError as error:
+            raise self._unbalanced(error.offset) from None
+        # Old tools end a text file with NULs or Ctrl-Z.
+        self.top_level = self._records_between(start, len(data) - _padding_length(data))
+        self.main_count = len(self.top_level)
+        if not self.top_level and not fragment_version:
+            raise self.error(len(data), "the file is cut short before its first node")
+        self.version = fragment_version or _USUAL_VERSION
+        if not fragment_version:
+            self.version = self._stated_version(comment)
+
+    def place(self, offset: int) -> str:
+        data = self.data
+        line_ends = data.count(b"\n", 0, offset) + data.count(b"\r", 0, offset) - data.count(b"\r\n", 0, offset)
+        return f"line {line_ends + 1}, column {offset - self.line_start(offset) + 1}"
+
+    def line_start(self, offset: int) -> int:
+        after_feed = self.data.rfind(b"\n", 0, offset) + 1
+        return max(after_feed, self.data.rfind(b"\r", after_feed, offset) + 1)
+
+    def children(self, record: Record) -> list[Record]:
+        return self._records_between(self.block_start(record), record[3] - 1)
+
+    def block_start(self, record: Record) -> int:
+        """The offset after the record's opening brace."""
+        return syntax.matched(syntax.GAP, self.data, record[2]).end() + 1
+
+    def declared_array(self, record: Record) -> tuple[str, int] | None:
+        code = array_code(record[0], self.version)
+        if code is None:
+            return None
+        values_start = syntax.matched(syntax.NAME, self.data, record[1]).end()
+        opening = syntax.ARRAY_OPENING.match(self.data, values_start, record[2])
+        return (code, int(opening["count"])) if opening else None
+
+    def storable(self, content: Content) -> Content:
+        values = list(content.values)
+        for position, code in enumerate(content.types):
+            if code == "C":
+                flag = values[position] = _FLAG_LETTERS.get(values[position], values[position])
+                if not (flag.isascii() and flag.isalpha()):
+                    raise FbxError(f"a flag in an ASCII file is a letter, not {flag!r}")
+            elif code == "S":
+                for character, entity in syntax.ESCAPES.items():
+                    if entity in values[position]:
+                        raise FbxError(f"an ASCII file cannot hold the text {entity}, which reads as {character!r}")
+        return content._replace(values=tuple(values))
+
+    def render(self, top_level: list[Entry]) -> Output:
+        from .writer import render
+
+        return render(self, top_level)
+
+    def _decode(self, record: Record, parent_name: str) -> Content:
+        try:
+            return decode_values(self.data, record, parent_name, self.version)
+        except BadValueError as error:
+            raise self.error(error.offset, f"{record[0]} {error.cause}") from None
+
+    def _records_between(self, position: int, limit: int) -> list[Record]:
+        data, match_node, closing = self.data, syntax.NODE.match, self.braces.closing
+        records: list[Record] = []
+        while node := match_node(data, position, limit):
+            body = position = node.end()
+            if node.lastgroup == "count":
+                body = position = closing(position - 1) + 1
+            elif node.lastgroup == "block":
+                body, position = node.end("values"), closing(position - 1) + 1
+            name = node["name"]
+            records.append(
+                (syntax.unquote(name) if name[0] == 34 else to_text(name), node.start("name"), body, position)
+            )
+        stray = syntax.matched(syntax.GAP, data, position).end()
+        if stray < limit:
+            found = to_text(data[stray : stray + 20].split()[0])
+            if stray + len(found) >= len(data):
+                raise self.error(stray, f"the file is cut short at `{found}`")
+            raise self.error(stray, f"expected a node's name and a colon, but found `{found}`")
+        return records
+
+    def _stated_version(self, comment: re.Match[bytes] | None) -> int:
+        for header in self.top_level:
+            if header[0] == "FBXHeaderExtension" and header[2] < header[3]:
+                for record in self.children(header):
+                    content = self.content(record, header[0]) if record[0] == "FBXVersion" else None
+                    if content and content.types == "I":
+                        return int(content.values[0])
+        if comment:
+            return int(comment[1] + comment[2] + comment[3]) * 10
+        return 6100 if b"Properties60" in self.data else _USUAL_VERSION
+
+    def _unbalanced(self, offset: int) -> FbxError:
+        mark = self.data[offset : offset + 1]
+        if mark == b"}":
+            return self.error(offset, "this closing brace has no opening one")
+        what = "string" if mark == b'"' else "block"
+        cause = f"the text is cut short or damaged: the {what} that opens at {self.place(offset)} never closes"
+        return self.error(len(self.data), cause)
+
+
+def _padding_length(data: bytes) -> int:
+    tail = data[-4096:]
+    return len(tail) - len(tail.rstrip(b"\0\x1a"))

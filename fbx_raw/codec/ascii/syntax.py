@@ -1,0 +1,56 @@
+"""The tokens of ASCII FBX, and its string escapes."""
+
+import re
+
+from ...escapes import to_bytes, to_text
+
+BOM = b"\xef\xbb\xbf"
+
+# Groups are repeated atomically, not possessively: Python before 3.11.5 gets the latter wrong.
+_COMMENT = rb";[^\r\n]*+"
+_GAP = rb"\s*+(?>(?:" + _COMMENT + rb"\s*+)*)"
+_TOKEN = rb'(?:"[^"]*+"|[^\s,:;{}"]++)'
+_VALUE = _GAP + _TOKEN + rb"(?!" + _GAP + rb":)"  # a word is a name only if a colon follows
+_AFTER_COMMA = _GAP + rb',(?:[^\s":;{}]*,)?(?:' + _VALUE + rb")?"  # takes a whole line of numbers in one step
+_WITHOUT_COMMA = _GAP + rb"(?=[-+.0-9])" + _VALUE  # some writers leave it out at the end of a line
+_VALUES = rb"(?>(?:" + _VALUE + rb")?)(?>(?:(?>" + _AFTER_COMMA + rb"|" + _WITHOUT_COMMA + rb"))*)"
+_NAME = _GAP + rb"(?P<name>" + _TOKEN + rb")" + _GAP + rb":"
+_ARRAY_OPENING = _GAP + rb"\*" + _GAP + rb"(?P<count>[0-9]{1,18})" + _GAP + rb"\{"
+
+NAME = re.compile(_NAME)
+NODE = re.compile(_NAME + rb"(?:" + _ARRAY_OPENING + rb"|(?P<values>" + _VALUES + rb")(?P<block>" + _GAP + rb"\{)?)")
+ARRAY_OPENING = re.compile(_ARRAY_OPENING + rb"(?P<label>" + _GAP + rb"a" + _GAP + rb":)?")
+TOKEN = re.compile(_COMMENT + rb"|(" + _TOKEN + rb")")
+GAP = re.compile(_GAP)
+COMMENT = re.compile(_COMMENT)
+LINE_END = re.compile(rb"\r\n?|\n")
+PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+
+ESCAPES = {'"': "&quot;", "\n": "&lf;", "\r": "&cr;"}
+
+
+def unquote(token: bytes) -> str:
+    text = to_text(token[1:-1])
+    if "&" in text:
+        for character, entity in ESCAPES.items():
+            text = text.replace(entity, character)
+    return text
+
+
+def quote(text: str, like: bytes = b"") -> bytes:
+    """The string token. Line ends stay unescaped if the token it replaces, `like`, had them so."""
+    for character, entity in ESCAPES.items():
+        if character.encode() not in like[1:-1]:
+            text = text.replace(character, entity)
+    return b'"' + to_bytes(text) + b'"'
+
+
+def value_tokens(data: bytes, start: int, end: int) -> list[tuple[int, int]]:
+    return [match.span() for match in TOKEN.finditer(data, start, end) if match[1]]
+
+
+def matched(pattern: re.Pattern[bytes], data: bytes, position: int) -> re.Match[bytes]:
+    """The match of a pattern that is already known to match here."""
+    match = pattern.match(data, position)
+    assert match is not None
+    return match

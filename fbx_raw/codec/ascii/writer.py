@@ -1,0 +1,150 @@
+"""Writing an ASCII file: the source, with edits spliced in and new nodes laid out like their neighbours."""
+
+import re
+
+from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Record, Removed, record_of
+from . import spelling, syntax
+from .encode import ValueWriter
+from .source import AsciiSource
+from .spelling import Style
+
+_REST_OF_LINE = re.compile(rb"[ \t]*+(?P<comment>;[^\r\n]*+)?(?P<end>\r\n?|\n|\Z)")
+_FIRST_INDENT = re.compile(rb"\{[ \t]*+[\r\n]++([ \t]*)[^\s}]")
+_LONGEST_INDENT = 1024
+
+
+def render(source: AsciiSource, top_level: list[Entry]) -> Output:
+    writer = _Writer(source)
+    writer.entries(top_level, None, "")
+    writer.splice(len(source.data), len(source.data), b"")
+    return writer.chunks
+
+
+class _Writer:
+    """Works through the source from start to end."""
+
+    def __init__(self, source: AsciiSource) -> None:
+        self.source = source
+        self.data = source.data
+        self.view = memoryview(source.data)
+        self.chunks: list[Chunk] = []
+        self.copied = 0
+        start = self.data[: 1 << 16]
+        line_end, step = syntax.LINE_END.search(start), _FIRST_INDENT.search(start)
+        self.usual = Style(b"", step[1] if step else b"\t", line_end[0] if line_end else b"\n")
+
+    def splice(self, start: int, end: int, text: bytes) -> None:
+        if start > self.copied:
+            self.chunks.append(self.view[self.copied : start])
+        self.chunks.append(text)
+        self.copied = max(end, self.copied)
+
+    def entries(self, entries: list[Entry], parent: Record | None, parent_name: str) -> None:
+        previous: Record | None = None
+        added: list[Draft] = []
+        for entry in entries:
+            record = record_of(entry)
+            if record is None:
+                assert isinstance(entry, Draft)
+                added.append(entry)
+                continue
+            if added:
+                self.insert(added, parent, parent_name, previous, record)
+                added = []
+            if isinstance(entry, Removed):
+                self.remove(record)
+            elif isinstance(entry, Draft):
+                self.edit(entry, record, parent_name)
+            previous = record
+        if added:
+            self.insert(added, parent, parent_name, previous, None)
+
+    def edit(self, draft: Draft, record: Record, parent_name: str) -> None:
+        name, start, body, end = record
+        if draft.name != name:
+            # Only a closing quote may have kept the old name apart from the value before it.
+            space = b" " if self.data[start - 1 : start].isalnum() else b""
+            self.splice(
+                *syntax.matched(syntax.NAME, self.data, start).span("name"),
+                space + spelling.name_token(draft.name),
+            )
+        if draft.content:
+            values = ValueWriter(draft.name, draft.content, parent_name, self.source.version, self.style_of(record))
+            for splice in values.splices(self.source, record):
+                self.splice(*splice)
+        if draft.children is None:
+            return
+        if body < end:
+            self.entries(draft.children, record, draft.name)
+        else:
+            self.splice(body, body, self.block_text(draft, self.style_of(record)))
+
+    def remove(self, record: Record) -> None:
+        _, start, _, end = record
+        indent, rest = self.indent_of(record), _REST_OF_LINE.match(self.data, end)
+        if indent is not None and rest and not rest["comment"]:
+            self.splice(start - len(indent), rest.end(), b"")
+        else:
+            self.splice(start, end, b" " if self.data[start - 1 : start].strip() else b"")
+
+    def insert(
+        self,
+        added: list[Draft],
+        parent: Record | None,
+        parent_name: str,
+        previous: Record | None,
+        following: Record | None,
+    ) -> None:
+        if previous:
+            anchor, style = previous[3], self.style_of(previous)
+        elif parent:
+            anchor = self.source.block_start(parent)
+            style = self.style_of(following) if following else self.style_of(parent).deeper()
+        else:
+            assert following is not None
+            style = self.style_of(following)
+            text = b"".join(self.node_text(draft, "", style) + style.line_end + style.indent for draft in added)
+            self.splice(following[1], following[1], text)
+            return
+
+        rest = _REST_OF_LINE.match(self.data, anchor)
+        if rest and rest["end"]:
+            style = style._replace(line_end=rest["end"])
+        lines = style.line_end.join(style.indent + self.node_text(draft, parent_name, style) for draft in added)
+        if rest and rest["end"]:
+            self.splice(rest.end(), rest.end(), lines + style.line_end)
+        elif rest:
+            self.splice(rest.end(), rest.end(), self.usual.line_end + lines)
+        else:
+            # More follows on this line, such as the brace that closes an empty block.
+            after = style.line_end + self.style_of(parent).indent if parent and not following else b" "
+            self.splice(anchor, anchor, style.line_end + lines + after)
+
+    def node_text(self, draft: Draft, parent_name: str, style: Style) -> bytes:
+        values = ValueWriter(draft.name, draft.content or NO_VALUES, parent_name, self.source.version, style)
+        text = spelling.name_token(draft.name) + b": " + values.text()
+        return text if draft.children is None else text + self.block_text(draft, style)
+
+    def block_text(self, draft: Draft, style: Style) -> bytes:
+        """A block in which every node is new."""
+        inner = style.deeper()
+        lines = [
+            inner.indent + self.node_text(child, draft.name, inner)
+            for child in draft.children or ()
+            if isinstance(child, Draft)
+        ]
+        return style.line_end.join([b" {", *lines, style.indent + b"}"])
+
+    def indent_of(self, record: Record) -> bytes | None:
+        """The white space before the record, or None if it does not begin its line."""
+        start = record[1]
+        before = self.data[max(0, start - _LONGEST_INDENT) : start]
+        text = before.rstrip(b" \t")
+        return before[len(text) :] if text[-1:] in b"\r\n" or text == syntax.BOM else None
+
+    def style_of(self, record: Record) -> Style:
+        indent = self.indent_of(record)
+        if indent is None:
+            return Style(b"", b"", b" ")
+        rest = _REST_OF_LINE.match(self.data, record[3])
+        return Style(indent, self.usual.step, (rest and rest["end"]) or self.usual.line_end)

@@ -1,0 +1,84 @@
+"""Arrays in a binary file: plain or deflated from version 7000 on, and runs of single numbers before it."""
+
+import zlib
+
+import numpy as np
+
+from ...errors import FbxError
+from ..arrays import Array, read_only
+from ..records import Content
+from ..types import ARRAY_DTYPES
+from .layout import Layout
+
+PLAIN, DEFLATED = 0, 1
+_SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK, and so is the level
+_DEFLATE_LEVEL = 1
+_BEST_DEFLATE_RATIO = 1032
+
+
+def decode_array(data: bytes, layout: Layout, position: int, limit: int, code: str) -> tuple[Array, int]:
+    """The array whose header is at `position`, and the offset where it ends."""
+    count, encoding, stored_size = layout.array.unpack_from(data, position)
+    start = position + layout.array.size
+    end = start + stored_size
+    dtype = np.dtype(layout.order + ARRAY_DTYPES[code])
+    size = count * dtype.itemsize
+    if encoding not in (PLAIN, DEFLATED):
+        raise FbxError(f"has an array with the unknown encoding {encoding}")
+    if end > limit or size > stored_size * _BEST_DEFLATE_RATIO:
+        raise FbxError(f"has an array of {count} elements that its bytes cannot hold")
+    raw = _inflate(memoryview(data)[start:end], size) if encoding == DEFLATED and size else data[start:end]
+    if len(raw) != size and count:
+        raise FbxError(f"has an array whose data is not the {count} elements it declares")
+    array = np.frombuffer(raw, dtype, count)
+    return (array if dtype.isnative else read_only(array.astype(ARRAY_DTYPES[code]))), end
+
+
+def encode_array(array: Array, code: str, layout: Layout, encoding: int | None) -> bytes:
+    """The type code and payload. With no `encoding` to keep, large arrays are deflated."""
+    raw = array.astype(layout.order + ARRAY_DTYPES[code], copy=False).tobytes()
+    if encoding is None:
+        encoding = DEFLATED if len(raw) >= _SMALLEST_DEFLATED_BYTES else PLAIN
+    stored = zlib.compress(raw, _DEFLATE_LEVEL) if encoding == DEFLATED else raw
+    if max(len(stored), array.size) >= 2**32:
+        raise FbxError("a binary file cannot hold an array of 4 GB or more")
+    return code.encode() + layout.array.pack(array.size, encoding, len(stored)) + stored
+
+
+def decode_run(data: bytes, layout: Layout, start: int, end: int, count: int, known_code: str) -> Content | None:
+    """The values as one array, if they are all numbers of one type."""
+    code = chr(data[start]) if count and start < end else known_code.upper()
+    if code not in "ILFD":
+        return None
+    dtype = _run_dtype(layout, code.lower())
+    if end - start != count * dtype.itemsize:
+        return None
+    run = np.frombuffer(data, dtype, count, start)
+    if (run["code"] != ord(code)).any():
+        return None
+    return Content((read_only(run["value"].astype(ARRAY_DTYPES[code.lower()])),), code.lower())
+
+
+def encode_run(array: Array, code: str, layout: Layout) -> bytes:
+    run = np.empty(array.size, _run_dtype(layout, code))
+    run["code"] = ord(code.upper())
+    run["value"] = array
+    return run.tobytes()
+
+
+def _run_dtype(layout: Layout, code: str) -> np.dtype[np.void]:
+    return np.dtype([("code", "u1"), ("value", layout.order + ARRAY_DTYPES[code])])
+
+
+def _inflate(stored: memoryview, size: int) -> bytes:
+    stream = zlib.decompressobj()
+    try:
+        # One byte more than declared shows a longer stream without inflating all of it.
+        raw = stream.decompress(stored, size + 1)
+    except zlib.error as error:
+        raise FbxError(f"has an array whose compressed data is damaged ({error})") from None
+    except MemoryError:
+        raise FbxError(f"has an array of {size} bytes, which is more than the memory available") from None
+    if len(raw) == size and not stream.eof:
+        raise FbxError("has an array whose compressed data is cut short")
+    return raw

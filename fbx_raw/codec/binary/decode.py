@@ -1,0 +1,75 @@
+"""The values of one binary record. Errors here finish a sentence that starts with the node's name."""
+
+import struct
+
+from ...errors import FbxError
+from ...escapes import to_text
+from .. import schema
+from ..records import Content, Record, Value
+from ..types import ARRAY_DTYPES, is_unsigned_byte
+from . import names
+from .layout import Layout
+
+
+def decode_values(data: bytes, layout: Layout, record: Record) -> Content:
+    name, start, body, end = record
+    _, count, value_bytes, _ = layout.record.unpack_from(data, start)
+    position = body - value_bytes
+    if layout.version < schema.FIRST_VERSION_WITH_ARRAYS and body == end:
+        known_code = schema.array_code(name, layout.version)
+        if known_code:
+            from .arrays import decode_run
+
+            if run := decode_run(data, layout, position, body, count, known_code):
+                return run
+    values, types, _ = read_values(data, layout, position, body, count)
+    if count > 1 and types == "R" * count:
+        return Content((b"".join(values),), "R")
+    if "Z" in types and is_unsigned_byte(values):
+        values = [value % 256 if code == "Z" else value for value, code in zip(values, types, strict=True)]
+    return Content(tuple(values), types)
+
+
+def read_values(
+    data: bytes, layout: Layout, position: int, limit: int, count: int
+) -> tuple[list[Value], str, list[int]]:
+    """Each stored value, its type code, and the offset where it ends."""
+    values: list[Value] = []
+    ends: list[int] = []
+    types = ""
+    read_length, numbers = layout.u32.unpack_from, layout.numbers
+    try:
+        while position < limit:
+            code = chr(data[position])
+            if code == "S":
+                start = position + 5
+                position = start + read_length(data, position + 1)[0]
+                text = to_text(data[start:position])
+                values.append(names.from_stored(text) if names.SEPARATOR in text else text)
+            elif code in numbers:
+                number = numbers[code]
+                values.append(number.unpack_from(data, position + 1)[0])
+                position += 1 + number.size
+            elif code == "C":
+                values.append(to_text(data[position + 1 : position + 2]))
+                position += 2
+            elif code == "R":
+                start = position + 5
+                position = start + read_length(data, position + 1)[0]
+                values.append(data[start : min(position, limit)])
+            elif code in ARRAY_DTYPES:
+                from .arrays import decode_array
+
+                array, position = decode_array(data, layout, position + 1, limit, code)
+                values.append(array)
+            else:
+                raise FbxError(f"has a value with the unknown type code 0x{ord(code):02x}")
+            types += code
+            ends.append(position)
+    except struct.error:
+        position = limit + 1
+    if position > limit:
+        raise FbxError("has a value that runs past the end of the node")
+    if len(values) != count:
+        raise FbxError(f"declares {count} values but holds {len(values)}")
+    return values, types, ends

@@ -1,0 +1,24 @@
+"""The file header, and the byte order and field widths that follow from it."""
+
+import struct
+
+MAGIC = b"Kaydara FBX Binary  \0"
+HEADER_SIZE = 27
+FIRST_64_BIT_VERSION = 7500
+
+_BYTE_ORDER_OFFSET = 22
+_NUMBER_FORMATS = {"B": "B", "Z": "b", "Y": "h", "I": "i", "L": "q", "F": "f", "D": "d"}
+
+
+class Layout:
+    def __init__(self, header: bytes) -> None:
+        self.order = ">" if header[_BYTE_ORDER_OFFSET] else "<"
+        self.u32 = struct.Struct(self.order + "I")
+        self.version: int = self.u32.unpack_from(header, _BYTE_ORDER_OFFSET + 1)[0]
+        self.field_size = 8 if self.version >= FIRST_64_BIT_VERSION else 4
+        # End offset, value count, value bytes, name length.
+        self.record = struct.Struct(self.order + ("QQQB" if self.field_size == 8 else "IIIB"))
+        self.null_record = bytes(self.record.size)
+        # Element count, encoding, stored size.
+        self.array = struct.Struct(self.order + "III")
+        self.numbers = {code: struct.Struct(self.order + letter) for code, letter in _NUMBER_FORMATS.items()}

@@ -1,0 +1,136 @@
+"""Reading the records of a binary file, one child list at a time."""
+
+import struct
+from typing import NamedTuple
+
+from ...errors import FbxError
+from ...escapes import to_text
+from ..records import Content, Entry, Output, Record
+from ..schema import FIRST_VERSION_WITH_ARRAYS
+from ..source import Source
+from ..types import ARRAY_DTYPES
+from .decode import decode_values
+from .footer import Footer, find_footer
+from .layout import HEADER_SIZE, MAGIC, Layout
+
+_LARGEST_VALUE_BYTES = 2**32 - 1
+
+
+class TopList(NamedTuple):
+    """A top-level list of records. Before version 7000 a file has two."""
+
+    start: int
+    records: list[Record]
+    records_end: int
+    footer: Footer | None
+
+
+class _Names(dict[bytes, str]):
+    def __missing__(self, raw: bytes) -> str:
+        name = self[raw] = to_text(raw)
+        return name
+
+
+class BinarySource(Source):
+    encoding = "binary"
+
+    def __init__(self, data: bytes, file: str | None) -> None:
+        super().__init__(data, file)
+        if len(data) < HEADER_SIZE:
+            raise self.error(len(data), "the file is cut short inside its header")
+        if data[: len(MAGIC)] != MAGIC or data[len(MAGIC) + 1] > 1:
+            raise self.error(
+                len(MAGIC) - 1,
+                "the header is damaged, as happens when a binary file is saved or sent as text",
+            )
+        self.layout = Layout(data[:HEADER_SIZE])
+        self.version = self.layout.version
+        self._position_bytes = self.layout.field_size
+        self._names = _Names()
+
+        self.lists = [self._top_list(HEADER_SIZE)]
+        footer = self.lists[0].footer
+        if footer and self.version < FIRST_VERSION_WITH_ARRAYS and self._starts_second_list(footer.end):
+            self.lists.append(self._top_list(footer.end))
+        self.top_level = [record for top_list in self.lists for record in top_list.records]
+        self.main_count = len(self.lists[0].records)
+
+    def place(self, offset: int) -> str:
+        return f"byte {offset}"
+
+    def children(self, record: Record) -> list[Record]:
+        return self.records_between(record[2], record[3])
+
+    def declared_array(self, record: Record) -> tuple[str, int] | None:
+        _, count, value_bytes, _ = self.layout.record.unpack_from(self.data, record[1])
+        start = record[2] - value_bytes
+        if count != 1 or value_bytes <= self.layout.array.size or chr(self.data[start]) not in ARRAY_DTYPES:
+            return None
+        return chr(self.data[start]), self.layout.array.unpack_from(self.data, start + 1)[0]
+
+    def storable(self, content: Content) -> Content:
+        if any(isinstance(value, bytes) and len(value) > _LARGEST_VALUE_BYTES for value in content.values):
+            raise FbxError("a binary file cannot hold a value of 4 GB or more")
+        return content._replace(guessed=False)
+
+    def render(self, top_level: list[Entry]) -> Output:
+        from .writer import render
+
+        return render(self, top_level)
+
+    def records_between(self, position: int, limit: int) -> list[Record]:
+        """Follow sibling links up to a null record or the limit."""
+        data, names = self.data, self._names
+        unpack, head_size = self.layout.record.unpack_from, self.layout.record.size
+        records: list[Record] = []
+        last_start = limit - head_size
+        while position <= last_start:
+            end, _, value_bytes, name_length = unpack(data, position)
+            name_end = position + head_size + name_length
+            body = name_end + value_bytes
+            if not body <= end <= limit:
+                if end == 0 and name_length == 0:
+                    return records
+                if end != 0 or body > limit:
+                    raise self._bad_record(position, max(end, body), limit)
+                end = body  # Maya has written a leaf with no end offset
+            records.append((names[data[position + head_size : name_end]], position, body, end))
+            position = end
+        if any(data[position:limit]):
+            raise self._bad_record(position, position + head_size, limit)
+        return records
+
+    def _decode(self, record: Record, parent_name: str) -> Content:
+        try:
+            return decode_values(self.data, self.layout, record)
+        except FbxError as error:
+            raise self.error(record[1], f"{record[0]} {error.cause}") from None
+
+    def _top_list(self, start: int) -> TopList:
+        records = self.records_between(start, len(self.data))
+        records_end = records[-1][3] if records else start
+        list_end = records_end + self.layout.record.size
+        # Some writers stop after their last record. Such a file still has its connections, which come late.
+        if list_end > len(self.data) and not any(record[0] in ("Connections", "Summary") for record in records):
+            raise self.error(len(self.data), "the file is cut short before the end of its top-level nodes")
+        return TopList(start, records, records_end, find_footer(self.data, list_end))
+
+    def _starts_second_list(self, position: int) -> bool:
+        """Whether a named record follows the footer, rather than stray bytes."""
+        try:
+            end, _, value_bytes, name_length = self.layout.record.unpack_from(self.data, position)
+        except struct.error:
+            return False
+        name_start = position + self.layout.record.size
+        name = self.data[name_start : name_start + name_length]
+        return name.isalnum() and bool(end == name_start + name_length + value_bytes or name == b"Summary")
+
+    def _bad_record(self, position: int, needed_end: int, limit: int) -> FbxError:
+        size = len(self.data)
+        name_start = position + self.layout.record.size
+        name = to_text(self.data[name_start : name_start + self.data[name_start - 1]]) if name_start < size else ""
+        node = f"the node {name}" if name.isidentifier() else "a node"
+        if limit == size and needed_end > size and (name.isidentifier() or name_start >= size):
+            cause = f"the file is cut short: {node}, which starts at byte {position}, needs {needed_end} bytes"
+            return self.error(size, cause)
+        return self.error(position, f"the file is damaged: the end offset and the lengths of {node} disagree")

@@ -1,0 +1,106 @@
+"""Writing a binary file: untouched spans are copied, and only drafts are encoded."""
+
+from ...errors import FbxError
+from ...escapes import to_bytes
+from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, record_of
+from .encode import encode_values
+from .footer import moved_footer
+from .layout import HEADER_SIZE
+from .source import BinarySource, TopList
+
+
+def render(source: BinarySource, top_level: list[Entry]) -> Output:
+    writer = _Writer(source)
+    writer.copy(0, HEADER_SIZE)
+    # A new node belongs to the list of the node before it.
+    split = len(top_level)
+    if len(source.lists) > 1:
+        split = [record_of(entry) for entry in top_level].index(source.lists[1].records[0])
+    copied = 0
+    for top_list, entries in zip(source.lists, (top_level[:split], top_level[split:]), strict=False):
+        copied = writer.top_list(top_list, entries)
+    writer.copy(copied, len(source.data))
+    if not writer.moved:
+        return writer.chunks
+    from .offsets import ShiftedOutput
+
+    return ShiftedOutput(source, writer.chunks, writer.moved)
+
+
+class _Writer:
+    def __init__(self, source: BinarySource) -> None:
+        self.source = source
+        self.layout = source.layout
+        self.view = memoryview(source.data)
+        self.chunks: list[Chunk] = []
+        self.size = 0
+        # Runs of whole sibling records that were copied to another offset: start, end, distance.
+        self.moved: list[tuple[int, int, int]] = []
+
+    def emit(self, chunk: Chunk) -> None:
+        self.chunks.append(chunk)
+        self.size += len(chunk)
+
+    def copy(self, start: int, end: int) -> None:
+        if start < end:
+            self.emit(self.view[start:end])
+
+    def copy_records(self, start: int, end: int) -> None:
+        if start < end and start != self.size:
+            self.moved.append((start, end, self.size - start))
+        self.copy(start, end)
+
+    def top_list(self, top_list: TopList, entries: list[Entry]) -> int:
+        """Write the list and its footer, and return how far into the source that reaches."""
+        list_start = self.size
+        self.entries(entries, "")
+        self.check_offset()
+        footer = top_list.footer
+        if footer is None:
+            return top_list.records_end
+        growth = (self.size - list_start) - (top_list.records_end - top_list.start)
+        self.copy(top_list.records_end, footer.start)
+        self.emit(moved_footer(self.source.data, self.layout, footer, self.size, growth))
+        return footer.end
+
+    def entries(self, entries: list[Entry], parent_name: str) -> None:
+        run_start = run_end = 0
+        for entry in entries:
+            if isinstance(entry, Draft | Removed):
+                self.copy_records(run_start, run_end)
+                run_start = run_end = 0
+                if isinstance(entry, Draft):
+                    self.draft(entry, parent_name)
+            else:
+                run_start = run_start or entry[1]
+                run_end = entry[3]
+        self.copy_records(run_start, run_end)
+
+    def draft(self, draft: Draft, parent_name: str) -> None:
+        _, start, body, end = draft.record or ("", 0, 0, 0)
+        stored_end, count, value_bytes, _ = self.layout.record.unpack_from(self.view, start) if start else (1, 0, 0, 0)
+        values: Chunk = self.view[body - value_bytes : body]
+        if draft.content or not draft.record:
+            count, values = encode_values(self.source, draft, draft.content or NO_VALUES, parent_name)
+        name = to_bytes(draft.name)
+        head = bytearray(self.layout.record.size) + name
+        self.emit(head)
+        self.emit(values)
+
+        if draft.children is None:
+            self.copy_records(body, end)
+        else:
+            self.entries(draft.children, draft.name)
+            if body == end:
+                self.emit(self.layout.null_record)
+            else:
+                last_record = next(filter(None, map(record_of, reversed(draft.children))), None)
+                self.copy(last_record[3] if last_record else body, end)
+        self.check_offset()
+        keeps_missing_end = stored_end == 0 and draft.children is None
+        self.layout.record.pack_into(head, 0, 0 if keeps_missing_end else self.size, count, len(values), len(name))
+
+    def check_offset(self) -> None:
+        if self.size >= 1 << 8 * self.layout.field_size:
+            cause = f"the file would pass 4 GB, which version {self.layout.version} cannot hold"
+            raise FbxError(cause, file=self.source.file)

@@ -1,0 +1,87 @@
+"""The interface that each encoding gives the tree."""
+
+import re
+from abc import ABC, abstractmethod
+
+from ..errors import FbxError
+from . import schema
+from .records import Content, Entry, Output, Record
+
+_MEMO_RECORD_BYTES = 256
+_MEMO_ENTRIES = 20_000
+_SEARCHED_SPAN_BYTES = 1 << 16
+
+# Stored as it reads in both encodings: no escape, and not across the `::` where a binary name is turned round.
+_VERBATIM_RUN = re.compile(r"[ !#-%'-9;-~]+")
+
+
+class Source(ABC):
+    """A file's bytes, decoded on demand and never changed."""
+
+    encoding: str
+    version: int
+    top_level: list[Record]
+    main_count: int  # how many of `top_level` come before the second record list of old binary files
+    _position_bytes = 0  # leading bytes of a record that depend on where it lies
+
+    def __init__(self, data: bytes, file: str | None) -> None:
+        self.data = data
+        self.file = file
+        self._memo: dict[tuple[str, bytes], Content] = {}
+
+    def content(self, record: Record, parent_name: str) -> Content:
+        """The record's values. Most small records repeat, so equal ones are decoded once and shared."""
+        _, start, body, end = record
+        if body - start > _MEMO_RECORD_BYTES or body < end:
+            return self._decode(record, parent_name)
+        key = (parent_name, self.data[start + self._position_bytes : body])
+        content = self._memo.get(key)
+        if content is None:
+            if len(self._memo) >= _MEMO_ENTRIES:
+                self._memo.clear()
+            content = self._memo[key] = self._decode(record, parent_name)
+        return content
+
+    def may_hold(self, start: int, end: int, needle: bytes) -> bool:
+        """False when no name or string in the span can hold the text that `needle_for` was given."""
+        # A long span is mostly arrays, which the caller steps over by asking about each child.
+        return end - start > _SEARCHED_SPAN_BYTES or needle in self.data[start:end].lower()
+
+    def is_bulk(self, record: Record) -> bool:
+        """Whether the record holds an array or raw data, and so no string worth decoding it for."""
+        name, _, body, end = record
+        return body == end and bool(
+            schema.array_code(name, self.version) or schema.holds_raw_data(name) or self.declared_array(record)
+        )
+
+    def error(self, offset: int, cause: str) -> FbxError:
+        return FbxError(cause, file=self.file, place=self.place(offset))
+
+    @abstractmethod
+    def place(self, offset: int) -> str:
+        """An offset as a person would look it up."""
+
+    @abstractmethod
+    def children(self, record: Record) -> list[Record]:
+        """The records in the block of one that has a block."""
+
+    @abstractmethod
+    def declared_array(self, record: Record) -> tuple[str, int] | None:
+        """The type code and length of the record's array, where they are known without decoding it."""
+
+    @abstractmethod
+    def storable(self, content: Content) -> Content:
+        """The content as this encoding will hold it. Raises if it cannot."""
+
+    @abstractmethod
+    def render(self, top_level: list[Entry]) -> Output:
+        """The file with these top-level entries."""
+
+    @abstractmethod
+    def _decode(self, record: Record, parent_name: str) -> Content: ...
+
+
+def needle_for(text: str) -> bytes:
+    """Lower-case bytes that any record holding this text must contain, whatever its letter case."""
+    runs: list[str] = _VERBATIM_RUN.findall(text)
+    return max(runs, key=len, default="").lower().encode()

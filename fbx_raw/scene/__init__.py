@@ -1,0 +1,1 @@
+"""What nodes mean. Nothing here edits a document."""

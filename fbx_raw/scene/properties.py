@@ -1,0 +1,35 @@
+"""Properties, which version 7 keeps as `Properties70/P` and version 6 as `Properties60/Property`."""
+
+from ..codec.records import Value
+from ..codec.schema import PROPERTY_HEADS, property_head, property_signature
+from ..tree.node import Node
+
+
+def property_lists(owner: Node) -> list[Node]:
+    return [child for child in owner.children if child.name in ("Properties70", "Properties60")]
+
+
+def properties_of(owner: Node) -> dict[str, list[Node]]:
+    """The owner's own properties by name. Some files state one twice."""
+    found: dict[str, list[Node]] = {}
+    for holder in property_lists(owner):
+        for node in holder.children:
+            if value_start(node):
+                found.setdefault(node.values[0], []).append(node)
+    return found
+
+
+def value_start(node: Node) -> int:
+    """Where a property's values start, after its name, type, label and flags; 0 for any other node."""
+    return property_head(node.name, node.values) if node.name in PROPERTY_HEADS else 0
+
+
+def own_values(node: Node) -> list[Value]:
+    return node.values[value_start(node) :]
+
+
+def value_count(node: Node) -> int:
+    """How many of the node's own values are the value proper, before a minimum, maximum or list of choices."""
+    count = len(own_values(node))
+    signature = property_signature(node.values[1]) if value_start(node) else None
+    return min(count, len(signature)) if signature else count

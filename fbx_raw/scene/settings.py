@@ -1,0 +1,65 @@
+"""What the header says about axes, unit and frame rate."""
+
+import math
+
+from ..codec.numbers import parse_number
+from ..tree.document import Document
+from ..tree.node import Node
+from .axes import AXIS_PROPERTIES, DIRECTIONS, Direction, Frame
+from .properties import own_values, properties_of
+from .quantities import CUSTOM_TIME_MODE, FRAME_RATES
+
+
+class Settings:
+    """A reading of the document's `GlobalSettings`. Anything that is not stated, or makes no sense, is None."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.node = document.find("GlobalSettings") or document.find("Objects/GlobalSettings")
+        self.properties = properties_of(self.node) if self.node else {}
+
+    @property
+    def up(self) -> Direction | None:
+        return self._direction("UpAxis")
+
+    @property
+    def frame(self) -> Frame | None:
+        up, front, right = map(self._direction, AXIS_PROPERTIES)
+        if up and front and right and len({up.axis, front.axis, right.axis}) == 3:
+            return Frame(up, front, right)
+        return None
+
+    @property
+    def states_axes(self) -> bool:
+        return any(name in self.properties for name in AXIS_PROPERTIES)
+
+    @property
+    def unit(self) -> float | None:
+        """Centimetres in one unit of the file."""
+        return self.number("UnitScaleFactor")
+
+    @property
+    def frame_rate(self) -> float | None:
+        mode = self.number("TimeMode")
+        rate = self.number("CustomFrameRate") if mode == CUSTOM_TIME_MODE else FRAME_RATES.get(mode or 0)
+        if rate is None and (node := self.old_frame_rate_node) and node.values:
+            rate = parse_number(str(node.values[0]))
+        return float(rate) if rate and 0 < rate < math.inf else None
+
+    @property
+    def old_frame_rate_node(self) -> Node | None:
+        """Before version 7000 the rate is also, or only, a string here."""
+        return self.document.find("Version5/Settings/FrameRate") or self.document.find("Settings/FrameRate")
+
+    def number(self, name: str) -> float | None:
+        if name not in self.properties:
+            return None
+        node = self.properties[name][0]
+        values = own_values(node)
+        if len(values) == 2 and not isinstance(values[1], str):
+            raise node.error("there are two numbers where one belongs; the file may have decimal commas")
+        return values[0] if values and isinstance(values[0], int | float) else None
+
+    def _direction(self, name: str) -> Direction | None:
+        stated = (self.number(name), self.number(name + "Sign"))
+        return next((direction for direction in DIRECTIONS if direction == stated), None)

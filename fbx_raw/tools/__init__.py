@@ -1,0 +1,1 @@
+"""One job a file. Every interface calls these functions."""

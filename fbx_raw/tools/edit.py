@@ -1,0 +1,45 @@
+"""Edits addressed by path: the `set`, `add` and `remove` commands."""
+
+from ..tree.document import Document
+from ..tree.journal import Change
+from ..tree.node import Node
+from .typed_values import assign_text
+
+
+def set_value(document: Document, path: str, value: str, *, at: int | None = None, all: bool = False) -> list[Change]:
+    """Set values from text such as `1,2,3`; a lone string is taken whole. A property's head and limits stay."""
+    with document.edit("Set Value") as changes:
+        for node in _targets(document, path, all):
+            assign_text(node, str(value), at)
+    return changes
+
+
+def add(document: Document, path: str, text: str, *, all: bool = False) -> list[Change]:
+    """Insert nodes, given as ASCII FBX, under the node at `path`; `/` is the top level."""
+    with document.edit("Add") as changes:
+        if path.strip() in ("", "/"):
+            document.add_text(text)
+        else:
+            for node in _targets(document, path, all):
+                node.add_text(text)
+    return changes
+
+
+def remove(document: Document, path: str, *, all: bool = False) -> list[Change]:
+    """Remove the node at `path` with those below it. Nothing that refers to it changes."""
+    with document.edit("Remove") as changes:
+        for node in _targets(document, path, all):
+            if node.exists:
+                node.remove()
+    return changes
+
+
+def _targets(document: Document, path: str, several_allowed: bool) -> list[Node]:
+    nodes = document.find_all(path)
+    if not nodes:
+        raise document.error(f"no node matches `{path}`")
+    if len(nodes) > 1 and not several_allowed:
+        raise document.error(
+            f"{len(nodes):,} nodes match `{path}`, starting with {nodes[0].path}; narrow the path, or use --all"
+        )
+    return nodes

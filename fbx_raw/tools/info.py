@@ -1,0 +1,83 @@
+"""What a file is, at a glance."""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from ..codec.numbers import format_real
+from ..escapes import printable
+from ..scene.properties import own_values, properties_of
+from ..scene.quantities import describe_unit
+from ..scene.settings import Settings
+from ..tree.document import Document
+from ..tree.node import Node
+
+
+class Info(NamedTuple):
+    """What the file does not state is None."""
+
+    version: int
+    encoding: str
+    exporter: str | None
+    application: str | None
+    up: str | None
+    front: str | None
+    axes: str  # "right-handed", "left-handed", "invalid" or "not stated"
+    unit: float | None  # in centimetres
+    fps: float | None
+    objects: dict[str, int]  # by node name, the most frequent first
+    takes: list[str]
+
+    def header_rows(self) -> list[tuple[str, str]]:
+        """Labels and printable text, for all but the objects and takes."""
+        axes = f"{self.up} up, {self.front} front" if self.front else self.axes
+        rows = [
+            ("Format", f"FBX {self.version}, {'ASCII' if self.encoding == 'ascii' else self.encoding}"),
+            ("Exporter", self.exporter or "not stated"),
+            ("Made in", self.application or ""),
+            ("Axes", axes + (", left-handed" if self.axes == "left-handed" else "")),
+            ("Unit", "not stated" if self.unit is None else describe_unit(self.unit)),
+            ("Frame rate", f"{format_real(round(self.fps, 3))} fps" if self.fps else "not stated"),
+        ]
+        return [(label, printable(text)) for label, text in rows if text]
+
+
+def info(document: Document) -> Info:
+    settings = Settings(document)
+    frame, up, unit = settings.frame, settings.up, settings.unit
+    if frame:
+        axes = "right-handed" if frame.is_right_handed else "left-handed"
+    else:
+        axes = "invalid" if settings.states_axes else "not stated"
+    holder = document.find("Objects")
+    objects = holder.children if holder else document.find_all("Model")
+    counts = Counter(node.name for node in objects)
+    for bookkeeping in "GlobalSettings", "SceneInfo":
+        del counts[bookkeeping]
+    takes = [node for node in objects if node.name == "AnimationStack"] or document.find_all("Takes/Take")
+    return Info(
+        version=document.version,
+        encoding=document.encoding,
+        exporter=_text(document.find("FBXHeaderExtension/Creator") or document.find("Creator")),
+        application=_application(document),
+        up=str(up) if up else None,
+        front=str(frame.front) if frame else None,
+        axes=axes,
+        unit=float(unit) if unit is not None and math.isfinite(unit) else None,
+        fps=settings.frame_rate,
+        objects=dict(counts.most_common()),
+        takes=[(_text(node) or "").removeprefix("AnimStack::") for node in takes],
+    )
+
+
+def _text(node: Node | None) -> str | None:
+    return next((value for value in own_values(node) if isinstance(value, str)), None) if node else None
+
+
+def _application(document: Document) -> str | None:
+    scene_info = document.find("FBXHeaderExtension/SceneInfo") or document.find("Objects/SceneInfo")
+    properties = properties_of(scene_info) if scene_info else {}
+    parts = (
+        _text(node) for part in ("Name", "Version") for node in properties.get(f"Original|Application{part}", [])[:1]
+    )
+    return " ".join(filter(None, parts)) or None

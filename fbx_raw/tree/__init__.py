@@ -1,0 +1,1 @@
+"""Documents and their nodes: paths, edits, undo and saving."""

@@ -1,0 +1,185 @@
+"""A document: the bytes of a file, and the edits made to them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TypeAlias
+
+from ..codec.detect import open_source
+from ..codec.records import Output, Value
+from ..errors import FbxError
+from . import files, query
+from .children import ChildList
+from .drafts import entries_of
+from .journal import Change, Journal
+from .node import Node
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class Document:
+    """Get one from `load` or `loads`. It holds the file's bytes, so the file itself may change or go."""
+
+    def __init__(self, data: bytes, path: PathLike | None = None) -> None:
+        self._source = open_source(data, None if path is None else os.fspath(path))
+        self._journal = Journal()
+        self._root = Node(self, None, None)
+        self._root._child_list = ChildList([Node(self, self._root, record) for record in self._source.top_level])
+        self._second_list = self._root.children[self._source.main_count :]
+        self._path = None if path is None else Path(path).absolute()
+        self._saved_change: Change | None = None
+        self._saved_output: Output = [data]
+        self._backup: Path | None = None
+
+    def __repr__(self) -> str:
+        return f"<Document {self._source.file or 'from bytes'}: FBX {self.version}, {self.encoding}>"
+
+    @property
+    def version(self) -> int:
+        return self._source.version
+
+    @property
+    def encoding(self) -> str:
+        """`"binary"` or `"ascii"`."""
+        return self._source.encoding
+
+    @property
+    def path(self) -> Path | None:
+        """The file that `save()` writes."""
+        return self._path
+
+    @property
+    def backup(self) -> Path | None:
+        """Where saving has kept the previous file."""
+        return self._backup
+
+    @property
+    def children(self) -> list[Node]:
+        return self._root.children
+
+    @property
+    def changes(self) -> list[Change]:
+        """The edits in effect since the document was opened, oldest first."""
+        return self._journal.changes
+
+    @property
+    def modified(self) -> bool:
+        """Whether there are edits, or undone edits, that its file does not have yet."""
+        return self._journal.latest is not self._saved_change
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._journal.done)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._journal.undone)
+
+    def walk(self) -> Iterator[Node]:
+        """Every node, in file order. Decodes no values."""
+        return self._root.walk()
+
+    def preload(self) -> None:
+        """Decode every value now, on all cores."""
+        from .preload import preload
+
+        preload(self._root)
+
+    def find(self, path: str) -> Node | None:
+        return self._root.find(path)
+
+    def find_all(self, path: str) -> list[Node]:
+        return self._root.find_all(path)
+
+    def search(self, text: str, *, match_case: bool = False) -> Iterator[Node]:
+        """The nodes whose name or strings hold the text."""
+        return query.containing(self._root, text, match_case)
+
+    def add(
+        self, name: str, values: Sequence[Value] = (), types: str | None = None, *, index: int | None = None
+    ) -> Node:
+        """Insert a top-level node, as `Node.add` does."""
+        return self._root.add(name, values, types, index=self._top_index(index))
+
+    def add_text(self, text: str, *, index: int | None = None) -> list[Node]:
+        """Insert top-level nodes, as `Node.add_text` does."""
+        return self._root.add_text(text, index=self._top_index(index))
+
+    def edit(self, label: str) -> AbstractContextManager[list[Change]]:
+        """Make the edits in a `with` block one undo step, all or nothing. The list is filled when it ends."""
+        return self._journal.step(label)
+
+    def undo(self) -> bool:
+        """Take back the last step; False if there is none."""
+        return self._journal.undo()
+
+    def redo(self) -> bool:
+        return self._journal.redo()
+
+    def save(self, path: PathLike | None = None, *, backup: bool = True, force: bool = False) -> None:
+        """Write the document's own file, or a copy at `path`.
+
+        `force` overwrites the own file even though another program changed it since it was opened.
+        """
+        if path is not None and not self._is_own_file(path):
+            files.replace(path, self._render())
+            return
+        if self._path is None:
+            raise FbxError("this document was made from bytes, so it needs a path to be saved to")
+        output = self._render()
+        saved = files.update(
+            self._path,
+            output if self.modified else None,
+            expected=self._saved_output,
+            force=force,
+            backup=backup,
+            has_backup=self._backup is not None,
+        )
+        self._backup = saved or self._backup
+        self._mark_saved(output)
+
+    def save_as(self, path: PathLike) -> None:
+        """Write the document to `path`, which becomes its own file."""
+        if self._is_own_file(path):
+            self.save()
+            return
+        output = self._render()
+        files.replace(path, output)
+        self._path, self._source.file, self._backup = Path(path).absolute(), os.fspath(path), None
+        self._mark_saved(output)
+
+    def error(self, cause: str) -> FbxError:
+        """An error that names this document's file."""
+        return FbxError(cause, file=self._source.file)
+
+    def _render(self) -> Output:
+        if self._journal.latest is None:
+            return [self._source.data]
+        return self._source.render(entries_of(self._root))
+
+    def _mark_saved(self, output: Output) -> None:
+        self._saved_change, self._saved_output = self._journal.latest, output
+
+    def _is_own_file(self, path: PathLike) -> bool:
+        return self._path is not None and files.identity(path) == files.identity(self._path)
+
+    def _top_index(self, index: int | None) -> int | None:
+        """Importers read only the first of an old binary file's two lists, so a new node goes at its end."""
+        following = next((node for node in self._second_list if node.exists), None)
+        return self.children.index(following) if following and index is None else index
+
+
+def load(path: PathLike) -> Document:
+    return Document(files.read(path), path)
+
+
+def loads(data: bytes | bytearray | memoryview) -> Document:
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise FbxError(f"loads takes the bytes of a file, not {type(data).__name__}; load takes a path")
+    return Document(bytes(data))
+
+
+def dumps(document: Document) -> bytes:
+    """The bytes that saving would write."""
+    return b"".join(document._render())

@@ -1,0 +1,189 @@
+"""Reading a file, and replacing one whole or not at all."""
+
+import itertools
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from ..codec.records import Output
+from ..errors import FbxError
+
+_COMPARED_BYTES = 1 << 18
+_WRITE_BEHIND_BYTES = 1 << 21
+
+
+def read(path: str | os.PathLike[str]) -> bytes:
+    with _reporting(path, "read"):
+        _check_is_file(path, os.stat(path))
+        return Path(path).read_bytes()
+
+
+def identity(path: str | os.PathLike[str]) -> str:
+    """Equal for paths that name the same file, whether or not it exists yet."""
+    with _reporting(path, "found"):
+        real = os.path.normcase(os.path.realpath(path))
+    return real.casefold() if sys.platform == "darwin" else real
+
+
+def replace(path: str | os.PathLike[str], output: Output) -> None:
+    """Write the file, whatever it held."""
+    with _reporting(path, "saved"):
+        target = Path(os.path.realpath(path))
+        with _written_beside(target, output, _writable_status(target)) as temporary:
+            _rename(temporary, target)
+
+
+def update(
+    path: Path, output: Output | None, *, expected: Output, force: bool, backup: bool, has_backup: bool
+) -> Path | None:
+    """Replace a file that should still hold `expected`, and return the backup if one was made.
+
+    With no `output`, there is nothing to write unless the file holds something else.
+    """
+    with _reporting(path, "saved"):
+        target = Path(os.path.realpath(path))
+        if output is None and _holds(target, expected):
+            return None
+        status = _writable_status(target)
+        with _written_beside(target, expected if output is None else output, status) as temporary:
+            # Compared byte for byte and as late as possible: size and time can stay the same through a change.
+            is_foreign = not _holds(target, expected)
+            if is_foreign and not force:
+                what = "changed" if target.exists() else "moved or deleted"
+                cause = f"another program has {what} the file since it was opened; save elsewhere, or force it"
+                raise FbxError(cause, file=os.fspath(path))
+            kept = _keep(target, status) if status and backup and (is_foreign or not has_backup) else None
+            try:
+                _rename(temporary, target)
+            except OSError:
+                if kept:
+                    kept.unlink()
+                raise
+        return kept
+
+
+@contextmanager
+def _reporting(path: str | os.PathLike[str], participle: str) -> Iterator[None]:
+    if not isinstance(path, str | os.PathLike):
+        raise FbxError(f"a file's path is a str or a Path, not {type(path).__name__}")
+    try:
+        yield
+    except (OSError, ValueError, MemoryError) as error:
+        reason = "there is not enough memory" if isinstance(error, MemoryError) else getattr(error, "strerror", error)
+        raise FbxError(f"the file cannot be {participle}: {reason}", file=os.fspath(path)) from error
+
+
+def _check_is_file(path: str | os.PathLike[str], status: os.stat_result) -> None:
+    if not stat.S_ISREG(status.st_mode):
+        what = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+        raise FbxError(f"this is {what}, not a file", file=os.fspath(path))
+
+
+def _writable_status(target: Path) -> os.stat_result | None:
+    try:
+        status = target.stat()
+    except FileNotFoundError:
+        return None
+    _check_is_file(target, status)
+    # The mode is looked at too, because `access` lets an administrator write anything.
+    if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
+        raise FbxError("the file is read-only; make it writable, or save elsewhere", file=os.fspath(target))
+    return status
+
+
+def _holds(target: Path, expected: Output) -> bool:
+    if not target.is_file():
+        return False
+    with target.open("rb") as file:
+        for chunk in expected:
+            view = memoryview(chunk)
+            for start in range(0, len(view), _COMPARED_BYTES):
+                part = view[start : start + _COMPARED_BYTES]
+                # Unlike `==` with a memoryview, this compares at the speed of memory.
+                if not file.read(len(part)).startswith(part):
+                    return False
+        return not file.read(1)
+
+
+@contextmanager
+def _written_beside(target: Path, output: Output, status: os.stat_result | None) -> Iterator[Path]:
+    # Unity ignores a name that starts with a dot.
+    temporary = target.with_name(f".fbx-raw-{os.urandom(6).hex()}.tmp")
+    _create(temporary, output, status)
+    try:
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _create(path: Path, output: Output, like: os.stat_result | None) -> None:
+    """A new file, on disk when this returns and gone if it fails. It is never more widely readable than `like`."""
+    file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if like else 0o666))  # noqa: SIM115
+    try:
+        with file:
+            if like:
+                _copy_permissions(like, path)
+            _write(file, output)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+def _copy_permissions(status: os.stat_result, path: Path) -> None:
+    """As far as this user and this file system allow."""
+    if hasattr(os, "chown"):
+        for owner, group in (-1, status.st_gid), (status.st_uid, -1):
+            with suppress(OSError):
+                os.chown(path, owner, group)
+    with suppress(OSError):
+        path.chmod(stat.S_IMODE(status.st_mode))
+
+
+def _write(file: BinaryIO, output: Output) -> None:
+    written = handed_over = 0
+    for chunk in output:
+        view = memoryview(chunk)
+        for start in range(0, len(view), _WRITE_BEHIND_BYTES):
+            written += file.write(view[start : start + _WRITE_BEHIND_BYTES])
+            if written - handed_over >= _WRITE_BEHIND_BYTES and hasattr(os, "posix_fadvise"):
+                # This makes the disk start on what is written, rather than wait for the fsync.
+                os.posix_fadvise(file.fileno(), handed_over, written - handed_over, os.POSIX_FADV_DONTNEED)
+                handed_over = written
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _rename(temporary: Path, target: Path) -> None:
+    os.replace(temporary, target)
+    # This makes the rename itself durable. Windows and some network drives cannot sync a folder.
+    with suppress(OSError):
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _keep(target: Path, status: os.stat_result) -> Path:
+    """Keep the file under the first free backup name."""
+    for number in itertools.count(1):
+        backup = target.with_name(target.name + ("~" if number == 1 else f".{number}~"))
+        if not os.path.lexists(backup):
+            with suppress(FileExistsError):
+                _link_or_copy(target, backup, status)
+                break
+    return backup
+
+
+def _link_or_copy(target: Path, backup: Path, status: os.stat_result) -> None:
+    # A link costs nothing, but would follow later changes made through another name of the same file.
+    if status.st_nlink == 1:
+        with suppress(OSError):
+            os.link(target, backup)
+            return
+    with target.open("rb") as file:
+        _create(backup, iter(lambda: file.read(_WRITE_BEHIND_BYTES), b""), status)

@@ -1,0 +1,154 @@
+"""The record of edits, from which undo, redo and the list of changes come."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from ..codec.records import Content
+from ..errors import FbxError
+from . import display
+
+if TYPE_CHECKING:
+    from .node import Node
+
+
+class State(NamedTuple):
+    """All that can be edited about a node. A removed node stays in its parent's list, so undo finds its place."""
+
+    name: str
+    content: Content | None  # None while the values are those of the source
+    present: bool
+    block: bool = False  # an added node has a block even with no children
+
+
+class Change:
+    """One edit of one node. It prints as `path: old -> new`."""
+
+    __slots__ = ("_after", "_before", "node")
+
+    def __init__(self, node: Node, before: State, after: State) -> None:
+        self.node = node
+        self._before = before
+        self._after = after
+
+    @property
+    def kind(self) -> Literal["set", "rename", "add", "remove"]:
+        if self._before.present != self._after.present:
+            return "add" if self._after.present else "remove"
+        return "set" if self._before.name == self._after.name else "rename"
+
+    @property
+    def path(self) -> str:
+        return self.node.path
+
+    @property
+    def old(self) -> Any:
+        """The list of values before the edit; the name for a rename; None for a node that was added."""
+        return self._side(self._before)
+
+    @property
+    def new(self) -> Any:
+        """As `old`, after the edit; None for a node that was removed."""
+        return self._side(self._after)
+
+    def __str__(self) -> str:
+        if self.kind == "rename":
+            old, new = display.quoted(self.old), display.quoted(self.new)
+        elif self.kind == "add":
+            old, new = "(absent)", display.own_values(self._after.name, self._content(self._after))
+        elif self.kind == "remove":
+            old, new = display.summary(self.node, own=True), "(removed)"
+        else:
+            old, new = display.difference(self._after.name, self._content(self._before), self._content(self._after))
+        return f"{self.path}: {old or '(no values)'} -> {new or '(no values)'}"
+
+    def __repr__(self) -> str:
+        return f"<Change {self}>"
+
+    def _content(self, state: State) -> Content:
+        return state.content or self.node._source_content()
+
+    def _side(self, state: State) -> Any:
+        if self.kind == "rename":
+            return state.name
+        return list(self._content(state).values) if state.present else None
+
+
+class Step(NamedTuple):
+    """What one undo takes back."""
+
+    label: str
+    changes: list[Change]
+
+
+class Journal:
+    def __init__(self) -> None:
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self._open: list[Change] | None = None
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for step in self.done for change in step.changes] + (self._open or [])
+
+    @property
+    def latest(self) -> Change | None:
+        """The last change in effect, which identifies the document's state."""
+        return self._open[-1] if self._open else self.done[-1].changes[-1] if self.done else None
+
+    def apply(self, change: Change) -> None:
+        change.node._enter(change._after)
+        if self._open is None:
+            self._finish(Step(change.kind.title(), [change]))
+        else:
+            self._open.append(change)
+
+    @contextmanager
+    def step(self, label: str) -> Iterator[list[Change]]:
+        """Nested steps become part of the outermost; one that fails takes back only its own changes."""
+        outer = self._open
+        changes = self._open = [] if outer is None else outer
+        first = len(changes)
+        made: list[Change] = []
+        try:
+            yield made
+        except BaseException:
+            _take_back(changes[first:])
+            del changes[first:]
+            raise
+        finally:
+            self._open = outer
+        made += changes[first:]
+        if outer is None and changes:
+            self._finish(Step(label, changes))
+
+    def undo(self) -> bool:
+        step = self._move(self.done, self.undone)
+        if step:
+            _take_back(step.changes)
+        return step is not None
+
+    def redo(self) -> bool:
+        step = self._move(self.undone, self.done)
+        for change in step.changes if step else ():
+            change.node._enter(change._after)
+        return step is not None
+
+    def _move(self, origin: list[Step], target: list[Step]) -> Step | None:
+        if self._open is not None:
+            raise FbxError("undo and redo cannot be used inside `with doc.edit(...)`")
+        if not origin:
+            return None
+        target.append(origin.pop())
+        return target[-1]
+
+    def _finish(self, step: Step) -> None:
+        self.done.append(step)
+        self.undone.clear()
+
+
+def _take_back(changes: list[Change]) -> None:
+    for change in reversed(changes):
+        change.node._enter(change._before)

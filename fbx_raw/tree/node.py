@@ -1,0 +1,294 @@
+"""A node of a document. Its children and values are decoded when first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ..codec import schema
+from ..codec.inference import edited_content, new_content, with_same_types
+from ..codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft, Record, Value
+from ..codec.types import fit, fit_all, is_sequence, same_content
+from ..errors import FbxError
+from ..escapes import to_bytes
+from . import query
+from .children import ChildList
+from .journal import Change, State
+from .values import Values
+
+if TYPE_CHECKING:
+    from .document import Document
+
+_LONGEST_NAME_BYTES = 255
+
+
+class Node:
+    """There is one object per node, so nodes compare by identity. Get them from a `Document`."""
+
+    __slots__ = ("_child_list", "_decoded", "_dirty", "_document", "_name", "_parent", "_record", "_state")
+
+    def __init__(self, document: Document, parent: Node | None, record: Record | None) -> None:
+        self._document = document
+        self._parent = parent  # the document's hidden root for a top-level node
+        self._record = record  # None for a node that was added
+        self._name = record[0] if record else ""
+        self._decoded: Content | None = None  # the values in the source
+        self._state: State | None = None  # None until the node is edited
+        self._child_list: ChildList | None = None
+        self._dirty = False  # this node or one below it has been edited
+
+    def __repr__(self) -> str:
+        return f"<Node {self.path}>"
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        with self._editing():
+            name = _checked_name(name)
+        if name != self._name:
+            self._change(self._current_state()._replace(name=name))
+
+    @property
+    def values(self) -> Values:
+        """A list whose changes are edits: `node.values[4] = 100.0`."""
+        values = Values(self._content().values)
+        values._node = self
+        return values
+
+    @values.setter
+    def values(self, values: Sequence[Value]) -> None:
+        self.set(values)
+
+    @property
+    def types(self) -> str:
+        """One binary type code per value; in an ASCII file, the codes it would have in binary."""
+        return self._content().types
+
+    @property
+    def array_shape(self) -> tuple[str, int] | None:
+        """The type code and length of the node's array, usually without decoding it. None if it has none."""
+        is_undecoded = self._decoded is None and self._state is None
+        if self._record and is_undecoded and (declared := self._document._source.declared_array(self._record)):
+            return declared
+        content = self._content()
+        return (content.types, content.values[0].size) if content.is_array else None
+
+    @property
+    def document(self) -> Document:
+        return self._document
+
+    @property
+    def parent(self) -> Node | None:
+        """None for a top-level node, and for one that was removed."""
+        parent = self._parent
+        return parent if parent and parent._parent and self._is_present() else None
+
+    @property
+    def children(self) -> list[Node]:
+        return self._children().present() if self._may_have_children() else []
+
+    @property
+    def has_children(self) -> bool:
+        return self._may_have_children() and any(child._is_present() for child in self._children().nodes)
+
+    @property
+    def exists(self) -> bool:
+        """False once this node, or one above it, has been removed."""
+        return all(node._is_present() for node in self._lineage())
+
+    @property
+    def path(self) -> str:
+        """The path that finds exactly this node. For a removed node, where it stood."""
+        steps = [node._parent._children().step_to(node) for node in self._lineage() if node._parent]
+        return "/".join(reversed(steps))
+
+    def find(self, path: str) -> Node | None:
+        """The first node below this one that the path matches."""
+        return next(query.select(self, path), None)
+
+    def find_all(self, path: str) -> list[Node]:
+        return list(query.select(self, path))
+
+    def walk(self) -> Iterator[Node]:
+        """Every node below this one, in file order. Decodes no values."""
+        open_lists = [iter(self.children)]
+        while open_lists:
+            for node in open_lists[-1]:
+                yield node
+                record = node._record
+                if node._dirty or (record and record[2] < record[3]):
+                    open_lists.append(iter(node.children))
+                    break
+            else:
+                open_lists.pop()
+
+    def set(self, values: Sequence[Value], types: str | None = None) -> None:
+        """Replace all values. Without `types`, each keeps the type of the value it replaces."""
+        with self._editing():
+            values = _as_values(values, types)
+            if types is None:
+                version = self._document.version
+                self._set_content(edited_content(self._parent_name(), self._name, self._content(), values, version))
+            else:
+                self._set_content(Content(fit_all(values, types), types))
+
+    def add(
+        self, name: str, values: Sequence[Value] = (), types: str | None = None, *, index: int | None = None
+    ) -> Node:
+        """Insert a child before the one at `index`, or last. Without `types`, it gets those the SDK gives it."""
+        with self._editing():
+            name, values = _checked_name(name), _as_values(values, types)
+            if types is None:
+                content = new_content(self._name, name, values, self._document.version)
+            else:
+                content = Content(fit_all(values, types), types)
+            return self._insert(Draft(None, name, content, None), index)
+
+    def add_text(self, text: str, *, index: int | None = None) -> list[Node]:
+        """Insert children that are written as ASCII FBX."""
+        from ..codec.fragments import read_fragment
+
+        try:
+            drafts = read_fragment(text, self._name, self._document.version)
+        except FbxError as error:
+            place = ", ".join(filter(None, ["the new text", error.place]))
+            raise FbxError(error.cause, file=self._document._source.file, place=place) from None
+        with self._editing(), self._document.edit("Add"):
+            # Each node that goes in moves a position counted from the start, but not one from the end.
+            return [
+                self._insert(draft, index if index is None or index < 0 else index + offset)
+                for offset, draft in enumerate(drafts)
+            ]
+
+    def remove(self) -> None:
+        """Remove this node and those below it. Nothing that refers to it changes."""
+        with self._editing():
+            self._change(self._current_state()._replace(present=False))
+
+    def error(self, cause: str) -> FbxError:
+        """An error that names this node's file and path."""
+        return FbxError(cause, file=self._document._source.file, place=self.path)
+
+    def _content(self) -> Content:
+        state = self._state
+        return (state and state.content) or self._decoded or self._source_content()
+
+    def _source_content(self) -> Content:
+        if self._decoded is None:
+            record, above = self._record, self._parent and self._parent._record
+            self._decoded = self._document._source.content(record, above[0] if above else "") if record else NO_VALUES
+        return self._decoded
+
+    def _small_values(self) -> tuple[Value, ...]:
+        """The values, unless that would mean decoding an array or raw data."""
+        if self._record and not self._state and self._document._source.is_bulk(self._record):
+            return ()
+        return self._content().values
+
+    def _children(self) -> ChildList:
+        if self._child_list is None:
+            document, record = self._document, self._record
+            records = document._source.children(record) if record and record[2] < record[3] else []
+            if records and self._depth() >= MAX_DEPTH:
+                raise document._source.error(records[0][1], TOO_DEEP)
+            self._child_list = ChildList([Node(document, self, child) for child in records])
+        return self._child_list
+
+    def _may_have_children(self) -> bool:
+        return self._child_list is not None or self._has_block()
+
+    def _has_block(self) -> bool:
+        """Whether the node was read or added with a block, which stays when its last child goes."""
+        return self._record[2] < self._record[3] if self._record else self._current_state().block
+
+    def _is_present(self) -> bool:
+        return self._state is None or self._state.present
+
+    def _parent_name(self) -> str:
+        return self._parent._name if self._parent else ""
+
+    def _lineage(self) -> Iterator[Node]:
+        node: Node | None = self
+        while node:
+            yield node
+            node = node._parent
+
+    def _depth(self) -> int:
+        depth, node = 0, self._parent
+        while node:
+            depth, node = depth + 1, node._parent
+        return depth
+
+    def _current_state(self) -> State:
+        return self._state or State(self._name, None, present=True)
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        """Refuse to edit a removed node, and say which node a refusal is about."""
+        if not self.exists:
+            raise self.error("this node has been removed")
+        try:
+            yield
+        except FbxError as error:
+            raise (error if error.place else self.error(error.cause)) from None
+
+    def _set_same_types(self, values: Sequence[Value]) -> None:
+        with self._editing():
+            self._set_content(with_same_types(self._content(), values))
+
+    def _set_content(self, content: Content) -> None:
+        old = self._content()
+        if same_content(content, old):
+            return
+        if content.is_array and not old.is_array and (self._has_block() or self.has_children):
+            raise FbxError("a node with a block cannot hold an array")
+        is_original = self._record is not None and same_content(content, self._source_content())
+        stored = None if is_original else self._document._source.storable(content)
+        self._change(self._current_state()._replace(content=stored))
+
+    def _insert(self, draft: Draft, index: int | None) -> Node:
+        content = self._document._source.storable(draft.content or NO_VALUES)
+        if not self._may_have_children() and self.array_shape:
+            raise FbxError("a node that holds an array cannot have children")
+        if self._depth() >= MAX_DEPTH:
+            raise FbxError(TOO_DEEP)
+        wants_block = draft.children is not None or schema.needs_block(self._name, draft.name, content.values)
+        child = Node(self._document, self, None)
+        child._name = _checked_name(draft.name)
+        child._state = State(draft.name, content, present=False, block=wants_block and not content.is_array)
+        self._children().insert(child, index)
+        child._change(child._state._replace(present=True))
+        for grandchild in draft.children or ():
+            assert isinstance(grandchild, Draft)
+            child._insert(grandchild, None)
+        return child
+
+    def _change(self, state: State) -> None:
+        self._document._journal.apply(Change(self, self._current_state(), state))
+
+    def _enter(self, state: State) -> None:
+        """The one place where a node changes; the journal calls it to do, undo and redo."""
+        moves = state.name != self._name or state.present != self._is_present()
+        self._state, self._name = state, state.name
+        for node in self._lineage():
+            node._dirty = True
+        if self._parent:
+            self._parent._children().note_change(self, moves)
+
+
+def _checked_name(name: str) -> str:
+    name = str(fit(name, "S"))
+    if not 0 < len(to_bytes(name)) <= _LONGEST_NAME_BYTES or not name.isprintable() or "&" in name:
+        raise FbxError(f"a node's name is 1 to {_LONGEST_NAME_BYTES} bytes of printable text without `&`")
+    return name
+
+
+def _as_values(values: Sequence[Value], types: str | None) -> list[Value]:
+    if not is_sequence(values):
+        raise FbxError("values are given as a list, even a single one")
+    names_array = types is not None and types.islower() and not (len(values) == 1 and is_sequence(values[0]))
+    return [values] if hasattr(values, "dtype") or names_array else list(values)

@@ -1,0 +1,71 @@
+"""Finding nodes by path and by text. Subtrees whose bytes cannot match are never decoded."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from ..codec.source import needle_for
+from ..errors import FbxError
+from .children import may_hold
+from .paths import PathStep, parse_path
+
+if TYPE_CHECKING:
+    from .node import Node
+
+
+def select(start: Node, path: str) -> Iterator[Node]:
+    """The nodes below `start` that the path matches, in file order and each once."""
+    if not isinstance(path, str):
+        raise FbxError(f"a path is a string, not {type(path).__name__}")
+    steps = parse_path(path)
+    return _select(start, steps, [_needle(step) if step.anywhere else b"" for step in steps], {0})
+
+
+def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
+    """The nodes below `start` whose name or strings hold the text, in file order."""
+    fold: Callable[[str], str] = str if match_case else str.lower
+    return _containing(start, fold(text), fold, needle_for(text))
+
+
+def _needle(step: PathStep) -> bytes:
+    key_pieces = step.key.pieces if step.key and step.number is None else ()
+    return needle_for("\0".join(step.name.pieces + key_pieces))
+
+
+def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[bytes], pending: set[int]) -> Iterator[Node]:
+    """`pending` holds the steps that a child of `parent` may match; several only after a `**`."""
+    if not parent._may_have_children():
+        return
+    children = parent._children()
+    deep = [index for index in pending if steps[index].anywhere]
+    if len(pending) == 1 and not deep:
+        (index,) = pending
+        for child in children.matching(steps[index]):
+            if index + 1 == len(steps):
+                yield child
+            else:
+                yield from _select(child, steps, needles, {index + 1})
+        return
+    matches = {index: set(children.matching(steps[index])) for index in pending}
+    for child in children.present():
+        reached = {index + 1 for index, nodes in matches.items() if child in nodes}
+        if len(steps) in reached:
+            reached.remove(len(steps))
+            yield child
+        if child._may_have_children():
+            reached.update(index for index in deep if may_hold(child, needles[index], below=True))
+            if reached:
+                yield from _select(child, steps, needles, reached)
+
+
+def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: bytes) -> Iterator[Node]:
+    for child in parent.children:
+        if not may_hold(child, needle, below=True):
+            continue
+        if text in fold(child._name) or (
+            may_hold(child, needle)
+            and any(isinstance(value, str) and text in fold(value) for value in child._small_values())
+        ):
+            yield child
+        yield from _containing(child, text, fold, needle)
