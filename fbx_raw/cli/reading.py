@@ -19,10 +19,7 @@ from .json_values import json_summary, json_values
 
 def _info(document: Document, options: Namespace) -> Report:
     found = info(document)
-    counts = ", ".join(f"{count:,} {name}" for name, count in found.objects.items())
-    takes = ", ".join(map(display.quoted, found.takes))
-    rows = [*found.header_rows(), ("Objects", printable(counts) or "none"), ("Takes", takes or "none")]
-    return Report([f"{label + ':':<12}{text}" for label, text in rows], found._asdict())
+    return Report([f"{label + ':':<12}{text}" for label, text in found.rows()], found._asdict())
 
 
 def _tree_arguments(parser: ArgumentParser) -> None:

@@ -28,16 +28,19 @@ class Info(NamedTuple):
     objects: dict[str, int]  # by node name, the most frequent first
     takes: list[str]
 
-    def header_rows(self) -> list[tuple[str, str]]:
-        """Labels and printable text, for all but the objects and takes."""
+    def rows(self) -> list[tuple[str, str]]:
+        """Labels and printable text."""
         axes = f"{self.up} up, {self.front} front" if self.front else self.axes
+        is_own_exporter = (self.application or "").split(" ")[0] in (self.exporter or "")
         rows = [
             ("Format", f"FBX {self.version}, {'ASCII' if self.encoding == 'ascii' else self.encoding}"),
             ("Exporter", self.exporter or "not stated"),
-            ("Made in", self.application or ""),
+            ("Made in", "" if is_own_exporter else self.application or ""),
             ("Axes", axes + (", left-handed" if self.axes == "left-handed" else "")),
             ("Unit", "not stated" if self.unit is None else describe_unit(self.unit)),
             ("Frame rate", f"{format_real(round(self.fps, 3))} fps" if self.fps else "not stated"),
+            ("Objects", ", ".join(f"{count:,} {name}" for name, count in self.objects.items()) or "none"),
+            ("Takes", ", ".join(f'"{name}"' for name in self.takes) or "none"),
         ]
         return [(label, printable(text)) for label, text in rows if text]
 

@@ -139,10 +139,10 @@ class Document:
         self._backup = saved or self._backup
         self._mark_saved(output)
 
-    def save_as(self, path: PathLike) -> None:
+    def save_as(self, path: PathLike, *, force: bool = False) -> None:
         """Write the document to `path`, which becomes its own file."""
         if self._is_own_file(path):
-            self.save()
+            self.save(force=force)
             return
         output = self._render()
         files.replace(path, output)

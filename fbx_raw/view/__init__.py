@@ -1,0 +1,1 @@
+"""What the sidebar shows, prepared without Blender."""

@@ -1,0 +1,135 @@
+"""The operators that edit the active file. Each has the name and options of its command."""
+
+from typing import TYPE_CHECKING
+
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+
+from .. import fbx_raw
+from ..fbx_raw import Change, Document
+from ..fbx_raw.codec.numbers import shortest_single
+from ..fbx_raw.tree.display import counted
+from .base import FRESH, FileOperator
+
+
+class _Edit(FileOperator):
+    bl_options = {"INTERNAL"}  # from the search menu they would run with no options
+
+    def edit(self, document: Document) -> list[Change]:
+        raise NotImplementedError
+
+    def run(self) -> str:
+        changes = self.edit(self.file.document)
+        self.file.refresh()
+        if len(changes) == 1:
+            return str(changes[0])
+        return f"Made {counted(len(changes), 'change')}" if changes else "Nothing to change"
+
+
+class _AtPath:
+    if TYPE_CHECKING:
+        path: str
+        all: bool
+    else:
+        path: StringProperty(name="Path", options=FRESH)
+        all: BoolProperty(name="All", description="Allow the path to match several nodes", options=FRESH)
+
+
+class FBXRAW_OT_set_value(_AtPath, _Edit):
+    """Change the values at a path"""
+
+    bl_idname = "fbx_raw.set_value"
+    bl_label = "Set Value"
+
+    if TYPE_CHECKING:
+        value: str
+        at: int
+    else:
+        value: StringProperty(name="Value", description="Values as 1,2,3; a lone string is taken whole", options=FRESH)
+        at: IntProperty(name="At", description="The value or array element to start at", options=FRESH)
+
+    def edit(self, document: Document) -> list[Change]:
+        at = self.at if self.properties.is_property_set("at") else None
+        return fbx_raw.set_value(document, self.path, self.value, at=at, all=self.all)
+
+
+class FBXRAW_OT_add(_AtPath, _Edit):
+    """Insert nodes, given as ASCII FBX, under a path"""
+
+    bl_idname = "fbx_raw.add"
+    bl_label = "Add Nodes"
+
+    if TYPE_CHECKING:
+        text: str
+    else:
+        text: StringProperty(name="Text", description="The new nodes, as ASCII FBX", options=FRESH)
+
+    def edit(self, document: Document) -> list[Change]:
+        return fbx_raw.add(document, self.path, self.text, all=self.all)
+
+
+class FBXRAW_OT_remove(_AtPath, _Edit):
+    """Delete the node at a path. What refers to it stays"""
+
+    bl_idname = "fbx_raw.remove"
+    bl_label = "Remove Node"
+
+    def edit(self, document: Document) -> list[Change]:
+        return fbx_raw.remove(document, self.path, all=self.all)
+
+
+class FBXRAW_OT_fix(_Edit):
+    """Rewrite the header to say what the data really is. No vertex or key changes"""
+
+    bl_idname = "fbx_raw.fix"
+    bl_label = "Fix Header"
+
+    if TYPE_CHECKING:
+        up: str
+        front: str
+        unit: str
+        fps: float
+        made_in: str
+    else:
+        up: StringProperty(name="Up", description="X, Y, Z, -X, -Y or -Z", options=FRESH)
+        front: StringProperty(name="Front", description="X, Y, Z, -X, -Y or -Z", options=FRESH)
+        unit: StringProperty(name="Unit", description="A unit's name, or a number of centimeters", options=FRESH)
+        fps: FloatProperty(name="Frame Rate", description="Frames per second", options=FRESH)
+        made_in: StringProperty(name="Made In", description="The program that the model was made in", options=FRESH)
+
+    def edit(self, document: Document) -> list[Change]:
+        return fbx_raw.fix(
+            document,
+            up=self.up or None,
+            front=self.front or None,
+            unit=self.unit or None,
+            # Blender has rounded the number to 32 bits.
+            fps=shortest_single(self.fps) if self.properties.is_property_set("fps") else None,
+            made_in=self.made_in or None,
+        )
+
+
+class FBXRAW_OT_undo(FileOperator):
+    """Take back the last edit to the FBX file"""
+
+    bl_idname = "fbx_raw.undo"
+    bl_label = "Undo FBX Edit"
+
+    def run(self) -> str | None:
+        done = self.file.document.undo()
+        self.file.refresh()
+        return None if done else "Nothing to undo"
+
+
+class FBXRAW_OT_redo(FileOperator):
+    """Make the edit that was last taken back again"""
+
+    bl_idname = "fbx_raw.redo"
+    bl_label = "Redo FBX Edit"
+
+    def run(self) -> str | None:
+        done = self.file.document.redo()
+        self.file.refresh()
+        return None if done else "Nothing to redo"
+
+
+CLASSES = (FBXRAW_OT_set_value, FBXRAW_OT_add, FBXRAW_OT_remove, FBXRAW_OT_fix, FBXRAW_OT_undo, FBXRAW_OT_redo)
