@@ -39,7 +39,9 @@ class Blender:
         """Run a script that reads a JSON request and writes a JSON answer, both named after `--`."""
         question, answer = self.folder / "request.json", self.folder / "answer.json"
         question.write_text(json.dumps(request, default=str))
-        self.run("--background", "--python-exit-code", 1, "--python", SCRIPTS / path, "--", question, answer)
+        setup = f"import sys; sys.path.insert(0, {str(SCRIPTS)!r})"
+        scripts = ["--python-expr", setup, "--python", SCRIPTS / path]
+        self.run("--background", "--python-exit-code", 1, *scripts, "--", question, answer)
         return json.loads(answer.read_text())
 
 

@@ -37,6 +37,13 @@ def fit_array(value: Value, code: str) -> Array:
     return read_only(fitted)
 
 
+def changed_elements(before: Array, after: Array) -> Array:
+    """Where two arrays of one length differ. Those of one type are compared bit for bit."""
+    if before.dtype == after.dtype:
+        before, after = before.view(f"u{before.itemsize}"), after.view(f"u{after.itemsize}")
+    return np.flatnonzero(before != after)
+
+
 def guess_array_code(value: Value) -> str:
     given = _as_numbers(value)
     if hasattr(value, "dtype"):

@@ -89,8 +89,10 @@ def difference(name: str, old: Content, new: Content) -> tuple[str, str]:
     """The two sides of `old -> new`, narrowed to the part that differs where the whole would be long."""
     same_shape = old.types == new.types
     if same_shape and old.is_array and old.values[0].size == new.values[0].size > MOST_LISTED_VALUES:
+        from ..codec.arrays import changed_elements
+
         before, after = old.values[0], new.values[0]
-        changed = (before.view(f"u{before.itemsize}") != after.view(f"u{after.itemsize}")).nonzero()[0]
+        changed = changed_elements(before, after)
         index = int(changed[0])
         others = f" (and {changed.size - 1:,} more)" if changed.size > 1 else ""
         return f"[{index}] {plain(before[index].item(), old.types)}", plain(after[index].item(), new.types) + others

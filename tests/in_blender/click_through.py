@@ -88,9 +88,9 @@ class Sidebar:
         yield from self.move(self.region.x - 100, self.region.y + 100)
         yield
         marker = FOLDER / f"{name}.wanted"
-        marker.write_text(
-            f"{self.region.width}x{self.region.height}+{self.region.x}+{self.window.height - self.region.y - self.region.height}"
-        )
+        region = self.region
+        top = self.window.height - region.y - region.height
+        marker.write_text(f"{region.width}x{region.height}+{region.x}+{top}")
         while marker.exists():
             yield
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import TypeAlias
 
-import numpy as np
-
 from .. import schema
+from ..arrays import changed_elements
 from ..inference import known_types
 from ..records import Content, Record
 from ..types import keeps_value
@@ -57,7 +56,9 @@ class ValueWriter:
         old = source.content(record, self.parent_name)
         start = syntax.matched(syntax.NAME, data, record[1]).end()
         if old.is_array and self.content.is_array:
-            if old.types == self.content.types and old.values[0].size and self.content.values[0].size:
+            # A 32-bit real may be spelled as its bits, so its token says nothing in another type.
+            tokens_carry_over = (old.types == "f") == (self.content.types == "f")
+            if tokens_carry_over and old.values[0].size and self.content.values[0].size:
                 yield from self._array_splices(data, start, body, old)
                 return
         elif old.values and self.content.values and not old.is_array and not self.content.is_array:
@@ -105,8 +106,7 @@ class ValueWriter:
         as_bits = old.types == "f" and spells_bits(self.name, self.version, data[start:end])
         spans = number_spans(data, start, end)
         shared = min(before.size, after.size)
-        bits = f"u{before.itemsize}"
-        changed = np.flatnonzero(before[:shared].view(bits) != after[:shared].view(bits))
+        changed = changed_elements(before[:shared], after[:shared])
         tokens = spelling.number_tokens(after[changed], as_bits, self.needs_point)
         yield from zip(spans[changed, 0].tolist(), spans[changed, 1].tolist(), tokens, strict=True)
         added = spelling.wrapped(

@@ -13,6 +13,16 @@ from .decode import BadValueError, decode_values
 
 _HEADER_COMMENT = re.compile(rb";\s*FBX\s+([0-9]{1,2})\.([0-9])\.([0-9])")
 _USUAL_VERSION = 7400
+_SECTIONS = (
+    "FBXHeaderExtension",
+    "GlobalSettings",
+    "Documents",
+    "References",
+    "Definitions",
+    "Objects",
+    "Connections",
+    "Takes",
+)
 _FLAG_LETTERS = {"\0": "F", "\1": "T"}  # Blender writes these bytes, which text has no way to spell
 
 
@@ -35,10 +45,13 @@ class AsciiSource(Source):
         # Old tools end a text file with NULs or Ctrl-Z.
         self.top_level = self._records_between(start, len(data) - _padding_length(data))
         self.main_count = len(self.top_level)
-        if not self.top_level and not fragment_version:
-            raise self.error(len(data), "the file is cut short before its first node")
         self.version = fragment_version or _USUAL_VERSION
         if not fragment_version:
+            if not self.top_level:
+                raise self.error(len(data), "the file is cut short before its first node")
+            name, _, body, _ = self.top_level[-1]
+            if name in _SECTIONS and data[body - 1 : body + 3].rstrip(b" ") == b":":
+                raise self.error(len(data), f"the file is cut short before the block of {name}")
             self.version = self._stated_version(comment)
 
     def place(self, offset: int) -> str:

@@ -123,7 +123,8 @@ class BinarySource(Source):
             return False
         name_start = position + self.layout.record.size
         name = self.data[name_start : name_start + name_length]
-        return name.isalnum() and bool(end == name_start + name_length + value_bytes or name == b"Summary")
+        is_whole = name_start + name_length + value_bytes <= end <= len(self.data)
+        return bool(name) and (is_whole or name in (b"FileId", b"Summary"))
 
     def _bad_record(self, position: int, needed_end: int, limit: int) -> FbxError:
         size = len(self.data)

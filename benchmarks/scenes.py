@@ -1,0 +1,72 @@
+"""Seeded scenes in the shapes that strain an FBX tool differently."""
+
+import numpy as np
+from builder import N, block, header, leaf, prop, settings
+from numpy.random import Generator
+
+
+def _file(objects: list[N], connections: list[N]) -> list[N]:
+    return [*header(), settings(), block("Objects", *objects), block("Connections", *connections)]
+
+
+def _model(random: Generator, number: int) -> N:
+    properties = [
+        prop(f"Lcl {name}", f"Lcl {name}", "DDD", *random.normal(size=3).tolist(), flags="A")
+        for name in ("Translation", "Rotation", "Scaling")
+    ]
+    properties += [prop("InheritType", "enum", "I", 1), prop("DefaultAttributeIndex", "int", "I", 0)]
+    children = [leaf("Version", "I", 232), block("Properties70", *properties), leaf("Shading", "C", "T")]
+    return N("Model", "LOS", (number, f"Model::Thing{number}", "Mesh"), [*children, leaf("Culling", "S", "CullingOff")])
+
+
+def _mesh(random: Generator, number: int, side: int) -> N:
+    """A bumpy grid, with the single precision that real coordinates have passed through."""
+    x, y = np.meshgrid(np.arange(side), np.arange(side))
+    points = np.stack([x, y, np.zeros_like(x)], axis=-1) + random.normal(scale=0.1, size=(side, side, 3))
+    corner = (y[:-1, :-1] * side + x[:-1, :-1]).ravel()
+    quads = np.stack([corner, corner + 1, corner + side + 1, ~(corner + side)], axis=-1)
+    normals = block("LayerElementNormal", leaf("Normals", "d", random.normal(size=points.size).astype("f4")))
+    arrays = [leaf("Vertices", "d", points.ravel().astype("f4")), leaf("PolygonVertexIndex", "i", quads.ravel())]
+    return N("Geometry", "LOS", (number, f"Geometry::Mesh{number}", "Mesh"), [*arrays, normals])
+
+
+def _single_mesh(random: Generator, side: int) -> list[N]:
+    return _file(
+        [_model(random, 1), _mesh(random, 2, side)], [leaf("C", "SLL", "OO", 1, 0), leaf("C", "SLL", "OO", 2, 1)]
+    )
+
+
+def prop_scene(random: Generator) -> list[N]:
+    return _single_mesh(random, 30)
+
+
+def scan(random: Generator) -> list[N]:
+    return _single_mesh(random, 1300)
+
+
+def level(random: Generator) -> list[N]:
+    numbers = range(1, 36_500)
+    return _file(
+        [_model(random, number) for number in numbers], [leaf("C", "SLL", "OO", number, 0) for number in numbers]
+    )
+
+
+def motion_capture(random: Generator) -> list[N]:
+    objects, connections = [_model(random, 1)], []
+    times = np.arange(100) * 1_539_538_600
+    for number in range(2, 30_002):
+        keys = [
+            leaf("Default", "D", 0.0),
+            leaf("KeyVer", "I", 4009),
+            leaf("KeyTime", "l", times),
+            leaf("KeyValueFloat", "f", random.normal(size=times.size).cumsum().astype("f4")),
+            leaf("KeyAttrFlags", "i", [24836]),
+            leaf("KeyAttrDataFloat", "f", [0, 0, 0, 0]),
+            leaf("KeyAttrRefCount", "i", [times.size]),
+        ]
+        objects.append(N("AnimationCurve", "LOS", (number, "AnimCurve::", ""), keys))
+        connections.append(leaf("C", "SLLS", "OP", number, 1, "d|X"))
+    return _file(objects, connections)
+
+
+SCENES = {"prop": prop_scene, "scan": scan, "level": level, "mocap": motion_capture}

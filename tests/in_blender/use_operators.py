@@ -1,0 +1,73 @@
+"""Uses every operator with no window, on the chair at the requested path."""
+
+import sys
+from pathlib import Path
+
+import bpy
+from bl_ext.user_default.fbx_raw import fbx_raw
+from exchange import answer, request
+
+ADDON = "bl_ext.user_default.fbx_raw"
+UNIT = "GlobalSettings/Properties70/P[UnitScaleFactor]"
+ops = bpy.ops.fbx_raw
+path = Path(request)
+copy = path.with_name("cöpy.FBX")
+original = path.read_bytes()
+scene_objects = set(bpy.data.objects.keys())
+
+
+def refusal(operator, **options):
+    try:
+        operator(**options)
+    except RuntimeError as error:
+        return str(error)
+    raise AssertionError("it was not refused")
+
+
+assert "No FBX file is open" in refusal(ops.save)
+assert "cannot be read" in refusal(ops.open, filepath=str(copy))
+ops.open(filepath=str(path))
+assert "not a number" in refusal(ops.set_value, path=UNIT, value="big")
+assert "engine" in refusal(ops.fix, made_in="unity")
+
+ops.set_value(path=UNIT, value="2.54")
+ops.fix(up="Z", fps=12.3)
+ops.fix(front="X")
+ops.undo()
+ops.undo()
+ops.redo()
+ops.set_value(path="**/Vertices", value="7", at=2)
+ops.add(path="Objects/Model/Properties70", text='P: "Health", "int", "Integer", "U",100')
+ops.remove(path="Objects/Model/Culling")
+bpy.ops.wm.read_homefile()
+ops.open(filepath=str(path))  # must not drop the edits
+assert path.read_bytes() == original
+ops.save()
+saved = fbx_raw.load(path)
+summary = fbx_raw.info(saved)
+assert (summary.up, summary.front, summary.unit, summary.fps) == ("+Z", "-Y", 2.54, 12.3), summary
+assert saved.find("**/Vertices").values[0][2] == 7
+assert saved.find("**/P[Health]").types == "SSSSI"
+assert saved.find("Objects/Model/Culling") is None
+assert path.with_name(path.name + "~").read_bytes() == original
+
+ops.save_as(filepath=str(copy))
+ops.fix(unit="m")
+ops.save(backup=False)
+assert (fbx_raw.info(fbx_raw.load(copy)).unit, fbx_raw.info(fbx_raw.load(path)).unit) == (100, 2.54)
+ops.fix(unit="km")
+copy.write_bytes(original)
+assert "another program" in refusal(ops.save)
+ops.save(force=True)
+assert fbx_raw.info(fbx_raw.load(copy)).unit == 100000
+ops.close()
+assert set(bpy.data.objects.keys()) == scene_objects
+
+handlers = len(bpy.app.handlers.load_post)
+bpy.ops.preferences.addon_disable(module=ADDON)
+assert not dir(bpy.ops.fbx_raw) and not hasattr(bpy.types.WindowManager, "fbx_raw")
+assert len(bpy.app.handlers.load_post) == handlers - 1
+bpy.ops.preferences.addon_enable(module=ADDON)
+assert "No FBX file is open" in refusal(ops.undo)
+assert "fbx_raw" not in sys.modules
+answer("done")

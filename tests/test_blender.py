@@ -1,0 +1,92 @@
+"""The installed extension in a headless Blender, and what Blender's importers make of our output."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import builder
+import pytest
+from programs import CHAIR, CHECKOUT
+
+import fbx_raw
+
+
+def test_the_zip_is_valid_and_holds_only_the_addon(blender):
+    blender.run("--command", "extension", "validate", blender.zip)
+    with zipfile.ZipFile(blender.zip) as archive:
+        names = archive.namelist()
+    top = {"__init__.py", "blender_manifest.toml", "LICENSE", "README.md", "CHANGELOG.md"}
+    assert {name.split("/")[0] for name in names} == top | {"fbx_raw", "operators", "panels"}
+    sources = {path.relative_to(CHECKOUT).as_posix() for path in CHECKOUT.glob("fbx_raw/**/*.py")}
+    assert {name for name in names if name.startswith("fbx_raw/") and name[-1] != "/"} == sources | {"fbx_raw/py.typed"}
+
+
+def test_operators_work_without_a_window(blender, tmp_path):
+    assert blender.script("use_operators.py", shutil.copy(CHAIR, tmp_path)) == "done"
+
+
+def test_a_failing_operator_fails_the_script(blender):
+    script = "import bpy; bpy.ops.fbx_raw.open(filepath='missing.fbx')"
+    result = blender.run("--background", "--python-exit-code", 1, "--python-expr", script, status=1)
+    assert "missing.fbx: the file cannot be read" in result.stderr
+
+
+def test_the_command_line_inside_blender(blender, tmp_path):
+    for name in "a.fbx", "b.fbx":
+        shutil.copy(CHAIR, tmp_path / name)
+    command = ["--log-level", "fatal", "-c", "fbx_raw"]
+    blender.run(*command, "fix", "--up", "Z", "--front", "-Y", "--jobs", 2, tmp_path)
+    blender.run(*command, "info", "--json", "--print-to", tmp_path / "info.json", tmp_path)
+    assert [entry["up"] for entry in json.loads((tmp_path / "info.json").read_text())] == ["+Z", "+Z"]
+    assert "2" in blender.run(*command, "get", "**/P[UpAxis]", tmp_path / "a.fbx").stdout.splitlines()
+    blender.run(*command, "get", "Nothing", tmp_path, status=1)
+    assert "cannot be read" in blender.run(*command, "info", tmp_path / "missing.fbx", status=2).stderr
+
+
+def test_importers_turn_and_scale_the_model_as_asked(blender, tmp_path):
+    # The chair's data spans x -20..20, y -22..22 and z 0..90. Blender is Z-up with its front at -Y.
+    cases = [
+        ({"unit": "m"}, [-20, -90, -22, 20, 0, 22], 24),
+        ({"up": "Z", "unit": "cm"}, [-0.2, -0.22, 0, 0.2, 0.22, 0.9], 24),
+        ({"up": "Z", "front": "X", "unit": "mm", "fps": 30}, [-0.022, -0.02, 0, 0.022, 0.02, 0.09], 30),
+        ({"up": "-Z", "unit": 10, "fps": 12.5}, [-2, -2.2, -9, 2, 2.2, 0], 12.5),
+        ({"made_in": "max", "fps": 29.97}, [-0.508, -0.5588, 0, 0.508, 0.5588, 2.286], 29.97),
+        ({"up": "X", "unit": "m"}, [-22, -90, -20, 22, 0, 20], 24),
+    ]
+    paths = [tmp_path / f"{index}.fbx" for index in range(len(cases))]
+    for path, (options, _, _) in zip(paths, cases, strict=True):
+        document = fbx_raw.load(CHAIR)
+        fbx_raw.fix(document, **options)
+        document.save(path)
+    # The whole header is put back into a file that has none.
+    document = fbx_raw.load(CHAIR)
+    document.find("GlobalSettings").remove()
+    fbx_raw.fix(document, up="Z", unit="cm", fps=24)
+    document.save(tmp_path / "added.fbx")
+
+    for importer, results in blender.script("measure_import.py", [*paths, tmp_path / "added.fbx"]).items():
+        for (options, box, fps), result in zip([*cases, cases[1]], results, strict=True):
+            assert result["box"] == pytest.approx(box, abs=1e-4), (importer, options)
+            assert result["fps"] == pytest.approx(fps, abs=1e-3), (importer, options)
+
+
+def test_values_agree_with_blenders_parser_on_the_corpus(blender, corpus):
+    paths = [row["path"] for row in corpus if row["encoding"] == "binary"]
+    result = blender.script("compare_with_parse_fbx.py", paths)
+    print(f"parse_fbx read {result['read']} of {len(paths)} files")
+    assert result["differences"] == []
+    assert result["read"] > 0.9 * len(paths)
+
+
+def test_blenders_parser_reads_what_we_encode(blender, tmp_path):
+    paths = []
+    for version in 6100, 7400, 7500:
+        document = fbx_raw.loads(builder.to_binary(builder.scene(version), version))
+        holder = document.add("Extra", index=1)
+        holder.add("Numbers", [-5, -300, 2**31 - 1, -(2**63), 0.1, 1e300, "é", b"\0", "T"], "ZYILFDSRC")
+        holder.add("Vertices", [list(range(600))])
+        document.find("Objects/Model").values[-2] = "Model::Longer name"
+        paths.append(Path(tmp_path, f"{version}.fbx"))
+        document.save(paths[-1])
+    assert blender.script("compare_with_parse_fbx.py", paths) == {"read": 3, "differences": []}

@@ -1,0 +1,53 @@
+"""Rules about the source as a whole."""
+
+import ast
+import subprocess
+import sys
+import tomllib
+
+from programs import CHAIR, CHECKOUT
+
+import fbx_raw
+
+# Each may import only itself and what stands before it.
+LAYERS = ["escapes", "errors", "codec", "tree", "scene", "tools", "view", "cli"]
+
+
+def imports_of(path):
+    """Absolute names, with relative ones resolved from the checkout."""
+    package = path.relative_to(CHECKOUT).parts[:-1]
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from ((False, alias.name.split(".")) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = list(package[: len(package) - node.level + 1]) if node.level else []
+            base += node.module.split(".") if node.module else []
+            yield from ((node.level > 0, [*base, alias.name]) for alias in node.names)
+
+
+def test_imports_point_one_way():
+    for path in CHECKOUT.glob("fbx_raw/**/*.py"):
+        layer = path.relative_to(CHECKOUT).parts[1].removesuffix(".py")
+        for is_relative, name in imports_of(path):
+            if not is_relative:
+                assert name[0] == "numpy" or name[0] in sys.stdlib_module_names, (path, name)
+            elif layer in LAYERS and name[1] != "__version__":
+                assert name[0] == "fbx_raw" and LAYERS.index(name[1]) <= LAYERS.index(layer), (path, name)
+    for path in CHECKOUT.glob("operators/*.py"):
+        assert all(name[0] != "panels" for _, name in imports_of(path)), path
+
+
+def test_only_the_codec_knows_the_encodings_apart():
+    for path in CHECKOUT.glob("fbx_raw/**/*.py"):
+        if "codec" not in path.relative_to(CHECKOUT).parts:
+            assert not any(name[1:3] in (["codec", "ascii"], ["codec", "binary"]) for _, name in imports_of(path)), path
+
+
+def test_the_extension_and_the_package_have_one_version():
+    assert tomllib.loads((CHECKOUT / "blender_manifest.toml").read_text())["version"] == fbx_raw.__version__
+
+
+def test_fixing_a_binary_header_does_not_load_numpy(tmp_path):
+    arguments = ["fix", "--up", "Z", "-o", str(tmp_path / "out.fbx"), str(CHAIR)]
+    script = f"import sys, fbx_raw.cli; sys.exit(fbx_raw.cli.main({arguments!r}) or 'numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], cwd=CHECKOUT).returncode == 0
