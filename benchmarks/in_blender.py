@@ -56,7 +56,7 @@ def api_lengthen(path: Path) -> object:
 
 def api_rename(path: Path) -> object:
     document = fbx_raw.load(path)
-    document.find("Objects/Model[Thing1]").values[1] = "Model::A longer name"
+    document.find("Objects/Model[Last]").values[1] = "Model::A longer name"
     document.save()
     return document
 

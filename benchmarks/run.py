@@ -4,6 +4,7 @@ python benchmarks/run.py BLENDER [--seed N] [--encoding binary|ascii]
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -28,8 +29,13 @@ PROCESSES = {
 
 
 def process_ms(arguments: list[str], scene: Path) -> float:
+    # An installed package has its bytecode cached, whatever this shell says.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scene.with_name("bytecode"))}
+
     def run(path: Path) -> None:
-        subprocess.run([sys.executable, *arguments, path], cwd=HERE.parent, check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, *arguments, path], cwd=HERE.parent, env=environment, check=True, capture_output=True
+        )
 
     return median_ms(run, scene, 9)
 

@@ -6,6 +6,8 @@ from numpy.random import Generator
 
 
 def _file(objects: list[N], connections: list[N]) -> list[N]:
+    last = N("Model", "LOS", (10**9, "Model::Last", "Null"), [])  # the longest way for a look-up by name
+    objects = [*objects, last]
     return [*header(), settings(), block("Objects", *objects), block("Connections", *connections)]
 
 

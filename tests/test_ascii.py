@@ -91,6 +91,15 @@ def test_arrays_with_comments_and_odd_commas(monkeypatch):
     assert [node.children for node in document.children] == [[], [], []]
 
 
+@given(
+    st.lists(st.integers(-(2**63), 2**63 - 1) | st.integers(-9, 9)) | st.lists(st.floats()),
+    st.sampled_from([",", " ,\r\n", "\n"]),
+)
+def test_number_runs_read_exactly(numbers, separator):
+    text = separator.join(map(repr, numbers)).encode()
+    assert repr(number_runs.parse_run(text, 0, len(text), reals=False).tolist()) == repr(numbers)
+
+
 def test_key_attributes_are_bits_from_7200_on():
     document = opened("KeyAttrDataFloat: *2 { a: 1065353216,0 }")
     assert document.children[0].values[0].tolist() == [1, 0]

@@ -49,7 +49,7 @@ def doc(write):
     ],
 )
 def test_paths_match(doc, path, ids):
-    for _ in range(6):  # the first look-ups scan, and later ones use a table
+    for _ in range(20):  # the first look-ups scan, and later ones use a table
         assert [node.values[0] for node in doc.find_all(path)] == ids
     assert doc.find(path) is (doc.find_all(path) or [None])[0]
 

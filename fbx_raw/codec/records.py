@@ -56,4 +56,4 @@ Entry: TypeAlias = Record | Draft | Removed
 
 
 def record_of(entry: Entry) -> Record | None:
-    return entry.record if isinstance(entry, Draft | Removed) else entry
+    return entry.record if isinstance(entry, (Draft, Removed)) else entry

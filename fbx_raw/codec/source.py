@@ -42,10 +42,17 @@ class Source(ABC):
             content = self._memo[key] = self._decode(record, parent_name)
         return content
 
-    def may_hold(self, start: int, end: int, needle: bytes) -> bool:
-        """False when no name or string in the span can hold the text that `needle_for` was given."""
+    def may_hold(self, start: int, end: int, needle: bytes, any_case: bool = False) -> bool:
+        """False when no name or string in the span can hold the text that `needle_for` was given.
+
+        With `any_case`, the needle is in lower case.
+        """
         # A long span is mostly arrays, which the caller steps over by asking about each child.
-        return end - start > _SEARCHED_SPAN_BYTES or needle in self.data[start:end].lower()
+        if end - start > _SEARCHED_SPAN_BYTES:
+            return True
+        if any_case:
+            return self.data[start:end].lower().find(needle) >= 0
+        return self.data.find(needle, start, end) >= 0
 
     def is_bulk(self, record: Record) -> bool:
         """Whether the record holds an array or raw data, and so no string worth decoding it for."""
@@ -82,6 +89,6 @@ class Source(ABC):
 
 
 def needle_for(text: str) -> bytes:
-    """Lower-case bytes that any record holding this text must contain, whatever its letter case."""
+    """Bytes that any record holding this text must contain."""
     runs: list[str] = _VERBATIM_RUN.findall(text)
-    return max(runs, key=len, default="").lower().encode()
+    return max(runs, key=len, default="").encode()

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..codec.schema import PROPERTY_HEADS
 from ..codec.source import needle_for
-from .paths import PathStep, literal_text
+from .paths import PathStep, Pattern, literal_text
 
 if TYPE_CHECKING:
     from .node import Node
 
-_SCANS_BEFORE_KEY_TABLE = 4  # a scan of the bytes costs about a tenth of decoding every key
+_SCANS_BEFORE_KEY_TABLE = 16  # about as many scans of the bytes as decoding every key costs
 
 _KeyTable: TypeAlias = "dict[str | int, dict[Node, None]]"
 
@@ -51,12 +51,8 @@ class ChildList:
         """In file order."""
         name, key = step.name, step.key
         if key and key.literal is not None:
-            for wanted in (step.number, key.literal):
-                if wanted is not None:
-                    found = [node for node in self._with_key(wanted) if node._is_present() and name.matches(node._name)]
-                    if found:
-                        return self.in_file_order(found)
-            return []
+            keyed = self._present_with_key(name, key.literal)
+            return keyed if step.number is None else list(self._present_with_key(name, step.number)) or keyed
         named = (node for node in self.nodes if name.matches(node._name) and node._is_present())
         if key:
             needle = needle_for("\0".join(key.pieces))
@@ -69,13 +65,6 @@ class ChildList:
             return named
         position = min(step.position, len(self.nodes))
         return islice(named, position, position + 1)
-
-    def in_file_order(self, nodes: list[Node]) -> list[Node]:
-        if len(nodes) < 2:
-            return nodes
-        if self._ranks is None:
-            self._ranks = {node: rank for rank, node in enumerate(self.nodes)}
-        return sorted(nodes, key=self._ranks.__getitem__)
 
     def step_to(self, node: Node) -> str:
         """A removed node is told apart from all that have stood in this list, the others from those present."""
@@ -100,6 +89,16 @@ class ChildList:
             self._positions[name, with_removed] = {node: position for position, node in enumerate(nodes)}
         return self._positions[name, with_removed]
 
+    def _in_file_order(self, nodes: list[Node]) -> list[Node]:
+        if len(nodes) < 2:
+            return nodes
+        if self._ranks is None:
+            self._ranks = {node: rank for rank, node in enumerate(self.nodes)}
+        return sorted(nodes, key=self._ranks.__getitem__)
+
+    def _present_with_key(self, name: Pattern, key: str | int) -> Iterator[Node]:
+        return (node for node in self._with_key(key) if node._is_present() and name.matches(node._name))
+
     def _with_key(self, key: str | int) -> Iterable[Node]:
         self._key_lookups += 1
         if self._by_key is None and self._key_lookups > _SCANS_BEFORE_KEY_TABLE:
@@ -110,7 +109,7 @@ class ChildList:
             needle = needle_for(key) if isinstance(key, str) else b""
             candidates: Iterable[Node] = (node for node in self.nodes if may_hold(node, needle))
         else:
-            candidates = self._by_key.get(key, ())
+            candidates = self._in_file_order(list(self._by_key.get(key, ())))
         return (node for node in candidates if key in keys_of(node))
 
 
@@ -129,12 +128,12 @@ def keys_of(node: Node) -> tuple[str | int, ...]:
     return (short_name, first, values[1]) if separator else (values[1], first)
 
 
-def may_hold(node: Node, needle: bytes, below: bool = False) -> bool:
+def may_hold(node: Node, needle: bytes, below: bool = False, any_case: bool = False) -> bool:
     """False if the source bytes rule out that the node, or one `below` it, has the needle's text."""
     record = node._record
     if record is None or node._dirty:
         return True
-    return node._document._source.may_hold(record[1], record[3] if below else record[2], needle)
+    return node._document._source.may_hold(record[1], record[3] if below else record[2], needle, any_case)
 
 
 def _file_by_keys(table: _KeyTable, node: Node) -> None:

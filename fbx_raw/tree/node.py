@@ -14,6 +14,7 @@ from ..errors import FbxError
 from ..escapes import to_bytes
 from . import query
 from .children import ChildList
+from .collector import collector_paused
 from .journal import Change, State
 from .values import Values
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from .document import Document
 
 _LONGEST_NAME_BYTES = 255
+_LARGE_BLOCK_BYTES = 1 << 16
 
 
 class Node:
@@ -121,7 +123,7 @@ class Node:
                 yield node
                 record = node._record
                 if node._dirty or (record and record[2] < record[3]):
-                    open_lists.append(iter(node.children))
+                    open_lists.append(iter(node._children().present()))
                     break
             else:
                 open_lists.pop()
@@ -191,12 +193,22 @@ class Node:
 
     def _children(self) -> ChildList:
         if self._child_list is None:
-            document, record = self._document, self._record
-            records = document._source.children(record) if record and record[2] < record[3] else []
-            if records and self._depth() >= MAX_DEPTH:
-                raise document._source.error(records[0][1], TOO_DEEP)
-            self._child_list = ChildList([Node(document, self, child) for child in records])
+            record = self._record
+            if record is None or record[2] == record[3]:
+                self._child_list = ChildList([])
+            elif record[3] - record[2] < _LARGE_BLOCK_BYTES:
+                self._child_list = self._read_children(record)
+            else:
+                with collector_paused():
+                    self._child_list = self._read_children(record)
         return self._child_list
+
+    def _read_children(self, record: Record) -> ChildList:
+        document = self._document
+        records = document._source.children(record)
+        if records and self._depth() >= MAX_DEPTH:
+            raise document._source.error(records[0][1], TOO_DEEP)
+        return ChildList([Node(document, self, child) for child in records])
 
     def _may_have_children(self) -> bool:
         return self._child_list is not None or self._has_block()

@@ -25,7 +25,7 @@ def select(start: Node, path: str) -> Iterator[Node]:
 def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
     """The nodes below `start` whose name or strings hold the text, in file order."""
     fold: Callable[[str], str] = str if match_case else str.lower
-    return _containing(start, fold(text), fold, needle_for(text))
+    return _containing(start, fold(text), fold, needle_for(text).lower())
 
 
 def _needle(step: PathStep) -> bytes:
@@ -61,10 +61,10 @@ def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[bytes], pen
 
 def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: bytes) -> Iterator[Node]:
     for child in parent.children:
-        if not may_hold(child, needle, below=True):
+        if not may_hold(child, needle, below=True, any_case=True):
             continue
         if text in fold(child._name) or (
-            may_hold(child, needle)
+            may_hold(child, needle, any_case=True)
             and any(isinstance(value, str) and text in fold(value) for value in child._small_values())
         ):
             yield child

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from . import syntax
 
 _CHUNK_BYTES = 1 << 18
 _SEPARATOR = re.compile(rb"[\s,]")
+_INTEGER_BYTES = b"0123456789+-, \t\r\n"
+_LINE_ENDS_AS_SPACES = bytes.maketrans(b"\r\n", b"  ")
 _IS_WORD_BYTE = np.ones(256, bool)
 _IS_WORD_BYTE[list(b", \t\r\n\v\f")] = False
 
@@ -24,9 +27,8 @@ class NotANumberError(Exception):
 
 def parse_run(data: bytes, start: int, end: int, reals: bool) -> Array:
     """The numbers as 64-bit reals or, unless `reals` or their spelling says otherwise, as 64-bit integers."""
-    dtype = np.float64 if reals else np.int64
-    parts = [_parse_chunk(text, offset, dtype) for offset, text in _chunks(data, start, end)]
-    return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, dtype), *parts])
+    parts = [_parse_chunk(text, offset, reals) for offset, text in _chunks(data, start, end)]
+    return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, np.float64 if reals else np.int64), *parts])
 
 
 def number_spans(data: bytes, start: int, end: int) -> Array:
@@ -52,15 +54,32 @@ def _chunks(data: bytes, start: int, end: int) -> Iterator[tuple[int, bytes]]:
         start = stop
 
 
-def _parse_chunk(text: bytes, offset: int, dtype: type[np.float64] | type[np.int64]) -> Array:
+def _parse_chunk(text: bytes, offset: int, reals: bool) -> Array:
+    plain = _parse_plain(text, reals)
+    if plain is not None:
+        return plain
     words = text.replace(b",", b" ").split()
-    if b"_" not in text:  # Python alone allows it in a number
-        try:
-            return np.fromiter(map(float if dtype is np.float64 else int, words), dtype, len(words))
-        except (ValueError, OverflowError):
-            pass
     numbers = [parse_number(to_text(word)) for word in words]
     if None in numbers:
         index = numbers.index(None)
         raise NotANumberError(offset + int(number_spans(text, 0, len(text))[index, 0]), to_text(words[index][:20]))
+    if not reals and not text.translate(None, _INTEGER_BYTES):
+        with suppress(OverflowError):
+            return np.array(list(map(int, words)), np.int64)
     return np.array(numbers, np.float64)
+
+
+def _parse_plain(text: bytes, reals: bool) -> Array | None:
+    """The fast way, for the text that exporters write: plain digits, and one comma between numbers."""
+    line = text.translate(_LINE_ENDS_AS_SPACES).strip(b", \t")
+    not_integer = line.translate(None, _INTEGER_BYTES)
+    if not line or not_integer.translate(None, b".eE"):
+        return None
+    try:
+        # Integers are read as reals too, since older numpy silently wraps those it cannot read as integers.
+        numbers = np.loadtxt([line], delimiter=",", comments=None, ndmin=1, encoding="ascii")
+    except ValueError:
+        return None
+    if reals or not_integer:
+        return numbers
+    return numbers.astype(np.int64) if np.abs(numbers).max() < 2**53 else None

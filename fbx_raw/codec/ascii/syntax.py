@@ -11,7 +11,8 @@ _COMMENT = rb";[^\r\n]*+"
 _GAP = rb"\s*+(?>(?:" + _COMMENT + rb"\s*+)*)"
 _TOKEN = rb'(?:"[^"]*+"|[^\s,:;{}"]++)'
 _VALUE = _GAP + _TOKEN + rb"(?!" + _GAP + rb":)"  # a word is a name only if a colon follows
-_AFTER_COMMA = _GAP + rb',(?:[^\s":;{}]*,)?(?:' + _VALUE + rb")?"  # takes a whole line of numbers in one step
+_LONG_RUN = rb'(?:[-+.0-9eE,\s]*,)?(?:[^\s":;{}]*,)?'  # many numbers, or a line of key flags, in one step
+_AFTER_COMMA = _GAP + rb"," + _LONG_RUN + rb"(?:" + _VALUE + rb")?"
 _WITHOUT_COMMA = _GAP + rb"(?=[-+.0-9])" + _VALUE  # some writers leave it out at the end of a line
 _VALUES = rb"(?>(?:" + _VALUE + rb")?)(?>(?:(?>" + _AFTER_COMMA + rb"|" + _WITHOUT_COMMA + rb"))*)"
 _NAME = _GAP + rb"(?P<name>" + _TOKEN + rb")" + _GAP + rb":"

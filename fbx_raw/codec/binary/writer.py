@@ -66,7 +66,7 @@ class _Writer:
     def entries(self, entries: list[Entry], parent_name: str) -> None:
         run_start = run_end = 0
         for entry in entries:
-            if isinstance(entry, Draft | Removed):
+            if isinstance(entry, (Draft, Removed)):
                 self.copy_records(run_start, run_end)
                 run_start = run_end = 0
                 if isinstance(entry, Draft):
