@@ -14,3 +14,8 @@ class FbxError(Exception):
 
     def __str__(self) -> str:
         return printable(": ".join(part for part in (self.file, self.place, self.cause) if part))
+
+
+def require(argument: object, kind: type, what: str) -> None:
+    if not isinstance(argument, kind):
+        raise FbxError(f"{what} must be of type {kind.__name__}, not {type(argument).__name__}")

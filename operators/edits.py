@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from .. import fbx_raw
-from ..fbx_raw import Change, Document
+from ..fbx_raw import Change, Document, FbxError
 from ..fbx_raw.codec.numbers import shortest_single
 from ..fbx_raw.tree.display import counted
 from .base import FRESH, FileOperator
@@ -48,6 +48,8 @@ class FBXRAW_OT_set_value(_AtPath, _Edit):
         at: IntProperty(name="At", description="The value or array element to start at", options=FRESH)
 
     def edit(self, document: Document) -> list[Change]:
+        if not self.properties.is_property_set("value"):
+            raise FbxError("no value was given")
         at = self.at if self.properties.is_property_set("at") else None
         return fbx_raw.set_value(document, self.path, self.value, at=at, all=self.all)
 
@@ -72,6 +74,9 @@ class FBXRAW_OT_remove(_AtPath, _Edit):
 
     bl_idname = "fbx_raw.remove"
     bl_label = "Remove Node"
+
+    if not TYPE_CHECKING:
+        raw: BoolProperty(name="Raw", description="Remove the node alone, which is also the default", options=FRESH)
 
     def edit(self, document: Document) -> list[Change]:
         return fbx_raw.remove(document, self.path, all=self.all)

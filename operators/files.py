@@ -58,7 +58,10 @@ class FBXRAW_OT_save(FileOperator):
 
     def run(self) -> str:
         document = self.file.document
+        had_edits = document.modified
         document.save(backup=self.backup, force=self.force)
+        if not had_edits and not self.force:
+            return "Nothing to save"
         kept = f"; the previous file is {printable(document.backup.name)}" if document.backup else ""
         return f"Saved {self.file.name}{kept}"
 
@@ -79,6 +82,13 @@ class FBXRAW_OT_save_as(_ChoosesFile, FileOperator):
         self.filepath = self.filepath or str(self.file.document.path)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
+
+    def check(self, context: bpy.types.Context | None) -> bool:
+        """Called as the name is typed in the file browser."""
+        lacks_ending = bool(bpy.path.basename(self.filepath)) and not self.filepath.lower().endswith(".fbx")
+        if lacks_ending:
+            self.filepath += ".fbx"
+        return lacks_ending
 
     def run(self) -> str:
         workspace.save_as(self.file, self.chosen_path(), self.force)

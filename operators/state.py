@@ -62,7 +62,7 @@ def _get_file(_view: Any) -> int:
 
 
 def _set_file(_view: Any, index: int) -> None:
-    workspace.active = workspace.files[index]
+    workspace.activate(workspace.files[index])
     sync()
 
 

@@ -2,8 +2,6 @@
 
 import bpy
 
-from ..fbx_raw import FbxError
-from ..fbx_raw.escapes import printable
 from ..fbx_raw.view.workspace import OpenFile
 from ..operators.state import sidebar, workspace
 from .base import LABEL_SHARE, FilePanel, Panel, labelled, paragraph, problem
@@ -36,8 +34,8 @@ class FBXRAW_PT_summary(FilePanel):
 
     def draw_file(self, context: bpy.types.Context, layout: bpy.types.UILayout, file: OpenFile) -> None:
         summary = file.summary
-        if isinstance(summary, FbxError):
-            problem(context, layout, printable(f"{summary.place}: {summary.cause}"))
+        if isinstance(summary, str):
+            problem(context, layout, summary)
             return
         column = layout.column(align=True)
         for label, text in summary.rows():

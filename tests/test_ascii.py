@@ -112,11 +112,11 @@ def test_an_edit_changes_only_its_own_tokens():
     document = opened('X :  1e-007 ,2.50, ; note\r\n "a" {\n}\nVertices: *3 {\n a: 1.0, 2.0, ; hi\n3.0\n} \n')
     node, vertices = document.children
     node.values[1] = 3
-    node.name = "Two words"
+    node.name = "Pre-Two"
     vertices.values[0] = [1, 0.1, 3, 4]
     assert (
         text_of(document)
-        == '"Two words" :  1e-007 ,3.0, ; note\r\n "a" {\n}\nVertices: *4 {\n a: 1.0, 0.1, ; hi\n3.0,4\n} \n'
+        == 'Pre-Two :  1e-007 ,3.0, ; note\r\n "a" {\n}\nVertices: *4 {\n a: 1.0, 0.1, ; hi\n3.0,4\n} \n'
     )
 
 
@@ -149,12 +149,21 @@ def test_a_guessed_type_widens_and_a_known_one_does_not():
     custom.values[0] = 2**40
     assert custom.types == "L"
     custom.values[0] = 0.5
+    custom.values[0] = 2**53 + 1
+    assert (custom.values, custom.types) == ([2**53 + 1], "L")
+    custom.values[0] = 0.5
     unknown.values[0] = [1, 2.5]
     assert (custom.types, unknown.types) == ("D", "d")
     for node, value in (version, 0.5), (version, 2**40), (edges, [0.5]):
         with pytest.raises(FbxError):
             node.values[0] = value
     assert text_of(document) == "Custom: 0.5\nList: *2 { a: 1,2.5 }\nVersion: 1\nEdges: *1 { a: 1 }"
+
+
+@pytest.mark.parametrize("name", ["Two words", "é", "Max|Cull", "1st"])
+def test_a_name_that_would_need_quotes_is_refused(name):
+    with pytest.raises(FbxError, match="name in an ASCII file"):
+        opened("X: 1").add(name)
 
 
 def test_text_that_would_read_back_differently_is_refused():

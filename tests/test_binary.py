@@ -95,6 +95,8 @@ def test_a_file_that_stops_after_its_last_record_opens():
     document = loads(to_binary(with_creator("a", 7400), footer=None)[:-13])
     document.find("FBXHeaderExtension/Creator").values[0] = "abc"
     assert dumps(document) == to_binary(with_creator("abc", 7400), footer=None)[:-13]
+    document.find("Connections").remove()
+    assert dumps(document) == to_binary(with_creator("abc", 7400)[:-1], footer=None)
 
 
 def test_names_are_turned_round_only_where_a_name_belongs():

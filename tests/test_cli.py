@@ -116,6 +116,11 @@ def test_what_get_prints_can_be_set_again(run, file):
         (["set", UNIT, "2,54"], "takes 1 value, not 2; decimals take a point"),
         (["set", "**/P[Lcl Translation]", "1,2"], "takes 3 values, not 2"),
         (["set", f"{MODEL}/Version", "1,5"], "takes 1 value"),
+        (["set", MODEL, "5"], "takes 3 values, not 1; to change only the name, give its position (--at 1)"),
+        (["set", "**/P[Mood]", "1,5"], "takes 1 value, not 2"),
+        (["set", "Connections/C[#0]", "OO"], "takes 3 values"),
+        (["add", "Objects", "hello"], "expected a node's name and a colon"),
+        (["fix", "--up", "Z", "-o", "-"], "standard input and output"),
         (["set", "**/P[UpAxis]", "1.5"], "not a whole number"),
         (["set", "**/P[UpAxis]", "up"], "not a number"),
         (["set", "**/P[UpAxis]", ""], "takes 1 value, not 0"),
@@ -208,7 +213,26 @@ def test_collisions_are_refused_before_any_write(run, folder, tmp_path):
     assert "both be written" in run("fix", "--unit", "m", "-o", tmp_path / "out", *both, status=2)
     assert "another of the input files" in run("fix", "--unit", "m", "-o", folder / "sub", *both, status=2)
     assert "overwrite" in run("info", "--print-to", both[1], both[0], status=2)
+    assert "overwrite" in run("info", "--print-to", folder / "sub/a.fbx~", both[0], status=2)
+    assert "value seems to be missing" in run("set", "Creator", *both, status=2)
     assert not (tmp_path / "out").exists() and both[0].read_bytes() == both[1].read_bytes()
+
+
+@pytest.mark.parametrize("path", ["Objects/Model", "Connections/Connect"])
+def test_too_few_values_are_refused_in_version_6_too(run, write, file, path):
+    file.write_bytes(write(builder.scene(6100), 6100))
+    assert "values, not 1" in run("set", path, "Crate", file, status=2)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and pipes")
+def test_a_folder_is_finished_when_the_reader_has_gone(folder, tmp_path):
+    (folder / "link.fbx").symlink_to("a.fbx")
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "fbx_raw", "fix", "--unit", "m", "-o", tmp_path / "out", folder]
+    assert subprocess.run(command, cwd=CHECKOUT, stdout=writer, stderr=writer).returncode == 0
+    os.close(writer)
+    assert [info(load(tmp_path / "out" / name)).unit for name in ("a.fbx", "link.fbx", "sub/B.FBX")] == [100] * 3
 
 
 def test_progress_shows_only_on_a_terminal(folder, capsys, monkeypatch):

@@ -22,11 +22,13 @@ def hero(write, tmp_path, monkeypatch):
     (tmp_path / "hero.fbx").write_bytes(write(builder.scene()))
 
 
-@pytest.mark.parametrize(("page", "made"), [("README.md", "Objects/Model[Crate]"), ("docs/python.md", "**/P[Tag]")])
-def test_python_examples(hero, page, made):
+@pytest.mark.parametrize(
+    ("page", "name", "value"), [("README.md", "Lcl Translation", 2.5), ("docs/python.md", "Tag", "prop")]
+)
+def test_python_examples(hero, page, name, value):
     (example,) = examples(page, "python")
     exec(example, {})
-    assert fbx_raw.load("hero.fbx").find(made)
+    assert value in fbx_raw.load("hero.fbx").find(f"**/P[{name}]").values
 
 
 def test_command_examples(hero):

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from trees import plain_tree
 
+import fbx_raw
 from fbx_raw import FbxError, dumps, loads
 
 UNIT = "GlobalSettings/Properties70/P[UnitScaleFactor]"
@@ -102,6 +103,37 @@ def test_new_nodes_get_the_types_that_importers_insist_on(doc):
             objects.add_text(text)
 
 
+def test_values_keep_their_types_when_others_come_and_go(doc):
+    node = doc.add("Mixed", [1, 2.5, 2**60 + 1], "YFL")
+    assert node.values.pop(0) == 1
+    node.values.insert(0, "s")
+    node.values.append("t")
+    assert (node.values, node.types) == (["s", 2.5, 2**60 + 1, "t"], "SFLS")
+    gloss = doc.find("**/P[Gloss]")
+    gloss.values += [0, 10]
+    assert gloss.types == "SSSSFFF"
+
+
+def test_a_numpy_array_fills_single_values_where_those_belong(doc):
+    color = doc.add("Color", np.array([1, 0.5, 0]))
+    color.values = np.array(color.values) * 2
+    assert (color.values, color.types) == ([2, 1, 0], "DDD")
+    assert doc.add("BlendModes", np.array([1, 2])).types == "II"
+    assert doc.add("Other", np.ones(2), "DF").types == "DF"
+    assert doc.add("Other", np.ones(2)).types == "d"
+    normals = doc.add("Normals")
+    normals.set(np.ones(3))
+    assert normals.types == "d"
+    fbx_raw.set_value(doc, "Color", (3, 4.5, 5))
+    assert color.values == [3, 4.5, 5]
+
+
+def test_user_text_that_looks_like_a_stored_name_survives(doc):
+    doc.find("**/P[Note]").values[4] = "a\0\1b"
+    doc.add("Mesh", ["DRACO\2\0\1AB"])
+    assert plain_tree(loads(dumps(doc))) == plain_tree(doc)
+
+
 def test_bad_requests_are_fbx_errors(doc):
     node = doc.find("Creator")
     for request in (
@@ -116,6 +148,18 @@ def test_bad_requests_are_fbx_errors(doc):
         lambda: doc.find("**/Vertices").add("Child"),
         lambda: doc.find("Objects").set([[1.5]]),
         lambda: doc.find(UNIT).set(["UnitScaleFactor", "double", "Number", "", "big"]),
+        lambda: node.add("A", [1], ["I"]),
+        lambda: node.add("A", index=1.0),
+        lambda: node.add("Big", [2**63 + 1]),
+        lambda: node.add("P", ["a", "int", "", "", 2.5, 0]),
+        lambda: node.values.__setitem__("a", 1),
+        lambda: node.values.sort(),
+        lambda: doc.search(b"x"),
+        lambda: fbx_raw.set_value(doc, "Creator", None),
+        lambda: fbx_raw.set_value(doc, "Creator", "x", at="1"),
+        lambda: fbx_raw.add(doc, None, "A: 1"),
+        lambda: fbx_raw.fix("hero.fbx", up="Z"),
+        lambda: doc.save("folder/"),
         doc.save,
     ):
         with pytest.raises(FbxError):
@@ -196,7 +240,7 @@ def test_any_edits_read_back_and_undo_to_the_original_bytes(data, edits):
         elif action == "add":
             (node if choice % 2 else parent).add("New", scalars, index=choice % 3 - 1 if choice % 5 else None)
         elif action != "remove" and (len(node.name) == 1 or node.name == "New") and node.name != "P":
-            node.name = "Re named" if choice % 2 else "X"
+            node.name = "Re-named" if choice % 2 else "X"
             node.set([], "")
             node.set(scalars)
     assert plain_tree(loads(dumps(document))) == plain_tree(document)

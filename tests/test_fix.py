@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from programs import read_with_ufbx
 
-from fbx_raw import FbxError, dumps, fix, info, loads
+from fbx_raw import FbxError, dumps, fix, info, loads, set_value
 
 Y_UP, Z_UP = (1, 1, 2, 1, 0, 1), (2, 1, 1, -1, 0, 1)
 DIRECTIONS = {sign + letter: int(sign + "1") * np.eye(3)[axis] for axis, letter in enumerate("XYZ") for sign in "+-"}
@@ -123,10 +123,12 @@ def test_bad_options_change_nothing(doc, options, cause):
 
 def test_a_unit_with_a_decimal_comma_is_not_misread():
     document = loads(builder.to_ascii(builder.scene()).replace(b'"Number", "",1\n', b'"Number", "",2,54\n'))
-    for request in info, lambda document: fix(document, up="Z", unit="m"):
-        with pytest.raises(FbxError, match="decimal commas"):
-            request(document)
-    assert document.changes == []
+    with pytest.raises(FbxError, match="decimal commas"):
+        info(document)
+    for mend in lambda: fix(document, unit="in"), lambda: set_value(document, "**/P[UnitScaleFactor]", "2.54"):
+        mend()
+        assert document.find("**/P[UnitScaleFactor]").values[4:] == [2.54]
+        document.undo()
 
 
 def test_a_version_with_no_header_is_refused():

@@ -1,5 +1,5 @@
 import pytest
-from builder import N, block, leaf
+from builder import N, block, leaf, to_binary
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -86,6 +86,10 @@ def test_paths_and_searches_follow_edits(doc):
     added = doc.find("Objects/Model[11]/Inner").add("Fresh", ["a box"])
     assert doc.find("Objects/Model[Twin]").path == "Objects/Model[Twin]"
     assert doc.find("Objects/Model[Cube]") is None
+    for _ in range(20):
+        doc.find("Objects/Model[Twin]")
+    doc.find("Objects/Model[12]").values[1] = "Model::Twin"
+    assert [node.values[0] for node in doc.find_all("Objects/Model[Twin]")] == [12, 16]
     assert doc.find_all("**/Fresh") == [added]
     assert [node.path for node in doc.search("BOX")] == ["Objects/Model[Box]", added.path]
     assert list(doc.search("box", match_case=True)) == [added]
@@ -106,7 +110,7 @@ def test_a_malformed_path_is_an_error(doc, path):
     )
 )
 def test_every_path_finds_exactly_its_node(nodes):
-    document = loads(b"; FBX 7.4.0\nObjects: {\n}")
+    document = loads(to_binary([block("Objects")]))
     for name, key in nodes:
         document.find("Objects").add(name, [key])
     for node in document.walk():

@@ -46,5 +46,5 @@ def test_the_main_job_by_clicks_and_keys(blender, display, tmp_path):
     expected = fbx_raw.load(CHAIR)
     fbx_raw.fix(expected, up="Z", unit="cm")
     expected.find("Creator").values[0] = "Typed here"
-    assert (tmp_path / "chair.fbx").read_bytes() == fbx_raw.dumps(expected)
+    assert (tmp_path / "chair.fbx").read_bytes() == (tmp_path / "copy.fbx").read_bytes() == fbx_raw.dumps(expected)
     assert (tmp_path / "chair.fbx~").read_bytes() == CHAIR.read_bytes()

@@ -60,7 +60,8 @@ def parse(command: Command, arguments: list[str]) -> Namespace:
     marked = [_MARK + word if _NEGATIVE_VALUE.match(word) else word for word in arguments[:options_end]]
     marked += [_MARK + word for word in arguments[options_end + 1 :]]
     options = parser.parse_intermixed_args(marked)
-    return Namespace(**{name: _unmarked(value) for name, value in vars(options).items()})
+    # After `--`, the user has said that each argument is what it looks like.
+    return Namespace(verbatim="--" in arguments, **{name: _unmarked(value) for name, value in vars(options).items()})
 
 
 def whole_number(lowest: int) -> Callable[[str], int]:

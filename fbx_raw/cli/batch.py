@@ -68,6 +68,6 @@ def _saved(document: Document, report: Report, options: Namespace, target: Targe
             f", keeping the previous file as {document.backup.name}" if document.backup else ""
         )
     else:
-        note = "dry run, so nothing was written" if is_changed else "nothing to change"
+        note = "dry run, so nothing was written" if is_changed or target.output else "nothing to change"
     fields = {"written": written, "backup": document.backup and str(document.backup)}
     return report._replace(fields=report.fields | fields, note=printable(note))

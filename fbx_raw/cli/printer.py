@@ -1,5 +1,7 @@
 """Answers go to standard output; errors, notes and progress go to standard error."""
 
+import json
+import os
 import sys
 from typing import TextIO
 
@@ -17,41 +19,41 @@ class Printer:
         self._total = total
         self._done = 0
         self._progress = ""
+        self.has_no_reader = False
 
     def __enter__(self) -> "Printer":
         if self._as_json:
-            self._stream.write("[")
+            write(self._stream, "[")
         self._show_progress()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._clear_progress()
         if self._as_json:
-            self._stream.write("\n]\n")
+            write(self._stream, "]")
 
     def report(self, file: str, report: Report) -> None:
         self._clear_progress()
-        fields, note, name = report.fields, report.note, printable(file)
-        if self._as_json:
-            import json
-
-            self._stream.write(
-                ("," if self._done else "") + "\n" + json.dumps({"file": file} | fields, allow_nan=False)
-            )
-        elif report.lines:
-            lines = report.lines
-            if self._names_files and self._command.prints_blocks:
-                lines = [name, *(f"  {line}" for line in lines)]
-            elif self._names_files:
-                lines = [f"{name}: {line}" for line in lines]
-            write(self._stream, "\n".join(lines))
-        self._stream.flush()
-        if "error" in fields:
-            complain(fields["error"])
-        elif note and not self._as_json:
-            write(sys.stderr, f"{name}: {note}" if self._names_files else note)
         self._done += 1
+        lines = self._lines(file, report)
+        if lines and not write(self._stream, "\n".join(lines)):
+            self.has_no_reader = True
+        if "error" in report.fields:
+            complain(report.fields["error"])
+        elif report.note and not self._as_json:
+            write(sys.stderr, f"{printable(file)}: {report.note}" if self._names_files else report.note)
         self._show_progress()
+
+    def _lines(self, file: str, report: Report) -> list[str]:
+        if self._as_json:
+            comma = "," if self._done < self._total else ""
+            return [json.dumps({"file": file} | report.fields, allow_nan=False) + comma]
+        if not self._names_files or not report.lines:
+            return report.lines
+        name = printable(file)
+        if self._command.prints_blocks:
+            return [name, *(f"  {line}" for line in report.lines)]
+        return [f"{name}: {line}" for line in report.lines]
 
     def _show_progress(self) -> None:
         if self._total > 1 and sys.stderr.isatty():
@@ -68,7 +70,13 @@ def complain(message: str) -> None:
     write(sys.stderr, f"{PROGRAM}: {message}")
 
 
-def write(stream: TextIO, text: str) -> None:
-    """Print a line, escaping what the stream's encoding lacks."""
+def write(stream: TextIO, text: str) -> bool:
+    """Print a line, escaping what the stream's encoding lacks. False if the stream's reader has just gone."""
     encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    try:
+        print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+    except BrokenPipeError:
+        # Otherwise every later write fails too, and Python complains when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return False
+    return True

@@ -1,6 +1,6 @@
 """The entry point of `fbx-raw`, `python -m fbx_raw` and `blender -c fbx_raw`."""
 
-import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from ..tree.files import identity
 from . import arguments
 from .batch import COMMANDS, describe_failure, run_all
 from .command import DONE, FAILED
-from .printer import Printer, complain
+from .printer import Printer, complain, write
 from .targets import Target, plan
 
 
@@ -23,9 +23,6 @@ def main(argv: Sequence[str] | None = None, *, use_threads: bool = False) -> int
         return _run(list(sys.argv[1:] if argv is None else argv), use_threads)
     except SystemExit:  # argparse, after printing help
         return DONE
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         complain("interrupted")
     except Exception as error:
@@ -35,7 +32,9 @@ def main(argv: Sequence[str] | None = None, *, use_threads: bool = False) -> int
 
 def _run(words: list[str], use_threads: bool) -> int:
     if not words or words[0] in ("-h", "--help", "help"):
-        print(arguments.overview(list(COMMANDS.values())), file=sys.stdout if words else sys.stderr)
+        if len(words) > 1 and words[1] in COMMANDS:
+            return _run([words[1], "--help"], use_threads)
+        write(sys.stdout if words else sys.stderr, arguments.overview(list(COMMANDS.values())))
         return DONE if words else FAILED
     if words[0] == "--version":
         print(arguments.PROGRAM, __version__)
@@ -56,6 +55,9 @@ def _run(words: list[str], use_threads: bool) -> int:
         for target, report in zip(targets, reports, strict=True):
             printer.report(target.file, report)
             statuses.add(report.status)
+            # Edits go on when the reader has gone, as `head` does, so that a folder is not left half done.
+            if printer.has_no_reader and not command.writes:
+                break
     # As in grep, a match in any file is a match.
     return FAILED if FAILED in statuses else min(statuses)
 
@@ -65,6 +67,6 @@ def _output_stream(options: Namespace, targets: list[Target]) -> AbstractContext
     if path is None:
         return nullcontext(sys.stdout)
     models = {identity(file) for target in targets for file in (target.file, target.output) if file}
-    if path.lower().endswith(".fbx") or identity(path) in models:
+    if re.search(r"\.fbx((\.[0-9]+)?~)?\Z", path.lower()) or identity(path) in models:
         raise FbxError("--print-to would overwrite this FBX file with text", file=path)
     return open(path, "w", encoding="utf-8")

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..codec.records import Value
 from ..escapes import printable, unescape
-from ..scene.properties import value_start
+from ..scene.properties import element_count, value_start
 from ..tools.info import info
 from ..tree import display
 from ..tree.document import Document
@@ -59,6 +59,11 @@ def _get_arguments(parser: ArgumentParser) -> None:
 def _get(document: Document, options: Namespace) -> Report:
     nodes = document.find_all(options.path)
     status = DONE if nodes else NEGATIVE
+    if options.at is not None and nodes:
+        first = nodes[0]
+        nodes = [node for node in nodes if options.at < element_count(node) - value_start(node)]
+        if not nodes:
+            raise first.error(display.no_position(options.at, element_count(first) - value_start(first)))
     matches = [(node, *_chosen_values(node, options.at)) for node in nodes]
     if options.json:
         fields = [{"path": node.path, "values": json_values(values), "types": types} for node, values, types in matches]
@@ -74,11 +79,7 @@ def _chosen_values(node: Node, at: int | None) -> tuple[list[Value], str]:
     values, types = node.values[start:], node.types[start:]
     if at is None:
         return values, types
-    shape = node.array_shape
-    count = shape[1] if shape else len(values)
-    if at >= count:
-        raise node.error(display.no_position(at, count))
-    if shape:
+    if node.array_shape:
         return [values[0][at].item()], "I" if types in "bc" else types.upper()
     return [values[at]], types[at]
 

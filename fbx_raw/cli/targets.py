@@ -20,25 +20,27 @@ def plan(arguments: list[str], output: str | None) -> tuple[list[Target], bool]:
     """The targets, each file once, and whether the arguments can stand for several files."""
     paths = [path for argument in arguments for path in _expanded(argument)]
     several = paths != arguments or len(paths) > 1 or os.path.isdir(paths[0])
-    if output == "":
-        raise FbxError("-o needs a path")
+    if output == "" or "-" in (output, *paths):
+        raise FbxError("give the path of a file; standard input and output cannot hold the FBX")
     mirrors = output is not None and (several or os.path.isdir(output) or output.endswith(("/", os.sep)))
     if output and mirrors and os.path.isfile(output):
         raise FbxError("for several files, -o names a folder, but this is a file", file=output)
 
-    targets: dict[str, Target] = {}
+    targets: dict[tuple[str, str | None], Target] = {}
     for path in paths:
         for target in _targets_under(path, output) if os.path.isdir(path) else [Target(path)]:
             relative = os.path.basename(path) if target.file == path else os.path.relpath(target.file, path)
             destination = os.path.join(output, relative) if output and mirrors else output
-            targets.setdefault(identity(target.file), target._replace(output=destination, mirrors=mirrors))
-    _refuse_collisions(targets)
+            targets.setdefault(
+                (identity(target.file), destination), target._replace(output=destination, mirrors=mirrors)
+            )
+    _refuse_collisions(list(targets.values()))
     return list(targets.values()), several
 
 
 def _expanded(argument: str) -> list[str]:
     """Windows shells leave wildcards to the program."""
-    has_wildcard = "*" in argument or "?" in argument
+    has_wildcard = os.name == "nt" and ("*" in argument or "?" in argument)
     return (has_wildcard and not os.path.lexists(argument) and sorted(glob.glob(argument))) or [argument]
 
 
@@ -59,13 +61,14 @@ def _fbx_files(folder: str, output_folder: str | None, errors: list[OSError]) ->
                 yield os.path.join(parent, name)
 
 
-def _refuse_collisions(targets: dict[str, Target]) -> None:
+def _refuse_collisions(targets: list[Target]) -> None:
+    inputs = {identity(target.file) for target in targets if target.output}
     writers: dict[str, Target] = {}
-    for target in targets.values():
+    for target in targets:
         if target.output is None or target.problem:
             continue
         destination = identity(target.output)
         if (other := writers.setdefault(destination, target)) is not target:
             raise FbxError(f"{other.file} and {target.file} would both be written to {target.output}")
-        if targets.get(destination, target) is not target:
+        if destination in inputs and destination != identity(target.file):
             raise FbxError(f"writing {target.file} to {target.output} would replace another of the input files")

@@ -1,11 +1,13 @@
 """The commands that edit: set, add, remove and fix."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ..errors import FbxError
 from ..scene.programs import PROGRAMS
 from ..scene.quantities import UNITS
-from ..tools.edit import add, remove, set_value
+from ..tools.edit import TOP_LEVEL, add, remove, set_value
 from ..tools.fix import fix, read_request
 from ..tree.document import Document
 from ..tree.journal import Change
@@ -30,6 +32,15 @@ def _set_arguments(parser: ArgumentParser) -> None:
     _path_arguments(parser)
     parser.add_argument("value", metavar="VALUE", help="values as 1,2,3; a lone string is taken whole")
     parser.add_argument("--at", type=whole_number(0), metavar="N", help="start at value or array element N, from 0")
+
+
+def _check_set(options: Namespace) -> None:
+    parse_path(options.path)
+    value = options.value
+    if value.lower().endswith(".fbx") and os.path.isfile(value) and value not in options.files and not options.verbatim:
+        raise FbxError(
+            f"the value seems to be missing, since `{value}` is a file; if it is the value, put -- before it"
+        )
 
 
 def _set(document: Document, options: Namespace) -> Report:
@@ -77,7 +88,7 @@ COMMANDS = [
         'set "Objects/Model[Cube]/Properties70/P[Lcl Translation]" 0,1.5,0 hero.fbx',
         _set,
         _set_arguments,
-        check=lambda options: parse_path(options.path),
+        check=_check_set,
         writes=True,
     ),
     Command(
@@ -86,6 +97,7 @@ COMMANDS = [
         """add "Objects/Model[Cube]/Properties70" 'P: "Health", "int", "Integer", "U",100' hero.fbx""",
         _add,
         _add_arguments,
+        check=lambda options: options.path == TOP_LEVEL or parse_path(options.path),
         writes=True,
     ),
     Command(

@@ -6,9 +6,9 @@ from contextlib import suppress
 from ..errors import FbxError
 from . import schema
 from .records import Content, Value
-from .types import fit, fit_all, guess_code, is_number, is_same_kind, is_sequence
+from .types import fit, fit_all, guess_code, is_number, is_rounded_integer, is_same_kind, is_sequence, misfit
 
-_LARGEST_EXACT_INTEGER = 2**53
+_WIDER_CODES = {"I": "ILD", "L": "LD", "D": "DL", "i": "ild", "l": "ld"}
 
 
 def known_types(parent_name: str, name: str, values: Sequence[Value]) -> str | None:
@@ -27,7 +27,8 @@ def read_content(parent_name: str, name: str, values: Sequence[Value]) -> Conten
     if types := known_types(parent_name, name, values):
         with suppress(FbxError):
             return Content(fit_all(values, types), types)
-    return _guessed(values, _guess_types(name, values))
+    types = _guess_types(name, values)
+    return Content(fit_all(values, types), types, guessed=True)
 
 
 def new_content(parent_name: str, name: str, values: Sequence[Value], version: int) -> Content:
@@ -35,46 +36,83 @@ def new_content(parent_name: str, name: str, values: Sequence[Value], version: i
     array_code = schema.array_code(name, version)
     if array_code and values and all(map(is_number, values)):
         values = [values]
-    is_array = len(values) == 1 and is_sequence(values[0])
-    types = array_code if is_array else known_types(parent_name, name, values)
-    return Content(fit_all(values, types), types) if types else _guessed(values, _guess_types(name, values))
+    elif _is_one_array(values) and not array_code and known_types(parent_name, name, values[0]):
+        values = list(values[0])
+    types = array_code if _is_one_array(values) else known_types(parent_name, name, values)
+    if types:
+        return Content(fit_all(values, types), types)
+    return _widened_content(values, _guess_types(name, values))
 
 
 def edited_content(parent_name: str, name: str, old: Content, values: Sequence[Value], version: int) -> Content:
     """Type a node's replacement values: each keeps the type of the value of its kind that it replaces."""
     if old.is_array and values and all(map(is_number, values)):
         values = [values]
+    elif _is_one_array(values) and old.values and not old.is_array:
+        values = list(values[0])
     head = schema.property_head(name, values)
-    if head and schema.property_head(name, old.values) and values[1] != old.values[1]:
-        return new_content(parent_name, name, values, version)  # the property has another type now
+    is_another_property_type = head and schema.property_head(name, old.values) and values[1] != old.values[1]
+    if is_another_property_type or not old.values:
+        return new_content(parent_name, name, values, version)
+    is_known = known_types(parent_name, name, values)
     if len(values) == len(old.values):
-        keeps_kinds = all(map(is_same_kind, values, old.types))
-        was_known = known_types(parent_name, name, old.values) and not known_types(parent_name, name, values)
-        if keeps_kinds or was_known:
-            return with_same_types(old, values)
-    if (len(values) == 1 and is_sequence(values[0])) or known_types(parent_name, name, values):
+        leaves_the_known = known_types(parent_name, name, old.values) and not is_known
+        if leaves_the_known or all(map(is_same_kind, values, old.types)):
+            return spliced_content(parent_name, name, old, slice(None), values, version)
+    if is_known and not head:
         return new_content(parent_name, name, values, version)
-    if not old.values:
-        return new_content(parent_name, name, values, version)
-    codes = list(_guess_types(name, values))
-    for position, (value, code) in enumerate(zip(values, old.types, strict=False)):
-        if is_same_kind(value, code):
-            codes[position] = _widened(value, code) if old.guessed else code
-    types = "".join(codes)
-    return Content(fit_all(values, types), types, old.guessed)
+    codes = [code if is_same_kind(value, code) else None for value, code in zip(values, old.types, strict=False)]
+    return _completed(parent_name, name, values, codes + [None] * (len(values) - len(codes)), old.guessed, version)
 
 
-def with_same_types(old: Content, values: Sequence[Value]) -> Content:
-    """As many values as before, in the types they had; a type that was only guessed widens to fit."""
-    types = "".join(map(_widened, values, old.types)) if old.guessed else old.types
-    return Content(fit_all(values, types), types, old.guessed)
+def spliced_content(
+    parent_name: str, name: str, old: Content, where: slice, new: Sequence[Value], version: int
+) -> Content:
+    """`old` with a slice replaced. The other values keep their types, and so does one replaced by one."""
+    values = list(old.values)
+    kept_codes = old.types[where]
+    if len(kept_codes) == len(new):
+        if old.guessed:
+            values[where] = new
+            return _widened_content(values, old.types)
+        values[where] = fit_all(new, kept_codes, among=old.values)
+        return Content(tuple(values), old.types)
+    if where.step not in (None, 1):
+        raise FbxError("a slice with a step cannot change how many values there are")
+    codes: list[str | None] = list(old.types)
+    values[where], codes[where] = new, [None] * len(new)
+    return _completed(parent_name, name, values, codes, old.guessed, version)
+
+
+def _completed(
+    parent_name: str, name: str, values: Sequence[Value], codes: Sequence[str | None], guessed: bool, version: int
+) -> Content:
+    """Content in which the values that have no code yet get that of a new node."""
+    if not any(codes):
+        return new_content(parent_name, name, values, version)
+    inferred = known_types(parent_name, name, values) or _guess_types(name, values)
+    types = "".join(code or other for code, other in zip(codes, inferred, strict=True))
+    return _widened_content(values, types) if guessed else Content(fit_all(values, types), types)
+
+
+def _is_one_array(values: Sequence[Value]) -> bool:
+    return len(values) == 1 and is_sequence(values[0])
+
+
+def _widened_content(values: Sequence[Value], guessed_types: str) -> Content:
+    types = "".join(map(_widened, values, guessed_types))
+    return Content(fit_all(values, types), types, guessed=True)
 
 
 def _widened(value: Value, code: str) -> str:
-    for wider in {"I": "ILD", "L": "LD", "i": "ild", "l": "ld"}.get(code, ""):
+    """The first code from a guessed one on that loses nothing."""
+    for wider in _WIDER_CODES.get(code, ""):
         with suppress(FbxError):
             fit(value, wider)
-            return wider
+            if not (wider == "D" and is_rounded_integer(value)):
+                return wider
+    if code in "ILD" and is_rounded_integer(value):
+        raise misfit(value, "L", "is too large for")
     return code
 
 
@@ -84,10 +122,6 @@ def _guess_types(name: str, values: Sequence[Value]) -> str:
         return "".join(codes)
     # Text drops the point from a whole real, so integers beside a real, or in a property, are reals too.
     return "".join(
-        "D" if code in "IL" and abs(value) <= _LARGEST_EXACT_INTEGER else code
+        "D" if code in "IL" and not is_rounded_integer(value) else code
         for value, code in zip(values, codes, strict=True)
     )
-
-
-def _guessed(values: Sequence[Value], types: str) -> Content:
-    return Content(fit_all(values, types), types, guessed=True)

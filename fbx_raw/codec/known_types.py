@@ -1,7 +1,7 @@
 """The types that exporters give to the values of known nodes and properties.
 
 Each entry maps a signature, one code per value, to the names that have it. `Parent/Name` applies under that
-parent only and hides the entries for `Name`. Nodes that hold nothing but strings need no entry.
+parent only and hides the entries for `Name`. Most nodes that hold nothing but strings need no entry.
 """
 
 _OFFSETS = " ".join(f"{kind}OFFSET{axis}" for kind in ("T", "R", "S", "PARENTR") for axis in "XYZ")
@@ -30,6 +30,9 @@ NODES = {
     "LL": "LocalTime ReferenceTime",
     "LS": "Reference/Object",
     "LSS": "Document",
+    "SSS": "Connect",
+    "SSSS": "Connect",
+    "SSSSS": "Connect",
     "SLL": "C",
     "SLLS": "C",
     "SLSL": "C",
@@ -71,7 +74,7 @@ RUNS = {"I": "BlendModes EdgeIndexArray PolygonIndexArray VertexIndexArray", "D"
 # By a property's type name. User properties may add a minimum and a maximum, or a string.
 PROPERTIES = {
     "I": "Action,Blob,Bool,Enum,Integer,Visibility Inheritance,bool,enum,int,stringlist",
-    "L": "KTime,ULongLong",
+    "L": "KTime,LongLong,ULongLong",
     "Y": "Short",
     "Z": "Byte,UByte",
     "F": "Distance,Float,float",

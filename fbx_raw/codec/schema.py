@@ -55,7 +55,7 @@ def signatures(parent_name: str, name: str, values: Sequence[Value]) -> list[str
         own = property_signature(values[1])
         if own is None:
             return []
-        return ["S" * head + codes for codes in ([own, own * 3, own + "S"] if len(own) == 1 else [own])]
+        return ["S" * head + own[0] * (len(values) - head), "S" * head + own + "S"]
     if parent_name == "Objects":
         return ["L" + "S" * (len(values) - 1), "S" * len(values)]
     if name in _RUN_CODES:
@@ -82,7 +82,7 @@ def holds_object_name(parent_name: str, name: str, values: Sequence[Value], posi
 
 def needs_block(parent_name: str, name: str, values: Sequence[Value]) -> bool:
     """Whether a new node gets a block while it has no children, as the SDK's objects and containers do."""
-    return parent_name in _OBJECT_LISTS or not (values or signatures(parent_name, name, values))
+    return parent_name in _OBJECT_LISTS or not (values or name in _ARRAY_CODES or signatures(parent_name, name, values))
 
 
 def _key_signature(values: Sequence[Value]) -> str:

@@ -77,6 +77,10 @@ class Source(ABC):
         """The type code and length of the record's array, where they are known without decoding it."""
 
     @abstractmethod
+    def check_name(self, name: str) -> None:
+        """Raise unless importers can read a node of this name in this encoding."""
+
+    @abstractmethod
     def storable(self, content: Content) -> Content:
         """The content as this encoding will hold it. Raises if it cannot."""
 

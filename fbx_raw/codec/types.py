@@ -50,6 +50,11 @@ def is_number(value: Value) -> bool:
     return isinstance(value, Real) or (numpy is not None and isinstance(value, numpy.bool_))
 
 
+def is_rounded_integer(value: Value) -> bool:
+    """Whether this is an integer beyond those that a 64-bit real holds every one of."""
+    return isinstance(value, Integral) and abs(int(value)) > 2**53
+
+
 def is_sequence(value: Value) -> bool:
     return isinstance(value, list | tuple | range) or (hasattr(value, "dtype") and value.ndim > 0)
 
@@ -72,12 +77,13 @@ def is_unsigned_byte(values: Sequence[Value]) -> bool:
     return len(values) > 1 and isinstance(values[1], str) and values[1] == "UByte"
 
 
-def fit_all(values: Sequence[Value], types: str) -> tuple[Value, ...]:
+def fit_all(values: Sequence[Value], types: str, among: Sequence[Value] = ()) -> tuple[Value, ...]:
+    """`among` is all of the node's values, if these are only some."""
     if len(types) != len(values):
         raise FbxError(f"there are {len(values)} values but {len(types)} type codes")
     if len(types) > 1 and not types.isupper():
         raise FbxError("an array must be its node's only value")
-    unsigned = "Z" in types and is_unsigned_byte(values)
+    unsigned = "Z" in types and is_unsigned_byte(among or values)
     return tuple([fit(value, code, unsigned) for value, code in zip(values, types, strict=True)])
 
 
@@ -120,11 +126,13 @@ def guess_code(value: Value) -> str:
 
 def same_value(first: Value, second: Value) -> bool:
     """Equality of two values of one type code, where NaN equals NaN and -0 differs from 0."""
+    if first is second:
+        return True
     if isinstance(first, float):
         return repr(first) == repr(second)
     if isinstance(first, int | str | bytes):
         return bool(first == second)
-    return first is second or (first.size == second.size and first.tobytes() == second.tobytes())
+    return bool(first.size == second.size and first.tobytes() == second.tobytes())
 
 
 def same_content(first: Content, second: Content) -> bool:

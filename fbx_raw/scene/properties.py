@@ -33,3 +33,15 @@ def value_count(node: Node) -> int:
     count = len(own_values(node))
     signature = property_signature(node.values[1]) if value_start(node) else None
     return min(count, len(signature)) if signature else count
+
+
+def is_split_number(node: Node) -> bool:
+    """Whether a property of one number has two, which is how a decimal comma reads. Limits come in pairs."""
+    values = own_values(node)
+    return value_count(node) == 1 and len(values) == 2 and not any(isinstance(value, str) for value in values)
+
+
+def element_count(node: Node) -> int:
+    """The length of the node's array, or else how many values it has."""
+    shape = node.array_shape
+    return shape[1] if shape else len(node.types)

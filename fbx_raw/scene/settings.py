@@ -6,7 +6,7 @@ from ..codec.numbers import parse_number
 from ..tree.document import Document
 from ..tree.node import Node
 from .axes import AXIS_PROPERTIES, DIRECTIONS, Direction, Frame
-from .properties import own_values, properties_of
+from .properties import is_split_number, own_values, properties_of
 from .quantities import CUSTOM_TIME_MODE, FRAME_RATES
 
 
@@ -31,7 +31,7 @@ class Settings:
 
     @property
     def states_axes(self) -> bool:
-        return any(name in self.properties for name in AXIS_PROPERTIES)
+        return all(name in self.properties for name in AXIS_PROPERTIES)
 
     @property
     def unit(self) -> float | None:
@@ -56,8 +56,8 @@ class Settings:
             return None
         node = self.properties[name][0]
         values = own_values(node)
-        if len(values) == 2 and not isinstance(values[1], str):
-            raise node.error("there are two numbers where one belongs; the file may have decimal commas")
+        if is_split_number(node):
+            raise node.error("it has two numbers, so the file may have decimal commas; `fix` or `set` can replace it")
         return values[0] if values and isinstance(values[0], int | float) else None
 
     def _direction(self, name: str) -> Direction | None:

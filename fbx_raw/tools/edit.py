@@ -1,23 +1,36 @@
 """Edits addressed by path: the `set`, `add` and `remove` commands."""
 
+import builtins
+from typing import Any
+
+from ..codec.types import is_number
+from ..errors import require
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
 from .typed_values import assign_text
 
+TOP_LEVEL = "/"
 
-def set_value(document: Document, path: str, value: str, *, at: int | None = None, all: bool = False) -> list[Change]:
-    """Set values from text such as `1,2,3`; a lone string is taken whole. A property's head and limits stay."""
+
+def set_value(document: Document, path: str, value: Any, *, at: int | None = None, all: bool = False) -> list[Change]:
+    """Set values from text such as `1,2,3`, or numbers; a lone string is taken whole."""
+    require(document, Document, "the document")
+    require(0 if at is None else at, int, "`at`")
+    numbers = value if isinstance(value, list | tuple) else [value]
+    text = ",".join(map(str, numbers)) if numbers and builtins.all(map(is_number, numbers)) else value
+    require(text, str, "a value that is not numbers")
     with document.edit("Set Value") as changes:
         for node in _targets(document, path, all):
-            assign_text(node, str(value), at)
+            assign_text(node, text, at)
     return changes
 
 
 def add(document: Document, path: str, text: str, *, all: bool = False) -> list[Change]:
     """Insert nodes, given as ASCII FBX, under the node at `path`; `/` is the top level."""
+    require(document, Document, "the document")
     with document.edit("Add") as changes:
-        if path.strip() in ("", "/"):
+        if path == TOP_LEVEL:
             document.add_text(text)
         else:
             for node in _targets(document, path, all):
@@ -27,6 +40,7 @@ def add(document: Document, path: str, text: str, *, all: bool = False) -> list[
 
 def remove(document: Document, path: str, *, all: bool = False) -> list[Change]:
     """Remove the node at `path` with those below it. Nothing that refers to it changes."""
+    require(document, Document, "the document")
     with document.edit("Remove") as changes:
         for node in _targets(document, path, all):
             if node.exists:
@@ -40,6 +54,6 @@ def _targets(document: Document, path: str, several_allowed: bool) -> list[Node]
         raise document.error(f"no node matches `{path}`")
     if len(nodes) > 1 and not several_allowed:
         raise document.error(
-            f"{len(nodes):,} nodes match `{path}`, starting with {nodes[0].path}; narrow the path, or use --all"
+            f"{len(nodes):,} nodes match `{path}`, starting with {nodes[0].path}; narrow it, or give `all` (--all)"
         )
     return nodes

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..codec.numbers import format_real
-from ..errors import FbxError
+from ..errors import FbxError, require
 from ..scene.axes import AXIS_PROPERTIES, Direction, Frame, parse_direction, right_handed, usual_front
 from ..scene.programs import find_program
 from ..scene.properties import property_lists, value_start
@@ -19,6 +19,7 @@ from ..scene.settings import Settings
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
+from .typed_values import assign
 
 _FIRST_VERSION_WITH_SETTINGS = 6000
 _NODES_BEFORE_SETTINGS = ("FBXHeaderExtension", "FileId", "CreationTime", "Creator")
@@ -46,6 +47,7 @@ def fix(
     `unit` is a name or a number of centimetres. `made_in` names an authoring program, whose axes and unit
     are used where the other options are silent.
     """
+    require(document, Document, "the document")
     request = read_request(up=up, front=front, unit=unit, fps=fps, made_in=made_in)
     if document.version < _FIRST_VERSION_WITH_SETTINGS:
         raise document.error(f"version {document.version} has no header for these settings; it came with version 6000")
@@ -115,11 +117,9 @@ def _state_frame_rate(settings: Settings, rate: float) -> None:
 
 
 def _state(settings: Settings, name: str, type_name: str, value: float) -> None:
-    settings.number(name)  # refuses a value that is split by a decimal comma
     # Importers differ in which of two entries they take, so all are set.
     for node in settings.properties.get(name, []):
-        start = value_start(node)
-        node.values[start : start + 1] = [value]
+        assign(node, value_start(node), [value])
     if name not in settings.properties:
         holder = _property_list(settings)
         if holder.name == "Properties70":

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..codec.numbers import format_real
+from ..errors import require
 from ..escapes import printable
 from ..scene.properties import own_values, properties_of
 from ..scene.quantities import describe_unit
@@ -30,13 +31,18 @@ class Info(NamedTuple):
 
     def rows(self) -> list[tuple[str, str]]:
         """Labels and printable text."""
-        axes = f"{self.up} up, {self.front} front" if self.front else self.axes
+        axes = {
+            "right-handed": f"{self.up} up, {self.front} front",
+            "left-handed": f"{self.up} up, {self.front} front, left-handed",
+            "invalid": "invalid: not three different axes with their signs",
+            "not stated": f"{self.up} up, the rest not stated" if self.up else "not stated",
+        }[self.axes]
         is_own_exporter = (self.application or "").split(" ")[0] in (self.exporter or "")
         rows = [
             ("Format", f"FBX {self.version}, {'ASCII' if self.encoding == 'ascii' else self.encoding}"),
             ("Exporter", self.exporter or "not stated"),
             ("Made in", "" if is_own_exporter else self.application or ""),
-            ("Axes", axes + (", left-handed" if self.axes == "left-handed" else "")),
+            ("Axes", axes),
             ("Unit", "not stated" if self.unit is None else describe_unit(self.unit)),
             ("Frame rate", f"{format_real(round(self.fps, 3))} fps" if self.fps else "not stated"),
             ("Objects", ", ".join(f"{count:,} {name}" for name, count in self.objects.items()) or "none"),
@@ -46,6 +52,7 @@ class Info(NamedTuple):
 
 
 def info(document: Document) -> Info:
+    require(document, Document, "the document")
     settings = Settings(document)
     frame, up, unit = settings.frame, settings.up, settings.unit
     if frame:

@@ -7,12 +7,15 @@ from ..codec.inference import known_types
 from ..codec.numbers import parse_number
 from ..codec.records import Value
 from ..codec.types import NUMBER_CODES, Flag
+from ..errors import FbxError
 from ..escapes import unescape
-from ..scene.properties import value_count, value_start
+from ..scene.objects import name_position
+from ..scene.properties import is_split_number, value_count, value_start
 from ..tree.display import counted, no_position
 from ..tree.node import Node
 
 _WORD = re.compile(r'\s*(?:"([^"]*)"\s*|([^,]*))(,|\Z)')
+_DECIMAL_HINT = "; decimals take a point, not a comma"
 _TRUTH = {"true": 1, "false": 0}
 
 
@@ -23,33 +26,32 @@ def assign_text(node: Node, text: str, at: int | None = None) -> None:
     if node.array_shape:
         _assign_elements(node, text, at)
         return
-    start = value_start(node)
-    values, codes = list(node.values), node.types[start + (at or 0) :]
-    proper = value_count(node)
-    is_lone_string = codes[:1] == "S" and (at is not None or proper == 1)
+    start = value_start(node) + (at or 0)
+    codes = node.types[start:]
+    is_lone_string = codes[:1] == "S" and (at is not None or value_count(node) == 1)
     words = [text] if is_lone_string else _words(text)
+    keeps_count = at is not None or (bool(codes) and _fills(node, words, codes))
     if at is not None:
-        _check_room(node, at, len(words), len(values) - start)
-    parsed = [
-        parse_value(node, word, codes[index : index + 1], whole=is_lone_string) for index, word in enumerate(words)
-    ]
-    if at is not None or (len(words) in (proper, len(codes)) and codes):
-        assign(node, start + (at or 0), parsed)
-        return
-    values[start:] = parsed
+        _check_room(node, at, len(words), at + len(codes))
+    elif not keeps_count and (value_start(node) or name_position(node) is not None):
+        raise _wrong_count(node, len(words))
+    values = [parse_value(node, word, codes[index : index + 1], is_lone_string) for index, word in enumerate(words)]
     parent_name = node.parent.name if node.parent else ""
-    if known_types(parent_name, node.name, node.values) and (start or not known_types(parent_name, node.name, values)):
-        hint = "; decimals take a point, not a comma" if len(words) > proper and codes[:1] in "FD" else ""
-        raise node.error(f"it takes {counted(proper, 'value')}, not {len(words)}{hint}")
-    node.set(values)
+    if keeps_count:
+        assign(node, start, values)
+    elif known_types(parent_name, node.name, node.values) and not known_types(parent_name, node.name, values):
+        raise _wrong_count(node, len(words))
+    else:
+        node.set(values)
 
 
 def assign(node: Node, position: int, values: Sequence[Value]) -> None:
     """Replace values from a position on, counted over all of the node's values."""
-    new = list(node.values)
-    for at, value in enumerate(values, position):
-        new[at] = _with_class(node, new[at], value)
-    node.values[:] = new
+    new = [_with_class(node, at, value) for at, value in enumerate(values, position)]
+    if position == value_start(node) and len(new) == 1 and is_split_number(node):
+        node.set(node.values[:position] + new)
+    else:
+        node.values[position : position + len(new)] = new
 
 
 def parse_value(node: Node, word: str, code: str, whole: bool = False) -> Value:
@@ -66,8 +68,29 @@ def parse_value(node: Node, word: str, code: str, whole: bool = False) -> Value:
     if number is not None:
         return number
     if code and code in NUMBER_CODES:
-        raise node.error(f"`{text}` is not a number" + ("; decimals take a point, not a comma" if "," in text else ""))
+        raise node.error(f"`{text}` is not a number" + (_DECIMAL_HINT if "," in text else ""))
     return Flag(text) if len(text) == 1 and node.name == "Key" else text
+
+
+def _fills(node: Node, words: list[str], codes: str) -> bool:
+    """Whether there is a word for each value proper, or for those and a property's limits or choices."""
+    proper = value_count(node)
+    # The second half of `2,54` must not land on a trailing string.
+    spills = any(
+        code == "S" and parse_number(word) is not None
+        for word, code in zip(words[proper:], codes[proper:], strict=False)
+    )
+    return len(words) == proper or (len(words) == len(codes) and not spills and not is_split_number(node))
+
+
+def _wrong_count(node: Node, given: int) -> FbxError:
+    proper, position = value_count(node), name_position(node)
+    hint = ""
+    if position is not None:
+        hint = f"; to change only the name, give its position (--at {position})"
+    elif given > proper and set(node.types) & set("FD"):
+        hint = _DECIMAL_HINT
+    return node.error(f"it takes {counted(proper, 'value')}, not {given}{hint}")
 
 
 def _words(text: str) -> list[str]:
@@ -103,9 +126,9 @@ def _check_room(node: Node, at: int, given: int, available: int) -> None:
         raise node.error(no_position(at + given - 1, available))
 
 
-def _with_class(node: Node, old: Value, new: Value) -> Value:
+def _with_class(node: Node, position: int, new: Value) -> Value:
     """An object's name typed without its class keeps the class, which importers insist on."""
-    is_object = node.parent is not None and node.parent.name == "Objects"
-    if is_object and isinstance(old, str) and isinstance(new, str) and "::" in old and "::" not in new:
-        return f"{old.partition('::')[0]}::{new}"
-    return new
+    if position != name_position(node) or "::" in new:
+        return new
+    object_class, separator, _ = node.values[position].partition("::")
+    return object_class + separator + new if separator else new

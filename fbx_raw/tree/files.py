@@ -23,17 +23,25 @@ def read(path: str | os.PathLike[str]) -> bytes:
 
 
 def identity(path: str | os.PathLike[str]) -> str:
-    """Equal for paths that name the same file, whether or not it exists yet."""
+    """Equal for paths that lead to the same directory entry just now, whether or not it exists yet."""
     with _reporting(path, "found"):
-        real = os.path.normcase(os.path.realpath(path))
-    return real.casefold() if sys.platform == "darwin" else real
+        real = os.path.realpath(path)
+    with suppress(OSError):
+        # Only the drive knows which spellings it takes as one. Hard links are separate entries.
+        status = os.stat(real)
+        if status.st_ino and (status.st_nlink == 1 or stat.S_ISDIR(status.st_mode)):
+            return f"{status.st_dev}:{status.st_ino}"
+        return os.path.normcase(real)
+    return real.casefold() if sys.platform in ("darwin", "win32") else real
 
 
 def replace(path: str | os.PathLike[str], output: Output) -> None:
     """Write the file, whatever it held."""
     with _reporting(path, "saved"):
+        if not os.path.basename(path):
+            raise FbxError("this is a folder, not a file", file=os.fspath(path))
         target = Path(os.path.realpath(path))
-        with _written_beside(target, output, _writable_status(target)) as temporary:
+        with _written_beside(target, output, _writable_status(Path(path))) as temporary:
             _rename(temporary, target)
 
 

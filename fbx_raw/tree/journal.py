@@ -60,6 +60,8 @@ class Change:
             old, new = "(absent)", display.own_values(self._after.name, self._content(self._after))
         elif self.kind == "remove":
             old, new = display.summary(self.node, own=True), "(removed)"
+            if self.node._may_have_children():
+                new = "(removed, with the nodes below it)"
         else:
             old, new = display.difference(self._after.name, self._content(self._before), self._content(self._after))
         return f"{self.path}: {old or '(no values)'} -> {new or '(no values)'}"

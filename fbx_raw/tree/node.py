@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 from ..codec import schema
-from ..codec.inference import edited_content, new_content, with_same_types
+from ..codec.inference import edited_content, new_content, spliced_content
 from ..codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft, Record, Value
-from ..codec.types import fit, fit_all, is_sequence, same_content
-from ..errors import FbxError
-from ..escapes import to_bytes
+from ..codec.types import fit_all, is_sequence, same_content
+from ..errors import FbxError, require
 from . import query
 from .children import ChildList
 from .collector import collector_paused
@@ -21,7 +21,6 @@ from .values import Values
 if TYPE_CHECKING:
     from .document import Document
 
-_LONGEST_NAME_BYTES = 255
 _LARGE_BLOCK_BYTES = 1 << 16
 
 
@@ -50,7 +49,7 @@ class Node:
     @name.setter
     def name(self, name: str) -> None:
         with self._editing():
-            name = _checked_name(name)
+            self._check_name(name)
         if name != self._name:
             self._change(self._current_state()._replace(name=name))
 
@@ -143,7 +142,8 @@ class Node:
     ) -> Node:
         """Insert a child before the one at `index`, or last. Without `types`, it gets those the SDK gives it."""
         with self._editing():
-            name, values = _checked_name(name), _as_values(values, types)
+            self._check_name(name)
+            values = _as_values(values, types)
             if types is None:
                 content = new_content(self._name, name, values, self._document.version)
             else:
@@ -248,9 +248,14 @@ class Node:
         except FbxError as error:
             raise (error if error.place else self.error(error.cause)) from None
 
-    def _set_same_types(self, values: Sequence[Value]) -> None:
+    def _check_name(self, name: str) -> None:
+        require(name, str, "a node's name")
+        self._document._source.check_name(name)
+
+    def _splice(self, where: slice, new: Sequence[Value]) -> None:
         with self._editing():
-            self._set_content(with_same_types(self._content(), values))
+            version = self._document.version
+            self._set_content(spliced_content(self._parent_name(), self._name, self._content(), where, new, version))
 
     def _set_content(self, content: Content) -> None:
         old = self._content()
@@ -263,6 +268,8 @@ class Node:
         self._change(self._current_state()._replace(content=stored))
 
     def _insert(self, draft: Draft, index: int | None) -> Node:
+        self._check_name(draft.name)
+        require(0 if index is None else index, Integral, "`index`")
         content = self._document._source.storable(draft.content or NO_VALUES)
         if not self._may_have_children() and self.array_shape:
             raise FbxError("a node that holds an array cannot have children")
@@ -270,7 +277,6 @@ class Node:
             raise FbxError(TOO_DEEP)
         wants_block = draft.children is not None or schema.needs_block(self._name, draft.name, content.values)
         child = Node(self._document, self, None)
-        child._name = _checked_name(draft.name)
         child._state = State(draft.name, content, present=False, block=wants_block and not content.is_array)
         self._children().insert(child, index)
         child._change(child._state._replace(present=True))
@@ -292,15 +298,11 @@ class Node:
             self._parent._children().note_change(self, moves)
 
 
-def _checked_name(name: str) -> str:
-    name = str(fit(name, "S"))
-    if not 0 < len(to_bytes(name)) <= _LONGEST_NAME_BYTES or not name.isprintable() or "&" in name:
-        raise FbxError(f"a node's name is 1 to {_LONGEST_NAME_BYTES} bytes of printable text without `&`")
-    return name
-
-
 def _as_values(values: Sequence[Value], types: str | None) -> list[Value]:
+    """A numpy array is one value, unless `types` has a code for each element; an array's code takes a flat list."""
     if not is_sequence(values):
         raise FbxError("values are given as a list, even a single one")
-    names_array = types is not None and types.islower() and not (len(values) == 1 and is_sequence(values[0]))
-    return [values] if hasattr(values, "dtype") or names_array else list(values)
+    if types is None:
+        return [values] if hasattr(values, "dtype") else list(values)
+    require(types, str, "`types`")
+    return [values] if types.islower() and not (len(values) == 1 and is_sequence(values[0])) else list(values)

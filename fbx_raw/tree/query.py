@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from ..codec.source import needle_for
-from ..errors import FbxError
+from ..errors import require
 from .children import may_hold
 from .paths import PathStep, parse_path
 
@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 
 def select(start: Node, path: str) -> Iterator[Node]:
     """The nodes below `start` that the path matches, in file order and each once."""
-    if not isinstance(path, str):
-        raise FbxError(f"a path is a string, not {type(path).__name__}")
+    require(path, str, "a path")
     steps = parse_path(path)
     return _select(start, steps, [_needle(step) if step.anywhere else b"" for step in steps], {0})
 
 
 def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
     """The nodes below `start` whose name or strings hold the text, in file order."""
+    require(text, str, "the text to search for")
     fold: Callable[[str], str] = str if match_case else str.lower
     return _containing(start, fold(text), fold, needle_for(text).lower())
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..scene.objects import name_position
 from ..scene.properties import value_count, value_start
 from ..tools.typed_values import assign, assign_text, parse_value
 from ..tree import display
@@ -10,7 +11,7 @@ from ..tree.node import Node
 PAGE_SIZE = 12
 
 _HEAD_LABELS = {4: ("Name", "Type", "Label", "Flags"), 3: ("Name", "Type", "Flags")}
-_OBJECT_LABELS = {"LSS": ("ID", "Name", "Subclass"), "SS": ("Name", "Subclass")}
+_OBJECT_LABELS = ("ID", "Name", "Subclass")
 
 
 class Field(NamedTuple):
@@ -18,11 +19,6 @@ class Field(NamedTuple):
     label: str
     text: str
     is_editable: bool = True
-
-
-def field_count(node: Node) -> int:
-    shape = node.array_shape
-    return shape[1] if shape else len(node.types)
 
 
 def fields_of(node: Node, first: int) -> list[Field]:
@@ -52,6 +48,6 @@ def _labels(node: Node) -> tuple[str, ...]:
     if start:
         components = "RGBA" if node.values[1].startswith("Color") else "XYZW"
         return _HEAD_LABELS[start] + (("Value",) if count == 1 else tuple(components[:count]) if count <= 4 else ())
-    if node.parent and node.parent.name == "Objects":
-        return _OBJECT_LABELS.get(node.types, ())
+    if (position := name_position(node)) is not None:
+        return _OBJECT_LABELS[1 - position :]
     return ("Value",) if count == 1 else ()

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..errors import FbxError
 from ..escapes import printable
+from ..scene.objects import name_position
 from ..scene.properties import value_start
 from ..tree import display
 from ..tree.document import Document
@@ -97,7 +98,7 @@ class Outline:
 def _node_text(node: Node) -> str:
     if value_start(node):
         return f"{printable(node.values[0])}  {display.summary(node, own=True, separator=', ')}"
-    if node.parent and node.parent.name == "Objects" and node.types.endswith("SS"):
-        name, subclass = node.values[-2:]
+    if (position := name_position(node)) is not None:
+        name, subclass = node.values[position : position + 2]
         return printable(f"{node.name}  {name.split('::', 1)[-1]}" + (f" ({subclass})" if subclass else ""))
     return f"{printable(node.name)}  {display.summary(node, separator=', ')}".rstrip()

@@ -2,14 +2,19 @@
 
 from ..errors import FbxError
 from ..escapes import printable
+from ..scene.properties import element_count
 from ..tools.info import Info, info
 from ..tree.document import Document, load
 from ..tree.files import identity
 from ..tree.node import Node
-from .fields import Field, enter, field_count, fields_of
+from .fields import Field, enter, fields_of
 from .rows import Item, Outline
 
 _MOST_UNEDITED_FILES = 8  # a script that opens thousands must not keep them all in memory
+
+
+def _without_file(error: FbxError) -> str:
+    return str(FbxError(error.cause, place=error.place))
 
 
 class OpenFile:
@@ -25,7 +30,7 @@ class OpenFile:
         self.fields: list[Field] = []
         self.field_count = 0
         self.problem = ""  # why the selected node cannot be shown, or the last entry was refused
-        self._summary: Info | FbxError | None = None
+        self._summary: Info | str | None = None
 
     @property
     def name(self) -> str:
@@ -36,13 +41,13 @@ class OpenFile:
         return self.selected if isinstance(self.selected, Node) and self.selected.exists else None
 
     @property
-    def summary(self) -> Info | FbxError:
-        """Left until it is drawn, which a headless script never does."""
+    def summary(self) -> Info | str:
+        """Or why there is none. Left until it is drawn, which a headless script never does."""
         if self._summary is None:
             try:
                 self._summary = info(self.document)
             except FbxError as error:
-                self._summary = error
+                self._summary = _without_file(error)
         return self._summary
 
     def refresh(self) -> None:
@@ -56,11 +61,11 @@ class OpenFile:
         self.path, self.fields, self.field_count, self.problem = "", [], 0, ""
         if node := self.node:
             try:
-                self.path, self.field_count = node.path, field_count(node)
+                self.path, self.field_count = node.path, element_count(node)
                 self.first_field = max(0, min(first_field, self.field_count - 1))
                 self.fields = fields_of(node, self.first_field)
             except FbxError as error:
-                self.problem = printable(f"{error.place}: {error.cause}")
+                self.problem = _without_file(error)
 
     def toggle(self, row_index: int) -> None:
         if 0 <= row_index < len(self.outline.rows):
@@ -90,25 +95,29 @@ class OpenFile:
 
 class Workspace:
     def __init__(self) -> None:
-        self.files: list[OpenFile] = []
-        self.active: OpenFile | None = None
+        self.files: list[OpenFile] = []  # in the order they were last active
+
+    @property
+    def active(self) -> OpenFile | None:
+        return self.files[-1] if self.files else None
+
+    def activate(self, file: OpenFile) -> OpenFile:
+        self.files = [other for other in self.files if other is not file] + [file]
+        return file
 
     def open(self, path: str) -> OpenFile:
         """A file that is open with unsaved edits is only made active; otherwise it is read anew."""
         same = self._file_at(path)
         if same and same.document.modified:
-            self.active = same
-            return same
-        self.active = OpenFile(load(path))
+            return self.activate(same)
+        opened = OpenFile(load(path))
         unedited = [file for file in self.files if not file.document.modified and file is not same]
-        dropped = [same, *unedited[: max(0, len(unedited) + 1 - _MOST_UNEDITED_FILES)]]
-        self.files = [file for file in self.files if file not in dropped] + [self.active]
-        return self.active
+        dropped = [same, *unedited[: 1 - _MOST_UNEDITED_FILES]]
+        self.files = [file for file in self.files if file not in dropped]
+        return self.activate(opened)
 
     def close(self, file: OpenFile) -> None:
         self.files.remove(file)
-        if self.active is file:
-            self.active = self.files[-1] if self.files else None
 
     def save_as(self, file: OpenFile, path: str, force: bool) -> None:
         replaced = self._file_at(path)

@@ -106,7 +106,7 @@ def pick_in_file_browser(path):
     yield
     with bpy.context.temp_override(window=window, area=area):
         bpy.ops.file.execute()
-    while workspace.active is None:
+    while workspace.active is None or workspace.active.document.path.stem != path.stem:
         yield
     yield
 
@@ -157,6 +157,14 @@ def steps():
     assert len(bpy.context.window_manager.fbx_raw.rows) == len(file.outline.rows)
     yield from sidebar.click("fbx_raw.save()", across=0.25)
     assert not document.modified
+
+    yield from sidebar.click("fbx_raw.save_as")
+    yield from pick_in_file_browser(FOLDER / "copy.fbx")
+    yield from sidebar.click("fbx_raw.undo", across=0.75)
+    yield from sidebar.click("fbx_raw.close", across=0.83)
+    assert workspace.active is file, "closing with unsaved edits must ask first"
+    yield from sidebar.press("RET")
+    assert workspace.active is None
 
 
 def tick(test=steps()):  # noqa: B008

@@ -28,6 +28,8 @@ assert "No FBX file is open" in refusal(ops.save)
 assert "cannot be read" in refusal(ops.open, filepath=str(copy))
 ops.open(filepath=str(path))
 assert "not a number" in refusal(ops.set_value, path=UNIT, value="big")
+assert "no value" in refusal(ops.set_value, path="Creator")
+assert "path" in refusal(ops.add, text="A: 1")
 assert "engine" in refusal(ops.fix, made_in="unity")
 
 ops.set_value(path=UNIT, value="2.54")
@@ -38,7 +40,7 @@ ops.undo()
 ops.redo()
 ops.set_value(path="**/Vertices", value="7", at=2)
 ops.add(path="Objects/Model/Properties70", text='P: "Health", "int", "Integer", "U",100')
-ops.remove(path="Objects/Model/Culling")
+ops.remove(path="Objects/Model/Culling", raw=True)
 bpy.ops.wm.read_homefile()
 ops.open(filepath=str(path))  # must not drop the edits
 assert path.read_bytes() == original

@@ -32,6 +32,7 @@ class AsciiSource(Source):
     def __init__(self, data: bytes, file: str | None, fragment_version: int | None = None) -> None:
         """With `fragment_version`, the text is some nodes for a document of that version, not a whole file."""
         super().__init__(data, file)
+        self._is_whole_file = fragment_version is None
         start = len(syntax.BOM) if data.startswith(syntax.BOM) else 0
         first_token = syntax.matched(syntax.GAP, data, start).end()
         comment = _HEADER_COMMENT.search(data, 0, first_token)
@@ -46,7 +47,7 @@ class AsciiSource(Source):
         self.top_level = self._records_between(start, len(data) - _padding_length(data))
         self.main_count = len(self.top_level)
         self.version = fragment_version or _USUAL_VERSION
-        if not fragment_version:
+        if self._is_whole_file:
             if not self.top_level:
                 raise self.error(len(data), "the file is cut short before its first node")
             name, _, body, _ = self.top_level[-1]
@@ -77,6 +78,11 @@ class AsciiSource(Source):
         values_start = syntax.matched(syntax.NAME, self.data, record[1]).end()
         opening = syntax.ARRAY_OPENING.match(self.data, values_start, record[2])
         return (code, int(opening["count"])) if opening else None
+
+    def check_name(self, name: str) -> None:
+        # A quoted name can be read, but makes ufbx, and so Blender, refuse the whole file.
+        if not syntax.PLAIN_NAME.fullmatch(name):
+            raise FbxError("a node's name in an ASCII file is a letter and up to 254 letters, digits, `_` or `-`")
 
     def storable(self, content: Content) -> Content:
         values = list(content.values)
@@ -118,7 +124,7 @@ class AsciiSource(Source):
         stray = syntax.matched(syntax.GAP, data, position).end()
         if stray < limit:
             found = to_text(data[stray : stray + 20].split()[0])
-            if stray + len(found) >= len(data):
+            if stray + len(found) >= len(data) and self._is_whole_file:
                 raise self.error(stray, f"the file is cut short at `{found}`")
             raise self.error(stray, f"expected a node's name and a colon, but found `{found}`")
         return records

@@ -1,4 +1,4 @@
-"""How the SDK spells names and values, for text that has to be written anew."""
+"""How the SDK spells values, for text that has to be written anew."""
 
 import binascii
 from typing import NamedTuple
@@ -27,10 +27,6 @@ class Style(NamedTuple):
 
     def deeper(self) -> "Style":
         return self._replace(indent=self.indent + self.step)
-
-
-def name_token(name: str) -> bytes:
-    return name.encode() if syntax.PLAIN_NAME.fullmatch(name) else syntax.quote(name)
 
 
 def value_token(value: Value, code: str, needs_point: bool, like: bytes = b"") -> bytes:

@@ -25,7 +25,7 @@ TOKEN = re.compile(_COMMENT + rb"|(" + _TOKEN + rb")")
 GAP = re.compile(_GAP)
 COMMENT = re.compile(_COMMENT)
 LINE_END = re.compile(rb"\r\n?|\n")
-PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,254}")
 
 ESCAPES = {'"': "&quot;", "\n": "&lf;", "\r": "&cr;"}
 

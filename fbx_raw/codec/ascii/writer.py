@@ -3,7 +3,7 @@
 import re
 
 from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Record, Removed, record_of
-from . import spelling, syntax
+from . import syntax
 from .encode import ValueWriter
 from .source import AsciiSource
 from .spelling import Style
@@ -66,7 +66,7 @@ class _Writer:
             space = b" " if self.data[start - 1 : start].isalnum() else b""
             self.splice(
                 *syntax.matched(syntax.NAME, self.data, start).span("name"),
-                space + spelling.name_token(draft.name),
+                space + draft.name.encode(),
             )
         if draft.content:
             values = ValueWriter(draft.name, draft.content, parent_name, self.source.version, self.style_of(record))
@@ -122,7 +122,7 @@ class _Writer:
 
     def node_text(self, draft: Draft, parent_name: str, style: Style) -> bytes:
         values = ValueWriter(draft.name, draft.content or NO_VALUES, parent_name, self.source.version, style)
-        text = spelling.name_token(draft.name) + b": " + values.text()
+        text = draft.name.encode() + b": " + values.text()
         return text if draft.children is None else text + self.block_text(draft, style)
 
     def block_text(self, draft: Draft, style: Style) -> bytes:

@@ -11,29 +11,29 @@ from . import names
 from .layout import Layout
 
 
-def decode_values(data: bytes, layout: Layout, record: Record) -> Content:
+def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> Content:
     name, start, body, end = record
-    _, count, value_bytes, _ = layout.record.unpack_from(data, start)
-    position = body - value_bytes
     if layout.version < schema.FIRST_VERSION_WITH_ARRAYS and body == end:
         known_code = schema.array_code(name, layout.version)
         if known_code:
             from .arrays import decode_run
 
-            if run := decode_run(data, layout, position, body, count, known_code):
+            _, count, value_bytes, _ = layout.record.unpack_from(data, start)
+            if run := decode_run(data, layout, body - value_bytes, body, count, known_code):
                 return run
-    values, types, _ = read_values(data, layout, position, body, count)
-    if count > 1 and types == "R" * count:
+    values, types, _ = read_values(data, layout, record, parent_name)
+    if len(types) > 1 and not types.strip("R"):
         return Content((b"".join(values),), "R")
     if "Z" in types and is_unsigned_byte(values):
         values = [value % 256 if code == "Z" else value for value, code in zip(values, types, strict=True)]
     return Content(tuple(values), types)
 
 
-def read_values(
-    data: bytes, layout: Layout, position: int, limit: int, count: int
-) -> tuple[list[Value], str, list[int]]:
+def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> tuple[list[Value], str, list[int]]:
     """Each stored value, its type code, and the offset where it ends."""
+    name, start, limit, _ = record
+    _, count, value_bytes, _ = layout.record.unpack_from(data, start)
+    position = limit - value_bytes
     values: list[Value] = []
     ends: list[int] = []
     types = ""
@@ -45,7 +45,9 @@ def read_values(
                 start = position + 5
                 position = start + read_length(data, position + 1)[0]
                 text = to_text(data[start:position])
-                values.append(names.from_stored(text) if names.SEPARATOR in text else text)
+                values.append(text)
+                if names.SEPARATOR in text:
+                    values[-1] = names.from_stored(parent_name, name, values)
             elif code in numbers:
                 number = numbers[code]
                 values.append(number.unpack_from(data, position + 1)[0])

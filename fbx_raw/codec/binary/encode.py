@@ -23,8 +23,8 @@ def encode_values(source: BinarySource, draft: Draft, content: Content, parent_n
         return _encode_array(content, layout, layout.array.unpack_from(old_bytes, 1)[1] if was_array else None)
 
     old, stored = NO_VALUES, []
-    if not was_array:
-        values, types, ends = read_values(source.data, layout, start, end, count)
+    if draft.record and not was_array:
+        values, types, ends = read_values(source.data, layout, draft.record, parent_name)
         old = Content(tuple(values), types)
         stored = [source.data[first:last] for first, last in zip([start, *ends], ends, strict=False)]
     pieces = []

@@ -1,14 +1,24 @@
 """Object names: `Class::Name` is stored as the name, the bytes 00 01, and the class."""
 
+from collections.abc import Sequence
+
+from ..records import Value
+from ..schema import PROPERTY_HEADS, holds_object_name
+
 SEPARATOR = "\0\1"
 
 
-def from_stored(text: str) -> str:
-    name, separator, object_class = text.rpartition(SEPARATOR)
-    # Some writers keep binary data in strings, where the two bytes mean nothing.
-    return f"{object_class}::{name}" if separator and object_class.isprintable() else text
+def from_stored(parent_name: str, node_name: str, values: Sequence[Value]) -> str:
+    """The last of a node's values so far, a string with the separator, as it reads in both encodings."""
+    text: str = values[-1]
+    name, _, object_class = text.rpartition(SEPARATOR)
+    # In a user's text, and in the binary data that some writers keep in strings, the two bytes mean nothing.
+    looks_like_name = node_name not in PROPERTY_HEADS and (name + object_class).isprintable()
+    if looks_like_name or holds_object_name(parent_name, node_name, values, len(values) - 1):
+        return f"{object_class}::{name}"
+    return text
 
 
 def to_stored(text: str) -> str:
-    object_class, separator, name = text.partition("::")
-    return name + SEPARATOR + object_class if separator and object_class.isprintable() else text
+    object_class, _, name = text.partition("::")
+    return name + SEPARATOR + object_class

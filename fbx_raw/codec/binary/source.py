@@ -1,6 +1,7 @@
 """Reading the records of a binary file, one child list at a time."""
 
 import struct
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import FbxError
@@ -13,6 +14,7 @@ from .decode import decode_values
 from .footer import Footer, find_footer
 from .layout import HEADER_SIZE, MAGIC, Layout
 
+_LONGEST_NAME_BYTES = 255
 _LARGEST_VALUE_BYTES = 2**32 - 1
 
 
@@ -23,6 +25,11 @@ class TopList(NamedTuple):
     records: list[Record]
     records_end: int
     footer: Footer | None
+
+
+def may_end_unclosed(top_level_names: Sequence[object]) -> bool:
+    """Some writers stop after their last record. Unlike a cut file, theirs has the section that comes late."""
+    return "Connections" in top_level_names or "Summary" in top_level_names
 
 
 class _Names(dict[bytes, str]):
@@ -68,6 +75,10 @@ class BinarySource(Source):
             return None
         return chr(self.data[start]), self.layout.array.unpack_from(self.data, start + 1)[0]
 
+    def check_name(self, name: str) -> None:
+        if not name.isprintable() or not 0 < len(name.encode()) <= _LONGEST_NAME_BYTES:
+            raise FbxError(f"a node's name is 1 to {_LONGEST_NAME_BYTES} bytes of printable text")
+
     def storable(self, content: Content) -> Content:
         if any(isinstance(value, bytes) and len(value) > _LARGEST_VALUE_BYTES for value in content.values):
             raise FbxError("a binary file cannot hold a value of 4 GB or more")
@@ -102,7 +113,7 @@ class BinarySource(Source):
 
     def _decode(self, record: Record, parent_name: str) -> Content:
         try:
-            return decode_values(self.data, self.layout, record)
+            return decode_values(self.data, self.layout, record, parent_name)
         except FbxError as error:
             raise self.error(record[1], f"{record[0]} {error.cause}") from None
 
@@ -110,8 +121,7 @@ class BinarySource(Source):
         records = self.records_between(start, len(self.data))
         records_end = records[-1][3] if records else start
         list_end = records_end + self.layout.record.size
-        # Some writers stop after their last record. Such a file still has its connections, which come late.
-        if list_end > len(self.data) and not any(record[0] in ("Connections", "Summary") for record in records):
+        if list_end > len(self.data) and not may_end_unclosed([record[0] for record in records]):
             raise self.error(len(self.data), "the file is cut short before the end of its top-level nodes")
         return TopList(start, records, records_end, find_footer(self.data, list_end))
 

@@ -6,7 +6,7 @@ from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, record_of
 from .encode import encode_values
 from .footer import moved_footer
 from .layout import HEADER_SIZE
-from .source import BinarySource, TopList
+from .source import BinarySource, TopList, may_end_unclosed
 
 
 def render(source: BinarySource, top_level: list[Entry]) -> Output:
@@ -57,6 +57,10 @@ class _Writer:
         self.check_offset()
         footer = top_list.footer
         if footer is None:
+            names = [entry.name if isinstance(entry, Draft) else entry[0] for entry in entries]
+            is_unclosed = top_list.records_end + len(self.layout.null_record) > len(self.view)
+            if is_unclosed and not may_end_unclosed(names):
+                self.emit(self.layout.null_record)
             return top_list.records_end
         growth = (self.size - list_start) - (top_list.records_end - top_list.start)
         self.copy(top_list.records_end, footer.start)
