@@ -1,6 +1,5 @@
 """Real files from many exporters, judged by their own bytes and by ufbx."""
 
-import builder
 import pytest
 from programs import read_with_ufbx
 
@@ -20,13 +19,6 @@ def first_string(document):
         if node.types == "S" and node.name in ("Creator", "Type", "Culling", "FileName"):
             return node
     raise AssertionError("the file has no plain string")
-
-
-def has_irregular_footer(data):
-    """Whether the footer is unaligned, or its pad is not 1 to 16 bytes."""
-    end = data.find(builder.MAGIC) + 16
-    padding = data[end - 160 : end - 140]
-    return end > 16 and (end % 16 not in (0, 12) or any(padding[-5:]) or not any(data[end - 176 : end - 144]))
 
 
 def test_every_readable_file_saves_as_it_was(corpus, tmp_path):
@@ -67,8 +59,7 @@ def test_a_longer_string_changes_nothing_else_and_goes_back(corpus, tmp_path, pa
 
         reopened = fbx_raw.load(path)
         reopened.find(node.path).values[0] = old
-        original = row["path"].read_bytes()
-        assert fbx_raw.dumps(reopened) == original or has_irregular_footer(original), row["file"]
+        assert fbx_raw.dumps(reopened) == row["path"].read_bytes(), row["file"]
 
     before, after = read_with_ufbx([row["path"] for row in rows], tmp_path), read_with_ufbx(edited, tmp_path)
     for row, old, new in zip(rows, before, after, strict=True):
