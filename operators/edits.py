@@ -1,5 +1,6 @@
 """The operators that edit the active file. Each has the name and options of its command."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
@@ -113,28 +114,31 @@ class FBXRAW_OT_fix(_Edit):
         )
 
 
-class FBXRAW_OT_undo(FileOperator):
+class _HistoryStep(FileOperator):
+    def step(self, move: Callable[[], bool], verb: str) -> str | None:
+        moved = move()
+        self.file.refresh()
+        return None if moved else f"Nothing to {verb}"
+
+
+class FBXRAW_OT_undo(_HistoryStep):
     """Take back the last edit to the FBX file"""
 
     bl_idname = "fbx_raw.undo"
     bl_label = "Undo FBX Edit"
 
     def run(self) -> str | None:
-        done = self.file.document.undo()
-        self.file.refresh()
-        return None if done else "Nothing to undo"
+        return self.step(self.file.document.undo, "undo")
 
 
-class FBXRAW_OT_redo(FileOperator):
+class FBXRAW_OT_redo(_HistoryStep):
     """Make the edit that was last taken back again"""
 
     bl_idname = "fbx_raw.redo"
     bl_label = "Redo FBX Edit"
 
     def run(self) -> str | None:
-        done = self.file.document.redo()
-        self.file.refresh()
-        return None if done else "Nothing to redo"
+        return self.step(self.file.document.redo, "redo")
 
 
 CLASSES = (FBXRAW_OT_set_value, FBXRAW_OT_add, FBXRAW_OT_remove, FBXRAW_OT_fix, FBXRAW_OT_undo, FBXRAW_OT_redo)

@@ -18,7 +18,7 @@ def _without_file(error: FbxError) -> str:
 
 
 class OpenFile:
-    """Whatever is drawn is worked out in `refresh`, so that drawing is quick and cannot fail."""
+    """A document with its outline and selection. Damage becomes text to show, so drawing cannot fail."""
 
     def __init__(self, document: Document) -> None:
         self.document = document

@@ -12,14 +12,14 @@ from .layout import Layout
 
 
 def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> Content:
-    name, start, body, end = record
+    name, _, body, end = record
     if layout.version < schema.FIRST_VERSION_WITH_ARRAYS and body == end:
         known_code = schema.array_code(name, layout.version)
         if known_code:
             from .arrays import decode_run
 
-            _, count, value_bytes, _ = layout.record.unpack_from(data, start)
-            if run := decode_run(data, layout, body - value_bytes, body, count, known_code):
+            count, start = layout.values_of(data, record)
+            if run := decode_run(data, layout, start, body, count, known_code):
                 return run
     values, types, _ = read_values(data, layout, record, parent_name)
     if len(types) > 1 and not types.strip("R"):
@@ -31,9 +31,8 @@ def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str)
 
 def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> tuple[list[Value], str, list[int]]:
     """Each stored value, its type code, and the offset where it ends."""
-    name, start, limit, _ = record
-    _, count, value_bytes, _ = layout.record.unpack_from(data, start)
-    position = limit - value_bytes
+    name, _, limit, _ = record
+    count, position = layout.values_of(data, record)
     values: list[Value] = []
     ends: list[int] = []
     types = ""

@@ -3,7 +3,7 @@
 from ...escapes import to_bytes
 from .. import schema
 from ..records import NO_VALUES, Content, Draft, Value
-from ..types import ARRAY_DTYPES, keeps_value
+from ..types import keeps_value
 from . import names
 from .decode import read_values
 from .layout import Layout
@@ -13,20 +13,18 @@ from .source import BinarySource
 def encode_values(source: BinarySource, draft: Draft, content: Content, parent_name: str) -> tuple[int, bytes]:
     """The value count and bytes. A value that did not change keeps the bytes it had."""
     layout = source.layout
-    count = start = end = 0
+    old, stored, old_encoding = NO_VALUES, [], None
     if draft.record:
-        _, count, value_bytes, _ = layout.record.unpack_from(source.data, draft.record[1])
-        start, end = draft.record[2] - value_bytes, draft.record[2]
-    old_bytes = memoryview(source.data)[start:end]
-    was_array = count == 1 and chr(old_bytes[0]) in ARRAY_DTYPES
+        _, start = layout.values_of(source.data, draft.record)
+        if source.declared_array(draft.record):
+            old_encoding = layout.array.unpack_from(source.data, start + 1)[1]
+        elif not content.is_array:
+            values, types, ends = read_values(source.data, layout, draft.record, parent_name)
+            old = Content(tuple(values), types)
+            stored = [source.data[first:last] for first, last in zip([start, *ends], ends, strict=False)]
     if content.is_array:
-        return _encode_array(content, layout, layout.array.unpack_from(old_bytes, 1)[1] if was_array else None)
+        return _encode_array(content, layout, old_encoding)
 
-    old, stored = NO_VALUES, []
-    if draft.record and not was_array:
-        values, types, ends = read_values(source.data, layout, draft.record, parent_name)
-        old = Content(tuple(values), types)
-        stored = [source.data[first:last] for first, last in zip([start, *ends], ends, strict=False)]
     pieces = []
     for position, (value, code) in enumerate(zip(content.values, content.types, strict=True)):
         if keeps_value(old, content, position):

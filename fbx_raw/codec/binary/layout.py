@@ -2,6 +2,8 @@
 
 import struct
 
+from ..records import Record
+
 MAGIC = b"Kaydara FBX Binary  \0"
 HEADER_SIZE = 27
 FIRST_64_BIT_VERSION = 7500
@@ -22,3 +24,8 @@ class Layout:
         # Element count, encoding, stored size.
         self.array = struct.Struct(self.order + "III")
         self.numbers = {code: struct.Struct(self.order + letter) for code, letter in _NUMBER_FORMATS.items()}
+
+    def values_of(self, data: bytes, record: Record) -> tuple[int, int]:
+        """How many values the record declares, and the offset where they start."""
+        _, count, value_bytes, _ = self.record.unpack_from(data, record[1])
+        return count, record[2] - value_bytes

@@ -24,10 +24,11 @@ class TopList(NamedTuple):
     start: int
     records: list[Record]
     records_end: int
+    is_closed: bool  # by a null record
     footer: Footer | None
 
 
-def may_end_unclosed(top_level_names: Sequence[object]) -> bool:
+def may_end_unclosed(top_level_names: Sequence[str]) -> bool:
     """Some writers stop after their last record. Unlike a cut file, theirs has the section that comes late."""
     return "Connections" in top_level_names or "Summary" in top_level_names
 
@@ -69,9 +70,8 @@ class BinarySource(Source):
         return self.records_between(record[2], record[3])
 
     def declared_array(self, record: Record) -> tuple[str, int] | None:
-        _, count, value_bytes, _ = self.layout.record.unpack_from(self.data, record[1])
-        start = record[2] - value_bytes
-        if count != 1 or value_bytes <= self.layout.array.size or chr(self.data[start]) not in ARRAY_DTYPES:
+        count, start = self.layout.values_of(self.data, record)
+        if count != 1 or record[2] - start <= self.layout.array.size or chr(self.data[start]) not in ARRAY_DTYPES:
             return None
         return chr(self.data[start]), self.layout.array.unpack_from(self.data, start + 1)[0]
 
@@ -121,9 +121,10 @@ class BinarySource(Source):
         records = self.records_between(start, len(self.data))
         records_end = records[-1][3] if records else start
         list_end = records_end + self.layout.record.size
-        if list_end > len(self.data) and not may_end_unclosed([record[0] for record in records]):
+        is_closed = list_end <= len(self.data)
+        if not is_closed and not may_end_unclosed([record[0] for record in records]):
             raise self.error(len(self.data), "the file is cut short before the end of its top-level nodes")
-        return TopList(start, records, records_end, find_footer(self.data, list_end))
+        return TopList(start, records, records_end, is_closed, find_footer(self.data, list_end))
 
     def _starts_second_list(self, position: int) -> bool:
         """Whether a named record follows the footer, rather than stray bytes."""

@@ -55,12 +55,12 @@ class _Writer:
         list_start = self.size
         self.entries(entries, "")
         self.check_offset()
+        if not top_list.is_closed:
+            kept = [entry for entry in entries if not isinstance(entry, Removed)]
+            if not may_end_unclosed([entry.name if isinstance(entry, Draft) else entry[0] for entry in kept]):
+                self.emit(self.layout.null_record)
         footer = top_list.footer
         if footer is None:
-            names = [entry.name if isinstance(entry, Draft) else entry[0] for entry in entries]
-            is_unclosed = top_list.records_end + len(self.layout.null_record) > len(self.view)
-            if is_unclosed and not may_end_unclosed(names):
-                self.emit(self.layout.null_record)
             return top_list.records_end
         growth = (self.size - list_start) - (top_list.records_end - top_list.start)
         self.copy(top_list.records_end, footer.start)
