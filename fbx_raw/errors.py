@@ -19,3 +19,13 @@ class FbxError(Exception):
 def require(argument: object, kind: type, what: str) -> None:
     if not isinstance(argument, kind):
         raise FbxError(f"{what} must be of type {kind.__name__}, not {type(argument).__name__}")
+
+
+def describe_failure(error: Exception, file: str | None = None) -> str:
+    if isinstance(error, FbxError):
+        return str(FbxError(error.cause, file=error.file or file, place=error.place))
+    if isinstance(error, OSError):
+        return str(FbxError(error.strerror or str(error), file=error.filename or file))
+    if isinstance(error, MemoryError):
+        return str(FbxError("there is not enough memory", file=file))
+    return str(FbxError(f"internal error, please report it: {error!r}", file=file))

@@ -10,7 +10,7 @@ from programs import CHAIR, CHECKOUT
 import fbx_raw
 
 # Each may import only itself and what stands before it.
-LAYERS = ["escapes", "errors", "codec", "tree", "scene", "tools", "view", "cli"]
+LAYERS = ["escapes", "errors", "progress", "codec", "tree", "scene", "tools", "view", "cli"]
 
 
 def imports_of(path):

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Generator
 from functools import partial
 
-from ..errors import FbxError
+from ..errors import FbxError, describe_failure
 from ..escapes import printable
 from ..tree.document import Document, load
 from . import reading, writing
@@ -31,16 +31,6 @@ def run_all(name: str, options: Namespace, targets: list[Target], use_threads: b
         yield from pool.map(run, targets, chunksize=max(1, min(8, len(targets) // (8 * workers))))
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def describe_failure(error: Exception, file: str | None = None) -> str:
-    if isinstance(error, FbxError):
-        return str(FbxError(error.cause, file=error.file or file, place=error.place))
-    if isinstance(error, OSError):
-        return str(FbxError(error.strerror or str(error), file=error.filename or file))
-    if isinstance(error, MemoryError):
-        return str(FbxError("there is not enough memory", file=file))
-    return str(FbxError(f"internal error, please report it: {error!r}", file=file))
 
 
 def _run_one(name: str, options: Namespace, target: Target) -> Report:

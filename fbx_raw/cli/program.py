@@ -8,10 +8,10 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TextIO
 
 from .. import __version__
-from ..errors import FbxError
+from ..errors import FbxError, describe_failure
 from ..tree.files import identity
 from . import arguments
-from .batch import COMMANDS, describe_failure, run_all
+from .batch import COMMANDS, run_all
 from .command import DONE, FAILED
 from .printer import Printer, complain, write
 from .targets import Target, plan

@@ -21,6 +21,8 @@ def fit_array(value: Value, code: str) -> Array:
     """A flat, read-only copy with the code's element type."""
     given = _as_numbers(value)
     dtype = np.dtype(ARRAY_DTYPES[code])
+    if given.dtype == dtype:
+        return read_only(given.copy())
     if dtype.kind != "f" and given.dtype.kind == "f" and not hasattr(value, "dtype"):
         # A list that mixes integers and reals became reals, which cannot hold every 64-bit integer.
         given = np.array([fit(number, "L") for number in np.array(value, dtype=object).ravel()], np.int64)

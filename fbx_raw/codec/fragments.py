@@ -1,8 +1,10 @@
-"""Nodes typed or pasted as ASCII FBX, read into drafts for a document of either encoding."""
+"""Some nodes as ASCII FBX, to and from drafts for a document of either encoding."""
 
 from ..errors import FbxError
-from ..escapes import to_bytes
-from .ascii.source import AsciiSource
+from ..escapes import to_bytes, to_text
+from .ascii.fresh import node_text
+from .ascii.source import AsciiSource, as_spelled
+from .ascii.spelling import Style
 from .inference import new_content
 from .records import MAX_DEPTH, TOO_DEEP, Draft, Record
 from .types import Flag, fit
@@ -13,6 +15,15 @@ def read_fragment(text: str, parent_name: str, version: int) -> list[Draft]:
     if not source.top_level:
         raise FbxError("it holds no node; write one as `Name: values`")
     return [_draft(source, record, parent_name, 1) for record in source.top_level]
+
+
+def write_fragment(draft: Draft, parent_name: str, version: int) -> str:
+    return to_text(node_text(_spelled(draft), parent_name, version, Style(b"", b"\t", b"\n"))) + "\n"
+
+
+def _spelled(draft: Draft) -> Draft:
+    children = draft.children and [_spelled(child) for child in draft.children if isinstance(child, Draft)]
+    return Draft(None, draft.name, draft.content and as_spelled(draft.content), children and list(children))
 
 
 def _draft(source: AsciiSource, record: Record, parent_name: str, depth: int) -> Draft:

@@ -21,6 +21,8 @@ Output: TypeAlias = Iterable[Chunk]
 MAX_DEPTH = 128
 TOO_DEEP = f"nodes are nested more than {MAX_DEPTH} levels deep"
 
+_LONG_ARRAY = 1024
+
 
 class Content(NamedTuple):
     """A node's values with their binary type codes."""
@@ -35,6 +37,29 @@ class Content(NamedTuple):
 
 
 NO_VALUES = Content((), "")
+
+
+class Patch(NamedTuple):
+    """A few elements of a long array, which are kept in place of a copy of it."""
+
+    indices: Value
+    elements: Value
+
+    @staticmethod
+    def between(old: Content, new: Content) -> Patch | None:
+        """None unless both are long arrays of one type and length that mostly agree."""
+        if not (new.is_array and old.types == new.types and old.values[0].size == new.values[0].size >= _LONG_ARRAY):
+            return None
+        from .arrays import changed_elements
+
+        indices = changed_elements(old.values[0], new.values[0])
+        return Patch(indices, new.values[0][indices]) if indices.size < new.values[0].size // 8 else None
+
+    def applied_to(self, content: Content) -> Content:
+        array = content.values[0].copy()
+        array[self.indices] = self.elements
+        array.flags.writeable = False
+        return content._replace(values=(array,))
 
 
 class Removed(NamedTuple):

@@ -132,7 +132,9 @@ def same_value(first: Value, second: Value) -> bool:
         return repr(first) == repr(second)
     if isinstance(first, int | str | bytes):
         return bool(first == second)
-    return bool(first.size == second.size and first.tobytes() == second.tobytes())
+    from .arrays import changed_elements
+
+    return first.size == second.size and not changed_elements(first, second).size
 
 
 def same_content(first: Content, second: Content) -> bool:

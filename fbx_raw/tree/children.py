@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..codec.schema import PROPERTY_HEADS
 from ..codec.source import needle_for
+from ..progress import tracked
 from .keys import KeyTable, keys_of
 from .paths import PathStep, Pattern, literal_text
 
@@ -25,17 +26,17 @@ class _Namesakes(NamedTuple):
 class ChildList:
     """Holds removed children too. Tables are built on first use, so that repeated look-ups stay linear overall."""
 
-    __slots__ = ("_by_key", "_key_lookups", "_positions", "is_edited", "nodes")
+    __slots__ = ("_by_key", "_key_lookups", "_positions", "nodes", "revision")
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
-        self.is_edited = False
+        self.revision = 0  # counts edits to the children
         self._key_lookups = 0
         self._by_key: KeyTable | None = None
         self._positions: dict[tuple[str, bool], _Namesakes] | None = None
 
     def present(self) -> list[Node]:
-        return [node for node in self.nodes if node._is_present()] if self.is_edited else self.nodes.copy()
+        return [node for node in self.nodes if node._is_present()] if self.revision else self.nodes.copy()
 
     def insert(self, node: Node, index: int | None) -> None:
         if index is None:
@@ -47,7 +48,7 @@ class ChildList:
         self.nodes.insert(self.nodes.index(following) if following else len(self.nodes), node)
 
     def note_change(self, node: Node, moves: bool) -> None:
-        self.is_edited = True
+        self.revision += 1
         if moves:
             self._positions = None
         if self._by_key is not None:
@@ -59,7 +60,7 @@ class ChildList:
         if key and key.literal is not None:
             keyed = self._present_with_key(name, key.literal)
             return keyed if step.number is None else list(self._present_with_key(name, step.number)) or keyed
-        named = (node for node in self.nodes if name.matches(node._name) and node._is_present())
+        named = (node for node in tracked(self.nodes) if name.matches(node._name) and node._is_present())
         if key:
             needle = needle_for("\0".join(key.pieces))
             return (
@@ -104,7 +105,7 @@ class ChildList:
             self._by_key = KeyTable(self.nodes)
         if self._by_key is None:
             needle = needle_for(key) if isinstance(key, str) else b""
-            candidates: Iterable[Node] = (node for node in self.nodes if may_hold(node, needle))
+            candidates: Iterable[Node] = (node for node in tracked(self.nodes) if may_hold(node, needle))
         else:
             candidates = self._by_key.holders(key)
         return (node for node in candidates if key in keys_of(node))

@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ..codec.detect import open_source
-from ..codec.records import Output, Value
+from ..codec.records import Draft, Output, Value
 from ..errors import FbxError
+from ..progress import spans
 from . import files, query
 from .children import ChildList
 from .drafts import entries_of
-from .journal import Change, Journal
+from .journal import Change, Journal, State, Step
 from .node import Node
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+_HASHED_BYTES = 1 << 22
 
 
 class Document:
@@ -24,12 +27,15 @@ class Document:
     def __init__(self, data: bytes, path: PathLike | None = None) -> None:
         self._source = open_source(data, None if path is None else os.fspath(path))
         self._journal = Journal()
+        self._revision = 0
+        self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
         self._root = Node(self, None, None)
         self._root._child_list = ChildList([Node(self, self._root, record) for record in self._source.top_level])
         self._second_list = self._root.children[self._source.main_count :]
         self._path = None if path is None else Path(path).absolute()
         self._saved_change: Change | None = None
         self._saved_output: Output = [data]
+        self._saved_digest = ""
         self._backup: Path | None = None
 
     def __repr__(self) -> str:
@@ -69,6 +75,16 @@ class Document:
         return self._journal.latest is not self._saved_change
 
     @property
+    def revision(self) -> int:
+        """Goes up with every edit, undo and redo."""
+        return self._revision
+
+    @property
+    def steps(self) -> list[Step]:
+        """The changes in effect, grouped by what one undo takes back."""
+        return self._journal.done
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._journal.done)
 
@@ -105,6 +121,9 @@ class Document:
     def add_text(self, text: str, *, index: int | None = None) -> list[Node]:
         """Insert top-level nodes, as `Node.add_text` does."""
         return self._root.add_text(text, index=self._top_index(index))
+
+    def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
+        return self._root.add_drafts(drafts, index=self._top_index(index))
 
     def edit(self, label: str) -> AbstractContextManager[list[Change]]:
         """Make the edits in a `with` block one undo step, all or nothing. The list is filled when it ends."""
@@ -149,6 +168,22 @@ class Document:
         self._path, self._source.file, self._backup = Path(path).absolute(), os.fspath(path), None
         self._mark_saved(output)
 
+    def changed_on_disk(self) -> bool:
+        """Whether its file has gone, or holds other bytes than when it was last read or written."""
+        return self._path is not None and not files.holds(self._path, self._saved_output)
+
+    def saved_digest(self) -> str:
+        """The SHA-256 of its file as it was last read or written."""
+        import hashlib
+
+        if not self._saved_digest:
+            digest = hashlib.sha256()
+            for chunk in self._saved_output:
+                for span in spans(len(chunk), _HASHED_BYTES):
+                    digest.update(memoryview(chunk)[span])
+            self._saved_digest = digest.hexdigest()
+        return self._saved_digest
+
     def error(self, cause: str) -> FbxError:
         """An error that names this document's file."""
         return FbxError(cause, file=self._source.file)
@@ -160,6 +195,7 @@ class Document:
 
     def _mark_saved(self, output: Output) -> None:
         self._saved_change, self._saved_output = self._journal.latest, output
+        self._saved_states, self._saved_digest = {}, ""
 
     def _is_own_file(self, path: PathLike) -> bool:
         return self._path is not None and files.identity(path) == files.identity(self._path)

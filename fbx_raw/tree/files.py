@@ -1,5 +1,6 @@
 """Reading a file, and replacing one whole or not at all."""
 
+import io
 import itertools
 import os
 import stat
@@ -11,15 +12,29 @@ from typing import BinaryIO
 
 from ..codec.records import Output
 from ..errors import FbxError
+from ..progress import checkpoint, spans
 
+_READ_BYTES = 1 << 23
 _COMPARED_BYTES = 1 << 18
 _WRITE_BEHIND_BYTES = 1 << 21
 
 
 def read(path: str | os.PathLike[str]) -> bytes:
     with _reporting(path, "read"):
-        _check_is_file(path, os.stat(path))
-        return Path(path).read_bytes()
+        status = os.stat(path)
+        _check_is_file(path, status)
+        # Of the ways to fill a `bytes` in steps, this one alone makes no second copy.
+        buffer = io.BytesIO(bytes(status.st_size))
+        with open(path, "rb") as file:
+            with buffer.getbuffer() as view:
+                length = sum(file.readinto(view[span]) for span in spans(len(view), _READ_BYTES))
+            buffer.truncate(length)
+            return buffer.getvalue() + file.read()
+
+
+def holds(path: Path, expected: Output) -> bool:
+    with _reporting(path, "read"):
+        return _holds(path, expected)
 
 
 def identity(path: str | os.PathLike[str]) -> str:
@@ -109,8 +124,9 @@ def _holds(target: Path, expected: Output) -> bool:
     with target.open("rb") as file:
         for chunk in expected:
             view = memoryview(chunk)
-            for start in range(0, len(view), _COMPARED_BYTES):
-                part = view[start : start + _COMPARED_BYTES]
+            checkpoint()
+            for span in spans(len(view), _COMPARED_BYTES):
+                part = view[span]
                 # Unlike `==` with a memoryview, this compares at the speed of memory.
                 if not file.read(len(part)).startswith(part):
                     return False
@@ -155,8 +171,9 @@ def _write(file: BinaryIO, output: Output) -> None:
     written = handed_over = 0
     for chunk in output:
         view = memoryview(chunk)
-        for start in range(0, len(view), _WRITE_BEHIND_BYTES):
-            written += file.write(view[start : start + _WRITE_BEHIND_BYTES])
+        checkpoint()
+        for span in spans(len(view), _WRITE_BEHIND_BYTES):
+            written += file.write(view[span])
             if written - handed_over >= _WRITE_BEHIND_BYTES and hasattr(os, "posix_fadvise"):
                 # This makes the disk start on what is written, rather than wait for the fsync.
                 os.posix_fadvise(file.fileno(), handed_over, written - handed_over, os.POSIX_FADV_DONTNEED)

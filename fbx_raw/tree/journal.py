@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ..codec.records import Content
+from ..codec.records import Content, Patch
 from ..errors import FbxError
 from . import display
 
@@ -21,6 +21,7 @@ class State(NamedTuple):
     content: Content | None  # None while the values are those of the source
     present: bool
     block: bool = False  # an added node has a block even with no children
+    patch: Patch | None = None  # on top of the content, so that history holds no copy of a long array per edit
 
 
 class Change:
@@ -54,6 +55,10 @@ class Change:
         return self._side(self._after)
 
     def __str__(self) -> str:
+        return "{}: {} -> {}".format(self.path, *self.texts())
+
+    def texts(self) -> tuple[str, str]:
+        """`old` and `new` as short, printable text."""
         if self.kind == "rename":
             old, new = display.quoted(self.old), display.quoted(self.new)
         elif self.kind == "add":
@@ -64,13 +69,13 @@ class Change:
                 new = "(removed, with the nodes below it)"
         else:
             old, new = display.difference(self._after.name, self._content(self._before), self._content(self._after))
-        return f"{self.path}: {old or '(no values)'} -> {new or '(no values)'}"
+        return old or "(no values)", new or "(no values)"
 
     def __repr__(self) -> str:
         return f"<Change {self}>"
 
     def _content(self, state: State) -> Content:
-        return state.content or self.node._source_content()
+        return self.node._content_in(state)
 
     def _side(self, state: State) -> Any:
         if self.kind == "rename":

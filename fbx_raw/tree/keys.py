@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..codec.schema import PROPERTY_HEADS
+from ..progress import tracked
 
 if TYPE_CHECKING:
     from .node import Node
@@ -33,7 +34,7 @@ class KeyTable:
         self._nodes = nodes
         self._holders: dict[str | int, dict[Node, None]] = {}
         self._out_of_order: set[str | int] = set()
-        for node in nodes:
+        for node in tracked(nodes):
             self.enter(node)
         self._out_of_order.clear()
 

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from ..codec import schema
 from ..codec.inference import edited_content, new_content, spliced_content
-from ..codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft, Record, Value
+from ..codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft, Patch, Record, Value
 from ..codec.types import fit_all, is_sequence, same_content
 from ..errors import FbxError, require
+from ..progress import tracked
 from . import query
 from .children import ChildList
 from .collector import collector_paused
@@ -27,7 +28,7 @@ _LARGE_BLOCK_BYTES = 1 << 16
 class Node:
     """There is one object per node, so nodes compare by identity. Get them from a `Document`."""
 
-    __slots__ = ("_child_list", "_decoded", "_dirty", "_document", "_name", "_parent", "_record", "_state")
+    __slots__ = ("_child_list", "_decoded", "_dirty", "_document", "_edited", "_name", "_parent", "_record", "_state")
 
     def __init__(self, document: Document, parent: Node | None, record: Record | None) -> None:
         self._document = document
@@ -35,6 +36,7 @@ class Node:
         self._record = record  # None for a node that was added
         self._name = record[0] if record else ""
         self._decoded: Content | None = None  # the values in the source
+        self._edited: Content | None = None  # the values in effect, if those are others
         self._state: State | None = None  # None until the node is edited
         self._child_list: ChildList | None = None
         self._dirty = False  # this node or one below it has been edited
@@ -72,8 +74,7 @@ class Node:
     @property
     def array_shape(self) -> tuple[str, int] | None:
         """The type code and length of the node's array, usually without decoding it. None if it has none."""
-        is_undecoded = self._decoded is None and self._state is None
-        if self._record and is_undecoded and (declared := self._document._source.declared_array(self._record)):
+        if declared := self._declared_array():
             return declared
         content = self._content()
         return (content.types, content.values[0].size) if content.is_array else None
@@ -159,6 +160,9 @@ class Node:
         except FbxError as error:
             place = ", ".join(filter(None, ["the new text", error.place]))
             raise FbxError(error.cause, file=self._document._source.file, place=place) from None
+        return self.add_drafts(drafts, index=index)
+
+    def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
         with self._editing(), self._document.edit("Add"):
             # Each node that goes in moves a position counted from the start, but not one from the end.
             return [
@@ -176,8 +180,18 @@ class Node:
         return FbxError(cause, file=self._document._source.file, place=self.path)
 
     def _content(self) -> Content:
-        state = self._state
-        return (state and state.content) or self._decoded or self._source_content()
+        return self._edited or self._decoded or self._source_content()
+
+    def _content_in(self, state: State) -> Content:
+        current = self._state
+        if current and self._edited and state.content is current.content and state.patch is current.patch:
+            return self._edited
+        content = state.content or self._source_content()
+        return state.patch.applied_to(content) if state.patch else content
+
+    def _declared_array(self) -> tuple[str, int] | None:
+        is_undecoded = self._decoded is None and self._edited is None
+        return self._document._source.declared_array(self._record) if self._record and is_undecoded else None
 
     def _source_content(self) -> Content:
         if self._decoded is None:
@@ -187,7 +201,7 @@ class Node:
 
     def _small_values(self) -> tuple[Value, ...]:
         """The values, unless that would mean decoding an array or raw data."""
-        if self._record and not self._state and self._document._source.is_bulk(self._record):
+        if self._record and not self._edited and self._document._source.is_bulk(self._record):
             return ()
         return self._content().values
 
@@ -197,10 +211,10 @@ class Node:
             if record is None or record[2] == record[3]:
                 self._child_list = ChildList([])
             elif record[3] - record[2] < _LARGE_BLOCK_BYTES:
-                self._child_list = self._read_children(record)
+                return self._read_children(record)
             else:
                 with collector_paused():
-                    self._child_list = self._read_children(record)
+                    return self._read_children(record)
         return self._child_list
 
     def _read_children(self, record: Record) -> ChildList:
@@ -208,7 +222,10 @@ class Node:
         records = document._source.children(record)
         if records and self._depth() >= MAX_DEPTH:
             raise document._source.error(records[0][1], TOO_DEEP)
-        return ChildList([Node(document, self, child) for child in records])
+        nodes = [Node(document, self, child) for child in tracked(records)]
+        # Other work may have read the list while this was paused at a checkpoint.
+        self._child_list = self._child_list or ChildList(nodes)
+        return self._child_list
 
     def _may_have_children(self) -> bool:
         return self._child_list is not None or self._has_block()
@@ -263,9 +280,13 @@ class Node:
             return
         if content.is_array and not old.is_array and (self._has_block() or self.has_children):
             raise FbxError("a node with a block cannot hold an array")
-        is_original = self._record is not None and same_content(content, self._source_content())
-        stored = None if is_original else self._document._source.storable(content)
-        self._change(self._current_state()._replace(content=stored))
+        state = self._current_state()._replace(patch=None)
+        if self._record and self._edited and same_content(content, self._source_content()):
+            self._change(state._replace(content=None))
+        elif patch := Patch.between(self._content_in(state), content):
+            self._change(state._replace(patch=patch))
+        else:
+            self._change(state._replace(content=self._document._source.storable(content)))
 
     def _insert(self, draft: Draft, index: int | None) -> Node:
         self._check_name(draft.name)
@@ -280,7 +301,7 @@ class Node:
         child._state = State(draft.name, content, present=False, block=wants_block and not content.is_array)
         self._children().insert(child, index)
         child._change(child._state._replace(present=True))
-        for grandchild in draft.children or ():
+        for grandchild in tracked(draft.children or ()):
             assert isinstance(grandchild, Draft)
             child._insert(grandchild, None)
         return child
@@ -291,6 +312,9 @@ class Node:
     def _enter(self, state: State) -> None:
         """The one place where a node changes; the journal calls it to do, undo and redo."""
         moves = state.name != self._name or state.present != self._is_present()
+        self._document._saved_states.setdefault(self, self._current_state())
+        self._document._revision += 1
+        self._edited = self._content_in(state) if state.content or state.patch else None
         self._state, self._name = state, state.name
         for node in self._lineage():
             node._dirty = True

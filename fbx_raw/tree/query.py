@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..codec.source import needle_for
 from ..errors import require
+from ..progress import tracked
 from .children import may_hold
 from .paths import PathStep, parse_path
 
@@ -48,7 +49,7 @@ def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[bytes], pen
                 yield from _select(child, steps, needles, {index + 1})
         return
     matches = {index: set(children.matching(steps[index])) for index in pending}
-    for child in children.present():
+    for child in tracked(children.present()):
         reached = {index + 1 for index, nodes in matches.items() if child in nodes}
         if len(steps) in reached:
             reached.remove(len(steps))
@@ -60,7 +61,7 @@ def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[bytes], pen
 
 
 def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: bytes) -> Iterator[Node]:
-    for child in parent.children:
+    for child in tracked(parent.children):
         if not may_hold(child, needle, below=True, any_case=True):
             continue
         if text in fold(child._name) or (

@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 
+from ...progress import checkpoint
 from ..arrays import Array
 from .syntax import COMMENT, matched
 
@@ -44,6 +45,7 @@ def _scan(data: bytes) -> Array:
     found = [np.empty(0, np.int64)]
     start = 0
     while start < len(data):
+        checkpoint(start, len(data))
         end = min(start + _CHUNK_BYTES, len(data))
         # The middle of a long array has none of these, and `find` is the fastest way to tell.
         if any(data.find(mark, start, end) >= 0 for mark in (b'"', b"{", b"}", b";")):

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import FbxError
 from ...escapes import to_bytes, to_text
+from ...progress import tracked
 from .. import schema
 from ..arrays import Array, fit_array, guess_array_code, read_only
 from ..inference import read_content
@@ -43,7 +44,7 @@ def decode_values(data: bytes, record: Record, parent_name: str, version: int) -
         with suppress(NotANumberError):
             return _array(data, values_start, body, known_code, name, version)
 
-    values = [parse_token(token) for token in syntax.TOKEN.findall(data, values_start, body) if token]
+    values = [parse_token(token) for token in tracked(syntax.TOKEN.findall(data, values_start, body)) if token]
     if values and schema.holds_raw_data(name) and (raw := _from_base64(values)) is not None:
         return Content((raw,), "R")
     return read_content(parent_name, name, values)

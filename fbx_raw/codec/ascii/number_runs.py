@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from ...escapes import to_text
+from ...progress import checkpoint
 from ..arrays import Array
 from ..numbers import parse_number
 from . import syntax
@@ -42,7 +43,9 @@ def number_spans(data: bytes, start: int, end: int) -> Array:
 
 def _chunks(data: bytes, start: int, end: int) -> Iterator[tuple[int, bytes]]:
     """Pieces that end between numbers, with comments blanked so that offsets still hold."""
+    first = start
     while start < end:
+        checkpoint(start - first, end - first)
         separator = _SEPARATOR.search(data, start + _CHUNK_BYTES, end)
         stop = separator.start() if separator else end
         last_comment = data.rfind(b";", start, stop)

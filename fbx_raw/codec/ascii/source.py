@@ -4,12 +4,14 @@ import re
 
 from ...errors import FbxError
 from ...escapes import to_text
+from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
 from ..records import Content, Entry, Output, Record
 from ..schema import array_code
 from ..source import Source
 from . import syntax
 from .braces import Braces, UnbalancedError
 from .decode import BadValueError, decode_values
+from .lines import Lines
 
 _HEADER_COMMENT = re.compile(rb";\s*FBX\s+([0-9]{1,2})\.([0-9])\.([0-9])")
 _USUAL_VERSION = 7400
@@ -32,6 +34,7 @@ class AsciiSource(Source):
     def __init__(self, data: bytes, file: str | None, fragment_version: int | None = None) -> None:
         """With `fragment_version`, the text is some nodes for a document of that version, not a whole file."""
         super().__init__(data, file)
+        self._lines = Lines(data)
         self._is_whole_file = fragment_version is None
         start = len(syntax.BOM) if data.startswith(syntax.BOM) else 0
         first_token = syntax.matched(syntax.GAP, data, start).end()
@@ -56,13 +59,7 @@ class AsciiSource(Source):
             self.version = self._stated_version(comment)
 
     def place(self, offset: int) -> str:
-        data = self.data
-        line_ends = data.count(b"\n", 0, offset) + data.count(b"\r", 0, offset) - data.count(b"\r\n", 0, offset)
-        return f"line {line_ends + 1}, column {offset - self.line_start(offset) + 1}"
-
-    def line_start(self, offset: int) -> int:
-        after_feed = self.data.rfind(b"\n", 0, offset) + 1
-        return max(after_feed, self.data.rfind(b"\r", after_feed, offset) + 1)
+        return "line {}, column {}".format(*self._lines.locate(offset))
 
     def children(self, record: Record) -> list[Record]:
         return self._records_between(self.block_start(record), record[3] - 1)
@@ -85,17 +82,7 @@ class AsciiSource(Source):
             raise FbxError("a node's name in an ASCII file is a letter and up to 254 letters, digits, `_` or `-`")
 
     def storable(self, content: Content) -> Content:
-        values = list(content.values)
-        for position, code in enumerate(content.types):
-            if code == "C":
-                flag = values[position] = _FLAG_LETTERS.get(values[position], values[position])
-                if not (flag.isascii() and flag.isalpha()):
-                    raise FbxError(f"a flag in an ASCII file is a letter, not {flag!r}")
-            elif code == "S":
-                for character, entity in syntax.ESCAPES.items():
-                    if entity in values[position]:
-                        raise FbxError(f"an ASCII file cannot hold the text {entity}, which reads as {character!r}")
-        return content._replace(values=tuple(values))
+        return as_spelled(content)
 
     def render(self, top_level: list[Entry]) -> Output:
         from .writer import render
@@ -121,6 +108,8 @@ class AsciiSource(Source):
             records.append(
                 (syntax.unquote(name) if name[0] == 34 else to_text(name), node.start("name"), body, position)
             )
+            if not len(records) % ITEMS_PER_CHECKPOINT:
+                checkpoint(position - records[0][1], limit - records[0][1])
         stray = syntax.matched(syntax.GAP, data, position).end()
         if stray < limit:
             found = to_text(data[stray : stray + 20].split()[0])
@@ -147,6 +136,21 @@ class AsciiSource(Source):
         what = "string" if mark == b'"' else "block"
         cause = f"the text is cut short or damaged: the {what} that opens at {self.place(offset)} never closes"
         return self.error(len(self.data), cause)
+
+
+def as_spelled(content: Content) -> Content:
+    """The content as text holds it. Raises if text cannot."""
+    values = list(content.values)
+    for position, code in enumerate(content.types):
+        if code == "C":
+            flag = values[position] = _FLAG_LETTERS.get(values[position], values[position])
+            if not (flag.isascii() and flag.isalpha()):
+                raise FbxError(f"a flag in an ASCII file is a letter, not {flag!r}")
+        elif code == "S":
+            for character, entity in syntax.ESCAPES.items():
+                if entity in values[position]:
+                    raise FbxError(f"an ASCII file cannot hold the text {entity}, which reads as {character!r}")
+    return content._replace(values=tuple(values))
 
 
 def _padding_length(data: bytes) -> int:

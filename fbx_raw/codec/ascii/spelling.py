@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...escapes import to_bytes
+from ...progress import tracked
 from ..arrays import Array
 from ..numbers import format_real
 from ..records import Value
@@ -52,9 +53,9 @@ def number_tokens(array: Array, as_bits: bool, needs_point: bool) -> list[bytes]
     if as_bits:
         array = array.view(np.int32)
     if array.dtype.kind != "f":
-        return [b"%d" % number for number in array.tolist()]
+        return [b"%d" % number for number in tracked(array.tolist())]
     single = array.itemsize == 4
-    return [_real_token(number, single, needs_point) for number in array.tolist()]
+    return [_real_token(number, single, needs_point) for number in tracked(array.tolist())]
 
 
 def wrapped(tokens: list[bytes], style: Style, is_run: bool) -> bytes:

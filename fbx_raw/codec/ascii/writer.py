@@ -2,9 +2,10 @@
 
 import re
 
-from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Record, Removed, record_of
+from ..records import Chunk, Draft, Entry, Output, Record, Removed, record_of
 from . import syntax
 from .encode import ValueWriter
+from .fresh import block_text, node_text
 from .source import AsciiSource
 from .spelling import Style
 
@@ -26,6 +27,7 @@ class _Writer:
     def __init__(self, source: AsciiSource) -> None:
         self.source = source
         self.data = source.data
+        self.version = source.version
         self.view = memoryview(source.data)
         self.chunks: list[Chunk] = []
         self.copied = 0
@@ -69,7 +71,7 @@ class _Writer:
                 space + draft.name.encode(),
             )
         if draft.content:
-            values = ValueWriter(draft.name, draft.content, parent_name, self.source.version, self.style_of(record))
+            values = ValueWriter(draft.name, draft.content, parent_name, self.version, self.style_of(record))
             for splice in values.splices(self.source, record):
                 self.splice(*splice)
         if draft.children is None:
@@ -77,7 +79,7 @@ class _Writer:
         if body < end:
             self.entries(draft.children, record, draft.name)
         else:
-            self.splice(body, body, self.block_text(draft, self.style_of(record)))
+            self.splice(body, body, block_text(draft, self.version, self.style_of(record)))
 
     def remove(self, record: Record) -> None:
         _, start, _, end = record
@@ -103,14 +105,18 @@ class _Writer:
         else:
             assert following is not None
             style = self.style_of(following)
-            text = b"".join(self.node_text(draft, "", style) + style.line_end + style.indent for draft in added)
+            text = b"".join(
+                node_text(draft, "", self.version, style) + style.line_end + style.indent for draft in added
+            )
             self.splice(following[1], following[1], text)
             return
 
         rest = _REST_OF_LINE.match(self.data, anchor)
         if rest and rest["end"]:
             style = style._replace(line_end=rest["end"])
-        lines = style.line_end.join(style.indent + self.node_text(draft, parent_name, style) for draft in added)
+        lines = style.line_end.join(
+            style.indent + node_text(draft, parent_name, self.version, style) for draft in added
+        )
         if rest and rest["end"]:
             self.splice(rest.end(), rest.end(), lines + style.line_end)
         elif rest:
@@ -119,21 +125,6 @@ class _Writer:
             # More follows on this line, such as the brace that closes an empty block.
             after = style.line_end + self.style_of(parent).indent if parent and not following else b" "
             self.splice(anchor, anchor, style.line_end + lines + after)
-
-    def node_text(self, draft: Draft, parent_name: str, style: Style) -> bytes:
-        values = ValueWriter(draft.name, draft.content or NO_VALUES, parent_name, self.source.version, style)
-        text = draft.name.encode() + b": " + values.text()
-        return text if draft.children is None else text + self.block_text(draft, style)
-
-    def block_text(self, draft: Draft, style: Style) -> bytes:
-        """A block in which every node is new."""
-        inner = style.deeper()
-        lines = [
-            inner.indent + self.node_text(child, draft.name, inner)
-            for child in draft.children or ()
-            if isinstance(child, Draft)
-        ]
-        return style.line_end.join([b" {", *lines, style.indent + b"}"])
 
     def indent_of(self, record: Record) -> bytes | None:
         """The white space before the record, or None if it does not begin its line."""

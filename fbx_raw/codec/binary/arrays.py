@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 
 from ...errors import FbxError
+from ...progress import spans
 from ..arrays import Array, read_only
 from ..records import Content
 from ..types import ARRAY_DTYPES
@@ -14,6 +15,7 @@ PLAIN, DEFLATED = 0, 1
 _SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK, and so is the level
 _DEFLATE_LEVEL = 1
 _BEST_DEFLATE_RATIO = 1032
+_STEP_BYTES = 1 << 19
 
 
 def decode_array(data: bytes, layout: Layout, position: int, limit: int, code: str) -> tuple[Array, int]:
@@ -39,7 +41,7 @@ def encode_array(array: Array, code: str, layout: Layout, encoding: int | None) 
     raw = array.astype(layout.order + ARRAY_DTYPES[code], copy=False).tobytes()
     if encoding is None:
         encoding = DEFLATED if len(raw) >= _SMALLEST_DEFLATED_BYTES else PLAIN
-    stored = zlib.compress(raw, _DEFLATE_LEVEL) if encoding == DEFLATED else raw
+    stored = _deflate(memoryview(raw)) if encoding == DEFLATED else raw
     if max(len(stored), array.size) >= 2**32:
         raise FbxError("a binary file cannot hold an array of 4 GB or more")
     return code.encode() + layout.array.pack(array.size, encoding, len(stored)) + stored
@@ -70,11 +72,22 @@ def _run_dtype(layout: Layout, code: str) -> np.dtype[np.void]:
     return np.dtype([("code", "u1"), ("value", layout.order + ARRAY_DTYPES[code])])
 
 
+def _deflate(raw: memoryview) -> bytes:
+    stream = zlib.compressobj(_DEFLATE_LEVEL)
+    return b"".join([*(stream.compress(raw[span]) for span in spans(len(raw), _STEP_BYTES)), stream.flush()])
+
+
 def _inflate(stored: memoryview, size: int) -> bytes:
     stream = zlib.decompressobj()
+    # One byte more than declared shows a longer stream without inflating all of it.
+    pieces, room = [], size + 1
     try:
-        # One byte more than declared shows a longer stream without inflating all of it.
-        raw = stream.decompress(stored, size + 1)
+        for span in spans(len(stored), _STEP_BYTES):
+            pieces.append(stream.decompress(stored[span], room))
+            room -= len(pieces[-1])
+            if not room or stream.eof:
+                break
+        raw = b"".join(pieces)
     except zlib.error as error:
         raise FbxError(f"has an array whose compressed data is damaged ({error})") from None
     except MemoryError:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...errors import FbxError
 from ...escapes import to_text
+from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
 from ..records import Content, Entry, Output, Record
 from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
@@ -107,6 +108,8 @@ class BinarySource(Source):
                 end = body  # Maya has written a leaf with no end offset
             records.append((names[data[position + head_size : name_end]], position, body, end))
             position = end
+            if not len(records) % ITEMS_PER_CHECKPOINT:
+                checkpoint(position - records[0][1], limit - records[0][1])
         if any(data[position:limit]):
             raise self._bad_record(position, position + head_size, limit)
         return records

@@ -1,0 +1,39 @@
+"""Where a node lies in the file as it was opened, and how much work it is to read."""
+
+from .node import Node
+
+_QUICK_BYTES = 1 << 15  # about a millisecond of the slowest decoding
+
+
+def size_of(node: Node) -> int:
+    """With the nodes below it; 0 for a node that was added."""
+    record = node._record
+    return record[3] - record[1] if record else 0
+
+
+def place_of(node: Node) -> str | None:
+    """A byte offset, or a line and column; None for a node that was added."""
+    return node._document._source.place(node._record[1]) if node._record else None
+
+
+def declared_array(node: Node) -> tuple[str, int] | None:
+    """The type code and length that an undecoded array states."""
+    return node._declared_array()
+
+
+def has_slow_values(node: Node) -> bool:
+    record = node._record
+    if record is None or node._decoded or node._edited:
+        return False
+    declared = node._declared_array()
+    return record[2] - record[1] > _QUICK_BYTES or bool(declared and declared[1] > _QUICK_BYTES)
+
+
+def has_slow_children(node: Node) -> bool:
+    record = node._record
+    return record is not None and node._child_list is None and record[3] - record[2] > _QUICK_BYTES
+
+
+def children_revision(node: Node) -> int:
+    """Goes up whenever one of the node's own children is added, removed, renamed or given other values."""
+    return node._child_list.revision if node._child_list else 0
