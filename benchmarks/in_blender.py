@@ -6,7 +6,6 @@ from pathlib import Path
 
 import bpy
 from bl_ext.user_default.fbx_raw import fbx_raw
-from bl_ext.user_default.fbx_raw.operators.state import workspace
 from exchange import answer, request
 from io_scene_fbx import encode_bin, parse_fbx
 
@@ -76,23 +75,12 @@ def operator_fix(path: Path) -> None:
     bpy.ops.fbx_raw.close()
 
 
-def sidebar_open(path: Path) -> object:
-    """All that the sidebar prepares for its first screen, and for unfolding Objects."""
-    bpy.ops.fbx_raw.open(filepath=str(path))
-    file = workspace.active
-    bpy.ops.fbx_raw.toggle(row=file.outline.index_of(file.document.find("Objects")))
-    shown = file.summary.rows(), [(row.text, row.can_unfold) for row in file.outline.rows[:10]]
-    bpy.ops.fbx_raw.close()
-    return shown
-
-
 JOBS = {
     "Copy with fsync": lambda path: copy_with_fsync(path, path.with_name("copy")),
     "Fix: API": api_fix,
     "Fix: operators": operator_fix,
     "Lengthen a string: API": api_lengthen,
     "Rename an object: API": api_rename,
-    "Open and unfold: sidebar": sidebar_open,
     "`info`: API": lambda path: fbx_raw.info(fbx_raw.load(path)),
     "`search`: API": lambda path: [node.path for node in fbx_raw.load(path).search("Thing1234")],
 }

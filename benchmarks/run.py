@@ -4,6 +4,7 @@ python benchmarks/run.py BLENDER [--seed N] [--encoding binary|ascii]
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from builder import to_ascii, to_binary  # noqa: E402
 from programs import Blender  # noqa: E402
 from scenes import SCENES  # noqa: E402
 from timing import median_ms  # noqa: E402
+from windows import play, virtual_screen  # noqa: E402
 
 WRITERS = {"binary": to_binary, "ascii": to_ascii}
 PROCESSES = {
@@ -65,7 +67,11 @@ def main() -> None:
             for scene, make in zip(scenes, SCENES.values(), strict=True):
                 scene.write_bytes(WRITERS[encoding](make(np.random.default_rng(options.seed))))
             results = blender.script(HERE / "in_blender.py", scenes)
+            with virtual_screen() as display:
+                play(blender, display, HERE / "in_window.py", Path(folder), *scenes)
+            in_window = json.loads(Path(folder, "window.json").read_text())
             for scene in scenes:
+                results[scene.stem] |= in_window[scene.stem]
                 results[scene.stem] |= {name: process_ms(arguments, scene) for name, arguments in PROCESSES.items()}
             print_table(encoding, scenes, results)
 

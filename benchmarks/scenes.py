@@ -21,7 +21,7 @@ def _model(random: Generator, number: int) -> N:
     return N("Model", "LOS", (number, f"Model::Thing{number}", "Mesh"), [*children, leaf("Culling", "S", "CullingOff")])
 
 
-def _mesh(random: Generator, number: int, side: int) -> N:
+def _mesh(random: Generator, number: int, side: int, with_normals: bool) -> N:
     """A bumpy grid, with the single precision that real coordinates have passed through."""
     x, y = np.meshgrid(np.arange(side), np.arange(side))
     points = np.stack([x, y, np.zeros_like(x)], axis=-1) + random.normal(scale=0.1, size=(side, side, 3))
@@ -29,12 +29,13 @@ def _mesh(random: Generator, number: int, side: int) -> N:
     quads = np.stack([corner, corner + 1, corner + side + 1, ~(corner + side)], axis=-1)
     normals = block("LayerElementNormal", leaf("Normals", "d", random.normal(size=points.size).astype("f4")))
     arrays = [leaf("Vertices", "d", points.ravel().astype("f4")), leaf("PolygonVertexIndex", "i", quads.ravel())]
-    return N("Geometry", "LOS", (number, f"Geometry::Mesh{number}", "Mesh"), [*arrays, normals])
+    return N("Geometry", "LOS", (number, f"Geometry::Mesh{number}", "Mesh"), arrays + [normals] * with_normals)
 
 
-def _single_mesh(random: Generator, side: int) -> list[N]:
+def _single_mesh(random: Generator, side: int, with_normals: bool = True) -> list[N]:
     return _file(
-        [_model(random, 1), _mesh(random, 2, side)], [leaf("C", "SLL", "OO", 1, 0), leaf("C", "SLL", "OO", 2, 1)]
+        [_model(random, 1), _mesh(random, 2, side, with_normals)],
+        [leaf("C", "SLL", "OO", 1, 0), leaf("C", "SLL", "OO", 2, 1)],
     )
 
 
@@ -43,7 +44,8 @@ def prop_scene(random: Generator) -> list[N]:
 
 
 def scan(random: Generator) -> list[N]:
-    return _single_mesh(random, 1300)
+    """Its `Vertices` has ten million elements."""
+    return _single_mesh(random, 1826, with_normals=False)
 
 
 def level(random: Generator) -> list[N]:

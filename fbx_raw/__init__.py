@@ -4,6 +4,7 @@ from .errors import FbxError
 from .tools.edit import add, remove, set_value
 from .tools.fix import fix
 from .tools.info import Info, info
+from .tools.sizes import Sizes, sizes
 from .tree.document import Document, dumps, load, loads
 from .tree.journal import Change
 from .tree.node import Node
@@ -16,6 +17,7 @@ __all__ = [
     "FbxError",
     "Info",
     "Node",
+    "Sizes",
     "add",
     "dumps",
     "fix",
@@ -24,4 +26,5 @@ __all__ = [
     "loads",
     "remove",
     "set_value",
+    "sizes",
 ]

@@ -3,25 +3,36 @@
 from typing import Any
 
 import bpy
+from bpy.props import PointerProperty
 
-from . import edits, files, state
+from . import browse, editors, edits, files, nodes, payloads, running, state, tab, widgets
 
-_CLASSES = (*files.CLASSES, *edits.CLASSES)
+_CLASSES: list[Any] = [
+    registered
+    for module in (editors, widgets, running, files, edits, nodes, payloads, browse)
+    for registered in module.CLASSES
+]
 _command_handles: list[Any] = []
 
 
 def register() -> None:
     state.register()
-    for operator in _CLASSES:
-        bpy.utils.register_class(operator)
+    for registered in _CLASSES:
+        bpy.utils.register_class(registered)
+    setattr(bpy.types.WindowManager, "fbx_raw", PointerProperty(type=widgets.FBXRAW_PG_sidebar))  # noqa: B010
     _command_handles.append(bpy.utils.register_cli_command("fbx_raw", _run_command))
 
 
 def unregister() -> None:
-    bpy.utils.unregister_cli_command(_command_handles.pop())
-    for operator in reversed(_CLASSES):
-        bpy.utils.unregister_class(operator)
     state.unregister()
+    running.unregister()
+    tab.unregister()
+    bpy.utils.unregister_cli_command(_command_handles.pop())
+    for manager in bpy.data.window_managers:
+        manager.property_unset("fbx_raw")
+    delattr(bpy.types.WindowManager, "fbx_raw")
+    for registered in reversed(_CLASSES):
+        bpy.utils.unregister_class(registered)
 
 
 def _run_command(arguments: list[str]) -> int:

@@ -1,47 +1,112 @@
 """What all operators share. None has the UNDO option: a document keeps its own history."""
 
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.props import StringProperty
 
-from ..fbx_raw import FbxError
-from ..fbx_raw.view.workspace import OpenFile
-from .state import sync, workspace
-
-Result: TypeAlias = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+from ..fbx_raw import Change, FbxError, Node
+from ..fbx_raw.errors import describe_failure
+from ..fbx_raw.tree.display import counted
+from ..fbx_raw.view.open_file import OpenFile
+from .running import Command, Outcome, Result, start
+from .state import workspace
 
 # Otherwise Blender fills in an option that a script leaves out from the previous call.
 FRESH: Any = {"SKIP_SAVE"}
 
 
 class Operator(bpy.types.Operator):
-    def run(self) -> str | None:
-        """Do the job, and return what to report."""
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obstacle = "FBX Raw is busy; Esc cancels" if workspace.jobs.command else cls.obstacle()
+        if obstacle:
+            cls.poll_message_set(obstacle)
+        return not obstacle
+
+    @classmethod
+    def obstacle(cls) -> str:
+        """Why the operator cannot be used now."""
+        return ""
+
+    def command(self) -> Command:
+        """The work, with every option already read: the operator may be gone by the time that it runs."""
         raise NotImplementedError
 
     def execute(self, context: bpy.types.Context) -> Result:
         try:
-            message = self.run()
-        except FbxError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        sync()
-        if message:
-            self.report({"INFO"}, message)
-        return {"FINISHED"}
+            # A script's call has to be complete when it returns.
+            outcome = start(self.command(), may_pause=self.options.is_invoke)
+        except Exception as error:
+            outcome = Outcome("ERROR", describe_failure(error))
+        return outcome.report_through(self)
+
+    def at_once(self, action: Callable[[], object]) -> Command:
+        """For what takes no time."""
+
+        def finish(_result: None) -> None:
+            action()
+
+        return Command(self.bl_label, lambda: None, finish)
 
 
 class FileOperator(Operator):
     """Acts on the active file."""
 
     @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        if workspace.active is None:
-            cls.poll_message_set("No FBX file is open")
-        return workspace.active is not None
+    def obstacle(cls) -> str:
+        return "" if workspace.active else "No FBX file is open"
 
     @property
     def file(self) -> OpenFile:
         if workspace.active is None:
             raise FbxError("no FBX file is open")
         return workspace.active
+
+    def edit(self, work: Callable[[], list[Change]], selects_added: bool = False) -> Command:
+        file = self.file
+
+        def finish(changes: list[Change]) -> str:
+            added = [change.node for change in changes if change.kind == "add" and change.node.exists]
+            if selects_added and added:
+                # Where a list of properties had to be made first, the property is what was asked for.
+                file.go_to(next((node for node in added if not node.name.startswith("Properties")), added[0]))
+            if len(changes) == 1:
+                return str(changes[0])
+            return f"Made {counted(len(changes), 'change')}" if changes else "Nothing to change"
+
+        return Command(self.bl_label, work, finish)
+
+
+class NodeOperator(FileOperator):
+    """Acts on the selected node."""
+
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def obstacle(cls) -> str:
+        return super().obstacle() or ("" if workspace.active.node else "No node is selected")
+
+    @property
+    def node(self) -> Node:
+        node = self.file.node
+        if node is None:
+            raise FbxError("no node is selected")
+        return node
+
+
+class ChoosesFile:
+    if TYPE_CHECKING:
+        filepath: str
+    else:
+        filepath: StringProperty(name="File Path", subtype="FILE_PATH", options=FRESH)
+
+    def chosen_path(self) -> str:
+        if not self.filepath:
+            raise FbxError("no file was given")
+        return bpy.path.abspath(self.filepath)
+
+    def browse(self: Any, context: bpy.types.Context) -> Result:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}

@@ -1,29 +1,20 @@
 """The operators that edit the active file. Each has the name and options of its command."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from .. import fbx_raw
-from ..fbx_raw import Change, Document, FbxError
+from ..fbx_raw import FbxError
 from ..fbx_raw.codec.numbers import shortest_single
-from ..fbx_raw.tree.display import counted
 from .base import FRESH, FileOperator
+from .running import Command
 
 
 class _Edit(FileOperator):
     bl_options = {"INTERNAL"}  # from the search menu they would run with no options
-
-    def edit(self, document: Document) -> list[Change]:
-        raise NotImplementedError
-
-    def run(self) -> str:
-        changes = self.edit(self.file.document)
-        self.file.refresh()
-        if len(changes) == 1:
-            return str(changes[0])
-        return f"Made {counted(len(changes), 'change')}" if changes else "Nothing to change"
 
 
 class _AtPath:
@@ -48,11 +39,11 @@ class FBXRAW_OT_set_value(_AtPath, _Edit):
         value: StringProperty(name="Value", description="Values as 1,2,3; a lone string is taken whole", options=FRESH)
         at: IntProperty(name="At", description="The value or array element to start at", options=FRESH)
 
-    def edit(self, document: Document) -> list[Change]:
+    def command(self) -> Command:
         if not self.properties.is_property_set("value"):
             raise FbxError("no value was given")
         at = self.at if self.properties.is_property_set("at") else None
-        return fbx_raw.set_value(document, self.path, self.value, at=at, all=self.all)
+        return self.edit(partial(fbx_raw.set_value, self.file.document, self.path, self.value, at=at, all=self.all))
 
 
 class FBXRAW_OT_add(_AtPath, _Edit):
@@ -66,8 +57,8 @@ class FBXRAW_OT_add(_AtPath, _Edit):
     else:
         text: StringProperty(name="Text", description="The new nodes, as ASCII FBX", options=FRESH)
 
-    def edit(self, document: Document) -> list[Change]:
-        return fbx_raw.add(document, self.path, self.text, all=self.all)
+    def command(self) -> Command:
+        return self.edit(partial(fbx_raw.add, self.file.document, self.path, self.text, all=self.all))
 
 
 class FBXRAW_OT_remove(_AtPath, _Edit):
@@ -79,8 +70,8 @@ class FBXRAW_OT_remove(_AtPath, _Edit):
     if not TYPE_CHECKING:
         raw: BoolProperty(name="Raw", description="Remove the node alone, which is also the default", options=FRESH)
 
-    def edit(self, document: Document) -> list[Change]:
-        return fbx_raw.remove(document, self.path, all=self.all)
+    def command(self) -> Command:
+        return self.edit(partial(fbx_raw.remove, self.file.document, self.path, all=self.all))
 
 
 class FBXRAW_OT_fix(_Edit):
@@ -102,9 +93,10 @@ class FBXRAW_OT_fix(_Edit):
         fps: FloatProperty(name="Frame Rate", description="Frames per second", options=FRESH)
         made_in: StringProperty(name="Made In", description="The program that the model was made in", options=FRESH)
 
-    def edit(self, document: Document) -> list[Change]:
-        return fbx_raw.fix(
-            document,
+    def command(self) -> Command:
+        work = partial(
+            fbx_raw.fix,
+            self.file.document,
             up=self.up or None,
             front=self.front or None,
             unit=self.unit or None,
@@ -112,13 +104,12 @@ class FBXRAW_OT_fix(_Edit):
             fps=shortest_single(self.fps) if self.properties.is_property_set("fps") else None,
             made_in=self.made_in or None,
         )
+        return self.edit(work)
 
 
 class _HistoryStep(FileOperator):
-    def step(self, move: Callable[[], bool], verb: str) -> str | None:
-        moved = move()
-        self.file.refresh()
-        return None if moved else f"Nothing to {verb}"
+    def step(self, move: Callable[[], bool], verb: str) -> Command:
+        return Command(self.bl_label, move, lambda moved: None if moved else f"Nothing to {verb}")
 
 
 class FBXRAW_OT_undo(_HistoryStep):
@@ -127,7 +118,7 @@ class FBXRAW_OT_undo(_HistoryStep):
     bl_idname = "fbx_raw.undo"
     bl_label = "Undo FBX Edit"
 
-    def run(self) -> str | None:
+    def command(self) -> Command:
         return self.step(self.file.document.undo, "undo")
 
 
@@ -137,7 +128,7 @@ class FBXRAW_OT_redo(_HistoryStep):
     bl_idname = "fbx_raw.redo"
     bl_label = "Redo FBX Edit"
 
-    def run(self) -> str | None:
+    def command(self) -> Command:
         return self.step(self.file.document.redo, "redo")
 
 

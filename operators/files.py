@@ -1,46 +1,126 @@
-"""Opening, saving and closing files, and unfolding their trees."""
+"""Opening, saving and closing files."""
 
-from typing import TYPE_CHECKING
+import os
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
-from .base import FRESH, FileOperator, Operator, Result
+from ..fbx_raw.view.open_file import OpenFile
+from .base import FRESH, ChoosesFile, FileOperator, Operator
+from .running import Command, Result
 from .state import workspace
+from .tab import show_tab
 
 _FORCE = "Save even though another program has changed the file since it was opened"
+_HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
 
-class _ChoosesFile:
-    if TYPE_CHECKING:
-        filepath: str
-    else:
-        filepath: StringProperty(name="File Path", subtype="FILE_PATH", options=FRESH)
-        filter_glob: StringProperty(default="*.fbx", options={"HIDDEN"})
+def _open_files(paths: list[str], anew: bool = False) -> Command:
+    def read_each() -> list[OpenFile | FbxError]:
+        results: list[OpenFile | FbxError] = []
+        for path in paths:
+            try:
+                results.append(workspace.read(path, anew))
+            except FbxError as error:  # one bad file does not stop the rest
+                results.append(error)
+        return results
 
-    def chosen_path(self) -> str:
-        if not self.filepath:
-            raise FbxError("no file was given")
-        return bpy.path.abspath(self.filepath)
+    def adopt_each(results: list[OpenFile | FbxError]) -> str | None:
+        opened = [workspace.adopt(result) for result in results if isinstance(result, OpenFile)]
+        if errors := [str(result) for result in results if isinstance(result, FbxError)]:
+            raise FbxError("; ".join(errors))
+        return f"{opened[-1].name} is already open, with unsaved edits" if opened[-1].document.modified else None
+
+    return Command("Opening", read_each, adopt_each)
 
 
-class FBXRAW_OT_open(_ChoosesFile, Operator):
+class FBXRAW_OT_open(ChoosesFile, Operator):
     """Open an FBX file as its tree of nodes. Nothing is imported into the scene"""
 
     bl_idname = "fbx_raw.open"
-    bl_label = "Open FBX"
+    bl_label = "Open in FBX Raw"
+
+    if TYPE_CHECKING:
+        directory: str
+        files: Any
+    else:
+        directory: StringProperty(subtype="DIR_PATH", options=_HIDDEN)
+        files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_HIDDEN)
+        filter_glob: StringProperty(default="*.fbx", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        if self.filepath:
+        if not (self.filepath or self.directory):
+            return self.browse(context)
+        show_tab(context)
+        return self.execute(context)
+
+    def command(self) -> Command:
+        folder = bpy.path.abspath(self.directory)
+        several = [os.path.join(folder, entry.name) for entry in self.files if entry.name and folder]
+        return _open_files(several or [self.chosen_path()])
+
+
+class FBXRAW_FH_drop(bpy.types.FileHandler):
+    bl_label = "FBX Raw"
+    bl_import_operator = FBXRAW_OT_open.bl_idname
+    bl_file_extensions = ".fbx"
+
+    @classmethod
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
+        return context.area is not None and context.area.type == "VIEW_3D"
+
+
+class FBXRAW_OT_open_recent(Operator):
+    """Open a recent file"""
+
+    bl_idname = "fbx_raw.open_recent"
+    bl_label = "Open Recent"
+    bl_options = {"INTERNAL"}
+
+    if TYPE_CHECKING:
+        index: int
+    else:
+        index: IntProperty(min=0, options=FRESH)
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        return printable("Open " + "".join(workspace.recent.paths[properties.index :][:1]))
+
+    def command(self) -> Command:
+        return _open_files([workspace.recent.paths[self.index]])
+
+
+class _Discards(FileOperator):
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        if not self.file.document.modified:
             return self.execute(context)
-        context.window_manager.fileselect_add(self)
+        title = f"Discard the unsaved edits to {self.file.name}?"
+        context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Discard", icon="WARNING")
         return {"RUNNING_MODAL"}
 
-    def run(self) -> str | None:
-        file = workspace.open(self.chosen_path())
-        return f"{file.name} is already open, with unsaved edits" if file.document.modified else None
+
+class FBXRAW_OT_close(_Discards):
+    """Close the file"""
+
+    bl_idname = "fbx_raw.close"
+    bl_label = "Close"
+
+    def command(self) -> Command:
+        return self.at_once(partial(workspace.close, self.file))
+
+
+class FBXRAW_OT_reload(_Discards):
+    """Read the file from disk again"""
+
+    bl_idname = "fbx_raw.reload"
+    bl_label = "Reload"
+
+    def command(self) -> Command:
+        return _open_files([str(self.file.document.path)], anew=True)
 
 
 class FBXRAW_OT_save(FileOperator):
@@ -56,17 +136,33 @@ class FBXRAW_OT_save(FileOperator):
         backup: BoolProperty(name="Backup", description="Keep the previous file", default=True, options=FRESH)
         force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
 
-    def run(self) -> str:
-        document = self.file.document
-        had_edits = document.modified
-        document.save(backup=self.backup, force=self.force)
-        if not had_edits and not self.force:
-            return "Nothing to save"
-        kept = f"; the previous file is {printable(document.backup.name)}" if document.backup else ""
-        return f"Saved {self.file.name}{kept}"
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        if self.force or not self.file.disk.has_changed:
+            return self.execute(context)
+        self.force = True
+        context.window_manager.invoke_confirm(
+            self,
+            event,
+            title=f"Overwrite {self.file.name}?",
+            message="Another program has changed it. Its version is kept as a backup.",
+            confirm_text="Overwrite",
+            icon="WARNING",
+        )
+        return {"RUNNING_MODAL"}
+
+    def command(self) -> Command:
+        file, document = self.file, self.file.document
+        has_work = document.modified or self.force
+
+        def finish(_result: None) -> str:
+            file.after_save()
+            kept = f"; the previous file is {printable(document.backup.name)}" if document.backup else ""
+            return f"Saved {file.name}{kept}" if has_work else "Nothing to save"
+
+        return Command("Saving", partial(document.save, backup=self.backup, force=self.force), finish)
 
 
-class FBXRAW_OT_save_as(_ChoosesFile, FileOperator):
+class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
     """Write to another file, and go on working with that one"""
 
     bl_idname = "fbx_raw.save_as"
@@ -77,11 +173,11 @@ class FBXRAW_OT_save_as(_ChoosesFile, FileOperator):
     else:
         force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
         check_existing: BoolProperty(default=True, options={"HIDDEN"})
+        filter_glob: StringProperty(default="*.fbx", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         self.filepath = self.filepath or str(self.file.document.path)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.browse(context)
 
     def check(self, context: bpy.types.Context | None) -> bool:
         """Called as the name is typed in the file browser."""
@@ -90,42 +186,52 @@ class FBXRAW_OT_save_as(_ChoosesFile, FileOperator):
             self.filepath += ".fbx"
         return lacks_ending
 
-    def run(self) -> str:
-        workspace.save_as(self.file, self.chosen_path(), self.force)
-        return f"Saved {self.file.name}"
+    def command(self) -> Command:
+        file = self.file
+
+        def finish(overwritten: OpenFile | None) -> str:
+            if overwritten:
+                workspace.close(overwritten)
+            file.after_save()
+            workspace.recent.add(str(file.document.path))
+            return f"Saved {file.name}"
+
+        return Command("Saving", partial(workspace.save_as, file, self.chosen_path(), self.force), finish)
 
 
-class FBXRAW_OT_close(FileOperator):
-    """Close the file"""
+class FBXRAW_OT_restore_edits(FileOperator):
+    """Make the edits again that were not saved when Blender last quit"""
 
-    bl_idname = "fbx_raw.close"
-    bl_label = "Close"
+    bl_idname = "fbx_raw.restore_edits"
+    bl_label = "Restore Edits"
+
+    def command(self) -> Command:
+        return self.edit(self.file.recovery.restore)
+
+
+class FBXRAW_OT_discard_edits(FileOperator):
+    """Delete the edits that were not saved when Blender last quit"""
+
+    bl_idname = "fbx_raw.discard_edits"
+    bl_label = "Discard Earlier Edits"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        if not self.file.document.modified:
-            return self.execute(context)
-        title = f"Discard the unsaved edits to {self.file.name}?"
-        context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Discard", icon="WARNING")
+        title = "Delete the earlier edits for good?"
+        context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Delete", icon="WARNING")
         return {"RUNNING_MODAL"}
 
-    def run(self) -> None:
-        workspace.close(self.file)
+    def command(self) -> Command:
+        return self.at_once(self.file.recovery.discard_offer)
 
 
-class FBXRAW_OT_toggle(FileOperator):
-    """Show or hide the nodes below this one"""
-
-    bl_idname = "fbx_raw.toggle"
-    bl_label = "Unfold"
-    bl_options = {"INTERNAL"}
-
-    if TYPE_CHECKING:
-        row: int
-    else:
-        row: IntProperty(options=FRESH)
-
-    def run(self) -> None:
-        self.file.toggle(self.row)
-
-
-CLASSES = (FBXRAW_OT_open, FBXRAW_OT_save, FBXRAW_OT_save_as, FBXRAW_OT_close, FBXRAW_OT_toggle)
+CLASSES = (
+    FBXRAW_OT_open,
+    FBXRAW_FH_drop,
+    FBXRAW_OT_open_recent,
+    FBXRAW_OT_close,
+    FBXRAW_OT_reload,
+    FBXRAW_OT_save,
+    FBXRAW_OT_save_as,
+    FBXRAW_OT_restore_edits,
+    FBXRAW_OT_discard_edits,
+)

@@ -2,18 +2,36 @@
 
 import bpy
 
-from .file import FBXRAW_PT_file, FBXRAW_PT_summary
-from .fix import FBXRAW_PT_fix
-from .nodes import FBXRAW_PT_nodes, FBXRAW_PT_values, FBXRAW_UL_nodes
+from . import file, fix, nodes, overview, relations, thumbnail, values
 
-_CLASSES = (FBXRAW_UL_nodes, FBXRAW_PT_file, FBXRAW_PT_summary, FBXRAW_PT_fix, FBXRAW_PT_nodes, FBXRAW_PT_values)
+PANELS = (
+    file.FBXRAW_PT_file,
+    file.FBXRAW_PT_summary,
+    fix.FBXRAW_PT_fix,
+    nodes.FBXRAW_PT_nodes,
+    relations.FBXRAW_PT_properties,
+    values.FBXRAW_PT_values,
+    relations.FBXRAW_PT_connections,
+    relations.FBXRAW_PT_location,
+    overview.FBXRAW_PT_changes,
+    overview.FBXRAW_PT_sizes,
+)
+_CLASSES = (
+    file.FBXRAW_MT_recent,
+    nodes.FBXRAW_MT_paste,
+    nodes.FBXRAW_UL_nodes,
+    relations.FBXRAW_UL_properties,
+    thumbnail.FBXRAW_OT_show_image,
+    *PANELS,
+)
 
 
 def register() -> None:
-    for panel in _CLASSES:
-        bpy.utils.register_class(panel)
+    for registered in _CLASSES:
+        bpy.utils.register_class(registered)
 
 
 def unregister() -> None:
-    for panel in reversed(_CLASSES):
-        bpy.utils.unregister_class(panel)
+    thumbnail.unregister()
+    for registered in reversed(_CLASSES):
+        bpy.utils.unregister_class(registered)

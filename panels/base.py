@@ -1,21 +1,41 @@
 """What all panels share."""
 
 import textwrap
+from typing import Any, TypeVar
 
 import bpy
 
-from ..fbx_raw.view.workspace import OpenFile
+from ..fbx_raw import Node
+from ..fbx_raw.view.jobs import Deferred, without_file
+from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view.selection import Selection
+from ..operators.running import keep_going
 from ..operators.state import workspace
+from ..operators.tab import TAB
+
+T = TypeVar("T")
+Layout = bpy.types.UILayout
 
 LABEL_SHARE = 0.32  # of a row's width
-_CHARACTER_PIXELS = 6.4
-_MARGIN_PIXELS = 60
+_CHARACTER_PIXELS = 6.2
+_MARGIN_PIXELS = 56
 
 
 class Panel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
-    bl_category = "FBX Raw"
+    bl_category = TAB
+
+    def draw(self, context: bpy.types.Context) -> None:
+        try:
+            if self.layout:
+                self.fill(context, self.layout)
+        except Exception as error:  # Blender would print a traceback at every redraw
+            problem(self.layout, without_file(error))
+        keep_going()
+
+    def fill(self, context: bpy.types.Context, layout: Layout) -> None:
+        raise NotImplementedError
 
 
 class FilePanel(Panel):
@@ -25,32 +45,111 @@ class FilePanel(Panel):
     def poll(cls, context: bpy.types.Context) -> bool:
         return workspace.active is not None
 
-    def draw(self, context: bpy.types.Context) -> None:
-        if workspace.active and self.layout:
-            self.draw_file(context, self.layout, workspace.active)
+    def fill(self, context: bpy.types.Context, layout: Layout) -> None:
+        if workspace.active:
+            workspace.active.follow_edits()
+            layout.enabled = workspace.jobs.command is None
+            self.draw_file(context, layout, workspace.active)
 
-    def draw_file(self, context: bpy.types.Context, layout: bpy.types.UILayout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
         raise NotImplementedError
 
 
-def labelled(layout: bpy.types.UILayout, label: str) -> bpy.types.UILayout:
+class SelectionPanel(FilePanel):
+    """Keeps its place while no node is selected."""
+
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        if file.selection:
+            self.draw_selection(context, layout, file, file.selection)
+        else:
+            hint(layout, "Select a node")
+
+    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+        raise NotImplementedError
+
+
+def characters(share: float = 1.0) -> int:
+    """About how many fit in this share of the panel's width."""
+    context = bpy.context
+    pixels = (context.region.width / context.preferences.system.ui_scale - _MARGIN_PIXELS) * share
+    return max(8, int(pixels / _CHARACTER_PIXELS))
+
+
+def label(layout: Layout, text: str, icon: Any = "NONE") -> None:
+    layout.label(text=text, icon=icon, translate=False)
+
+
+def hint(layout: Layout, text: str) -> None:
+    row = layout.row()
+    row.active = False
+    label(row, text)
+
+
+def labelled(layout: Layout, text: str, share: float = LABEL_SHARE) -> Layout:
     """A row with the label on the left; returns the rest of it."""
-    split = layout.split(factor=LABEL_SHARE)
+    split = layout.split(factor=share)
     left = split.row()
     left.alignment = "RIGHT"
-    left.label(text=label, translate=False)
+    label(left, text)
     return split.column(align=True)
 
 
-def paragraph(context: bpy.types.Context, layout: bpy.types.UILayout, text: str, share: float = 1.0) -> None:
+def paragraph(layout: Layout, text: str, share: float = 1.0) -> None:
     """Labels do not wrap by themselves. `share` is how much of the panel's width the layout has."""
-    pixels = (context.region.width / context.preferences.system.ui_scale - _MARGIN_PIXELS) * share
     column = layout.column(align=True)
-    for line in textwrap.wrap(text, max(10, int(pixels / _CHARACTER_PIXELS)), max_lines=6, placeholder=" ..."):
-        column.label(text=line, translate=False)
+    for line in textwrap.wrap(text[:2000], characters(share), max_lines=8, placeholder=" ..."):
+        label(column, line)
 
 
-def problem(context: bpy.types.Context, layout: bpy.types.UILayout, text: str) -> None:
+def problem(layout: Layout | None, text: str) -> None:
     box = layout.box()
     box.alert = True
-    paragraph(context, box, text)
+    paragraph(box, text, 0.95)
+
+
+def enabled_if(layout: Layout, enabled: object) -> Layout:
+    row = layout.row(align=True)
+    row.enabled = bool(enabled)
+    return row
+
+
+def link(layout: Layout, file: OpenFile, text: str, icon: Any, node: Node | None) -> None:
+    """Text that selects the node when clicked."""
+    row = layout.row(align=True)
+    row.alignment = "LEFT"
+    if node:
+        row.operator("fbx_raw.go", text=text, icon=icon, emboss=False, translate=False).target = file.targets.number(
+            node
+        )
+    else:
+        label(row, text, icon)
+
+
+def page_button(layout: Layout, file: OpenFile, name: str, direction: int) -> None:
+    pager = file.pager(name)
+    has_more = pager.span.start > 0 if direction < 0 else pager.span.stop < pager.count
+    icon: Any = "TRIA_LEFT" if direction < 0 else "TRIA_RIGHT"
+    button = enabled_if(layout, has_more).operator("fbx_raw.turn_page", text="", icon=icon)
+    button.pager, button.direction = name, direction
+
+
+def page_row(layout: Layout, file: OpenFile, name: str) -> None:
+    if file.pager(name).is_needed:
+        row = layout.row(align=True)
+        hint(row, file.pager(name).label)
+        page_button(row, file, name, -1)
+        page_button(row, file, name, 1)
+
+
+def ready(layout: Layout, deferred: Deferred[T]) -> T | None:
+    """The result; or None, having drawn why there is none yet."""
+    result = deferred.get()
+    if deferred.problem:
+        problem(layout, deferred.problem)
+    elif deferred.is_stopped:
+        row = layout.row()
+        hint(row, "Cancelled")
+        row.operator("fbx_raw.resume", icon="FILE_REFRESH")
+    elif result is None:
+        hint(layout, f"{deferred.label}...")
+    return result

@@ -1,48 +1,104 @@
-"""The open file: opening and saving it, and its summary."""
+"""The open file: opening and saving it, notices about it, and its summary."""
+
+import os
+import re
 
 import bpy
 
-from ..fbx_raw.view.workspace import OpenFile
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.view.open_file import OpenFile
 from ..operators.state import sidebar, workspace
-from .base import LABEL_SHARE, FilePanel, Panel, labelled, paragraph, problem
+from .base import LABEL_SHARE, FilePanel, Layout, Panel, enabled_if, hint, label, labelled, paragraph, problem, ready
+
+
+class FBXRAW_MT_recent(bpy.types.Menu):
+    """Open a file that was open before"""
+
+    bl_label = "Recent Files"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if self.layout:
+            _recent_files(self.layout)
 
 
 class FBXRAW_PT_file(Panel):
     bl_label = "File"
 
-    def draw(self, context: bpy.types.Context) -> None:
-        layout = self.layout
-        if workspace.active is None:
-            layout.operator("fbx_raw.open", icon="FILEBROWSER")
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        """In the header, so that nothing moves when work starts or ends."""
+        if job := workspace.jobs.current:
+            row = self.layout.row(align=True)
+            bar = row.row(align=True)
+            bar.ui_units_x = 7.5
+            bar.progress(factor=job.fraction, text=job.label)
+            row.operator("fbx_raw.cancel", text="", icon="X")
+
+    def fill(self, context: bpy.types.Context, layout: Layout) -> None:
+        file = workspace.active
+        if file is None:
+            layout.operator("fbx_raw.open", text="Open FBX...", icon="FILEBROWSER")
+            hint(layout, "or drop a file on the viewport")
+            if workspace.recent.paths:
+                label(layout, "Recent Files")
+                _recent_files(layout.column(align=True))
             return
-        document = workspace.active.document
+        layout.enabled = workspace.jobs.command is None
+        document, has_changed = file.document, file.disk.has_changed
         row = layout.row(align=True)
         row.prop(sidebar(context), "file", text="", translate=False)
         row.operator("fbx_raw.open", text="", icon="FILEBROWSER")
+        row.menu("FBXRAW_MT_recent", text="", icon="RECOVER_LAST")
+        row.operator("fbx_raw.reload", text="", icon="FILE_REFRESH")
         row.operator("fbx_raw.close", text="", icon="X")
 
         row = layout.row(align=True)
-        _enabled_if(row, document.modified).operator("fbx_raw.save", icon="FILE_TICK")
+        enabled_if(row, document.modified or has_changed).operator("fbx_raw.save", icon="FILE_TICK")
         row.operator("fbx_raw.save_as", text="Save As...")
         row.separator()
-        _enabled_if(row, document.can_undo).operator("fbx_raw.undo", text="", icon="LOOP_BACK")
-        _enabled_if(row, document.can_redo).operator("fbx_raw.redo", text="", icon="LOOP_FORWARDS")
+        history_buttons(row, file)
+        _notices(layout, file, has_changed)
 
 
 class FBXRAW_PT_summary(FilePanel):
     bl_label = "Summary"
 
-    def draw_file(self, context: bpy.types.Context, layout: bpy.types.UILayout, file: OpenFile) -> None:
-        summary = file.summary
-        if isinstance(summary, str):
-            problem(context, layout, summary)
-            return
-        column = layout.column(align=True)
-        for label, text in summary.rows():
-            paragraph(context, labelled(column, label), text, 1 - LABEL_SHARE)
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        if summary := ready(layout, file.summary):
+            column = layout.column(align=True)
+            column.scale_y = 0.85
+            for title, text in summary.rows():
+                # A count stays on one line with what it counts.
+                text = re.sub(r"(?<=[0-9]) (?=[A-Z])", "\N{NO-BREAK SPACE}", text)
+                paragraph(labelled(column, title), text, 1 - LABEL_SHARE)
 
 
-def _enabled_if(layout: bpy.types.UILayout, enabled: bool) -> bpy.types.UILayout:
-    row = layout.row(align=True)
-    row.enabled = enabled
-    return row
+def history_buttons(row: Layout, file: OpenFile, with_text: bool = False) -> None:
+    document = file.document
+    enabled_if(row, document.can_undo).operator("fbx_raw.undo", text="Undo" * with_text, icon="LOOP_BACK")
+    enabled_if(row, document.can_redo).operator("fbx_raw.redo", text="Redo" * with_text, icon="LOOP_FORWARDS")
+
+
+def _recent_files(layout: Layout) -> None:
+    for index, path in enumerate(workspace.recent.paths):
+        name = printable(os.path.basename(path))
+        layout.operator("fbx_raw.open_recent", text=name, icon="FILE_3D", translate=False).index = index
+    if not workspace.recent.paths:
+        hint(layout, "No recent files")
+
+
+def _notices(layout: Layout, file: OpenFile, has_changed: bool) -> None:
+    recovery = file.recovery
+    if has_changed:
+        box = layout.box()
+        label(box, "Changed on disk", "ERROR")
+        paragraph(box, "Another program has changed, moved or deleted this file.", 0.95)
+        box.operator("fbx_raw.reload", icon="FILE_REFRESH")
+    if recovery.offer:
+        box = layout.box()
+        paragraph(box, recovery.describe_offer(), 0.95)
+        row = box.row()
+        if recovery.can_restore:
+            row.operator("fbx_raw.restore_edits", text="Restore", icon="RECOVER_LAST")
+        row.operator("fbx_raw.discard_edits", text="Discard", icon="TRASH")
+    if recovery.problem:
+        problem(layout, recovery.problem)

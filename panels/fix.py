@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..fbx_raw.view.workspace import OpenFile
+from ..fbx_raw.view.open_file import OpenFile
 from ..operators.fix_choices import CUSTOM, chosen_options
 from ..operators.state import sidebar
 from .base import FilePanel, labelled
@@ -10,6 +10,7 @@ from .base import FilePanel, labelled
 
 class FBXRAW_PT_fix(FilePanel):
     bl_label = "Axes & Units"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_file(self, context: bpy.types.Context, layout: bpy.types.UILayout, file: OpenFile) -> None:
         choices = sidebar(context).fix

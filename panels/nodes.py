@@ -1,22 +1,24 @@
-"""The node tree, and the selected node's values."""
+"""The file as a tree or a scene, with its search and the buttons that act on a node."""
 
 from typing import Any
 
 import bpy
 
-from ..fbx_raw.view.fields import PAGE_SIZE
-from ..fbx_raw.view.workspace import OpenFile
+from ..fbx_raw.view.open_file import OpenFile
 from ..operators.state import sidebar, workspace
-from .base import FilePanel, labelled, problem
+from ..operators.widgets import resize
+from .base import FilePanel, Layout, characters, enabled_if, hint, label, ready
 
-_INDENT = 1.4
+_INDENT = 0.45
 
 
-class FBXRAW_UL_nodes(bpy.types.UIList):
+class RowList(bpy.types.UIList):
+    """Draws the workspace's rows; its own items are placeholders."""
+
     def draw_item(  # type: ignore[override]
         self,
         context: bpy.types.Context,
-        layout: bpy.types.UILayout,
+        layout: Layout,
         data: Any,
         item: Any,
         icon: int,
@@ -24,49 +26,102 @@ class FBXRAW_UL_nodes(bpy.types.UIList):
         active_property: str,
         index: int,
     ) -> None:
-        file = workspace.active
-        if file is None or index >= len(file.outline.rows):
+        if workspace.active:
+            self.draw_row(layout.row(align=True), workspace.active, index)
+
+    def draw_row(self, line: Layout, file: OpenFile, index: int) -> None:
+        raise NotImplementedError
+
+
+class FBXRAW_UL_nodes(RowList):
+    def draw_row(self, line: Layout, file: OpenFile, index: int) -> None:
+        outline = file.outline
+        if outline is None or index >= len(outline.rows):
             return
-        row = file.outline.rows[index]
-        line = layout.row(align=True)
-        if row.depth:
-            line.separator(factor=row.depth * _INDENT)
-        if row.can_unfold:
-            arrow: Any = "DOWNARROW_HLT" if row.item in file.outline.unfolded else "RIGHTARROW"
+        item, depth, _ = outline.rows[index]
+        # Deeper than this, the text would have no room.
+        if depth := min(depth, characters(0.25)):
+            indent = line.row()
+            indent.ui_units_x = depth * _INDENT
+            indent.label()
+        if outline.can_unfold(item):
+            arrow: Any = "DOWNARROW_HLT" if item in outline.unfolded else "RIGHTARROW"
             line.operator("fbx_raw.toggle", text="", icon=arrow, emboss=False).row = index
         else:
             line.label(text="", icon="BLANK1")
-        line.label(text=row.text, translate=False)
+        text, icon = file.label(outline, index)
+        name, _, rest = text.partition("  ")
+        # Apart, so that long values are cut short but never the name.
+        whole = line.row(align=True)
+        whole.alignment = "LEFT"
+        label(whole if rest else line, name, icon)
+        if rest:
+            label(line, rest)
 
-    def draw_filter(self, context: bpy.types.Context | None, layout: bpy.types.UILayout) -> None:
+    def draw_filter(self, context: bpy.types.Context | None, layout: Layout) -> None:
         """Blender's own filter and sorting would act on the nameless placeholders."""
-        layout.label(text="Type a path below to go to a node")
+        layout.label(text="Use the search field above")
+
+
+class FBXRAW_MT_paste(bpy.types.Menu):
+    """Insert the ASCII FBX that is on the clipboard"""
+
+    bl_label = "Paste"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.operator("fbx_raw.paste", text="Paste After").inside = False
+        self.layout.operator("fbx_raw.paste", text="Paste Inside").inside = True
 
 
 class FBXRAW_PT_nodes(FilePanel):
     bl_label = "Nodes"
 
-    def draw_file(self, context: bpy.types.Context, layout: bpy.types.UILayout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
         view = sidebar(context)
-        layout.template_list("FBXRAW_UL_nodes", "", view, "rows", view, "row", rows=10, sort_lock=True)
-        layout.prop(view, "path", text="", icon="VIEWZOOM", placeholder="Go to a path")
+        if file.summary.get():
+            file.graph.get()  # ahead of the first click, which nearly always needs it
+        row = layout.row()
+        row.row().prop(view, "mode", expand=True)
+        arrows = row.row(align=True)
+        for direction, icon in (-1, "BACK"), (1, "FORWARD"):
+            _step_button(arrows, "fbx_raw.retrace", icon, direction, file.trail.can_step(direction))
+
+        row = layout.row(align=True)
+        row.prop(view, "search", text="", icon="VIEWZOOM", placeholder="Name, text, id or path")
+        for direction, icon in (-1, "TRIA_UP"), (1, "TRIA_DOWN"):
+            _step_button(row, "fbx_raw.next_hit", icon, direction, file.search and file.search.hits)
+
+        if outline := file.outline:
+            resize(view.rows, len(outline.rows))
+            layout.template_list(
+                "FBXRAW_UL_nodes",
+                "",
+                view,
+                "rows",
+                view,
+                "row",
+                rows=10,
+                sort_lock=True,
+                item_dyntip_propname="tooltip",
+            )
+        elif ready(layout, file.graph):
+            ready(layout, file.scene)
+
+        row = layout.row()
+        buttons = row.row(align=True)
+        buttons.operator("fbx_raw.add_node", text="", icon="ADD")
+        buttons.operator("fbx_raw.duplicate", text="", icon="DUPLICATE")
+        buttons.operator("fbx_raw.rename_node", text="", icon="GREASEPENCIL")
+        buttons.operator("fbx_raw.copy", text="", icon="COPYDOWN")
+        buttons.menu("FBXRAW_MT_paste", text="", icon="PASTEDOWN")
+        buttons.operator("fbx_raw.delete_node", text="", icon="TRASH")
+        right = row.row(align=True)
+        right.alignment = "RIGHT"
+        if file.search:
+            hint(right, file.search.status)
+        else:
+            right.operator("fbx_raw.fold_all", text="", icon="FULLSCREEN_EXIT")
 
 
-class FBXRAW_PT_values(FilePanel):
-    bl_label = "Values"
-
-    def draw_file(self, context: bpy.types.Context, layout: bpy.types.UILayout, file: OpenFile) -> None:
-        view = sidebar(context)
-        if file.problem:
-            problem(context, layout, file.problem)
-        elif not file.fields:
-            layout.label(text="This node has no values" if file.node else "Select a node")
-        if file.field_count > PAGE_SIZE:
-            row = layout.row()
-            row.prop(view, "first_field")
-            row.label(text=f"of {file.field_count:,}")
-        column = layout.column(align=True)
-        for field, slot in zip(file.fields, view.fields, strict=False):
-            rest = labelled(column, field.label)
-            rest.enabled = field.is_editable
-            rest.prop(slot, "text", text="")
+def _step_button(row: Layout, operator: str, icon: Any, direction: int, enabled: object) -> None:
+    enabled_if(row, enabled).operator(operator, text="", icon=icon).direction = direction

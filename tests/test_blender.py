@@ -1,6 +1,7 @@
 """The installed extension in a headless Blender, and what Blender's importers make of our output."""
 
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 from programs import CHAIR, CHECKOUT
 
 import fbx_raw
+from fbx_raw.tools.copies import duplicate
+from fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property
 
 
 def test_the_zip_is_valid_and_holds_only_the_addon(blender):
@@ -69,6 +72,27 @@ def test_importers_turn_and_scale_the_model_as_asked(blender, tmp_path):
         for (options, box, fps), result in zip([*cases, cases[1]], results, strict=True):
             assert result["box"] == pytest.approx(box, abs=1e-4), (importer, options)
             assert result["fps"] == pytest.approx(fps, abs=1e-3), (importer, options)
+
+
+def test_importers_see_a_duplicate_and_its_custom_properties(blender, tmp_path):
+    document = fbx_raw.load(CHAIR)
+    copy = duplicate(document.find("Objects/Model"))[0].node
+    for kind, text in zip(CUSTOM_KINDS, ["0.5", "-7", "true", "é", "1,2,3", "1,0.5,0"], strict=True):
+        add_custom_property(copy, kind, kind, text)
+    document.save(tmp_path / "two.fbx")
+    for (result,) in blender.script("measure_import.py", [tmp_path / "two.fbx"]).values():
+        assert list(result["custom"].values()) == [
+            {},
+            {"NUMBER": 0.5, "INTEGER": -7, "BOOLEAN": 1, "TEXT": "é", "VECTOR": [1, 2, 3], "COLOR": [1, 0.5, 0]},
+        ]
+
+
+def test_every_icon_exists(blender):
+    listing = "print(*bpy.types.UILayout.bl_rna.functions['label'].parameters['icon'].enum_items.keys())"
+    known = blender.run("--background", "--python-expr", f"import bpy; {listing}").stdout.split()
+    sources = (CHECKOUT / "fbx_raw/view" / name for name in ("icons.py", "change_rows.py", "relations.py", "labels.py"))
+    used = {icon for source in sources for icon in re.findall('"([A-Z_]{3,})"', source.read_text(encoding="utf-8"))}
+    assert len(used) > 30 and used <= set(known)
 
 
 def test_values_agree_with_blenders_parser_on_the_corpus(blender, corpus):

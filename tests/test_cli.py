@@ -56,6 +56,17 @@ def test_info(run, file):
     )
 
 
+def test_info_with_sizes(run, file):
+    document = load(file)
+    document.find("**/Content").values[0] = bytes(3_000_000)
+    document.save()
+    lines = run("info", "--sizes", file).splitlines()
+    assert lines[lines.index("Largest objects:") + 1].split()[1:] == ["MB", "100%", "Video", "Skin"]
+    sizes = json.loads(run("info", "--sizes", "--json", file))[0]["sizes"]
+    assert sizes["total"] == file.stat().st_size and sizes["objects"][0]["path"] == "Objects/Video[Skin]"
+    assert sizes["classes"][0] == {"name": "Video", "count": 1, "bytes": sizes["objects"][0]["bytes"]}
+
+
 def test_tree(run, file):
     run("set", "**/Vertices", ",".join(["1"] * 30), file)
     assert run("tree", "--path", "Objects/Geometry", file).splitlines() == [

@@ -1,50 +1,67 @@
 """The real sidebar, in a real window on a virtual screen."""
 
-import os
 import shutil
-import subprocess
-import time
 
+import builder
+import numpy as np
 import pytest
-from programs import CHAIR, SCRIPTS
+import robot
+from programs import CHAIR
+from windows import play, virtual_screen
 
 import fbx_raw
-
-WIDTH, HEIGHT = 900, 1400
+from fbx_raw.view.workspace import Workspace
 
 
 @pytest.fixture
 def display():
     if not (shutil.which("Xvfb") and shutil.which("import")):
         pytest.skip("install Xvfb and ImageMagick to drive the real sidebar")
-    reader, writer = os.pipe()
-    command = ["Xvfb", "-displayfd", str(writer), "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]
-    with subprocess.Popen(command, pass_fds=[writer]) as server, open(reader) as number:
-        os.close(writer)
-        yield f":{number.readline().strip()}"
-        server.terminate()
+    with virtual_screen() as name:
+        yield name
 
 
-def test_the_main_job_by_clicks_and_keys(blender, display, tmp_path):
-    model = shutil.copy(CHAIR, tmp_path)
-    environment = blender.environment | {"DISPLAY": display}
-    window = ["--enable-event-simulate", "--window-geometry", 0, 0, WIDTH, HEIGHT]
-    command = blender.command(*window, "--python", SCRIPTS / "click_through.py", "--", model, tmp_path)
-    deadline = time.monotonic() + 900
-    with open(tmp_path / "log", "w") as log, subprocess.Popen(command, env=environment, stdout=log, stderr=log) as run:
-        while run.poll() is None and time.monotonic() < deadline:
-            time.sleep(0.1)
-            for marker in tmp_path.glob("*.wanted"):
-                if area := marker.read_text():
-                    picture = marker.with_suffix(".png")
-                    subprocess.run(["import", "-window", "root", "-crop", area, picture], env=environment, check=True)
-                    marker.unlink()
-        run.kill()
-    output = (tmp_path / "log").read_text()
-    assert run.returncode == 0 and "Traceback" not in output, output
+def test_the_main_job(blender, display, tmp_path):
+    play(blender, display, "click_main_job.py", tmp_path, shutil.copy(CHAIR, tmp_path))
 
     expected = fbx_raw.load(CHAIR)
     fbx_raw.fix(expected, up="Z", unit="cm")
     expected.find("Creator").values[0] = "Typed here"
     assert (tmp_path / "chair.fbx").read_bytes() == (tmp_path / "copy.fbx").read_bytes() == fbx_raw.dumps(expected)
     assert (tmp_path / "chair.fbx~").read_bytes() == CHAIR.read_bytes()
+
+
+def test_every_editor_then_a_crash_then_a_quit(blender, display, tmp_path):
+    first, second, large = (tmp_path / name for name in ("róbot.fbx", "TWIN.FBX", "large.fbx"))
+    first.write_bytes(builder.to_binary(robot.robot()))
+    second.write_bytes(builder.to_ascii(robot.robot()))
+    large.write_bytes(b"; FBX 7.4.0\nVertices: *9000000 {\na: " + b",".join([b"0.123456789"] * 9_000_000) + b"\n}\n")
+    (tmp_path / "broken.png").write_bytes(b"\x89PNG, but no more")
+    play(blender, display, "click_editors.py", tmp_path, first, second)
+
+    saved = fbx_raw.load(first)
+    own = {node.values[0]: node.values[4] for node in saved.find_all("Objects/Model[Robot]/Properties70/P")}
+    assert own == {"Lcl Translation": 0, "InheritType": 1, "Armed": 1, "RotationOrder": 5, "Weight": 0.1}
+    assert saved.find("**/P[LocalStop]").values[4] == 1.5 * robot.SECOND
+    assert saved.find("**/P[DiffuseColor]").values[4:] == [0.8, 0.3, 0.1]
+    vertices = saved.find("**/Vertices").values[0]
+    assert vertices[100] == 1e300
+    assert np.array_equal(np.loadtxt(tmp_path / "vertices.csv", delimiter=","), vertices.reshape(-1, 3))
+    assert (tmp_path / "saved.png").read_bytes() == robot.checker_png()
+    assert saved.find("**/Content").values == [b"\x89PNG, but no more"]
+    assert [node.name for node in saved.find("Objects/Model[Leg]").children] == ["Properties70", "Culling"]
+    assert second.read_bytes() == builder.to_ascii(robot.robot())
+
+    play(blender, display, "click_after_crash.py", tmp_path, second, large)
+    workspace = Workspace()
+    workspace.set_up(blender.folder / "profile/extensions/.user/user_default/fbx_raw", has_window=False)
+    assert workspace.read(str(first)).recovery.offer is None
+    assert [str(change) for change in workspace.read(str(large)).recovery.restore()] == [
+        "Vertices: [5] 0.123456789 -> 7"
+    ]
+
+
+def test_every_panel_draws_at_both_widths(blender, display, tmp_path):
+    (tmp_path / "robot.fbx").write_bytes(builder.to_binary(robot.robot()))
+    play(blender, display, "take_pictures.py", tmp_path, tmp_path / "robot.fbx")
+    assert len(list(tmp_path.glob("*-default.png"))) == len(list(tmp_path.glob("*-wide.png"))) > 0

@@ -1,92 +1,256 @@
-"""What the sidebar shows, without Blender."""
+"""Finding things in the sidebar, without Blender."""
 
+import itertools
 import shutil
 
 import builder
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+import robot
+from builder import N, block, leaf
+from viewing import opened, search, texts
 
-from fbx_raw import FbxError, dumps, fix, loads
-from fbx_raw.escapes import escape, to_text, unescape
-from fbx_raw.view.workspace import OpenFile, Workspace
+from fbx_raw import FbxError, dumps, fix, loads, sizes
+from fbx_raw.scene.templates import inherited_properties
+from fbx_raw.view.change_rows import change_row, listed_changes
+from fbx_raw.view.relations import link_row
+from fbx_raw.view.size_rows import size_tables
+from fbx_raw.view.workspace import Workspace
 
 
-def texts(file):
-    return ["  " * row.depth + row.text for row in file.outline.rows]
+@pytest.fixture
+def shown(write):
+    return opened(write(robot.robot()))
 
 
-def test_going_to_a_path_unfolds_and_selects(doc):
-    file = OpenFile(doc)
-    file.go_to("**/P[Lcl Translation]")
-    assert texts(file)[file.selected_index - 4 : file.selected_index + 1] == [
-        "  Geometry  Cube (Mesh)",
-        "  Model  Cube (Mesh)",
-        "    Version  232",
-        "    Properties70",
+def unfold_all(file):
+    while folded := [
+        row.item
+        for row in file.outline.rows
+        if file.outline.can_unfold(row.item) and row.item not in file.outline.unfolded
+    ]:
+        file.outline.toggle(folded[0])
+
+
+def model(number, name):
+    return N("Model", "LOS", (number, f"Model::{name}", "Null"), [])
+
+
+def test_rows_read_well(shown):
+    unfold_all(shown)
+    assert {
+        "  Model  Robot (Mesh)",
         "      Lcl Translation  0, 1.5, 0",
-    ]
-    assert [(field.label, field.text) for field in file.fields[3:]] == [
-        ("Flags", "A"),
-        ("X", "0"),
-        ("Y", "1.5"),
-        ("Z", "0"),
-    ]
-    file.toggle(texts(file).index("Objects"))
-    assert len(texts(file)) == len(doc.children)
-    file.go_to("Nothing")
-    assert "no node matches" in file.problem
+        "    Vertices  108 doubles",
+        "    TimeMode  24 fps",
+        "      Armed  Off",
+        "      LocalStop  2 s (frame 48)",
+        "    Content  208 bytes".replace("208", str(len(robot.checker_png()))),
+        "  Robot → Scene",
+        "  Checker → Paint: DiffuseColor",
+        "  Video Checker → Texture Checker",
+    } <= set(texts(shown))
 
 
-def test_a_long_list_folds_into_groups(write):
-    file = OpenFile(loads(write([builder.block("Objects", *[builder.leaf("Version", "I", n) for n in range(1100)])])))
-    file.go_to("Objects/Version[#1099]")
+def test_the_scene_follows_the_connections(shown):
+    shown.show_scene(True)
+    unfold_all(shown)
+    assert texts(shown) == [
+        "Model  Robot (Mesh)",
+        "  Geometry  Body (Mesh)",
+        "    Deformer  Skin (Skin)",
+        "      Deformer  Arm (Cluster)",
+        "        Model  Arm (LimbNode)",
+        "  Material  Paint",
+        "    Texture  Checker  [DiffuseColor]",
+        "      Video  Checker (Clip)",
+        "  Model  Arm (LimbNode)",
+        "    AnimationCurveNode  R  [Lcl Rotation]",
+        "      AnimationCurve  [d|X]",
+        "AnimationStack  Wave",
+        "  AnimationLayer  Base",
+        "    AnimationCurveNode  R",
+        "      AnimationCurve  [d|X]",
+    ]
+    shown.document.find("Connections/C[#1]").remove()
+    shown.follow_edits()
+    assert "Model  Arm (LimbNode)  [not connected]" in texts(shown)
+    shown.go_to(shown.document.find("GlobalSettings"))
+    assert not shown.shows_scene and texts(shown)[shown.outline.selected_index] == "GlobalSettings"
+
+
+def test_the_scene_of_version_6_has_the_curves_of_its_takes(write):
+    takes = block("Takes", N("Take", "S", ("Walk",), [N("Model", "O", ("Model::Cube",), [])]))
+    file = opened(write([*builder.scene(6100), takes], 6100))
+    file.show_scene(True)
+    unfold_all(file)
+    assert texts(file) == ["Model  Cube (Mesh)", '  Model  "Model::Cube"  [curves in Walk]']
+
+
+def test_loops_and_very_long_chains_of_parents():
+    count = 3000
+    links = [leaf("C", "SLL", "OO", number, number - 1 or count) for number in range(1, count + 1)]
+    objects = [model(number, number) for number in range(1, count + 1)]
+    file = opened(builder.to_binary([block("Objects", *objects), block("Connections", *links)]))
+    file.show_scene(True)
+    file.go_to(file.document.find(f"Objects/Model[{count}]"))
+    assert file.outline.selected_index == count - 1 and "loop" in texts(file)[0]
+    for _ in range(2):
+        file.outline.toggle(file.outline.rows[-1].item)
+    assert len(file.outline.rows) == count + 2
+
+
+def test_connections_in_both_directions(shown):
+    graph, material = shown.graph.get(), shown.document.find("Objects/Material")
+    assert [link_row(link, graph, True).title for link in graph.outgoing(material)] == ["Model Robot"]
+    assert [link_row(link, graph, False).title for link in graph.incoming(material)] == [
+        "Texture Checker  [DiffuseColor]"
+    ]
+    shown.document.find("Objects/Texture").remove()
+    shown.follow_edits()
+    graph = shown.graph.get()
+    assert link_row(graph.incoming(material)[0], graph, False).title.startswith(f"{robot.TEXTURE} (missing)")
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("PAINT", ["Objects/Material[Paint]"]),
+        ("Model::Arm", ["Objects/Model[Arm]"]),
+        ("maps\\check", ["Objects/Texture[Checker]/RelativeFilename", "Objects/Video[Checker]/RelativeFilename"]),
+        (f" {robot.VIDEO} ", ["Objects/Video[Checker]", "Connections/C[#4]"]),
+        (str(robot.STACK)[-5:], ["Objects/AnimationStack[Wave]"]),
+        ("Objects/*[Arm]", ["Objects/Model[Arm]", "Objects/Deformer[Arm]"]),
+        ("a/b[", []),
+    ],
+)
+def test_search_by_text_id_or_path(shown, text, paths):
+    found = search(shown, text)
+    assert found.status == (f"1 of {len(paths)}" if paths else "No match")
+    assert [node.path for node in found.hits] == paths
+    assert not paths or shown.outline.node_at(shown.outline.selected_index).path == paths[0]
+
+
+@pytest.mark.parametrize("text", ["élan/ß", "ÉLAN", "腕", "Σ"])
+def test_search_beyond_ascii(write, text):
+    file = opened(write([*builder.header(), block("Notes", leaf("A", "S", "plain"), leaf("B", "S", "Élan/ß 腕 σ"))]))  # noqa: RUF001
+    assert [node.name for node in search(file, text).hits] == ["B"]
+
+
+def test_mending_a_hit_keeps_the_place_in_the_search(shown):
+    found = search(shown, "checker")
+    assert found.status == "1 of 4"
+    shown.node.values[1] = "Texture::Other"
+    found.hits[2].remove()
+    shown.follow_edits()
+    assert [found.step(1), found.step(1), found.step(-1)] == [found.hits[1], found.hits[0], found.hits[1]]
+
+
+def test_stepping_through_a_long_list_keeps_the_rows_few(write):
+    file = opened(write([block("Objects", *[leaf("Version", "I", n) for n in range(1100)])]))
+    for position in 3, 600, 1099:
+        file.go_to(file.document.find(f"Objects/Version[#{position}]"))
     assert texts(file)[:5] == ["Objects", "  0 to 499", "  500 to 999", "  1,000 to 1,099", "    Version  1000"]
-    assert file.selected_index == len(texts(file)) - 1
+    assert file.outline.selected_index == len(texts(file)) - 1
 
 
-def test_entering_what_a_field_shows_changes_nothing(doc):
-    doc.find("Creator").values[0] = "\0\udcff \\x{41}"
-    doc.find("**/P[Gloss]").values[4] = 0.1
-    file, before = OpenFile(doc), dumps(doc)
-    for node in doc.walk():
-        file.select(node)
-        for field in file.fields:
-            if field.is_editable:
-                file.enter(field.position, field.text)
-                assert field.text.isprintable() and not file.problem
-    assert len(doc.changes) == 2 and dumps(doc) == before
+def test_back_and_forward_pass_over_removed_nodes(shown):
+    first, second, third = shown.document.children[:3]
+    for node in first, second, third:
+        shown.go_to(node)
+    second.remove()
+    assert shown.trail.step(-1) is first and not shown.trail.can_step(-1) and shown.trail.step(1) is third
 
 
-def test_array_elements_are_paged_and_edited(doc):
-    file = OpenFile(doc)
-    file.select(doc.find("**/Vertices"), 7)
-    file.enter(7, "2,5")
-    assert "point, not a comma" in file.problem
-    file.enter(7, "0.1")
-    assert [(field.label, field.text) for field in file.fields] == [("7", "0.1"), ("8", "4")] and not file.problem
+def test_defaults_come_from_the_template_of_the_right_subclass(shown):
+    document = shown.document
+    assert list(inherited_properties(document.find("Objects/Model[Robot]"))) == [
+        "RotationOrder",
+        "Show",
+        "Lcl Rotation",
+        "Lcl Scaling",
+    ]
+    geometry = document.find("Objects/Geometry")
+    assert list(inherited_properties(geometry)) == ["Casts Shadows"]
+    geometry.values[2] = "Shape"
+    assert not inherited_properties(geometry)
+
+
+def test_sizes_are_those_of_the_file_that_saving_writes(shown):
+    document = shown.document
+    assert sizes(document).objects[0].nodes[0].name == "Geometry"
+    document.find("**/Content").values[0] = bytes(3_000_000)
+    measured = sizes(document)
+    assert measured.total == len(dumps(document)) and measured.objects[0].nodes == [document.find("Objects/Video")]
+    assert [share[:2] for share in measured.classes] == [share[:2] for share in sizes(loads(dumps(document))).classes]
+    assert [(rows[0].title, round(rows[0].share)) for _, rows in size_tables(measured)] == [
+        ("Video Checker", 1),
+        ("1 Video", 1),
+        ("Objects", 1),
+    ]
+
+
+def test_changes_lead_to_their_nodes(shown):
+    document = shown.document
+    arm = document.find("Objects/Model[Arm]")
+    arm.find("Version").values[0] = 7
+    (added,) = arm.add_text("Extra: 1 { Below: 2 }")
+    arm.find("Properties70").remove()
+    assert [change_row(change)[:1] + change_row(change)[2:] for change in listed_changes(document)] == [
+        ("Model Arm: Properties70", "(no values)", "(removed, with the nodes below it)", arm),
+        ("Model Arm: Extra", "(absent)", "1", added),
+        ("Model Arm: Version", "232", "7", arm.find("Version")),
+    ]
 
 
 def test_a_damaged_node_is_shown_as_such():
-    file = OpenFile(loads(b"; FBX 7.4.0\nUV: *2 { a: 1,x }"))
-    file.select(file.document.children[0])
-    assert texts(file) == ["UV  (damaged)"] and "`x`" in file.problem
+    file = opened(b"; FBX 7.4.0\nUV: *2 { a: 1,x }")
+    file.go_to(file.document.children[0])
+    assert texts(file) == ["UV  (damaged)"]
+    assert file.selection.shape.get() is None and "`x`" in file.selection.shape.problem
+
+
+def test_rows_decode_nothing_long(write):
+    long = [leaf("Vertices", "d", [0.5] * 90_000), leaf("Content", "R", bytes(90_000))]
+    for version in 6100, 7400:
+        file = opened(write([*builder.header(version), *long], version))
+        assert all(text[-2:] in ("kB", "es") for text in texts(file)[-2:])
+        assert not any(node._decoded for node in file.document.children[-2:])
 
 
 def test_opening_more_files_never_drops_edits(file, tmp_path):
     workspace = Workspace()
-    first = workspace.open(str(file))
+    first = workspace.adopt(workspace.read(str(file)))
     fix(first.document, unit="m")
     for number in range(12):
-        workspace.open(shutil.copy(file, tmp_path / f"{number}.fbx"))
+        workspace.adopt(workspace.read(shutil.copy(file, tmp_path / f"{number}.fbx")))
     assert len(workspace.files) == 9
     with pytest.raises(FbxError, match="unsaved edits"):
         workspace.save_as(workspace.active, str(file), force=False)
-    assert workspace.open(str(file)) is first is workspace.active
+    assert workspace.adopt(workspace.read(str(file))) is first is workspace.active
 
 
-@given(st.lists(st.binary(max_size=3) | st.sampled_from([b"\\x{", b"5c}", b"\\", b"\xc2\x9b"])))
-def test_any_bytes_survive_being_shown(pieces):
-    text = to_text(b"".join(pieces))
-    shown = escape(text).encode()
-    assert unescape(shown.decode()) == text and b"\0" not in shown
+def test_a_change_on_disk_is_noticed_and_a_touch_is_not(file):
+    disk, original = Workspace().read(str(file)).disk, file.read_bytes()
+    assert not disk.look() and not disk.has_changed
+    for content, has_changed in (original + b"\n", True), (original, False):
+        file.write_bytes(content)
+        assert disk.look() and disk.has_changed == has_changed
+    file.unlink()
+    assert disk.look() and disk.has_changed
+
+
+def test_every_corpus_file_can_be_browsed(corpus):
+    for row in [row for row in corpus if row["status"] == "ok"][::4]:
+        file = opened(row["path"].read_bytes())
+        graph = file.graph.get()
+        for node in itertools.islice(file.document.walk(), 0, None, 23):
+            file.go_to(node)
+            text, icon = file.label(file.outline, file.outline.selected_index)
+            assert text.replace("\xa0", "").isprintable() and icon != "ERROR", (row["file"], node)
+            selection = file.selection
+            assert selection.whereabouts.get() and selection.properties.get(), (row["file"], node)
+            if selection.shape.get().kind == "fields":
+                assert len(selection.prepare_fields(graph, file.clock)) == min(len(node.types), 12)
+        file.show_scene(True)
+        assert all(file.outline.hierarchy.trail_to(node)[-1].node is node for node in graph.identities)
+        assert file.sizes.get() and not file.document.changes

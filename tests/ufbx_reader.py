@@ -37,6 +37,7 @@ def read(path):
     return {
         "nodes": list(flatten(kept(scene.dom_root))),
         "axes": [("+" if axis % 2 == 0 else "-") + "XYZ?"[axis // 2] for axis in (axes.up, axes.front, axes.right)],
+        "models": [(node.name, kept(node.mesh) is not None) for node in map(kept, kept(scene.nodes))][1:],
         "meters": settings.unit_meters,
         "fps": settings.frames_per_second,
     }

@@ -8,18 +8,43 @@ from ..codec.records import Value
 from ..escapes import printable, unescape
 from ..scene.properties import element_count, value_start
 from ..tools.info import info
+from ..tools.sizes import Share, Sizes, sizes
 from ..tree import display
 from ..tree.document import Document
 from ..tree.node import Node
 from ..tree.paths import parse_path
+from ..view.size_rows import size_tables
 from .arguments import whole_number
 from .command import DONE, NEGATIVE, Command, Report
 from .json_values import json_summary, json_values
 
 
+def _info_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--sizes", action="store_true", help="also show the largest sections, classes and objects")
+
+
 def _info(document: Document, options: Namespace) -> Report:
     found = info(document)
-    return Report([f"{label + ':':<12}{text}" for label, text in found.rows()], found._asdict())
+    lines, fields = [f"{label + ':':<12}{text}" for label, text in found.rows()], found._asdict()
+    if options.sizes:
+        measured = sizes(document)
+        lines.append(f"{'Size:':<12}{display.byte_size(measured.total)}")
+        for heading, rows in size_tables(measured):
+            lines += [f"{heading}:", *(f"{row.size:>12}{row.share:>5.0%}  {row.title}" for row in rows)]
+        fields["sizes"] = _size_fields(measured)
+    return Report(lines, fields)
+
+
+def _size_fields(measured: Sizes) -> dict[str, Any]:
+    def totals(shares: list[Share]) -> list[dict[str, Any]]:
+        return [{"name": share.name, "count": len(share.nodes), "bytes": share.bytes} for share in shares]
+
+    return {
+        "total": measured.total,
+        "sections": totals(measured.sections),
+        "classes": totals(measured.classes),
+        "objects": [{"path": share.nodes[0].path, "bytes": share.bytes} for share in measured.objects],
+    }
 
 
 def _tree_arguments(parser: ArgumentParser) -> None:
@@ -103,6 +128,7 @@ COMMANDS = [
         "show version, encoding, exporter, axes, unit, frame rate, object counts and takes",
         "info hero.fbx",
         _info,
+        _info_arguments,
         prints_blocks=True,
     ),
     Command(

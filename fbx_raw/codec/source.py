@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from typing import TypeAlias
 
 from ..errors import FbxError
 from . import schema
@@ -10,6 +11,10 @@ from .records import Content, Entry, Output, Record
 _MEMO_RECORD_BYTES = 256
 _MEMO_ENTRIES = 20_000
 _SEARCHED_SPAN_BYTES = 1 << 16
+_MOST_NEEDLE_PARTS = 3
+
+# Parts that must all be there, each in one of its spellings.
+Needle: TypeAlias = tuple[tuple[bytes, ...], ...]
 
 # Stored as it reads in both encodings: no escape, and not across the `::` where a binary name is turned round.
 _VERBATIM_RUN = re.compile(r"[ !#-%'-9;-~]+")
@@ -42,17 +47,19 @@ class Source(ABC):
             content = self._memo[key] = self._decode(record, parent_name)
         return content
 
-    def may_hold(self, start: int, end: int, needle: bytes, any_case: bool = False) -> bool:
-        """False when no name or string in the span can hold the text that `needle_for` was given.
-
-        With `any_case`, the needle is in lower case.
-        """
+    def may_hold(self, start: int, end: int, needle: Needle, any_case: bool = False) -> bool:
+        """False when no name or string in the span can hold the text that `needle_for` was given."""
         # A long span is mostly arrays, which the caller steps over by asking about each child.
         if end - start > _SEARCHED_SPAN_BYTES:
             return True
-        if any_case:
-            return self.data[start:end].lower().find(needle) >= 0
-        return self.data.find(needle, start, end) >= 0
+        span = self.data[start:end].lower() if any_case else self.data[start:end]
+        for spellings in needle:
+            for spelling in spellings:
+                if span.find(spelling) >= 0:
+                    break
+            else:
+                return False
+        return True
 
     def is_bulk(self, record: Record) -> bool:
         """Whether the record holds an array or raw data, and so no string worth decoding it for."""
@@ -92,7 +99,14 @@ class Source(ABC):
     def _decode(self, record: Record, parent_name: str) -> Content: ...
 
 
-def needle_for(text: str) -> bytes:
-    """Bytes that any record holding this text must contain."""
-    runs: list[str] = _VERBATIM_RUN.findall(text)
-    return max(runs, key=len, default="").encode()
+def needle_for(text: str, any_case: bool = False) -> Needle:
+    """What any record holding this text must contain."""
+    runs: list[str] = sorted(_VERBATIM_RUN.findall(text), key=len, reverse=True)
+    parts: list[tuple[bytes, ...]] = [
+        ((run.lower() if any_case else run).encode(),) for run in runs[:_MOST_NEEDLE_PARTS]
+    ]
+    # Lowering bytes leaves these as they are, so each is looked for in all its cases.
+    for letter in [letter for letter in text if not letter.isascii() and letter.isprintable()][:_MOST_NEEDLE_PARTS]:
+        cases = {letter, letter.lower(), letter.upper(), letter.title()} if any_case else {letter}
+        parts.append(tuple(case.encode().lower() if any_case else case.encode() for case in cases))
+    return tuple(parts)

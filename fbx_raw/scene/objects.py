@@ -1,10 +1,58 @@
 """Objects: the children of the top-level `Objects`."""
 
+from typing import TypeAlias
+
+from ..tree.document import Document
+from ..tree.extent import holder_of
 from ..tree.node import Node
+
+# What connections call an object: its id, or its name before version 7000.
+Identity: TypeAlias = int | str
+
+FIRST_VERSION_WITH_IDS = 7000
+
+
+def objects_in(document: Document) -> list[Node]:
+    """Before version 6000 there is no `Objects`, and the models stand at the top level."""
+    holder = document.find("Objects")
+    return holder.children if holder else document.find_all("Model")
+
+
+def is_object(node: Node) -> bool:
+    """Or was one, until it was removed."""
+    holder = holder_of(node)
+    return node.name == "Model" if holder is None else holder.name == "Objects" and holder_of(holder) is None
+
+
+def owner_of(node: Node) -> Node | None:
+    """The object that the node is, or is a part of."""
+    above: Node | None = node
+    while above and not is_object(above):
+        above = above.parent
+    return above
+
+
+def identity_of(node: Node) -> Identity | None:
+    first = node.values[:1]
+    return first[0] if first and isinstance(first[0], int | str) else None
 
 
 def name_position(node: Node) -> int | None:
     """Which value is the object's `Class::Name`: it follows the id from version 7000 on. None for other nodes."""
-    if node.parent is None or node.parent.name != "Objects" or "SS" not in node.types[:3]:
+    if not is_object(node) or "SS" not in node.types[:3]:
         return None
     return node.types.index("S")
+
+
+def name_of(node: Node) -> str:
+    """An object's name without its class."""
+    return without_class(next((value for value in node.values[:2] if isinstance(value, str)), ""))
+
+
+def subclass_of(node: Node) -> str:
+    position = name_position(node)
+    return "" if position is None else str(node.values[position + 1])
+
+
+def without_class(name: str) -> str:
+    return name.split("::", 1)[-1]

@@ -39,8 +39,9 @@ FRAME_RATES: dict[float, float] = {
     1: 120.0, 2: 100.0, 3: 60.0, 4: 50.0, 5: 48.0, 6: 30.0, 7: 30.0, 8: 29.97, 9: 29.97, 10: 25.0, 11: 24.0,
     12: 1000.0, 13: 23.976, 15: 96.0, 16: 72.0, 17: 59.94, 18: 119.88,
 }  # fmt: skip
-# The drop-frame twins, and two modes that only some importers know; a custom rate says those to all.
-_UNWRITTEN_MODES = (7, 8, 12, 18)
+DROP_FRAME_MODES = (7, 8)
+# With two modes that only some importers know; a custom rate says those to all.
+_UNWRITTEN_MODES = (*DROP_FRAME_MODES, 12, 18)
 _RATE_TOLERANCE = 0.005  # takes 23.98 and 24000/1001 as 23.976
 
 

@@ -6,7 +6,7 @@ from ..codec.numbers import format_real
 from ..errors import FbxError, require
 from ..scene.axes import AXIS_PROPERTIES, Direction, Frame, parse_direction, right_handed, usual_front
 from ..scene.programs import find_program
-from ..scene.properties import property_lists, value_start
+from ..scene.properties import value_start
 from ..scene.quantities import (
     CUSTOM_TIME_MODE,
     FRAME_RATES,
@@ -19,6 +19,7 @@ from ..scene.settings import Settings
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
+from .properties import append_property
 from .typed_values import assign
 
 _FIRST_VERSION_WITH_SETTINGS = 6000
@@ -121,23 +122,17 @@ def _state(settings: Settings, name: str, type_name: str, value: float) -> None:
     for node in settings.properties.get(name, []):
         assign(node, value_start(node), [value])
     if name not in settings.properties:
-        holder = _property_list(settings)
-        if holder.name == "Properties70":
-            holder.add("P", [name, type_name, _LABELS[type_name], "", value])
-        else:
-            holder.add("Property", [name, type_name, "", value])
+        append_property(_settings_node(settings), [name, type_name, _LABELS[type_name], ""], [value])
 
 
-def _property_list(settings: Settings) -> Node:
+def _settings_node(settings: Settings) -> Node:
     document = settings.document
-    is_version_7 = document.version >= 7000
     if settings.node is None:
-        if is_version_7:
+        if document.version >= 7000:
             names = [node.name for node in document.children]
             index = next((at for at, name in enumerate(names) if name not in _NODES_BEFORE_SETTINGS), None)
             settings.node = document.add("GlobalSettings", index=index)
         else:
             settings.node = (document.find("Objects") or document.add("Objects")).add("GlobalSettings")
         settings.node.add("Version", [1000])
-    holders = property_lists(settings.node)
-    return holders[0] if holders else settings.node.add("Properties70" if is_version_7 else "Properties60")
+    return settings.node

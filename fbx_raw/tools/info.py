@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..codec.numbers import format_real
 from ..errors import require
 from ..escapes import printable
+from ..scene.objects import objects_in
 from ..scene.properties import own_values, properties_of
 from ..scene.quantities import describe_unit
 from ..scene.settings import Settings
@@ -59,8 +60,7 @@ def info(document: Document) -> Info:
         axes = "right-handed" if frame.is_right_handed else "left-handed"
     else:
         axes = "invalid" if settings.states_axes else "not stated"
-    holder = document.find("Objects")
-    objects = holder.children if holder else document.find_all("Model")
+    objects = objects_in(document)
     counts = Counter(node.name for node in objects)
     for bookkeeping in "GlobalSettings", "SceneInfo":
         del counts[bookkeeping]

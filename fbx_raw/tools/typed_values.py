@@ -47,7 +47,7 @@ def assign_text(node: Node, text: str, at: int | None = None) -> None:
 
 def assign(node: Node, position: int, values: Sequence[Value]) -> None:
     """Replace values from a position on, counted over all of the node's values."""
-    new = [_with_class(node, at, value) for at, value in enumerate(values, position)]
+    new = [with_class(node, at, value) for at, value in enumerate(values, position)]
     if position == value_start(node) and len(new) == 1 and is_split_number(node):
         node.set(node.values[:position] + new)
     else:
@@ -106,14 +106,18 @@ def _words(text: str) -> list[str]:
 def _assign_elements(node: Node, text: str, at: int | None) -> None:
     import numpy as np
 
+    from ..codec.arrays import fit_array
+
     numbers = [parse_value(node, word, "D") for word in _words(text)]
     if at is None:
         node.values[0] = numbers
         return
     old = node.values[0]
     _check_room(node, at, len(numbers), old.size)
-    given = np.array(numbers)
-    # In a type that holds both, so that fitting it to the node's type sees what was typed.
+    try:
+        given = fit_array(numbers, node.types)
+    except FbxError:
+        given = np.array(numbers)  # the node widens, or says which element does not fit
     elements = old.astype(np.result_type(old, given))
     elements[at : at + len(numbers)] = given
     node.values[0] = elements
@@ -126,7 +130,7 @@ def _check_room(node: Node, at: int, given: int, available: int) -> None:
         raise node.error(no_position(at + given - 1, available))
 
 
-def _with_class(node: Node, position: int, new: Value) -> Value:
+def with_class(node: Node, position: int, new: Value) -> Value:
     """An object's name typed without its class keeps the class, which importers insist on."""
     if position != name_position(node) or "::" in new:
         return new

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..codec.schema import PROPERTY_HEADS
-from ..codec.source import needle_for
+from ..codec.source import Needle, needle_for
 from ..progress import tracked
 from .keys import KeyTable, keys_of
 from .paths import PathStep, Pattern, literal_text
@@ -104,14 +104,14 @@ class ChildList:
         if self._by_key is None and self._key_lookups > _SCANS_BEFORE_KEY_TABLE:
             self._by_key = KeyTable(self.nodes)
         if self._by_key is None:
-            needle = needle_for(key) if isinstance(key, str) else b""
+            needle = needle_for(key) if isinstance(key, str) else ()
             candidates: Iterable[Node] = (node for node in tracked(self.nodes) if may_hold(node, needle))
         else:
             candidates = self._by_key.holders(key)
         return (node for node in candidates if key in keys_of(node))
 
 
-def may_hold(node: Node, needle: bytes, below: bool = False, any_case: bool = False) -> bool:
+def may_hold(node: Node, needle: Needle, below: bool = False, any_case: bool = False) -> bool:
     """False if the source bytes rule out that the node, or one `below` it, has the needle's text."""
     record = node._record
     if record is None or node._dirty:

@@ -29,6 +29,18 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def byte_size(count: int) -> str:
+    """In the decimal units that file managers use."""
+    for unit, size in ("GB", 10**9), ("MB", 10**6), ("kB", 10**3):
+        if count >= 0.9995 * size:
+            return f"{count / size:.3g} {unit}"
+    return counted(count, "byte")
+
+
+def described_array(code: str, length: int) -> str:
+    return counted(length, _ELEMENT_NAMES[code])
+
+
 def quoted(text: str) -> str:
     return f'"{escape(text)}"'
 
@@ -63,7 +75,7 @@ def listed(values: tuple[Value, ...], types: str, separator: str = ",") -> str:
     if types.islower() and len(types) == 1:
         array = values[0]
         if not 0 < array.size <= MOST_LISTED_VALUES:
-            return counted(array.size, _ELEMENT_NAMES[types])
+            return described_array(types, array.size)
         return separator.join(plain(element, types) for element in array.tolist())
     parts = [_shortened(value, code) for value, code in zip(values[:MOST_LISTED_VALUES], types, strict=False)]
     if len(values) > MOST_LISTED_VALUES:
@@ -81,7 +93,7 @@ def summary(node: Node, own: bool = False, separator: str = ",") -> str:
     """The node's values on one line. A long array is only counted, and so not decoded."""
     shape = node.array_shape
     if shape and shape[1] > MOST_LISTED_VALUES:
-        return counted(shape[1], _ELEMENT_NAMES[shape[0]])
+        return described_array(*shape)
     return own_values(node.name if own else "", node._content(), separator)
 
 

@@ -108,6 +108,10 @@ class Document:
     def find_all(self, path: str) -> list[Node]:
         return self._root.find_all(path)
 
+    def select(self, path: str) -> Iterator[Node]:
+        """As `find_all`, one node at a time."""
+        return query.select(self._root, path)
+
     def search(self, text: str, *, match_case: bool = False) -> Iterator[Node]:
         """The nodes whose name or strings hold the text."""
         return query.containing(self._root, text, match_case)
@@ -122,6 +126,9 @@ class Document:
         """Insert top-level nodes, as `Node.add_text` does."""
         return self._root.add_text(text, index=self._top_index(index))
 
+    def read_text(self, text: str) -> list[Draft]:
+        return self._root.read_text(text)
+
     def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
         return self._root.add_drafts(drafts, index=self._top_index(index))
 
@@ -132,6 +139,11 @@ class Document:
     def undo(self) -> bool:
         """Take back the last step; False if there is none."""
         return self._journal.undo()
+
+    def retract(self) -> None:
+        """Take back the last step for good, to replace it with another."""
+        if self._journal.undo():
+            self._journal.undone.pop()
 
     def redo(self) -> bool:
         return self._journal.redo()

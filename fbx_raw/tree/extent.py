@@ -37,3 +37,13 @@ def has_slow_children(node: Node) -> bool:
 def children_revision(node: Node) -> int:
     """Goes up whenever one of the node's own children is added, removed, renamed or given other values."""
     return node._child_list.revision if node._child_list else 0
+
+
+def nearest_existing(node: Node) -> Node | None:
+    """The node, or the lowest one above it that has not been removed."""
+    return next((above for above in node._lineage() if above._parent and above.exists), None)
+
+
+def holder_of(node: Node) -> Node | None:
+    """The parent, even of a node that has been removed."""
+    return node._parent if node._parent and node._parent._parent else None

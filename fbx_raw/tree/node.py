@@ -153,14 +153,17 @@ class Node:
 
     def add_text(self, text: str, *, index: int | None = None) -> list[Node]:
         """Insert children that are written as ASCII FBX."""
+        return self.add_drafts(self.read_text(text), index=index)
+
+    def read_text(self, text: str) -> list[Draft]:
+        """ASCII FBX as drafts, typed as children of this node."""
         from ..codec.fragments import read_fragment
 
         try:
-            drafts = read_fragment(text, self._name, self._document.version)
+            return read_fragment(text, self._name, self._document.version)
         except FbxError as error:
             place = ", ".join(filter(None, ["the new text", error.place]))
             raise FbxError(error.cause, file=self._document._source.file, place=place) from None
-        return self.add_drafts(drafts, index=index)
 
     def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
         with self._editing(), self._document.edit("Add"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from ..codec.source import needle_for
+from ..codec.source import Needle, needle_for
 from ..errors import require
 from ..progress import tracked
 from .children import may_hold
@@ -19,22 +19,22 @@ def select(start: Node, path: str) -> Iterator[Node]:
     """The nodes below `start` that the path matches, in file order and each once."""
     require(path, str, "a path")
     steps = parse_path(path)
-    return _select(start, steps, [_needle(step) if step.anywhere else b"" for step in steps], {0})
+    return _select(start, steps, [_needle(step) if step.anywhere else () for step in steps], {0})
 
 
 def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
     """The nodes below `start` whose name or strings hold the text, in file order."""
     require(text, str, "the text to search for")
     fold: Callable[[str], str] = str if match_case else str.lower
-    return _containing(start, fold(text), fold, needle_for(text).lower())
+    return _containing(start, fold(text), fold, needle_for(text, any_case=True))
 
 
-def _needle(step: PathStep) -> bytes:
+def _needle(step: PathStep) -> Needle:
     key_pieces = step.key.pieces if step.key and step.number is None else ()
     return needle_for("\0".join(step.name.pieces + key_pieces))
 
 
-def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[bytes], pending: set[int]) -> Iterator[Node]:
+def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[Needle], pending: set[int]) -> Iterator[Node]:
     """`pending` holds the steps that a child of `parent` may match; several only after a `**`."""
     if not parent._may_have_children():
         return
@@ -60,7 +60,7 @@ def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[bytes], pen
                 yield from _select(child, steps, needles, reached)
 
 
-def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: bytes) -> Iterator[Node]:
+def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: Needle) -> Iterator[Node]:
     for child in tracked(parent.children):
         if not may_hold(child, needle, below=True, any_case=True):
             continue

@@ -1,53 +1,121 @@
-"""A node's values as text fields. Text, because Blender's number fields would round doubles and 64-bit ids."""
+"""A node's values as fields. Numbers are text, because Blender's number fields would round doubles and 64-bit ids."""
 
-from typing import NamedTuple
+import math
+from fractions import Fraction
+from typing import Literal, NamedTuple
 
+from ..codec.records import Value
+from ..errors import FbxError
+from ..escapes import printable
+from ..scene.choices import choices_of, is_switch
+from ..scene.graph import ROOTS, Graph, end_positions
 from ..scene.objects import name_position
 from ..scene.properties import value_count, value_start
-from ..tools.typed_values import assign, assign_text, parse_value
+from ..scene.ticks import Clock, is_time
+from ..tools.renaming import rename_object
+from ..tools.typed_values import assign, parse_value, with_class
 from ..tree import display
 from ..tree.node import Node
+from .labels import end_title, seconds_and_frames
 
 PAGE_SIZE = 12
 
+_LONGEST_EDITABLE = 20_000  # Blender measures the whole text of a field at each redraw
 _HEAD_LABELS = {4: ("Name", "Type", "Label", "Flags"), 3: ("Name", "Type", "Flags")}
+_END_KINDS = {"O": "object", "P": "property"}
 _OBJECT_LABELS = ("ID", "Name", "Subclass")
 
 
 class Field(NamedTuple):
-    position: int  # among the node's values, or its array's elements
+    position: int  # among the node's values
     label: str
     text: str
-    is_editable: bool = True
+    editor: Literal["text", "fixed", "switch", "choice", "time"] = "text"
+    is_head: bool = False  # it describes a property, rather than being its value
+    choices: tuple[tuple[int, str], ...] = ()  # the present number is always among them
+    time: tuple[str, str] = ("", "")  # in seconds and in frames
+    link: Node | None = None
+    link_title: str = ""  # what the value stands for, with or without a link
 
 
-def fields_of(node: Node, first: int) -> list[Field]:
-    """One page of fields, from position `first` on."""
-    values, types = node.values, node.types
-    if node.array_shape:
-        elements = values[0][first : first + PAGE_SIZE].tolist()
-        return [Field(at, f"{at:,}", display.plain(element, types)) for at, element in enumerate(elements, first)]
-    labels = _labels(node)
-    return [
-        Field(at, labels[at] if at < len(labels) else f"{at:,}", display.plain(values[at], types[at]), types[at] != "R")
-        for at in range(first, min(first + PAGE_SIZE, len(values)))
+def fields_of(node: Node, span: slice, graph: Graph | None, clock: Clock) -> list[Field]:
+    """A property's own values come before what describes it."""
+    values, labels = node.values, _labels(node)
+    fields = [
+        _field(node, at, values[at], labels[at] if at < len(labels) else f"{at:,}", graph, clock)
+        for at in range(span.start, span.stop)
     ]
+    return sorted(fields, key=lambda field: field.is_head)
+
+
+def color_of(node: Node) -> list[float] | None:
+    """Red, green and blue, if the node is a color."""
+    start, count = value_start(node), value_count(node)
+    names_color = node.values[1].startswith("Color") if start else node.name.endswith("Color")
+    is_color = names_color and count in (3, 4) and set(node.types[start : start + 3]) <= set("FD")
+    return node.values[start : start + 3] if is_color else None
 
 
 def enter(node: Node, position: int, text: str) -> None:
     """Give one field the text that was typed into it."""
-    if node.array_shape:
-        parse_value(node, text, "D")  # refuses `2,5`, which would be two elements
-        assign_text(node, text, position)
+    value = parse_value(node, text, node.types[position], whole=True)
+    if position == name_position(node):
+        rename_object(node, position, with_class(node, position, value))
     else:
-        assign(node, position, [parse_value(node, text, node.types[position], whole=True)])
+        assign(node, position, [value])
+
+
+def enter_time(node: Node, position: int, text: str, ticks_per_unit: float | None) -> None:
+    """Give a field of ticks a typed number of seconds or frames."""
+    number = parse_value(node, text, "D")
+    if ticks_per_unit is None:
+        raise FbxError("the file states no frame rate")
+    if not math.isfinite(number):
+        raise FbxError(f"`{text}` is not a time")
+    assign(node, position, [round(Fraction(str(number)) * Fraction(ticks_per_unit))])
+
+
+def _field(node: Node, position: int, value: Value, label: str, graph: Graph | None, clock: Clock) -> Field:
+    code, start = node.types[position], value_start(node)
+    if code == "S" and len(value) > _LONGEST_EDITABLE:
+        return Field(position, label, f"{len(value):,} characters, too many for a field", "fixed")
+    field = Field(position, label, display.plain(value, code), "fixed" if code == "R" else "text", position < start)
+    if code == "B" or (position == start and is_switch(node)):
+        return field._replace(editor="switch")
+    if position == start and (choices := choices_of(node)):
+        named = choices if value in choices else choices | {value: f"{value} (unknown)"}
+        return field._replace(editor="choice", choices=tuple((key, printable(name)) for key, name in named.items()))
+    if is_time(node, position):
+        return field._replace(editor="time", time=seconds_and_frames(value, clock))
+    if position == 0 and end_positions(node):
+        return field._replace(link_title=" to ".join(_END_KINDS.get(letter, "?") for letter in value[:2]))
+    if graph and _may_cite(node, position, value):
+        target = graph.objects.get(value)
+        if target is not node and (target or position in (end_positions(node) or ())):
+            return field._replace(link=target, link_title=end_title(value, graph))
+    return field
+
+
+def _may_cite(node: Node, position: int, value: Value) -> bool:
+    if position in (end_positions(node) or ()):
+        return True
+    return value not in ROOTS and (
+        node.types[position] == "L" or (node.types[position] == "S" and position >= value_start(node))
+    )
 
 
 def _labels(node: Node) -> tuple[str, ...]:
     start, count = value_start(node), value_count(node)
+    components = "RGBA" if color_of(node) else "XYZW"
+    own = ("Value",) if count == 1 else tuple(components[:count]) if count <= 4 else ()
     if start:
-        components = "RGBA" if node.values[1].startswith("Color") else "XYZW"
-        return _HEAD_LABELS[start] + (("Value",) if count == 1 else tuple(components[:count]) if count <= 4 else ())
+        rest = node.types[start + count :]
+        extra = ("Choices",) if rest == "S" else ("Min", "Max") if len(rest) == 2 else ()
+        return _HEAD_LABELS[start] + own + extra
     if (position := name_position(node)) is not None:
         return _OBJECT_LABELS[1 - position :]
-    return ("Value",) if count == 1 else ()
+    if ends := end_positions(node):
+        return ("Kind", "Child", *["Property"][: ends[1] - 2], "Parent", "Property")
+    if count == 2 and is_time(node, 0):
+        return ("Start", "Stop")
+    return own if count == 1 or color_of(node) else ()

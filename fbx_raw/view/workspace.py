@@ -1,131 +1,87 @@
-"""The files that are open in Blender, and what is selected in each."""
+"""The files that are open in Blender."""
+
+from pathlib import Path
 
 from ..errors import FbxError
-from ..escapes import printable
-from ..scene.properties import element_count
-from ..tools.info import Info, info
-from ..tree.document import Document, load
+from ..tree.document import load
 from ..tree.files import identity
-from ..tree.node import Node
-from .fields import Field, enter, fields_of
-from .rows import Item, Outline
+from .clipboard import Clipboard
+from .disk_watch import stamp_of
+from .jobs import Jobs
+from .open_file import OpenFile
+from .recent import RecentFiles
 
 _MOST_UNEDITED_FILES = 8  # a script that opens thousands must not keep them all in memory
 
 
-def _without_file(error: FbxError) -> str:
-    return str(FbxError(error.cause, place=error.place))
-
-
-class OpenFile:
-    """A document with its outline and selection. Damage becomes text to show, so drawing cannot fail."""
-
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.outline = Outline(document)
-        self.selected: Item | None = None
-        self.first_field = 0
-        self.selected_index = -1
-        self.path = ""
-        self.fields: list[Field] = []
-        self.field_count = 0
-        self.problem = ""  # why the selected node cannot be shown, or the last entry was refused
-        self._summary: Info | str | None = None
-
-    @property
-    def name(self) -> str:
-        return printable(self.document.path.name) if self.document.path else ""
-
-    @property
-    def node(self) -> Node | None:
-        return self.selected if isinstance(self.selected, Node) and self.selected.exists else None
-
-    @property
-    def summary(self) -> Info | str:
-        """Or why there is none. Left until it is drawn, which a headless script never does."""
-        if self._summary is None:
-            try:
-                self._summary = info(self.document)
-            except FbxError as error:
-                self._summary = _without_file(error)
-        return self._summary
-
-    def refresh(self) -> None:
-        """Call after the document has changed."""
-        self._summary = None
-        self.outline.refresh()
-        self.select(self.selected, self.first_field)
-
-    def select(self, item: Item | None, first_field: int = 0) -> None:
-        self.selected, self.selected_index = item, self.outline.index_of(item)
-        self.path, self.fields, self.field_count, self.problem = "", [], 0, ""
-        if node := self.node:
-            try:
-                self.path, self.field_count = node.path, element_count(node)
-                self.first_field = max(0, min(first_field, self.field_count - 1))
-                self.fields = fields_of(node, self.first_field)
-            except FbxError as error:
-                self.problem = _without_file(error)
-
-    def toggle(self, row_index: int) -> None:
-        if 0 <= row_index < len(self.outline.rows):
-            item = self.outline.rows[row_index].item
-            self.outline.toggle(item)
-            # Selecting it also keeps Blender's list from scrolling back to the row selected before.
-            self.select(item)
-
-    def go_to(self, path: str) -> None:
-        try:
-            node = self.document.find(path)
-            if node is None:
-                raise FbxError(f"no node matches `{path}`")
-            self.outline.reveal(node)
-            self.select(node)
-        except FbxError as error:
-            self.problem = printable(error.cause)
-
-    def enter(self, position: int, text: str) -> None:
-        if node := self.node:
-            try:
-                enter(node, position, text)
-                self.refresh()
-            except FbxError as error:
-                self.problem = printable(error.cause)
-
-
 class Workspace:
     def __init__(self) -> None:
-        self.files: list[OpenFile] = []  # in the order they were last active
+        self.jobs = Jobs()
+        self.set_up(None, has_window=False)
+
+    def set_up(self, folder: Path | None, has_window: bool) -> None:
+        """`folder` is for unsaved edits and the list of recent files."""
+        self.files: list[OpenFile] = []  # in the order they were opened
+        self.clipboard = Clipboard()
+        self.recent = RecentFiles(folder / "recent.json" if folder and has_window else None)
+        self.jobs.may_pause = has_window
+        self._recovery_folder = folder / "unsaved" if folder else None
+        self._by_last_use: list[OpenFile] = []
+
+    def shut_down(self) -> None:
+        """Unsaved edits stay on disk."""
+        self.jobs.cancel()
+        for file in self.files:
+            file.stop()
+            file.recovery.keep()
+        self.jobs.resume()
+        self.set_up(None, has_window=False)
 
     @property
     def active(self) -> OpenFile | None:
-        return self.files[-1] if self.files else None
+        return self._by_last_use[-1] if self._by_last_use else None
 
     def activate(self, file: OpenFile) -> OpenFile:
-        self.files = [other for other in self.files if other is not file] + [file]
+        self._by_last_use = [other for other in self._by_last_use if other is not file] + [file]
         return file
 
-    def open(self, path: str) -> OpenFile:
-        """A file that is open with unsaved edits is only made active; otherwise it is read anew."""
+    def read(self, path: str, anew: bool = False) -> OpenFile:
+        """The slow part of opening. A file that is open with unsaved edits stays as it is, unless `anew`."""
         same = self._file_at(path)
-        if same and same.document.modified:
-            return self.activate(same)
-        opened = OpenFile(load(path))
-        unedited = [file for file in self.files if not file.document.modified and file is not same]
-        dropped = [same, *unedited[: 1 - _MOST_UNEDITED_FILES]]
-        self.files = [file for file in self.files if file not in dropped]
-        return self.activate(opened)
+        if same and same.document.modified and not anew:
+            return same
+        stamp = stamp_of(path)
+        return OpenFile(load(path), self.jobs, self._recovery_folder, stamp)
+
+    def adopt(self, file: OpenFile) -> OpenFile:
+        """Make what `read` gave the active file, in place of any other opening of it."""
+        path = str(file.document.path)
+        if file not in self.files:
+            replaced = self._file_at(path)
+            self.files.insert(self.files.index(replaced) if replaced else len(self.files), file)
+            if replaced:
+                self.close(replaced)
+                file.resume_from(replaced)
+            unedited = [other for other in self._by_last_use if not other.document.modified]
+            for other in unedited[: 1 - _MOST_UNEDITED_FILES]:
+                self.close(other)
+        self.recent.add(path)
+        return self.activate(file)
 
     def close(self, file: OpenFile) -> None:
+        """Its unsaved edits are discarded."""
+        file.stop()
+        file.recovery.forget()
         self.files.remove(file)
+        self._by_last_use.remove(file)
 
-    def save_as(self, file: OpenFile, path: str, force: bool) -> None:
+    def save_as(self, file: OpenFile, path: str, force: bool) -> OpenFile | None:
+        """Returns the other open file that this has overwritten, to be closed."""
         replaced = self._file_at(path)
         if replaced and replaced is not file and replaced.document.modified:
             raise FbxError("this file is open with unsaved edits; save or close it first", file=path)
         file.document.save_as(path, force=force)
-        if replaced and replaced is not file:
-            self.close(replaced)
+        return None if replaced is file else replaced
 
     def _file_at(self, path: str) -> OpenFile | None:
         wanted = identity(path)

@@ -1,4 +1,4 @@
-"""Imports each file with each of Blender's importers, and answers with the world-space box and the frame rate."""
+"""Imports each file with each of Blender's importers, and answers with the box, frame rate and custom properties."""
 
 import bpy
 import numpy as np
@@ -16,7 +16,11 @@ def measure(importer, path):
     meshes = [thing for thing in bpy.data.objects if thing.type == "MESH"]
     points = np.array([thing.matrix_world @ vertex.co for thing in meshes for vertex in thing.data.vertices])
     render = bpy.context.scene.render
-    return {"box": [*points.min(axis=0).tolist(), *points.max(axis=0).tolist()], "fps": render.fps / render.fps_base}
+    return {
+        "box": [*points.min(axis=0).tolist(), *points.max(axis=0).tolist()],
+        "fps": render.fps / render.fps_base,
+        "custom": {thing.name: {key: np.array(value).tolist() for key, value in thing.items()} for thing in meshes},
+    }
 
 
 answer({name: [measure(importer, path) for path in request] for name, importer in IMPORTERS.items()})

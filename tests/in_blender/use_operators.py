@@ -1,6 +1,7 @@
 """Uses every operator with no window, on the chair at the requested path."""
 
 import sys
+import threading
 from pathlib import Path
 
 import bpy
@@ -65,11 +66,23 @@ assert fbx_raw.info(fbx_raw.load(copy)).unit == 100000
 ops.close()
 assert set(bpy.data.objects.keys()) == scene_objects
 
-handlers = len(bpy.app.handlers.load_post)
+for name in dir(ops):
+    described = getattr(ops, name).get_rna_type()
+    assert described.description and not described.description.startswith("(undoc"), name
+
+ops.open(filepath=str(path))
+ops.fix(unit="ft")
 bpy.ops.preferences.addon_disable(module=ADDON)
 assert not dir(bpy.ops.fbx_raw) and not hasattr(bpy.types.WindowManager, "fbx_raw")
-assert len(bpy.app.handlers.load_post) == handlers - 1
+assert not [name for name in dir(bpy.types) if name.startswith("FBXRAW") or name.startswith("FBX_RAW")]
+assert "fbx_raw" not in bpy.context.window_manager and threading.active_count() == 1
 bpy.ops.preferences.addon_enable(module=ADDON)
 assert "No FBX file is open" in refusal(ops.undo)
+ops.open(filepath=str(path))
+ops.restore_edits()
+ops.save()
+assert fbx_raw.info(fbx_raw.load(path)).unit == 30.48
+ops.reload()
+assert "no unsaved edits" in refusal(ops.restore_edits)
 assert "fbx_raw" not in sys.modules
 answer("done")

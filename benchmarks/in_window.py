@@ -1,0 +1,100 @@
+"""Times the sidebar in a real window. The arguments are the scenes; the answer goes to `window.json`.
+
+Blender's drawing on a virtual screen is done in software and is not ours, so an action is timed with the Python of
+the redraw that follows it. The wall-clock rows include that software drawing.
+"""
+
+import gc
+import json
+import statistics
+import time
+from collections.abc import Callable, Generator
+from pathlib import Path
+
+import bpy
+from bl_ext.user_default.fbx_raw.operators.state import sidebar, workspace
+from bl_ext.user_default.fbx_raw.panels import PANELS, base
+from driver import ARGUMENTS, FOLDER, Sidebar, play, until
+
+RUNS = 5
+draw = base.Panel.draw
+drawn = []  # the seconds that each panel took, the lists' rows included
+
+
+def timed_draw(panel: base.Panel, context: bpy.types.Context) -> None:
+    start = time.perf_counter()
+    draw(panel, context)
+    drawn.append(time.perf_counter() - start)
+
+
+def measured(window: Sidebar, action: Callable[[], object] = lambda: None) -> Generator[None, None, float]:
+    """The milliseconds of the action, up to its end, and of one redraw of every panel."""
+    drawn.clear()
+    start = time.perf_counter()
+    action()
+    while workspace.jobs.command:
+        workspace.jobs.advance(1)
+    seconds = time.perf_counter() - start
+    window.region.tag_redraw()
+    yield from until(lambda: len(drawn) >= len(PANELS))
+    return (seconds + sum(drawn[: len(PANELS)])) * 1000
+
+
+def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, float]]:
+    ops, view, times = bpy.ops.fbx_raw, sidebar(bpy.context), {}
+
+    def unfold(item: object) -> Callable[[], object]:
+        return lambda: ops.toggle(row=[row.item for row in file.outline.rows].index(item))
+
+    start = time.perf_counter()
+    times["First screen"] = yield from measured(window, lambda: ops.open(filepath=str(scene)))
+    file = workspace.active
+    yield from until(file.summary.peek)
+    times["First screen with summary, wall clock"] = (time.perf_counter() - start) * 1000
+    for name in "Objects", "Connections":
+        yield from window.settle()
+        times[f"Unfold {name}"] = yield from measured(window, unfold(file.document.find(name)))
+    yield from window.settle()
+    first = next(row.item for row in file.outline.rows if row.depth)
+    times["Unfold the first row in it"] = yield from measured(window, unfold(first))
+    yield from window.settle()
+    times["Scroll to the last row"] = yield from measured(
+        window, lambda: setattr(view, "row", len(file.outline.rows) - 1)
+    )
+    yield from window.settle()
+    file.go_to(file.document.find("**/Vertices") or file.document.find("**/P[Lcl Rotation]"))
+    start = time.perf_counter()
+    window.region.tag_redraw()
+    yield from until(file.selection.shape.peek)
+    times["Select the array or a property, wall clock"] = (time.perf_counter() - start) * 1000
+    yield from window.settle()
+    times["Redraw"] = yield from measured(window)
+    times["Turn a page"] = yield from measured(window, lambda: ops.turn_page(pager="values", direction=1))
+    ops.close()
+    for label, text in (
+        ("Search, last object", "Model::Last"),
+        ("Search, no match", "absent"),
+        ("Search, common", "Lcl"),
+    ):
+        ops.open(filepath=str(scene))
+        times[label] = yield from measured(window, lambda text=text: setattr(view, "search", text))
+        ops.close()
+    return times
+
+
+def steps() -> Generator[None, None, None]:
+    base.Panel.draw = timed_draw
+    window = Sidebar()
+    yield from window.show()
+    yield from window.only(*(panel.bl_label for panel in PANELS))
+    results = {}
+    for scene in ARGUMENTS:
+        runs = []
+        for _ in range(RUNS):
+            gc.collect()
+            runs.append((yield from one_run(window, scene)))
+        results[scene.stem] = {f"Sidebar: {name}": statistics.median(run[name] for run in runs) for name in runs[0]}
+    (FOLDER / "window.json").write_text(json.dumps(results))
+
+
+play(steps())

@@ -1,0 +1,41 @@
+"""The edits in effect, as `old → new`."""
+
+from typing import NamedTuple
+
+from ..progress import tracked
+from ..scene.objects import owner_of
+from ..tree.document import Document
+from ..tree.extent import holder_of, nearest_existing
+from ..tree.journal import Change
+from ..tree.node import Node
+from .labels import title_of
+
+_ICONS = {"set": "GREASEPENCIL", "rename": "FONT_DATA", "add": "ADD", "remove": "REMOVE"}
+
+
+class ChangeRow(NamedTuple):
+    title: str
+    icon: str
+    old: str
+    new: str
+    node: Node | None  # where a click goes
+
+
+def listed_changes(document: Document) -> list[Change]:
+    """The newest first. A node that came with an added one is not listed by itself."""
+    listed = []
+    for step in tracked(document.steps[::-1]):
+        added = {change.node for change in step.changes if change.kind == "add"}
+        listed += [change for change in reversed(step.changes) if not _came_with(change, added)]
+    return listed
+
+
+def change_row(change: Change) -> ChangeRow:
+    target = nearest_existing(change.node)
+    owner = owner_of(target) if target else None
+    where = f"{title_of(owner)}: " if owner and owner is not change.node else ""
+    return ChangeRow(where + title_of(change.node), _ICONS[change.kind], *change.texts(), target)
+
+
+def _came_with(change: Change, added: set[Node]) -> bool:
+    return change.kind == "add" and holder_of(change.node) in added

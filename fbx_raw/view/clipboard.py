@@ -1,0 +1,47 @@
+"""Nodes on the clipboard, as ASCII FBX."""
+
+from ..codec.fragments import write_fragment
+from ..codec.records import Draft
+from ..codec.schema import PROPERTY_HEADS
+from ..escapes import escape, unescape
+from ..scene.properties import property_lists, value_start
+from ..tools.copies import paste
+from ..tree.display import byte_size
+from ..tree.document import Document
+from ..tree.drafts import snapshot
+from ..tree.extent import size_of
+from ..tree.journal import Change
+from ..tree.node import Node
+from .relations import property_owner
+
+_LARGEST_BYTES = 50 * 10**6
+
+
+class Clipboard:
+    """Text cannot say which type a number has, so the nodes last copied are also kept as they were."""
+
+    def __init__(self) -> None:
+        self._text = ""
+        self._drafts: list[Draft] = []
+
+    def copy(self, node: Node) -> str:
+        if size_of(node) > _LARGEST_BYTES:
+            raise node.error(f"it is too large for the clipboard, which takes {byte_size(_LARGEST_BYTES)}")
+        draft = snapshot(node)
+        text = write_fragment(draft, node.parent.name if node.parent else "", node.document.version)
+        # A clipboard cuts text at a NUL, and refuses bytes that are not UTF-8.
+        self._text = "\n".join("\t".join(map(escape, line.split("\t"))) for line in text.split("\n"))
+        self._drafts = [draft]
+        return self._text
+
+    def paste(self, text: str, document: Document, node: Node | None, inside: bool) -> list[Change]:
+        """After the node or inside it; with no node, at the top level. Properties go to the nearest list of them."""
+        holder = (node if inside or node is None else node.parent) or document
+        index = holder.children.index(node) + 1 if node and not inside else None
+        is_own = bool(self._drafts) and text.replace("\r\n", "\n").strip() == self._text.strip()
+        drafts = self._drafts if is_own else holder.read_text(unescape(text))
+        if node and not value_start(node) and all(draft.name in PROPERTY_HEADS for draft in drafts):
+            owner = property_owner(node)
+            if owner and (lists := property_lists(owner)):
+                holder, index = lists[0], None
+        return paste(holder, drafts, index)

@@ -1,0 +1,131 @@
+"""Nodes as one line that reads well. Nothing slow is decoded for it, and reals are rounded."""
+
+from typing import NamedTuple
+
+from ..codec.records import Value
+from ..errors import FbxError
+from ..escapes import printable
+from ..scene.choices import choices_of, is_switch
+from ..scene.graph import ROOTS, Graph, Link, end_positions, link_of
+from ..scene.objects import Identity, is_object, name_of, subclass_of, without_class
+from ..scene.properties import value_count, value_start
+from ..scene.ticks import Clock, is_time
+from ..tree import display
+from ..tree.extent import declared_array, has_slow_values, size_of
+from ..tree.node import Node
+from .icons import icon_of
+
+_LONGEST = 200
+
+
+class Label(NamedTuple):
+    text: str
+    icon: str
+
+
+def rounded(number: float, digits: int = 7) -> str:
+    return f"{number:.{digits}g}" if isinstance(number, float) else str(number)
+
+
+def rounded_to_fit(number: float, characters: int) -> str:
+    texts = (rounded(number, digits) for digits in range(characters - 1, 1, -1))
+    return next((text for text in texts if len(text) <= characters), rounded(number, 1))
+
+
+def seconds_and_frames(ticks: int, clock: Clock) -> tuple[str, str]:
+    """The frames are empty where the file states no rate."""
+    per_frame = clock.ticks_per_frame
+    return _decimals(ticks / clock.ticks_per_second, 6), _decimals(ticks / per_frame, 3) if per_frame else ""
+
+
+def time_text(ticks: int, clock: Clock) -> str:
+    seconds, frames = seconds_and_frames(ticks, clock)
+    return f"{seconds} s" + (f" (frame {frames})" if frames else "")
+
+
+def title_of(node: Node) -> str:
+    """What to call a node in a sentence or on a link: `Model Cube`, `Lcl Translation`, `Vertices`."""
+    if has_slow_values(node):
+        return _fitted(node.name)
+    try:
+        if value_start(node):
+            return _fitted(node.values[0])
+        if end_positions(node):
+            return "Connection"
+        return _fitted(f"{node.name} {name_of(node)}".rstrip() if is_object(node) or node.name == "Take" else node.name)
+    except FbxError:
+        return _fitted(node.name)
+
+
+def end_title(identity: Identity, graph: Graph | None) -> str:
+    """One end of a connection."""
+    if graph and identity in graph.objects:
+        return title_of(graph.objects[identity])
+    if identity in ROOTS:
+        return "Scene"
+    return _fitted(without_class(str(identity))) + (" (missing)" if graph else "")
+
+
+def label_of(node: Node, graph: Graph | None, clock: Clock) -> Label:
+    try:
+        return Label(_fitted(_text(node, graph, clock)), icon_of(node))
+    except FbxError:
+        return Label(f"{_fitted(node.name)}  (damaged)", "ERROR")
+
+
+def values_text(node: Node, clock: Clock) -> str:
+    """The node's own values, without a property's limits."""
+    if has_slow_values(node):
+        shape = declared_array(node)
+        return display.described_array(*shape) if shape else display.byte_size(size_of(node))
+    if shape := node.array_shape:
+        if not 0 < shape[1] <= display.MOST_LISTED_VALUES:
+            return display.described_array(*shape)
+        return ", ".join(map(rounded, node.values[0].tolist()))
+    start, values, count = value_start(node), node.values, value_count(node)
+    if node.types == "C":
+        return display.plain(values[0], "C")
+    if is_switch(node):
+        return "On" if values[start] else "Off"
+    if (choices := choices_of(node)) and values[start] in choices:
+        return printable(choices[values[start]])
+    shown = range(start, start + min(count, display.MOST_LISTED_VALUES))
+    if node.name != "Key" and count and all(is_time(node, at) for at in shown):
+        return " to ".join(time_text(values[at], clock) for at in shown)
+    return ", ".join(_value_text(values[at]) for at in shown) + (", ..." if count > len(shown) else "")
+
+
+def _text(node: Node, graph: Graph | None, clock: Clock) -> str:
+    if has_slow_values(node) or node.array_shape:
+        return f"{node.name}  {values_text(node, clock)}"
+    if is_object(node) and node.types[-1:] == "S":
+        subclass = subclass_of(node)
+        return f"{node.name}  {' '.join(filter(None, [name_of(node), subclass and f'({subclass})']))}".rstrip()
+    if link := link_of(node):
+        return _link_text(link, graph)
+    return f"{node.values[0] if value_start(node) else node.name}  {values_text(node, clock)}".rstrip()
+
+
+def _link_text(link: Link, graph: Graph | None) -> str:
+    """The ends' names alone where those tell them apart."""
+    ends = link.child, link.parent
+    names = [name_of(graph.objects[end]) if graph and end in graph.objects else "" for end in ends]
+    child, parent = (
+        name if name and names[0] != names[1] else end_title(end, graph) for name, end in zip(names, ends, strict=True)
+    )
+    sides = (child, link.child_property), (parent, link.parent_property)
+    return " → ".join(": ".join(filter(None, side)) for side in sides)
+
+
+def _value_text(value: Value) -> str:
+    if isinstance(value, str):
+        return display.quoted(value[:_LONGEST])
+    return display.byte_size(len(value)) if isinstance(value, bytes) else rounded(value)
+
+
+def _decimals(number: float, places: int) -> str:
+    return f"{round(number, places) + 0.0:.{places}f}".rstrip("0").rstrip(".")
+
+
+def _fitted(text: str) -> str:
+    return printable(text[:_LONGEST]) + ("..." if len(text) > _LONGEST else "")

@@ -1,0 +1,189 @@
+"""A document with all that the sidebar shows of it. Whatever may take long is deferred, so drawing never waits."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import FbxError
+from ..escapes import printable
+from ..scene.graph import Graph
+from ..scene.objects import owner_of
+from ..scene.ticks import USUAL_CLOCK, Clock, clock_of
+from ..tools.info import info
+from ..tools.sizes import sizes
+from ..tree.document import Document
+from ..tree.extent import nearest_existing
+from ..tree.node import Node
+from .change_rows import ChangeRow, change_row, listed_changes
+from .disk_watch import DiskWatch
+from .jobs import Deferred, Jobs
+from .labels import Label, label_of
+from .node_tree import NodeTree
+from .outline import Group, Outline
+from .pager import Pager
+from .recovery import Recovery
+from .scene_tree import SceneTree
+from .search import Search
+from .selection import Selection
+from .size_rows import size_tables
+from .targets import Targets
+from .trail import Trail
+
+
+class OpenFile:
+    def __init__(
+        self, document: Document, jobs: Jobs, recovery_folder: Path | None = None, stamp: object = None
+    ) -> None:
+        self.document = document
+        self.recovery = Recovery(document, recovery_folder)
+        self.disk = DiskWatch(document, jobs, stamp)
+        self.trail = Trail()
+        self.targets = Targets()
+        self.selection: Selection | None = None
+        self.search: Search | None = None
+        self.shows_scene = False
+        self.problem = ""  # why the last entry was refused
+        self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
+        self.graph = Deferred(jobs, "Reading the connections", lambda: Graph(document))
+        self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)))
+        self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
+        self.changes_pager = Pager(6)
+        self.scene: Deferred[SceneTree] = Deferred(jobs, "Arranging the scene", self._arrange_scene)
+        self._jobs = jobs
+        self._tree_outline = Outline(NodeTree(document))
+        self._scene_outline: Outline | None = None
+        self._clock: Clock | None = None
+        self._revision = document.revision
+
+    @property
+    def name(self) -> str:
+        return printable(self.document.path.name) if self.document.path else ""
+
+    @property
+    def node(self) -> Node | None:
+        return self.selection.node if self.selection else None
+
+    @property
+    def clock(self) -> Clock:
+        if self._clock is None:
+            self._clock = USUAL_CLOCK
+            with suppress(FbxError):  # the summary says what is wrong with the header
+                self._clock = clock_of(self.document)
+        return self._clock
+
+    @property
+    def outline(self) -> Outline | None:
+        """None until the scene is first arranged. After an edit, the old arrangement stands in for the new."""
+        if not self.shows_scene:
+            return self._tree_outline
+        scene = self.scene.get() if self.graph.get() else None
+        outline = self._scene_outline
+        if scene and (outline is None or outline.hierarchy is not scene):
+            outline = self._scene_outline = outline or Outline(scene)
+            outline.hierarchy = scene
+            outline.refresh()
+            outline.reveal(self.node)
+        return outline
+
+    def follow_edits(self) -> None:
+        """Call once the document may have changed."""
+        if self._revision == self.document.revision or self._jobs.command:
+            return
+        self._revision, self._clock, self.problem = self.document.revision, None, ""
+        for deferred in self.summary, self.sizes, self.changes:
+            deferred.reset()
+        self.changes_pager.go_to(0)
+        graph = self.graph.peek()
+        if graph is None or not graph.is_current:
+            self.graph.reset()
+            self.scene.reset()
+        if self.search:
+            self.search.after_edit()
+        self._tree_outline.refresh()
+        if self.selection:
+            self.selection.reset()
+            if not self.selection.node.exists:
+                self.go_to(nearest_existing(self.selection.node))
+
+    def resume_from(self, earlier: "OpenFile") -> None:
+        """Take over from an opening of the same file, whose edits the user has discarded."""
+        self.shows_scene = earlier.shows_scene
+        self.recovery.look_for_offers()
+
+    def after_save(self) -> None:
+        self.disk.settle()
+        self.recovery.forget()
+        self.recovery.look_for_offers()
+
+    def stop(self) -> None:
+        """End all work on this file."""
+        self._select(None)
+        self.forget_search()
+        self.disk.settle()
+        for deferred in self.summary, self.graph, self.sizes, self.changes, self.scene:
+            deferred.reset()
+
+    def label(self, outline: Outline, index: int) -> Label:
+        item, _, size = outline.rows[index]
+        if isinstance(item, Group):
+            return Label(f"{item.start:,} to {item.start + size - 1:,}", "THREE_DOTS")
+        node, note = outline.hierarchy.node_of(item), outline.hierarchy.note_on(item)
+        label = label_of(node, self.graph.get() if node.name in ("C", "Connect") else None, self.clock)
+        return label._replace(text=f"{label.text}  [{note}]") if note else label
+
+    def show_scene(self, shown: bool) -> None:
+        self.shows_scene = shown
+        if outline := self.outline:
+            outline.reveal(self.node)
+
+    def select_row(self, index: int) -> None:
+        if (outline := self.outline) and 0 <= index < len(outline.rows):
+            outline.select(index)
+            self._select(outline.node_at(index))
+
+    def go_to(self, node: Node | None) -> None:
+        """Select the node and reveal it: in the raw tree if it is no part of the scene."""
+        self._select(node)
+        self.show_scene(self.shows_scene and (node is None or owner_of(node) is not None))
+
+    def start_search(self, text: str) -> Search:
+        """The slow part; `adopt_search` shows the result."""
+        return Search(self.document, text, self.graph_now, self._jobs)
+
+    def adopt_search(self, search: Search) -> None:
+        self.forget_search()
+        self.search = search
+        if search.hits:
+            self.go_to(search.hits[0])
+
+    def forget_search(self) -> None:
+        if self.search:
+            self.search.count.reset()
+        self.search = None
+
+    def graph_now(self) -> Graph:
+        """For work that cannot wait for the next redraw."""
+        return self.graph.peek() or Graph(self.document)
+
+    def pager(self, name: str) -> Pager:
+        return self.selection.pagers[name] if self.selection and name != "changes" else self.changes_pager
+
+    def turn_page(self, name: str, pages: int) -> None:
+        self.pager(name).turn(pages)
+        if name == "changes":
+            self.changes.reset()
+
+    def _select(self, node: Node | None) -> None:
+        if node is self.node:
+            return
+        if self.selection:
+            self.selection.reset()
+        self.selection, self.problem = Selection(node, self._jobs) if node else None, ""
+        if node:
+            self.trail.visit(node)
+
+    def _arrange_scene(self) -> SceneTree:
+        return SceneTree(self.document, self.graph_now())
+
+    def _list_changes(self) -> list[ChangeRow]:
+        listed = listed_changes(self.document)
+        return [change_row(change) for change in listed[self.changes_pager.fit(len(listed))]]

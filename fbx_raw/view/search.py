@@ -1,0 +1,86 @@
+"""Searching from one field: by text, id or path."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from ..errors import FbxError
+from ..escapes import unescape
+from ..progress import tracked
+from ..scene.graph import Graph
+from ..tree.document import Document
+from ..tree.node import Node
+from ..tree.paths import parse_path
+from .jobs import Deferred, Jobs
+
+_SHORTEST_PART_OF_ID = 4
+
+
+class Search:
+    """The first hit is found at once, and the rest between redraws."""
+
+    def __init__(self, document: Document, text: str, graph: Callable[[], Graph], jobs: Jobs) -> None:
+        self.text = text
+        self._document = document
+        self._graph = graph
+        self._unread: Iterator[Node] | None = self._matches()
+        first = next(self._unread, None)
+        self.hits = [first] if first else []
+        self.index = 0
+        self.count = Deferred(jobs, "Searching", self._find_the_rest)
+
+    @property
+    def status(self) -> str:
+        is_complete = self.count.get() is not None
+        return f"{self.index + 1:,} of {len(self.hits):,}{'' if is_complete else '+'}" if self.hits else "No match"
+
+    def step(self, direction: int) -> Node | None:
+        """The next or previous hit that has not been removed since. Round the end only once all are known."""
+        wraps = self.count.get() is not None
+        count = len(self.hits)
+        for distance in range(1, count + 1):
+            index = self.index + direction * distance
+            if (wraps or 0 <= index < count) and self.hits[index % count].exists:
+                self.index = index % count
+                return self.hits[self.index]
+        return None
+
+    def after_edit(self) -> None:
+        """Hits stay as they are, so that mending one does not lose the place."""
+        if self.count.peek() is None:
+            self.count.reset()
+            self._unread = None
+
+    def _find_the_rest(self) -> int:
+        matches, self._unread = self._unread or self._matches(), None
+        known = set(self.hits)
+        for node in matches:
+            if node not in known:
+                known.add(node)
+                self.hits.append(node)
+        return len(self.hits)
+
+    def _matches(self) -> Iterator[Node]:
+        text = self.text.strip()
+        if _could_be_path(text):
+            at_path = self._document.select(text)
+            if first := next(at_path, None):
+                return chain([first], at_path)
+        with_id = self._with_id(text) if re.fullmatch("-?[0-9]{1,19}", text) else iter(())
+        return chain(with_id, self._document.search(unescape(text)))
+
+    def _with_id(self, digits: str) -> Iterator[Node]:
+        graph, number = self._graph(), int(digits)
+        if number in graph.objects:
+            yield graph.objects[number]
+        yield from (link.node for link in graph.citing(number))
+        for node, identity in tracked(list(graph.identities.items())):
+            if identity == number or (len(digits) >= _SHORTEST_PART_OF_ID and digits in str(identity)):
+                yield node
+
+
+def _could_be_path(text: str) -> bool:
+    try:
+        return bool(set(text) & set("/[*") and parse_path(text))
+    except FbxError:
+        return False

@@ -1,0 +1,133 @@
+"""The selected node: what is shown of it, and what is typed into it."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ..codec.types import fit
+from ..errors import FbxError
+from ..scene.array_widths import natural_width
+from ..scene.graph import Graph
+from ..scene.properties import element_count, value_start
+from ..scene.ticks import Clock
+from ..tools.payloads import bytes_of, holds_bytes
+from ..tree.display import byte_size
+from ..tree.extent import place_of, size_of
+from ..tree.node import Node
+from . import arrays, fields, hex_page
+from .fields import Field
+from .jobs import Deferred, Jobs
+from .pager import Pager
+from .relations import PropertyRow, property_owner, property_rows
+
+_LARGEST_SINGLE = 3.4e38
+
+
+class Shape(NamedTuple):
+    """Which editor the values get."""
+
+    kind: Literal["fields", "array", "bytes"]
+    width: int = 1
+
+
+class Whereabouts(NamedTuple):
+    path: str
+    place: str
+    size: str
+
+    def path_lines(self, width: int) -> list[str]:
+        """Broken between steps where they fit."""
+        lines = [""]
+        for step in re.findall(r"[^/]*/|[^/]+", self.path[:1000]):
+            if lines[-1] and len(lines[-1] + step) > width:
+                lines.append("")
+            lines[-1] += step
+        return [line[start : start + width] for line in lines for start in range(0, len(line), width)]
+
+
+class _Drag(NamedTuple):
+    revision: int  # of the document after the last move
+    original: list[float]
+
+
+class Selection:
+    def __init__(self, node: Node, jobs: Jobs) -> None:
+        self.node = node
+        self.pager = Pager(fields.PAGE_SIZE)  # its position is the chosen element of an array
+        self.pagers = {"values": self.pager, "outgoing": Pager(6), "incoming": Pager(6)}
+        self.shape = Deferred(jobs, "Reading the values", self._read_values)
+        self.spread = Deferred(jobs, "Measuring the array", lambda: arrays.spread_of(node))
+        self.whereabouts = Deferred(jobs, "Finding the node's place", self._locate)
+        self.properties = Deferred(jobs, "Reading the properties", self._list_properties)
+        self.fields: list[Field] = []
+        self._fields_for: object = None
+        self._drag: _Drag | None = None
+
+    @property
+    def color(self) -> list[float] | None:
+        shape = self.shape.peek()
+        return fields.color_of(self.node) if shape and shape.kind == "fields" else None
+
+    @property
+    def element(self) -> str:
+        """The array's chosen element in full; empty if there is none."""
+        shape = self.shape.peek()
+        has_elements = shape and shape.kind == "array" and self.pager.count
+        return arrays.element_text(self.node, self.pager.position) if has_elements else ""
+
+    def reset(self) -> None:
+        for deferred in self.shape, self.spread, self.whereabouts, self.properties:
+            deferred.reset()
+
+    def prepare_fields(self, graph: Graph | None, clock: Clock) -> list[Field]:
+        wanted = (self.node.document.revision, self.pager.span, graph)
+        if wanted != self._fields_for:
+            self.fields, self._fields_for = fields.fields_of(self.node, self.pager.span, graph, clock), wanted
+        return self.fields
+
+    def drag_color(self, picked: Sequence[float]) -> None:
+        """The moves of a color picker make one undo step. What it only rounded to 32 bits keeps its exact value."""
+        document = self.node.document
+        original = fields.color_of(self.node)
+        if original is None:
+            raise FbxError("this node is not a color")
+        if self._drag and self._drag.revision == document.revision and document.modified:
+            original = self._drag.original
+            document.retract()
+        color = [
+            old if shown == new else float(f"{new:.6g}")
+            for old, shown, new in zip(original, for_picker(original), picked, strict=True)
+        ]
+        start = value_start(self.node)
+        with document.edit("Set Color") as changes:
+            self.node.values[start : start + 3] = color
+        self._drag = _Drag(document.revision, original) if changes else None
+
+    def _read_values(self) -> Shape:
+        node = self.node
+        if holds_bytes(node):
+            shape, size, count = Shape("bytes"), hex_page.BYTES_PER_PAGE, len(bytes_of(node))
+        elif node.array_shape:
+            shape = Shape("array", natural_width(node))
+            size, count = arrays.ROWS_PER_PAGE * shape.width, element_count(node)
+        else:
+            shape, size, count = Shape("fields"), fields.PAGE_SIZE, element_count(node)
+        self.pager.size = size
+        self.pager.fit(count)
+        return shape
+
+    def _locate(self) -> Whereabouts:
+        node, place = self.node, place_of(self.node)
+        if place is None:
+            return Whereabouts(node.path, "added since opening", "")
+        since = ", as opened" if node.document.steps else ""
+        return Whereabouts(node.path, place + since, byte_size(size_of(node)) + since)
+
+    def _list_properties(self) -> tuple[Node | None, list[PropertyRow]]:
+        owner = property_owner(self.node)
+        return owner, property_rows(owner) if owner else []
+
+
+def for_picker(color: Sequence[float]) -> list[float]:
+    """As Blender's 32-bit color fields hold it."""
+    return [fit(max(-_LARGEST_SINGLE, min(part, _LARGEST_SINGLE)) if part == part else 0.0, "F") for part in color]

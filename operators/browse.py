@@ -1,0 +1,201 @@
+"""Moving about in the active file. Nothing here changes it."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, IntProperty, StringProperty
+
+from ..fbx_raw import Node
+from ..fbx_raw.view.arrays import element_text
+from ..fbx_raw.view.labels import title_of
+from ..fbx_raw.view.outline import Group
+from .base import FRESH, FileOperator, NodeOperator
+from .running import Command
+from .state import workspace
+
+
+class _Browses(FileOperator):
+    bl_options = {"INTERNAL"}
+
+
+class _Steps(_Browses):
+    """Has a button for each direction."""
+
+    tooltips = ("", "")
+
+    if TYPE_CHECKING:
+        direction: int
+    else:
+        direction: IntProperty(default=1, min=-1, max=1, options=FRESH)
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        return cls.tooltips[properties.direction > 0]
+
+    def go_to(self, node: Node | None) -> Command:
+        return self.at_once(partial(self.file.go_to, node or self.file.node))
+
+
+class FBXRAW_OT_toggle(_Browses):
+    """Show or hide what is below this row"""
+
+    bl_idname = "fbx_raw.toggle"
+    bl_label = "Unfold"
+
+    if TYPE_CHECKING:
+        row: int
+    else:
+        row: IntProperty(min=0, options=FRESH)
+
+    def command(self) -> Command:
+        file, outline, index = self.file, self.file.outline, self.row
+        if outline is None or index >= len(outline.rows):
+            return self.at_once(lambda: None)
+        item = outline.rows[index].item
+
+        def finish(_children: object) -> None:
+            # Selecting it also keeps Blender's list from scrolling back to the row selected before.
+            file.select_row(index)
+            outline.toggle(item)
+
+        return Command("Unfolding", lambda: isinstance(item, Group) or outline.hierarchy.children(item), finish)
+
+
+class FBXRAW_OT_fold_all(_Browses):
+    """Fold every row"""
+
+    bl_idname = "fbx_raw.fold_all"
+    bl_label = "Fold All"
+
+    def command(self) -> Command:
+        outline = self.file.outline
+        return self.at_once(lambda: outline and outline.fold_all())
+
+
+class FBXRAW_OT_go(_Browses):
+    """Select a node"""
+
+    bl_idname = "fbx_raw.go"
+    bl_label = "Go to Node"
+
+    if TYPE_CHECKING:
+        target: int
+    else:
+        target: IntProperty(min=0, options=FRESH)
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        node = workspace.active and workspace.active.targets.node(properties.target)
+        return f"Select {title_of(node)}" if node else "This node has been removed"
+
+    def command(self) -> Command:
+        return self.at_once(partial(self.file.go_to, self.file.targets.node(self.target)))
+
+
+class FBXRAW_OT_retrace(_Steps):
+    """Go back or forward through the nodes you have selected"""
+
+    bl_idname = "fbx_raw.retrace"
+    bl_label = "Back and Forward"
+    tooltips = ("Go back to the node that was selected before", "Go forward again")
+
+    def command(self) -> Command:
+        return self.go_to(self.file.trail.step(self.direction or 1))
+
+
+class FBXRAW_OT_next_hit(_Steps):
+    """Go to the next or previous match"""
+
+    bl_idname = "fbx_raw.next_hit"
+    bl_label = "Next or Previous Match"
+    tooltips = ("Go to the previous match", "Go to the next match")
+
+    def command(self) -> Command:
+        return self.go_to(self.file.search.step(self.direction or 1) if self.file.search else None)
+
+
+class FBXRAW_OT_turn_page(_Steps):
+    """Show the next or previous page"""
+
+    bl_idname = "fbx_raw.turn_page"
+    bl_label = "Turn Page"
+    tooltips = ("Show the previous page", "Show the next page")
+
+    if TYPE_CHECKING:
+        pager: str
+    else:
+        pager: StringProperty(options=FRESH)
+
+    def command(self) -> Command:
+        return self.at_once(partial(self.file.turn_page, self.pager, self.direction))
+
+
+class FBXRAW_OT_pick_element(NodeOperator):
+    """Show this element in full, to edit it"""
+
+    bl_idname = "fbx_raw.pick_element"
+    bl_label = "Pick Element"
+
+    if TYPE_CHECKING:
+        index: int
+    else:
+        index: IntProperty(min=0, options=FRESH)
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        node = workspace.active and workspace.active.node
+        shape = node and node.array_shape
+        value = f": {element_text(node, properties.index)}" if node and shape and properties.index < shape[1] else ""
+        return f"Edit element {properties.index:,}{value}"
+
+    def command(self) -> Command:
+        return self.at_once(partial(self.file.selection.pager.go_to, self.index))
+
+
+class FBXRAW_OT_copy_path(NodeOperator):
+    """Copy the selected node's path"""
+
+    bl_idname = "fbx_raw.copy_path"
+    bl_label = "Copy Path"
+
+    if TYPE_CHECKING:
+        as_python: bool
+    else:
+        as_python: BoolProperty(options=FRESH)
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        return "Copy a line of Python that finds this node" if properties.as_python else "Copy this node's path"
+
+    def command(self) -> Command:
+        node, form = self.node, "node = doc.find({!r})" if self.as_python else "{}"
+
+        def finish(path: str) -> str:
+            bpy.context.window_manager.clipboard = form.format(path)
+            return f"Copied {form.format(path)}"
+
+        return Command("Copying", lambda: node.path, finish)
+
+
+class FBXRAW_OT_resume(_Browses):
+    """Start the work that was cancelled again"""
+
+    bl_idname = "fbx_raw.resume"
+    bl_label = "Try Again"
+
+    def command(self) -> Command:
+        return self.at_once(workspace.jobs.resume)
+
+
+CLASSES = (
+    FBXRAW_OT_toggle,
+    FBXRAW_OT_fold_all,
+    FBXRAW_OT_go,
+    FBXRAW_OT_retrace,
+    FBXRAW_OT_next_hit,
+    FBXRAW_OT_turn_page,
+    FBXRAW_OT_pick_element,
+    FBXRAW_OT_copy_path,
+    FBXRAW_OT_resume,
+)

@@ -1,0 +1,171 @@
+"""The properties behind the value editors. They hold nothing: they read from and write to the selected node."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
+
+from ..fbx_raw import FbxError
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.view import arrays, fields
+from ..fbx_raw.view.fields import Field
+from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view.selection import Selection, for_picker
+from .running import Command, start
+from .state import redraw, workspace
+
+_NO_FIELD = Field(-1, "", "")
+_LARGEST_INDEX = 2**31 - 1
+_choice_items: dict[int, list[tuple[str, str, str]]] = {}  # Blender needs the strings of an enum's items kept alive
+
+
+def enter(work: Callable[[], object], keep_edits: bool = True) -> None:
+    """A property cannot report, so a refusal shows in the panel."""
+    file = workspace.active
+
+    def attempt(file: OpenFile) -> None:
+        try:
+            file.problem = ""
+            work()
+        except FbxError as error:
+            file.problem = printable(error.cause[:1].upper() + error.cause[1:])
+
+    if file and not workspace.jobs.command:
+        outcome = start(Command("Editing", partial(attempt, file)), may_pause=True, keep_edits=keep_edits)
+        file.problem = outcome.message or file.problem
+
+
+def _selection() -> Selection | None:
+    return workspace.active.selection if workspace.active else None
+
+
+def _field(slot: Any) -> Field:
+    selection = _selection()
+    return selection.fields[slot.index] if selection and slot.index < len(selection.fields) else _NO_FIELD
+
+
+def _set_text(slot: Any, text: str) -> None:
+    field, selection = _field(slot), _selection()
+    if selection and field is not _NO_FIELD and text != field.text:
+        enter(partial(fields.enter, selection.node, field.position, text))
+
+
+def _get_switch(slot: Any) -> bool:
+    return _field(slot).text != "0"
+
+
+def _set_switch(slot: Any, is_on: bool) -> None:
+    if is_on != _get_switch(slot):
+        _set_text(slot, str(int(is_on)))
+
+
+def _list_choices(slot: Any, _context: Any) -> list[tuple[str, str, str]]:
+    items = [(str(number), name, f"Stored as {number}") for number, name in _field(slot).choices] or [("", "", "")]
+    if _choice_items.get(slot.index) != items:
+        _choice_items[slot.index] = items
+    return _choice_items[slot.index]
+
+
+def _get_choice(slot: Any) -> int:
+    field = _field(slot)
+    return next((index for index, (number, _) in enumerate(field.choices) if str(number) == field.text), 0)
+
+
+def _set_choice(slot: Any, index: int) -> None:
+    for number, _ in _field(slot).choices[index : index + 1]:
+        _set_text(slot, str(number))
+
+
+def _set_time(slot: Any, text: str, in_frames: bool) -> None:
+    field, file = _field(slot), workspace.active
+    if file and file.node and field.editor == "time" and text != field.time[in_frames]:
+        unit = file.clock.ticks_per_frame if in_frames else file.clock.ticks_per_second
+        enter(partial(fields.enter_time, file.node, field.position, text, unit))
+
+
+class FBXRAW_PG_field(bpy.types.PropertyGroup):
+    if not TYPE_CHECKING:
+        index: IntProperty()
+        text: StringProperty(
+            name="Value",
+            description="The exact value. What you type keeps its type in the file",
+            get=lambda slot: _field(slot).text,
+            set=_set_text,
+        )
+        switch: BoolProperty(name="Value", description="Switch this on or off", get=_get_switch, set=_set_switch)
+        choice: EnumProperty(
+            name="Value",
+            description="What the number stands for",
+            items=_list_choices,
+            get=_get_choice,
+            set=_set_choice,
+        )
+        seconds: StringProperty(
+            name="Seconds",
+            description="The time in seconds",
+            get=lambda slot: _field(slot).time[0],
+            set=lambda slot, text: _set_time(slot, text, in_frames=False),
+        )
+        frame: StringProperty(
+            name="Frame",
+            description="The time in frames, at the file's frame rate",
+            get=lambda slot: _field(slot).time[1],
+            set=lambda slot, text: _set_time(slot, text, in_frames=True),
+        )
+
+
+def _get_color(_editors: Any) -> list[float]:
+    selection = _selection()
+    return for_picker((selection and selection.color) or [0.0] * 3)
+
+
+def _set_color(_editors: Any, picked: Sequence[float]) -> None:
+    if selection := _selection():
+        enter(partial(selection.drag_color, list(picked)), keep_edits=False)
+
+
+def _get_position(_editors: Any) -> int:
+    selection = _selection()
+    return min(selection.pager.position, _LARGEST_INDEX) if selection else 0
+
+
+def _set_position(_editors: Any, position: int) -> None:
+    if selection := _selection():
+        selection.pager.go_to(position)
+        redraw()
+
+
+def _get_element(_editors: Any) -> str:
+    selection = _selection()
+    return selection.element if selection else ""
+
+
+def _set_element(editors: Any, text: str) -> None:
+    selection = _selection()
+    if selection and selection.element and text != selection.element:
+        enter(partial(arrays.enter_element, selection.node, selection.pager.position, text))
+
+
+class FBXRAW_PG_editors(bpy.types.PropertyGroup):
+    if not TYPE_CHECKING:
+        fields: CollectionProperty(type=FBXRAW_PG_field)
+        color: FloatVectorProperty(
+            name="Color",
+            description="Pick a color",
+            subtype="COLOR",
+            soft_min=0,
+            soft_max=1,
+            get=_get_color,
+            set=_set_color,
+        )
+        position: IntProperty(
+            name="Index", description="Go to this place, counted from 0", min=0, get=_get_position, set=_set_position
+        )
+        element: StringProperty(
+            name="Value", description="The exact value of the element at the index", get=_get_element, set=_set_element
+        )
+
+
+CLASSES = (FBXRAW_PG_field, FBXRAW_PG_editors)

@@ -1,0 +1,211 @@
+"""Edits to the selected node and its surroundings."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+
+from ..fbx_raw import Change, FbxError, Node
+from ..fbx_raw.escapes import escape, unescape
+from ..fbx_raw.tools.copies import duplicate, paste
+from ..fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property, override_property
+from ..fbx_raw.tools.renaming import rename_node, shown_name
+from ..fbx_raw.view.labels import title_of
+from ..fbx_raw.view.relations import property_owner
+from .base import FRESH, FileOperator, NodeOperator
+from .running import Command, Result
+from .state import workspace
+
+_DIALOG_WIDTH = 380
+
+
+class _Dialog:
+    """Asks for its options first, starting in the first field."""
+
+    def ask(self: Any, context: bpy.types.Context, title: str, confirm_text: str) -> Result:
+        result: Result = context.window_manager.invoke_props_dialog(
+            self, width=_DIALOG_WIDTH, title=title, confirm_text=confirm_text, translate=False
+        )
+        return result
+
+
+class FBXRAW_OT_add_node(_Dialog, FileOperator):
+    """Add a node inside the selected one, or at the top level if none is selected"""
+
+    bl_idname = "fbx_raw.add_node"
+    bl_label = "Add Node"
+    bl_options = {"INTERNAL"}
+    bl_property = "node_name"
+
+    if TYPE_CHECKING:
+        node_name: str
+        node_values: str
+        at_top: bool
+    else:
+        node_name: StringProperty(name="Name", description="The node's name, such as Version", options=FRESH)
+        node_values: StringProperty(name="Values", description='As in ASCII FBX, such as 1, 2.5, "text"', options=FRESH)
+        at_top: BoolProperty(name="At the Top Level", description="Add it outside all other nodes", options=FRESH)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        node = self.file.node
+        return self.ask(context, f"Add a Node to {title_of(node)}" if node else "Add a Node", "Add")
+
+    def command(self) -> Command:
+        holder = (None if self.at_top else self.file.node) or self.file.document
+        name, values = unescape(self.node_name).strip().removesuffix(":"), unescape(self.node_values)
+        if not name:
+            raise FbxError("a node needs a name")
+        return self.edit(lambda: paste(holder, holder.read_text(f'"{name}": {values}'), None, "Add"), True)
+
+
+class FBXRAW_OT_duplicate(NodeOperator):
+    """Insert a copy of the selected node after it. A copied object gets an id and a name of its own"""
+
+    bl_idname = "fbx_raw.duplicate"
+    bl_label = "Duplicate Node"
+
+    def command(self) -> Command:
+        return self.edit(partial(duplicate, self.node), selects_added=True)
+
+
+class FBXRAW_OT_rename_node(_Dialog, NodeOperator):
+    """Rename the selected object, property or node"""
+
+    bl_idname = "fbx_raw.rename_node"
+    bl_label = "Rename"
+    bl_property = "new_name"
+
+    if TYPE_CHECKING:
+        new_name: str
+    else:
+        new_name: StringProperty(name="Name", description="The new name", options=FRESH)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        try:
+            self.new_name = escape(shown_name(self.node))
+        except FbxError:
+            return self.execute(context)  # which reports the damage
+        return self.ask(context, f"Rename {title_of(self.node)}", "Rename")
+
+    def command(self) -> Command:
+        return self.edit(partial(rename_node, self.node, unescape(self.new_name)))
+
+
+class FBXRAW_OT_delete_node(NodeOperator):
+    """Delete the selected node with the nodes below it. What refers to it stays"""
+
+    bl_idname = "fbx_raw.delete_node"
+    bl_label = "Delete Node"
+
+    def command(self) -> Command:
+        node = self.node
+
+        def delete() -> list[Change]:
+            with node.document.edit("Remove") as changes:
+                node.remove()
+            return changes
+
+        return self.edit(delete)
+
+
+class FBXRAW_OT_copy(NodeOperator):
+    """Copy the selected node, with the nodes below it, to the clipboard as ASCII FBX"""
+
+    bl_idname = "fbx_raw.copy"
+    bl_label = "Copy Node"
+
+    def command(self) -> Command:
+        node = self.node
+
+        def finish(text: str) -> str:
+            bpy.context.window_manager.clipboard = text
+            return f"Copied {title_of(node)}"
+
+        return Command("Copying", partial(workspace.clipboard.copy, node), finish)
+
+
+class FBXRAW_OT_paste(FileOperator):
+    bl_idname = "fbx_raw.paste"
+    bl_label = "Paste Nodes"
+    bl_description = "Insert the ASCII FBX that is on the clipboard"
+    bl_options = {"INTERNAL"}
+
+    if TYPE_CHECKING:
+        inside: bool
+    else:
+        inside: BoolProperty(name="Inside", description="Paste inside the selected node, not after it", options=FRESH)
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        return f"{cls.bl_description} {'inside' if properties.inside else 'after'} the selected node"
+
+    def command(self) -> Command:
+        text, file = bpy.context.window_manager.clipboard, self.file
+        return self.edit(partial(workspace.clipboard.paste, text, file.document, file.node, self.inside), True)
+
+
+class _PropertyOperator(NodeOperator):
+    @property
+    def owner(self) -> Node:
+        owner = property_owner(self.node)
+        if owner is None:
+            raise FbxError("select an object first")
+        return owner
+
+
+class FBXRAW_OT_add_property(_Dialog, _PropertyOperator):
+    """Give the object a property of your own, which importers show as a custom property"""
+
+    bl_idname = "fbx_raw.add_property"
+    bl_label = "Add Custom Property"
+    bl_property = "property_name"
+
+    if TYPE_CHECKING:
+        property_name: str
+        kind: str
+        value: str
+    else:
+        property_name: StringProperty(name="Name", description="The property's name", options=FRESH)
+        kind: EnumProperty(
+            name="Type",
+            description="What the property holds",
+            items=[(kind, kind.title(), f"Stored as {stored[0]}") for kind, stored in CUSTOM_KINDS.items()],
+        )
+        value: StringProperty(name="Value", description="Such as 2.5, true, some text, or 1,0.5,0", options=FRESH)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        return self.ask(context, self.bl_label, "Add")
+
+    def command(self) -> Command:
+        return self.edit(partial(add_custom_property, self.owner, self.property_name, self.kind, self.value), True)
+
+
+class FBXRAW_OT_override(_PropertyOperator):
+    """This is a default from the file's template. Give the object its own copy, which you can then edit"""
+
+    bl_idname = "fbx_raw.override"
+    bl_label = "Override Default"
+
+    if TYPE_CHECKING:
+        row: int
+    else:
+        row: IntProperty(min=0, options=FRESH)
+
+    def command(self) -> Command:
+        listed = self.file.selection.properties.get()
+        if listed is None:
+            raise FbxError("the properties are still being read")
+        return self.edit(partial(override_property, self.owner, listed[1][self.row].name), True)
+
+
+CLASSES = (
+    FBXRAW_OT_add_node,
+    FBXRAW_OT_duplicate,
+    FBXRAW_OT_rename_node,
+    FBXRAW_OT_delete_node,
+    FBXRAW_OT_copy,
+    FBXRAW_OT_paste,
+    FBXRAW_OT_add_property,
+    FBXRAW_OT_override,
+)

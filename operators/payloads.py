@@ -1,0 +1,93 @@
+"""Exporting the selected array, and saving or replacing the selected raw bytes."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty
+
+from ..fbx_raw import Node
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.tools import payloads
+from .base import FRESH, ChoosesFile, NodeOperator
+from .running import Command, Result
+
+
+class _Exports(ChoosesFile, NodeOperator):
+    def suggest_path(self) -> None:
+        folder = os.path.dirname(str(self.file.document.path))
+        self.filepath = self.filepath or os.path.join(folder, payloads.suggested_name(self.node))
+
+    def export(self, write: Callable[[Node, str], None]) -> Command:
+        path = self.chosen_path()
+        return Command("Exporting", partial(write, self.node, path), lambda _result: f"Wrote {printable(path)}")
+
+
+class FBXRAW_OT_export_array(_Exports):
+    """Write the array to a file, in rows as shown"""
+
+    bl_idname = "fbx_raw.export_array"
+    bl_label = "Export Array"
+
+    if TYPE_CHECKING:
+        format: str
+    else:
+        format: EnumProperty(
+            name="Format",
+            description="The kind of file",
+            items=[("NPY", "NumPy (.npy)", "Exact and compact"), ("CSV", "Text (.csv)", "For a spreadsheet")],
+            options=FRESH,
+        )
+        check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        self.suggest_path()
+        self.check(context)
+        return self.browse(context)
+
+    def check(self, context: bpy.types.Context | None) -> bool:
+        """Called as the name or format changes in the file browser."""
+        stem, ending = os.path.splitext(self.filepath)
+        wanted = f".{self.format.lower()}"
+        if ending.lower() == wanted or not os.path.basename(self.filepath):
+            return False
+        self.filepath = (stem if ending.lower() in (".npy", ".csv") else self.filepath) + wanted
+        return True
+
+    def command(self) -> Command:
+        return self.export(payloads.export_array)
+
+
+class FBXRAW_OT_save_bytes(_Exports):
+    """Write the raw bytes, such as an embedded image, to a file"""
+
+    bl_idname = "fbx_raw.save_bytes"
+    bl_label = "Save Bytes"
+
+    if not TYPE_CHECKING:
+        check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        self.suggest_path()
+        return self.browse(context)
+
+    def command(self) -> Command:
+        return self.export(payloads.save_bytes)
+
+
+class FBXRAW_OT_replace_bytes(ChoosesFile, NodeOperator):
+    """Replace the raw bytes with the contents of a file"""
+
+    bl_idname = "fbx_raw.replace_bytes"
+    bl_label = "Replace Bytes"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        return self.browse(context)
+
+    def command(self) -> Command:
+        return self.edit(partial(payloads.replace_bytes, self.node, self.chosen_path()))
+
+
+CLASSES = (FBXRAW_OT_export_array, FBXRAW_OT_save_bytes, FBXRAW_OT_replace_bytes)

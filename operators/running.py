@@ -1,0 +1,172 @@
+"""Running work so that Blender stays responsive: what does not end at once goes on between redraws."""
+
+import time
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import bpy
+
+from ..fbx_raw.errors import describe_failure
+from ..fbx_raw.view.jobs import Job
+from .state import redraw, workspace
+
+Result: TypeAlias = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+
+_UNNOTICED_SECONDS = 0.1
+_SLICE_SECONDS = 0.025
+_PROGRESS_SECONDS = 0.25
+_WATCH_SECONDS = 1.0
+
+
+class Command(NamedTuple):
+    label: str
+    work: Callable[[], Any]  # may be paused and cancelled, and must not touch bpy
+    finish: Callable[[Any], str | None] = lambda result: None  # takes its result, and gives what to report
+
+
+class Outcome(NamedTuple):
+    level: Literal["INFO", "ERROR"]
+    message: str | None
+
+    def report_through(self, operator: bpy.types.Operator) -> Result:
+        if self.message:
+            operator.report({self.level}, self.message)
+        return {"CANCELLED"} if self.level == "ERROR" else {"FINISHED"}
+
+
+class _Pump:
+    """What is in flight between the calls from Blender."""
+
+    unfinished: tuple[Job[Any], Command] | None = None
+    timer: Any = None
+
+
+def start(command: Command, may_pause: bool, keep_edits: bool = True) -> Outcome:
+    job = Job(command.label, command.work)
+    if may_pause and workspace.jobs.may_pause:
+        workspace.jobs.start_command(job, _UNNOTICED_SECONDS)
+    else:
+        job.run()
+    if job.is_over:
+        return _conclude(job, command, keep_edits)
+    _Pump.unfinished = job, command
+    keep_going()
+    redraw()
+    return Outcome("INFO", None)
+
+
+def keep_going() -> None:
+    """See to it that unfinished jobs go on. Safe to call while drawing."""
+    if workspace.jobs.current and _Pump.timer is None and not bpy.app.timers.is_registered(_start_pump):
+        bpy.app.timers.register(_start_pump, persistent=True)
+
+
+def _conclude(job: Job[Any], command: Command, keep_edits: bool = True) -> Outcome:
+    try:
+        if job.error:
+            raise job.error
+        if workspace.active:
+            workspace.active.follow_edits()
+        return Outcome("INFO", f"{command.label}: cancelled" if job.is_cancelled else command.finish(job.result))
+    except Exception as error:
+        return Outcome("ERROR", describe_failure(error))
+    finally:
+        if workspace.jobs.may_pause:
+            _look_after_files(keep_edits)
+
+
+def _look_after_files(keep_edits: bool) -> None:
+    if workspace.active and keep_edits:
+        workspace.active.recovery.keep()
+    if workspace.files and not bpy.app.timers.is_registered(_watch):
+        bpy.app.timers.register(_watch, first_interval=_WATCH_SECONDS, persistent=True)
+    redraw()
+
+
+def _watch() -> float | None:
+    """Notices changes on disk, stores the edits of a dragged color, and resumes jobs after a .blend is loaded."""
+    if not workspace.jobs.command:
+        for file in workspace.files:
+            file.recovery.keep()
+        if workspace.active and workspace.active.disk.look():
+            redraw()
+    keep_going()
+    return _WATCH_SECONDS if workspace.files else None
+
+
+def _start_pump() -> None:
+    windows = bpy.context.window_manager.windows
+    if windows and _Pump.timer is None:
+        with bpy.context.temp_override(window=windows[0]):
+            getattr(bpy.ops, "fbx_raw").wait("INVOKE_DEFAULT")  # noqa: B009
+
+
+def _stop_pump() -> None:
+    if _Pump.timer is not None:
+        bpy.context.window_manager.event_timer_remove(_Pump.timer)
+        _Pump.timer = None
+
+
+class FBXRAW_OT_wait(bpy.types.Operator):
+    """Carry on with long work until it ends or Esc is pressed"""
+
+    bl_idname = "fbx_raw.wait"
+    bl_label = "FBX Raw"
+    bl_options = {"INTERNAL"}
+
+    _next_redraw = 0.0
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        _Pump.timer = context.window_manager.event_timer_add(0.001, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        jobs, job = workspace.jobs, workspace.jobs.current
+        if event.type == "ESC" and event.value == "PRESS":
+            jobs.cancel()
+        elif event.type == "TIMER":
+            jobs.advance(_SLICE_SECONDS)
+        else:
+            return {"PASS_THROUGH"}
+        if jobs.current is not job or time.monotonic() > self._next_redraw:
+            self._next_redraw = time.monotonic() + _PROGRESS_SECONDS
+            redraw()
+        has_ended = _Pump.unfinished and _Pump.unfinished[0].is_over
+        if jobs.current and not has_ended:
+            return {"PASS_THROUGH"}
+        # Blender shows an operator's report only when the operator ends.
+        _stop_pump()
+        if _Pump.unfinished:
+            unfinished, _Pump.unfinished = _Pump.unfinished, None
+            _conclude(*unfinished).report_through(self)
+        keep_going()
+        return {"FINISHED"}
+
+    def cancel(self, context: bpy.types.Context | None) -> None:
+        _stop_pump()
+        keep_going()
+
+
+class FBXRAW_OT_cancel(bpy.types.Operator):
+    """Stop this work, and leave everything as it was (Esc)"""
+
+    bl_idname = "fbx_raw.cancel"
+    bl_label = "Cancel"
+    bl_options = {"INTERNAL"}
+
+    def execute(self, context: bpy.types.Context) -> Result:
+        workspace.jobs.cancel()
+        redraw()
+        return {"FINISHED"}
+
+
+def unregister() -> None:
+    _stop_pump()
+    _Pump.unfinished = None
+    for timer in _watch, _start_pump:
+        if bpy.app.timers.is_registered(timer):
+            bpy.app.timers.unregister(timer)
+
+
+CLASSES = (FBXRAW_OT_wait, FBXRAW_OT_cancel)

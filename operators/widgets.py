@@ -1,0 +1,150 @@
+"""The window manager's properties behind the lists, the search field and the switches. They hold nothing."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.view.relations import PropertyRow
+from .editors import FBXRAW_PG_editors
+from .fix_choices import FBXRAW_PG_fix_choices
+from .running import Command, start
+from .state import redraw, workspace
+
+_file_items: list[tuple[str, str, str]] = []  # Blender needs the strings of an enum's items kept alive
+
+
+def resize(placeholders: Any, count: int) -> None:
+    """A list widget needs an item for each of its rows."""
+    for index in range(len(placeholders), count):
+        placeholders.add().index = index
+    for index in range(len(placeholders) - 1, count - 1, -1):
+        placeholders.remove(index)
+
+
+def property_rows() -> list[PropertyRow]:
+    selection = workspace.active and workspace.active.selection
+    listed = selection.properties.peek() if selection else None
+    return listed[1] if listed else []
+
+
+def _list_files(_view: Any, _context: Any) -> list[tuple[str, str, str]]:
+    items = [
+        (str(index), file.name + (" *" if file.document.modified else ""), printable(str(file.document.path)))
+        for index, file in enumerate(workspace.files)
+    ]
+    if items != _file_items:
+        _file_items[:] = items
+    return _file_items
+
+
+def _get_file(_view: Any) -> int:
+    return workspace.files.index(workspace.active) if workspace.active else 0
+
+
+def _set_file(_view: Any, index: int) -> None:
+    if index < len(workspace.files) and not workspace.jobs.command:
+        workspace.activate(workspace.files[index]).disk.look()
+        redraw()
+
+
+def _set_mode(_view: Any, mode: int) -> None:
+    if workspace.active:
+        workspace.active.show_scene(bool(mode))
+
+
+def _get_row(_view: Any) -> int:
+    outline = workspace.active and workspace.active.outline
+    return outline.selected_index if outline else -1
+
+
+def _set_row(_view: Any, index: int) -> None:
+    if workspace.active:
+        workspace.active.select_row(index)
+
+
+def _get_row_text(placeholder: Any) -> str:
+    file = workspace.active
+    outline = file and file.outline
+    return (
+        file.label(outline, placeholder.index).text
+        if file and outline and placeholder.index < len(outline.rows)
+        else ""
+    )
+
+
+def _get_property(_view: Any) -> int:
+    node = workspace.active and workspace.active.node
+    return next((index for index, row in enumerate(property_rows()) if row.node is node), -1)
+
+
+def _set_property(_view: Any, index: int) -> None:
+    for row in property_rows()[index : index + 1]:
+        # Selecting a default would invite an edit to the template, and so to every object.
+        if workspace.active and not row.is_inherited:
+            workspace.active.go_to(row.node)
+
+
+def _get_search(_view: Any) -> str:
+    return workspace.active.search.text if workspace.active and workspace.active.search else ""
+
+
+def _set_search(_view: Any, text: str) -> None:
+    file = workspace.active
+    if file is None or workspace.jobs.command:
+        return
+    file.forget_search()
+    if text.strip():
+        outcome = start(Command("Searching", partial(file.start_search, text), file.adopt_search), may_pause=True)
+        file.problem = outcome.message or ""
+
+
+class FBXRAW_PG_row(bpy.types.PropertyGroup):
+    """A placeholder: a list draws the workspace's row at the same index."""
+
+    if not TYPE_CHECKING:
+        index: IntProperty()
+        tooltip: StringProperty(get=_get_row_text)
+
+
+class FBXRAW_PG_sidebar(bpy.types.PropertyGroup):
+    if not TYPE_CHECKING:
+        file: EnumProperty(
+            name="File",
+            description="The open file to work on; a star marks unsaved edits",
+            items=_list_files,
+            get=_get_file,
+            set=_set_file,
+        )
+        mode: EnumProperty(
+            name="View",
+            description="How the file is shown",
+            items=[
+                ("TREE", "Raw Tree", "Every node, as it stands in the file"),
+                ("SCENE", "Scene", "Models by parent, each with its geometry, materials, deformers and curves"),
+            ],
+            get=lambda _view: int(bool(workspace.active and workspace.active.shows_scene)),
+            set=_set_mode,
+        )
+        search: StringProperty(
+            name="Search",
+            description="Find a name, a text, an id, or a path such as **/P[UnitScaleFactor]",
+            get=_get_search,
+            set=_set_search,
+        )
+        rows: CollectionProperty(type=FBXRAW_PG_row)
+        row: IntProperty(name="Node", description="Select a node to see its values", get=_get_row, set=_set_row)
+        property_rows: CollectionProperty(type=FBXRAW_PG_row)
+        property_row: IntProperty(
+            name="Property",
+            description="Select a property to edit it. A dimmed one is a default, to be overridden first",
+            get=_get_property,
+            set=_set_property,
+        )
+        editors: PointerProperty(type=FBXRAW_PG_editors)
+        fix: PointerProperty(type=FBXRAW_PG_fix_choices)
+
+
+CLASSES = (FBXRAW_PG_fix_choices, FBXRAW_PG_row, FBXRAW_PG_sidebar)

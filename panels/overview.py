@@ -1,0 +1,37 @@
+"""Lists about the whole file: its changes, and where its bytes go."""
+
+import bpy
+
+from ..fbx_raw.view.open_file import OpenFile
+from .base import FilePanel, Layout, hint, link, page_row, paragraph, ready
+from .file import history_buttons
+
+
+class FBXRAW_PT_changes(FilePanel):
+    bl_label = "Changes"
+
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        history_buttons(layout.row(align=True), file, with_text=True)
+        rows = ready(layout, file.changes)
+        if rows == []:
+            hint(layout, "None since the file was opened")
+        for row in rows or ():
+            column = layout.box().column(align=True)
+            column.scale_y = 0.85
+            link(column, file, row.title, row.icon, row.node)
+            paragraph(column, f"{row.old} → {row.new}", 0.95)
+        page_row(layout, file, "changes")
+
+
+class FBXRAW_PT_sizes(FilePanel):
+    bl_label = "Sizes"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        for heading, rows in ready(layout, file.sizes) or ():
+            column = layout.column(align=True)
+            hint(column, heading)
+            for row in rows:
+                split = column.split(factor=0.68, align=True)
+                link(split, file, row.title, "NONE", row.node)
+                split.progress(factor=row.share, text=row.size)

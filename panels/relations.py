@@ -1,0 +1,99 @@
+"""What surrounds the selected node: its object's properties and connections, and its place in the file."""
+
+from typing import Any
+
+import bpy
+
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.scene.objects import owner_of
+from ..fbx_raw.view.labels import title_of, values_text
+from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view.relations import link_row
+from ..fbx_raw.view.selection import Selection
+from ..operators.state import sidebar
+from ..operators.widgets import property_rows, resize
+from .base import Layout, SelectionPanel, characters, hint, label, labelled, link, page_row, paragraph, ready
+from .nodes import RowList
+
+_PLACE_SHARE = 0.2
+_LINK_SHARE = 0.89
+
+
+class FBXRAW_UL_properties(RowList):
+    def draw_row(self, line: Layout, file: OpenFile, index: int) -> None:
+        for row in property_rows()[index : index + 1]:
+            split = line.split(factor=0.55)
+            split.active = not row.is_inherited
+            label(split, title_of(row.node))
+            label(split, values_text(row.node, file.clock))
+            if row.is_inherited:
+                line.operator("fbx_raw.override", text="", icon="DECORATE_OVERRIDE", emboss=False).row = index
+            else:
+                line.label(text="", icon="BLANK1")
+
+    def draw_filter(self, context: bpy.types.Context | None, layout: Layout) -> None:
+        layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
+
+    def filter_items(self, context: Any, data: Any, property: Any) -> Any:
+        wanted, shown = self.filter_name.lower(), self.bitflag_filter_item
+        rows = property_rows() if wanted else []
+        return [shown if wanted in printable(row.name).lower() else 0 for row in rows], []
+
+
+class FBXRAW_PT_properties(SelectionPanel):
+    bl_label = "Properties"
+
+    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+        owner, rows = ready(layout, selection.properties) or (None, None)
+        if owner and rows is not None:
+            view = sidebar(context)
+            resize(view.property_rows, len(rows))
+            row = layout.split(factor=_LINK_SHARE)
+            link(row, file, title_of(owner), "PROPERTIES", owner)
+            row.operator("fbx_raw.add_property", text="", icon="ADD")
+            layout.template_list("FBXRAW_UL_properties", "", view, "property_rows", view, "property_row", rows=5)
+        elif rows is not None:
+            hint(layout, "Select an object")
+
+
+class FBXRAW_PT_connections(SelectionPanel):
+    bl_label = "Connections"
+
+    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+        owner = owner_of(selection.node)
+        if owner is None:
+            hint(layout, "Select an object")
+            return
+        graph = ready(layout, file.graph)
+        if graph is None:
+            return
+        sides = ("outgoing", "Belongs to", graph.outgoing(owner)), ("incoming", "Has", graph.incoming(owner))
+        for name, heading, links in sides:
+            column = layout.column(align=True)
+            hint(column, heading if links else f"{heading} nothing")
+            for found in links[file.pager(name).fit(len(links))]:
+                title, icon, other, connection = link_row(found, graph, name == "outgoing")
+                row = column.split(factor=_LINK_SHARE, align=True)
+                link(row, file, title, icon, other)
+                row.operator("fbx_raw.go", text="", icon="LINKED", emboss=False).target = file.targets.number(
+                    connection
+                )
+            page_row(column, file, name)
+
+
+class FBXRAW_PT_location(SelectionPanel):
+    bl_label = "Location"
+
+    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+        if found := ready(layout, selection.whereabouts):
+            column = layout.column(align=True)
+            column.scale_y = 0.85
+            rest = labelled(column, "Path", _PLACE_SHARE)
+            for line in found.path_lines(characters(1 - _PLACE_SHARE)):
+                label(rest, line)
+            for title, text in ("Place", found.place), ("Size", found.size):
+                if text:
+                    paragraph(labelled(column, title, _PLACE_SHARE), text, 1 - _PLACE_SHARE)
+            row = layout.row(align=True)
+            row.operator("fbx_raw.copy_path").as_python = False
+            row.operator("fbx_raw.copy_path", text="Copy as Python").as_python = True

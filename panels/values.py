@@ -1,0 +1,151 @@
+"""The selected node's values, each with an editor that fits it."""
+
+from typing import Any
+
+import bpy
+
+from ..fbx_raw.tools.payloads import bytes_of
+from ..fbx_raw.tree.display import byte_size, counted, described_array
+from ..fbx_raw.view.arrays import array_rows
+from ..fbx_raw.view.fields import Field
+from ..fbx_raw.view.hex_page import hex_rows
+from ..fbx_raw.view.icons import icon_of
+from ..fbx_raw.view.labels import title_of
+from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view.selection import Selection
+from ..operators.state import sidebar
+from ..operators.widgets import resize
+from . import thumbnail
+from .base import Layout, SelectionPanel, characters, hint, label, labelled, link, page_button, problem, ready
+
+_LABEL_SHARE = 0.26
+_NARROWEST_HEX_WITH_TEXT = 48  # characters
+
+
+class FBXRAW_PT_values(SelectionPanel):
+    bl_label = "Values"
+
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        super().draw_file(context, layout, file)
+        if file.problem:
+            problem(layout, file.problem)
+
+    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+        shape, editors = ready(layout, selection.shape), sidebar(context).editors
+        if shape is None:
+            return
+        label(layout, title_of(selection.node), icon_of(selection.node))
+        if shape.kind == "array":
+            _array(layout, file, selection, editors, shape.width)
+        elif shape.kind == "bytes":
+            _bytes(layout, file, selection, editors)
+        else:
+            _fields(layout, file, selection, editors)
+
+
+def _fields(layout: Layout, file: OpenFile, selection: Selection, editors: Any) -> None:
+    fields = selection.prepare_fields(file.graph.get(), file.clock)
+    resize(editors.fields, len(fields))
+    if not fields:
+        hint(layout, "No values")
+    if selection.color:
+        labelled(layout, "Color", _LABEL_SHARE).prop(editors, "color", text="")
+    own, head = layout.column(align=True), layout.column(align=True)
+    head.active = False
+    for field, slot in zip(fields, editors.fields, strict=True):
+        _field(head if field.is_head else own, file, field, slot)
+    if selection.pager.is_needed:
+        _position_row(layout, file, editors, "Index")
+        hint(layout, counted(selection.pager.count, "value"))
+
+
+def _field(layout: Layout, file: OpenFile, field: Field, slot: Any) -> None:
+    is_bare_time = field.editor == "time" and field.label == "Value"
+    rest = labelled(layout, "Ticks" if is_bare_time else field.label, _LABEL_SHARE)
+    if field.editor == "fixed":
+        label(rest, field.text)
+    elif field.editor == "switch":
+        rest.prop(slot, "switch", text={"0": "Off", "1": "On"}.get(field.text, f"On ({field.text})"))
+    elif field.editor == "choice":
+        split = rest.split(factor=0.82, align=True)
+        split.prop(slot, "choice", text="")
+        split.prop(slot, "text", text="")
+    else:
+        rest.prop(slot, "text", text="")
+    if field.link_title:
+        link(rest, file, field.link_title, icon_of(field.link) if field.link else "BLANK1", field.link)
+    if field.editor == "time":
+        labelled(layout, "Seconds", _LABEL_SHARE).prop(slot, "seconds", text="")
+        if field.time[1]:
+            labelled(layout, "Frame", _LABEL_SHARE).prop(slot, "frame", text="")
+        layout.separator()
+
+
+def _array(layout: Layout, file: OpenFile, selection: Selection, editors: Any, width: int) -> None:
+    node, pager = selection.node, selection.pager
+    facts = layout.column(align=True)
+    facts.scale_y = 0.85
+    label(labelled(facts, "Count"), described_array(node.types, pager.count))
+    if width > 1:
+        label(labelled(facts, "Rows"), f"{pager.count // width:,} of {width}")
+    rest = labelled(facts, "Range")
+    if spread := ready(rest, selection.spread):
+        label(rest, spread.range)
+        if spread.non_finite:
+            rest = labelled(facts, "Not finite")
+            rest.alert = True
+            text = f"{spread.non_finite:,}, first at {spread.first_non_finite:,}"
+            rest.operator("fbx_raw.pick_element", text=text, translate=False).index = spread.first_non_finite
+        elif node.types in "fd":
+            label(labelled(facts, "Not finite"), "none")
+    if not pager.count:
+        return
+
+    grid = layout.box().column(align=True)
+    number_share = min(0.4, (len(f"{pager.span.stop // width:,}") + 1.5) / characters())
+    room = characters(1 - number_share) // width - 2
+    for number, cells in array_rows(node, pager.span, width, room, file.clock):
+        split = grid.split(factor=number_share, align=True)
+        hint(split, f"{number:,}")
+        row = split.split(align=True)
+        for index, text in cells:
+            is_chosen = index == pager.position
+            row.operator(
+                "fbx_raw.pick_element", text=text, emboss=is_chosen, depress=is_chosen, translate=False
+            ).index = index
+    column = layout.column(align=True)
+    _position_row(labelled(column, "Index", 0.2), file, editors, "")
+    labelled(column, "Value", 0.2).prop(editors, "element", text="")
+    row = layout.row(align=True)
+    for name in "NPY", "CSV":
+        row.operator("fbx_raw.export_array", text=f"Export .{name.lower()}").format = name
+
+
+def _bytes(layout: Layout, file: OpenFile, selection: Selection, editors: Any) -> None:
+    data = bytes_of(selection.node)
+    hint(layout, byte_size(len(data)))
+    if data and selection.node.name == "Content":
+        thumbnail.draw(layout, data)
+    if data:
+        grid = layout.box().column(align=True)
+        grid.scale_y = 0.8
+        is_wide = characters() >= _NARROWEST_HEX_WITH_TEXT
+        for row in hex_rows(data, selection.pager.span):
+            split = grid.split(factor=min(0.3, (len(str(selection.pager.span.stop)) + 2) / characters()))
+            hint(split, row.offset)
+            split = split.split(factor=0.65) if is_wide else split
+            label(split, row.digits)
+            if is_wide:
+                label(split, row.characters)
+    if selection.pager.is_needed:
+        _position_row(layout, file, editors, "Byte")
+    buttons = layout.row(align=True)
+    buttons.operator("fbx_raw.save_bytes", text="Save...", icon="EXPORT")
+    buttons.operator("fbx_raw.replace_bytes", text="Replace...", icon="IMPORT")
+
+
+def _position_row(layout: Layout, file: OpenFile, editors: Any, text: str) -> None:
+    row = layout.row(align=True)
+    page_button(row, file, "values", -1)
+    row.prop(editors, "position", text=text)
+    page_button(row, file, "values", 1)

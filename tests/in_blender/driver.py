@@ -1,0 +1,197 @@
+"""Drives the real sidebar with simulated clicks and keys. A scenario is a generator; Blender runs between its steps.
+
+The arguments after `--` are a folder and the scenario's own. To have a screenshot taken, it writes `NAME.wanted` in
+the folder and waits until that file is gone.
+"""
+
+import os
+import sys
+import time
+import traceback
+from pathlib import Path
+
+import bpy
+from bl_ext.user_default.fbx_raw import panels
+from bl_ext.user_default.fbx_raw.operators.state import workspace
+
+FOLDER, *ARGUMENTS = map(Path, sys.argv[sys.argv.index("--") + 1 :])
+ROW = 20  # pixels
+
+bpy.context.preferences.view.show_splash = False
+bpy.context.preferences.view.show_tooltips = False
+bpy.context.preferences.view.smooth_view = 0
+bpy.context.preferences.system.use_region_overlap = False
+
+
+def _fail_on_drawing_errors(draw_problem=panels.base.problem):
+    """A panel shows an exception as a message, which would let a test pass."""
+
+    def problem(layout, text):
+        if "internal error" in text:
+            traceback.print_exc()
+        draw_problem(layout, text)
+
+    panels.base.problem = problem
+
+
+_fail_on_drawing_errors()
+
+
+def until(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline, "this never came about"
+        yield
+    yield
+
+
+class Sidebar:
+    def __init__(self):
+        self.window = bpy.context.window_manager.windows[0]
+        self.area = next(area for area in self.window.screen.areas if area.type == "VIEW_3D")
+        self.region = next(region for region in self.area.regions if region.type == "UI")
+        self.x = self.y = 0
+        self._heights = {}  # where each widget was last found
+
+    def show(self):
+        self.area.spaces.active.show_region_ui = True
+        yield from until(lambda: not self.region.is_property_readonly("active_panel_category"))
+        self.region.active_panel_category = "FBX Raw"
+        self.region.tag_redraw()
+        yield
+
+    def only(self, *labels):
+        """Leave just these panels, all open, which keeps the search for a widget short."""
+        for panel in panels.PANELS:
+            if panel.is_registered:
+                bpy.utils.unregister_class(panel)
+        for panel in panels.PANELS:
+            if panel.bl_label in labels:
+                panel.bl_options = set()
+                bpy.utils.register_class(panel)
+        self.region.tag_redraw()
+        yield from self.settle()
+
+    def settle(self):
+        yield from until(lambda: workspace.jobs.current is None)
+        yield
+
+    def send(self, kind, value, **options):
+        self.window.event_simulate(kind, value, x=self.x, y=self.y, **options)
+
+    def move(self, x, y):
+        self.x, self.y = int(x), int(y)
+        self.send("MOUSEMOVE", "NOTHING")
+        yield
+        yield  # the event is handled after the next timer, not before it
+
+    def hovered(self):
+        """The widget under the mouse, as the Python that Blender would copy for it."""
+        manager = bpy.context.window_manager
+        kept, found = manager.clipboard, ""
+        with bpy.context.temp_override(window=self.window, area=self.area, region=self.region):
+            for copy in bpy.ops.ui.copy_python_command_button, bpy.ops.ui.copy_data_path_button:
+                if not found and copy.poll():
+                    copy()
+                    found, manager.clipboard = manager.clipboard, kept
+        return found
+
+    def point_at(self, wanted, across=0.6):
+        """Move along a line, `across` of the sidebar's width from its left, until the widget is under the mouse."""
+        self.region.tag_redraw()
+        seen, top = set(), self.region.y + self.region.height - 30
+        start = self._heights.get(wanted, top)
+        for y in sorted(range(top, self.region.y, -16), key=lambda y: abs(y - start)):
+            yield from self.move(self.region.x + int(across * self.region.width), y)
+            seen.add(widget := self.hovered())
+            if wanted in widget:
+                self._heights[wanted] = y
+                return
+        yield from self.screenshot("failure")
+        raise AssertionError(f"{wanted} is not among {seen}")
+
+    def press(self, key, **options):
+        for value in "PRESS", "RELEASE":
+            self.send(key, value, **options)
+            yield
+        yield
+
+    def click(self, wanted, across=0.6):
+        yield from self.point_at(wanted, across)
+        yield from self.press("LEFTMOUSE")
+
+    def click_beside(self, right=0, down=0):
+        """For what cannot be told by hovering, such as a list's row or a menu."""
+        yield from self.move(self.x + right, self.y - down)
+        yield from self.press("LEFTMOUSE")
+
+    def choose(self, wanted, accelerator, across=0.6):
+        """A digit picks that entry of an open menu."""
+        yield from self.click(wanted, across)
+        yield from self.press(accelerator)
+
+    def type(self, text, then="RET"):
+        for character in text:
+            self.send("A", "PRESS", unicode=character)
+        yield
+        yield from self.press(then)
+
+    def type_into(self, wanted, text, across=0.6):
+        yield from self.click(wanted, across)
+        yield from self.type(text)
+
+    def search(self, text):
+        yield from self.type_into("fbx_raw.search", text, across=0.4)
+        yield from self.settle()
+
+    def resize(self, width):
+        """Drag the sidebar's edge."""
+        middle = self.region.y + 20
+        yield from self.move(self.region.x + 1, middle)
+        self.send("LEFTMOUSE", "PRESS")
+        yield
+        yield from self.move(self.region.x + self.region.width - width, middle)
+        self.send("LEFTMOUSE", "RELEASE")
+        yield
+        yield
+
+    def screenshot(self, name, in_place=False):
+        if not in_place:
+            yield from self.move(self.region.x - 100, self.region.y + 100)
+        yield
+        marker = FOLDER / f"{name}.wanted"
+        region, margin = self.region, 200 * in_place
+        top = self.window.height - region.y - region.height
+        marker.write_text(f"{region.width + margin}x{region.height}+{region.x - margin}+{top}")
+        yield from until(lambda: not marker.exists())
+
+
+def pick_in_file_browser(path, waits=True):
+    windows = bpy.context.window_manager.windows
+    yield from until(lambda: len(windows) > 1)
+    area = windows[1].screen.areas[0]
+    area.spaces.active.params.directory = os.fsencode(path.parent)
+    area.spaces.active.params.filename = path.name
+    yield
+    with bpy.context.temp_override(window=windows[1], area=area):
+        bpy.ops.file.execute()
+    yield from until(lambda: len(windows) == 1)
+    yield from until(lambda: workspace.jobs.current is None or not waits)
+
+
+def play(scenario):
+    """Ends Blender abruptly, as a crash would, unless the scenario has quit it."""
+
+    def tick():
+        try:
+            next(scenario)
+            return 0.005
+        except StopIteration:
+            sys.stdout.flush()
+            os._exit(0)
+        except Exception:  # Blender would print it and keep running
+            traceback.print_exc()
+            sys.stderr.flush()
+            os._exit(1)
+
+    bpy.app.timers.register(tick, first_interval=0.5, persistent=True)
