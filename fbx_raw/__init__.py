@@ -1,6 +1,7 @@
 """FBX Raw: open an FBX file as its tree of nodes, change values, and keep every other byte."""
 
 from .errors import FbxError
+from .tools.convert import convert
 from .tools.edit import add, remove, set_value
 from .tools.fix import fix
 from .tools.info import Info, info
@@ -19,6 +20,7 @@ __all__ = [
     "Node",
     "Sizes",
     "add",
+    "convert",
     "dumps",
     "fix",
     "info",

@@ -10,7 +10,7 @@ from programs import CHAIR, CHECKOUT
 import fbx_raw
 
 # Each may import only itself and what stands before it.
-LAYERS = ["escapes", "errors", "progress", "codec", "tree", "scene", "tools", "view", "cli"]
+LAYERS = ["escapes", "errors", "progress", "parallel", "codec", "tree", "scene", "tools", "view", "cli"]
 
 
 def imports_of(path):
@@ -40,7 +40,10 @@ def test_imports_point_one_way():
 def test_only_the_codec_knows_the_encodings_apart():
     for path in CHECKOUT.glob("fbx_raw/**/*.py"):
         if "codec" not in path.relative_to(CHECKOUT).parts:
-            assert not any(name[1:3] in (["codec", "ascii"], ["codec", "binary"]) for _, name in imports_of(path)), path
+            assert not any(
+                name[1:3] in (["codec", "ascii"], ["codec", "binary"], ["codec", "json"])
+                for _, name in imports_of(path)
+            ), path
 
 
 def test_the_extension_and_the_package_have_one_version():

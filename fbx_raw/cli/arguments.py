@@ -25,7 +25,7 @@ class _Parser(ArgumentParser):
 
 def overview(commands: list[Command]) -> str:
     listing = "\n".join(
-        f"  {command.name:<8}{command.summary}\n{'':<12}{PROGRAM} {command.example}" for command in commands
+        f"  {command.name:<10}{command.summary}\n{'':<14}{PROGRAM} {command.example}" for command in commands
     )
     return (
         f"usage: {PROGRAM} COMMAND [options] FILE...\n\n"

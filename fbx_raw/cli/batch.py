@@ -48,16 +48,22 @@ def _run_one(name: str, options: Namespace, target: Target) -> Report:
 def _saved(document: Document, report: Report, options: Namespace, target: Target) -> Report:
     is_changed = document.modified
     writes = not options.dry_run and (is_changed or target.output is not None)
+    backup = None
     if writes:
         if target.output and target.mirrors:
             os.makedirs(os.path.dirname(target.output), exist_ok=True)
-        document.save(target.output, backup=not options.no_backup, force=options.force)
+        if target.output and target.is_beside and not options.no_backup:
+            backup = document.save_over(target.output)
+        else:
+            document.save(target.output, backup=not options.no_backup, force=options.force)
+            backup = document.backup
     written = (target.output or target.file) if writes else None
     if written:
-        note = f"wrote {written}" + (
-            f", keeping the previous file as {document.backup.name}" if document.backup else ""
+        note = "; ".join(
+            [f"wrote {written}" + (f", keeping the previous file as {backup.name}" if backup else ""), *document.notes]
         )
     else:
         note = "dry run, so nothing was written" if is_changed or target.output else "nothing to change"
-    fields = {"written": written, "backup": document.backup and str(document.backup)}
+    fields: dict[str, object] = {"written": written, "backup": backup and str(backup)}
+    fields |= {"notes": document.notes} if document.notes else {}
     return report._replace(fields=report.fields | fields, note=printable(note))

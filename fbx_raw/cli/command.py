@@ -26,4 +26,6 @@ class Command(NamedTuple):
     add_arguments: Callable[[ArgumentParser], object] = lambda parser: None
     check: Callable[[Namespace], object] = lambda options: None  # refuses bad options before any file is read
     writes: bool = False
+    # The name that a file's output takes, where that is not its own.
+    output_name: Callable[[str, Namespace], str] = lambda name, options: name
     prints_blocks: bool = False  # its lines belong under the file's name, rather than each after it

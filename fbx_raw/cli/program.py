@@ -45,7 +45,9 @@ def _run(words: list[str], use_threads: bool) -> int:
     command = COMMANDS[words[0]]
     options = arguments.parse(command, words[1:])
     command.check(options)
-    targets, several = plan(options.files, options.output if command.writes else None)
+    targets, several = plan(
+        options.files, options.output if command.writes else None, lambda name: command.output_name(name, options)
+    )
     statuses = set()
     with (
         _output_stream(options, targets) as stream,

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..errors import FbxError
@@ -13,10 +13,11 @@ class Target(NamedTuple):
     file: str
     output: str | None = None  # None to write in place
     mirrors: bool = False  # the output lies in a folder that may have to be made
+    is_beside: bool = False  # nobody named the output, so a file that is already there gets a backup
     problem: str | None = None  # why this folder gives no files
 
 
-def plan(arguments: list[str], output: str | None) -> tuple[list[Target], bool]:
+def plan(arguments: list[str], output: str | None, output_name: Callable[[str], str]) -> tuple[list[Target], bool]:
     """The targets, each file once, and whether the arguments can stand for several files."""
     paths = [path for argument in arguments for path in _expanded(argument)]
     several = paths != arguments or len(paths) > 1 or os.path.isdir(paths[0])
@@ -30,7 +31,9 @@ def plan(arguments: list[str], output: str | None) -> tuple[list[Target], bool]:
     for path in paths:
         for target in _targets_under(path, output) if os.path.isdir(path) else [Target(path)]:
             relative = os.path.basename(path) if target.file == path else os.path.relpath(target.file, path)
-            destination = os.path.join(output, relative) if output and mirrors else output
+            destination = os.path.join(output, output_name(relative)) if output and mirrors else output
+            if output is None and output_name(target.file) != target.file:
+                target, destination = target._replace(is_beside=True), output_name(target.file)
             targets.setdefault(
                 (identity(target.file), destination), target._replace(output=destination, mirrors=mirrors)
             )

@@ -1,4 +1,4 @@
-"""The commands that edit: set, add, remove and fix."""
+"""The commands that edit: set, add, remove, fix and convert."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -7,9 +7,11 @@ from typing import Any
 from ..errors import FbxError
 from ..scene.programs import PROGRAMS
 from ..scene.quantities import UNITS
+from ..tools.convert import check_request, convert
 from ..tools.edit import TOP_LEVEL, add, remove, set_value
 from ..tools.fix import fix, read_request
-from ..tree.document import Document
+from ..tree.conversion import read_encoding
+from ..tree.document import Document, is_json_path
 from ..tree.journal import Change
 from ..tree.paths import parse_path
 from .arguments import whole_number
@@ -81,6 +83,28 @@ def _fix(document: Document, options: Namespace) -> Report:
     return _report(fix(document, **_fix_options(options)), options)
 
 
+def _convert_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--to", metavar="ENCODING", help="binary, ascii or json; JSON goes to NAME.json")
+    parser.add_argument("--version", type=whole_number(0), metavar="N", help="7100, 7200 and so on to 7700")
+
+
+def _check_convert(options: Namespace) -> None:
+    if options.to is None and options.output and is_json_path(options.output):
+        options.to = "json"
+    check_request(options.to, options.version)
+    options.to = options.to and read_encoding(options.to)
+
+
+def _converted_name(name: str, options: Namespace) -> str:
+    if options.to is None or (options.to == "json") == is_json_path(name):
+        return name
+    return os.path.splitext(name)[0] + (".json" if options.to == "json" else ".fbx")
+
+
+def _convert(document: Document, options: Namespace) -> Report:
+    return _report(convert(document, to=options.to, version=options.version), options)
+
+
 COMMANDS = [
     Command(
         "set",
@@ -117,5 +141,15 @@ COMMANDS = [
         _fix_arguments,
         check=lambda options: read_request(**_fix_options(options)),
         writes=True,
+    ),
+    Command(
+        "convert",
+        "change the encoding or the version",
+        "convert --to binary --version 7400 hero.fbx",
+        _convert,
+        _convert_arguments,
+        check=_check_convert,
+        writes=True,
+        output_name=_converted_name,
     ),
 ]

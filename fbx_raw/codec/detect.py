@@ -7,6 +7,7 @@ from .binary.layout import MAGIC
 from .binary.source import BinarySource
 from .source import Source
 
+_OWN_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 _IMPOSTORS = (
     (rb"(\xef\xbb\xbf)?version https://git-lfs", "a Git LFS pointer; run `git lfs pull` to get the real one"),
     (rb"\xff\xfe\0\0|\0\0\xfe\xff", "UTF-32 text; save it as UTF-8"),
@@ -30,6 +31,10 @@ def open_source(data: bytes, file: str | None) -> Source:
         return BinarySource(data, file)
     if not data:
         raise FbxError("the file is empty", file=file, place="byte 0")
+    if _OWN_JSON.match(start) and (b'"fbx-raw"' in start or b'"fbx-raw"' in data[-4096:]):
+        from .json.source import JsonSource
+
+        return JsonSource(data, file)
     for pattern, what in _IMPOSTORS:
         if re.match(pattern, start, re.DOTALL):
             raise FbxError(f"this is not an FBX file but {what}", file=file, place="byte 0")

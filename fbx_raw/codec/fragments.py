@@ -3,7 +3,7 @@
 from ..errors import FbxError
 from ..escapes import to_bytes, to_text
 from .ascii.fresh import node_text
-from .ascii.source import AsciiSource, as_spelled
+from .ascii.source import AsciiSource, with_letter_flags
 from .ascii.spelling import Style
 from .inference import new_content
 from .records import MAX_DEPTH, TOO_DEEP, Draft, Record
@@ -23,7 +23,7 @@ def write_fragment(draft: Draft, parent_name: str, version: int) -> str:
 
 def _spelled(draft: Draft) -> Draft:
     children = draft.children and [_spelled(child) for child in draft.children if isinstance(child, Draft)]
-    return Draft(None, draft.name, draft.content and as_spelled(draft.content), children and list(children))
+    return Draft(None, draft.name, draft.content and with_letter_flags(draft.content), children and list(children))
 
 
 def _draft(source: AsciiSource, record: Record, parent_name: str, depth: int) -> Draft:

@@ -6,6 +6,7 @@ from . import known_types
 from .records import Value
 
 FIRST_VERSION_WITH_ARRAYS = 7000
+FIRST_VERSION_WITH_KEY_BITS = 7200  # from which text spells `KeyAttrDataFloat` as integers
 
 # How many strings (name, type, label, flags) come before a property's own values.
 PROPERTY_HEADS = {"P": 4, "Property": 3}
@@ -82,7 +83,8 @@ def holds_object_name(parent_name: str, name: str, values: Sequence[Value], posi
 
 def needs_block(parent_name: str, name: str, values: Sequence[Value]) -> bool:
     """Whether a new node gets a block while it has no children, as the SDK's objects and containers do."""
-    return parent_name in _OBJECT_LISTS or not (values or name in _ARRAY_CODES or signatures(parent_name, name, values))
+    is_leaf = values or name in _ARRAY_CODES or name == "CameraIndexName" or signatures(parent_name, name, values)
+    return parent_name in _OBJECT_LISTS or not is_leaf
 
 
 def _key_signature(values: Sequence[Value]) -> str:

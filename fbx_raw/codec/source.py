@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ..errors import FbxError
 from . import schema
-from .records import Content, Entry, Output, Record
+from .records import Content, Entry, Output, Record, record_of
 
 _MEMO_RECORD_BYTES = 256
 _MEMO_ENTRIES = 20_000
@@ -27,24 +27,42 @@ class Source(ABC):
     version: int
     top_level: list[Record]
     main_count: int  # how many of `top_level` come before the second record list of old binary files
-    _position_bytes = 0  # leading bytes of a record that depend on where it lies
+    position_bytes = 0  # leading bytes of a record that depend on where it lies
 
     def __init__(self, data: bytes, file: str | None) -> None:
         self.data = data
+        self.original = data  # the file itself, which records refer to in all encodings but JSON
         self.file = file
         self._memo: dict[tuple[str, bytes], Content] = {}
+
+    @property
+    def fbx_encoding(self) -> str:
+        """Whose nodes these are: binary files have a few that ASCII ones lack, and JSON holds either set."""
+        return self.encoding
+
+    @property
+    def stated_version(self) -> int:
+        """Binary files before version 6000 all say 3000 in their header, and the real one elsewhere."""
+        return self.version
+
+    def split(self, top_level: list[Entry]) -> list[list[Entry]]:
+        """The entries by record list. A new node belongs to the list of the node before it."""
+        if self.main_count == len(self.top_level):
+            return [top_level]
+        second = [record_of(entry) for entry in top_level].index(self.top_level[self.main_count])
+        return [top_level[:second], top_level[second:]]
 
     def content(self, record: Record, parent_name: str) -> Content:
         """The record's values. Most small records repeat, so equal ones are decoded once and shared."""
         _, start, body, end = record
         if body - start > _MEMO_RECORD_BYTES or body < end:
-            return self._decode(record, parent_name)
-        key = (parent_name, self.data[start + self._position_bytes : body])
+            return self.decode(record, parent_name)
+        key = (parent_name, self.data[start + self.position_bytes : body])
         content = self._memo.get(key)
         if content is None:
             if len(self._memo) >= _MEMO_ENTRIES:
                 self._memo.clear()
-            content = self._memo[key] = self._decode(record, parent_name)
+            content = self._memo[key] = self.decode(record, parent_name)
         return content
 
     def may_hold(self, start: int, end: int, needle: Needle, any_case: bool = False) -> bool:
@@ -96,7 +114,8 @@ class Source(ABC):
         """The file with these top-level entries."""
 
     @abstractmethod
-    def _decode(self, record: Record, parent_name: str) -> Content: ...
+    def decode(self, record: Record, parent_name: str) -> Content:
+        """The record's values, afresh."""
 
 
 def needle_for(text: str, any_case: bool = False) -> Needle:

@@ -3,14 +3,11 @@
 from typing import NamedTuple
 
 from ..tree.document import Document
+from ..tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
 from ..tree.node import Node
 from .properties import value_start
 from .settings import Settings
 
-_OLD_RATE, _NEW_RATE = 46_186_158_000, 141_120_000
-_OLD_RATE_MARK = 127
-_FIRST_HEADER_WITH_MARK = 1004
-_FIRST_VERSION_WITH_NEW_RATE = 8000
 _TIME_NODES = ("LocalTime", "ReferenceTime", "TimeLineStartTime", "TimeLineStopTime", "Key", "KeyTime")
 
 
@@ -20,7 +17,7 @@ class Clock(NamedTuple):
 
     @property
     def ticks_per_frame(self) -> float | None:
-        if self.frame_rate is None:
+        if self.frame_rate is None or not 1e-6 < self.frame_rate < 1e6:
             return None
         # 29.97 and its kin stand for a whole rate times 1000/1001.
         whole = round(self.frame_rate * 1.001)
@@ -30,21 +27,11 @@ class Clock(NamedTuple):
         )
 
 
-USUAL_CLOCK = Clock(_OLD_RATE, None)
+USUAL_CLOCK = Clock(OLD_TICKS_PER_SECOND, None)
 
 
 def clock_of(document: Document) -> Clock:
-    header_version, mark = (
-        node.values[0] if node and node.types in ("I", "L") else None
-        for node in map(
-            document.find, ("FBXHeaderExtension/FBXHeaderVersion", "FBXHeaderExtension/OtherFlags/TCDefinition")
-        )
-    )
-    if mark is not None and (header_version or 0) >= _FIRST_HEADER_WITH_MARK:
-        is_old = mark == _OLD_RATE_MARK
-    else:
-        is_old = document.version < _FIRST_VERSION_WITH_NEW_RATE
-    return Clock(_OLD_RATE if is_old else _NEW_RATE, Settings(document).frame_rate)
+    return Clock(ticks_per_second(document), Settings(document).frame_rate)
 
 
 def is_time(node: Node, position: int) -> bool:

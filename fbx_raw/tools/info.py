@@ -40,7 +40,7 @@ class Info(NamedTuple):
         }[self.axes]
         is_own_exporter = (self.application or "").split(" ")[0] in (self.exporter or "")
         rows = [
-            ("Format", f"FBX {self.version}, {'ASCII' if self.encoding == 'ascii' else self.encoding}"),
+            ("Format", f"FBX {self.version}, {self.encoding if self.encoding == 'binary' else self.encoding.upper()}"),
             ("Exporter", self.exporter or "not stated"),
             ("Made in", "" if is_own_exporter else self.application or ""),
             ("Axes", axes),

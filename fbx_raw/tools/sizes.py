@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ..errors import require
 from ..progress import tracked
-from ..scene.objects import objects_in
-from ..tree.document import Document, dumps, loads
-from ..tree.extent import size_of
+from ..scene.objects import FIRST_VERSION_WITH_IDS, objects_in
+from ..tree.document import Document
+from ..tree.extent import as_written, size_of
 from ..tree.node import Node
 
 _MOST_OBJECTS = 10
@@ -31,24 +31,21 @@ class Sizes(NamedTuple):
 
 
 def sizes(document: Document) -> Sizes:
-    """The sizes in the file that saving would write."""
+    """The sizes with all edits, in the encoding that the file was read in; for JSON, in binary."""
     require(document, Document, "the document")
-    data = dumps(document)
-    measured = loads(data) if document.steps else document
-    sections, objects = (dict(_sized(*map(listing, (document, measured)))) for listing in (_sections, _objects))
+    measured, total = as_written(document)
+    sections = dict(_sized(document.children, measured.children))
+    has_ids = document.version >= FIRST_VERSION_WITH_IDS
+    objects = dict(_sized(_objects(document, has_ids), _objects(measured, has_ids)))
     largest = heapq.nlargest(_MOST_OBJECTS, objects, objects.__getitem__)
     return Sizes(
-        len(data), _by_name(sections), _by_name(objects), [Share(node.name, objects[node], [node]) for node in largest]
+        total, _by_name(sections), _by_name(objects), [Share(node.name, objects[node], [node]) for node in largest]
     )
 
 
-def _sections(document: Document) -> list[Node]:
-    return document.children
-
-
-def _objects(document: Document) -> list[Node]:
-    """Before version 7000 the keys lie in the takes, so those count too."""
-    return objects_in(document) + (document.find_all("Takes/Take") if document.version < 7000 else [])
+def _objects(document: Document, has_ids: bool) -> list[Node]:
+    """Before there were ids, the keys lay in the takes, so those count too."""
+    return objects_in(document) + ([] if has_ids else document.find_all("Takes/Take"))
 
 
 def _sized(nodes: list[Node], twins: list[Node]) -> Iterator[tuple[Node, int]]:

@@ -38,14 +38,17 @@ class ChildList:
     def present(self) -> list[Node]:
         return [node for node in self.nodes if node._is_present()] if self.revision else self.nodes.copy()
 
-    def insert(self, node: Node, index: int | None) -> None:
+    def slot(self, index: int | None) -> int:
+        """Where in `nodes` a child goes to stand before the present one at `index`."""
         if index is None:
             following = None
         elif index < 0:
             following = next(iter(self.present()[index:]), None)
+        elif not self.revision:
+            return min(index, len(self.nodes))
         else:
             following = next(islice((other for other in self.nodes if other._is_present()), index, None), None)
-        self.nodes.insert(self.nodes.index(following) if following else len(self.nodes), node)
+        return self.nodes.index(following) if following else len(self.nodes)
 
     def note_change(self, node: Node, moves: bool) -> None:
         self.revision += 1

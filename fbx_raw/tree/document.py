@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ..codec.detect import open_source
-from ..codec.records import Draft, Output, Value
+from ..codec.records import Content, Draft, Output, Value
+from ..codec.source import Source
 from ..errors import FbxError
 from ..progress import spans
 from . import files, query
@@ -24,17 +25,26 @@ _HASHED_BYTES = 1 << 22
 class Document:
     """Get one from `load` or `loads`. It holds the file's bytes, so the file itself may change or go."""
 
-    def __init__(self, data: bytes, path: PathLike | None = None) -> None:
-        self._source = open_source(data, None if path is None else os.fspath(path))
+    def __init__(self, data: bytes | Source, path: PathLike | None = None) -> None:
+        self._source = (
+            data if isinstance(data, Source) else open_source(data, None if path is None else os.fspath(path))
+        )
+        self.notes: list[str] = []  # what the last conversion could not carry over exactly
         self._journal = Journal()
         self._revision = 0
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
         self._root = Node(self, None, None)
         self._root._child_list = ChildList([Node(self, self._root, record) for record in self._source.top_level])
+        # Outside the tree, but a node so that the journal records a change of format like any other.
+        self._format = Node(self, None, None)
+        self._format._name, self._format._decoded = (
+            "Format",
+            Content((self._source.encoding, self._source.version), "SI"),
+        )
         self._second_list = self._root.children[self._source.main_count :]
         self._path = None if path is None else Path(path).absolute()
         self._saved_change: Change | None = None
-        self._saved_output: Output = [data]
+        self._saved_output: Output = [self._source.original]
         self._saved_digest = ""
         self._backup: Path | None = None
 
@@ -43,12 +53,17 @@ class Document:
 
     @property
     def version(self) -> int:
-        return self._source.version
+        return int(self._format.values[1])
 
     @property
     def encoding(self) -> str:
-        """`"binary"` or `"ascii"`."""
-        return self._source.encoding
+        """`"binary"`, `"ascii"` or `"json"`."""
+        return str(self._format.values[0])
+
+    @property
+    def is_converted(self) -> bool:
+        """Whether it is saved in another encoding or version than it was read in."""
+        return (self.encoding, self.version) != (self._source.encoding, self._source.version)
 
     @property
     def path(self) -> Path | None:
@@ -148,19 +163,43 @@ class Document:
     def redo(self) -> bool:
         return self._journal.redo()
 
-    def save(self, path: PathLike | None = None, *, backup: bool = True, force: bool = False) -> None:
+    def set_format(self, encoding: str | None, version: int | None) -> None:
+        from .conversion import checked_format
+
+        self._format.set(checked_format(self, encoding, version), "SI")
+
+    def save(
+        self,
+        path: PathLike | None = None,
+        *,
+        encoding: str | None = None,
+        version: int | None = None,
+        backup: bool = True,
+        force: bool = False,
+    ) -> None:
         """Write the document's own file, or a copy at `path`.
 
         `force` overwrites the own file even though another program changed it since it was opened.
         """
         if path is not None and not self._is_own_file(path):
-            files.replace(path, self._render())
-            return
-        if self._path is None:
+            files.replace(path, self._render(encoding, version))
+        elif self._path is None:
             raise FbxError("this document was made from bytes, so it needs a path to be saved to")
+        elif encoding is None and version is None:
+            self._save_in_place(self._path, backup, force)
+        else:
+            with self.edit("Convert"):
+                self.set_format(encoding, version)
+                self._save_in_place(self._path, backup, force)
+
+    def _save_in_place(self, path: Path, backup: bool, force: bool) -> None:
+        if (self.encoding == "json") != (self._source.encoding == "json") and (self.encoding == "json") != is_json_path(
+            path
+        ):
+            raise self.error(f"as {self.encoding} it would no longer be what its name says; save it under another")
         output = self._render()
         saved = files.update(
-            self._path,
+            path,
             output if self.modified else None,
             expected=self._saved_output,
             force=force,
@@ -179,6 +218,13 @@ class Document:
         files.replace(path, output)
         self._path, self._source.file, self._backup = Path(path).absolute(), os.fspath(path), None
         self._mark_saved(output)
+
+    def save_over(self, path: PathLike) -> Path | None:
+        """Write a copy, and return the backup of any other file that was there."""
+        output, target = self._render(), Path(path)
+        if files.holds(target, output):
+            return None
+        return files.update(target, output, expected=[], force=True, backup=True, has_backup=False)
 
     def changed_on_disk(self) -> bool:
         """Whether its file has gone, or holds other bytes than when it was last read or written."""
@@ -200,10 +246,25 @@ class Document:
         """An error that names this document's file."""
         return FbxError(cause, file=self._source.file)
 
-    def _render(self) -> Output:
-        if self._journal.latest is None:
-            return [self._source.data]
-        return self._source.render(entries_of(self._root))
+    def _render(self, encoding: str | None = None, version: int | None = None) -> Output:
+        self.notes = []
+        if self.is_converted or encoding is not None or version is not None:
+            from .conversion import checked_format, converted
+
+            wanted = checked_format(self, encoding, version)
+            if wanted != (self._source.encoding, self._source.version):
+                output, self.notes = converted(self, wanted)
+                return output
+        return self._source.render(entries_of(self._root)) if self._has_edits() else [self._source.original]
+
+    def _has_edits(self) -> bool:
+        return self._root._dirty and self._journal.latest is not None
+
+    def _as_written(self) -> "Document":
+        """A separate document of what saving would write, but in the format that this one was read in."""
+        if not self._has_edits():
+            return Document(self._source)
+        return Document(open_source(b"".join(self._source.render(entries_of(self._root))), self._source.file))
 
     def _mark_saved(self, output: Output) -> None:
         self._saved_change, self._saved_output = self._journal.latest, output
@@ -218,6 +279,10 @@ class Document:
         return self.children.index(following) if following and index is None else index
 
 
+def is_json_path(path: PathLike) -> bool:
+    return os.fspath(path).lower().endswith(".json")
+
+
 def load(path: PathLike) -> Document:
     return Document(files.read(path), path)
 
@@ -228,6 +293,6 @@ def loads(data: bytes | bytearray | memoryview) -> Document:
     return Document(bytes(data))
 
 
-def dumps(document: Document) -> bytes:
+def dumps(document: Document, *, encoding: str | None = None, version: int | None = None) -> bytes:
     """The bytes that saving would write."""
-    return b"".join(document._render())
+    return b"".join(document._render(encoding, version))

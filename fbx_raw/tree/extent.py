@@ -1,5 +1,6 @@
 """Where a node lies in the file as it was opened, and how much work it is to read."""
 
+from .document import Document
 from .node import Node
 
 _QUICK_BYTES = 1 << 15  # about a millisecond of the slowest decoding
@@ -9,6 +10,12 @@ def size_of(node: Node) -> int:
     """With the nodes below it; 0 for a node that was added."""
     record = node._record
     return record[3] - record[1] if record else 0
+
+
+def as_written(document: Document) -> tuple[Document, int]:
+    """A document whose nodes have the sizes that this one's edits give them, and its whole size."""
+    written = document._as_written() if document._has_edits() else document
+    return written, len(written._source.data)
 
 
 def place_of(node: Node) -> str | None:

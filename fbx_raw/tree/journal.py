@@ -42,7 +42,7 @@ class Change:
 
     @property
     def path(self) -> str:
-        return self.node.path
+        return self.node.path or self.node.name
 
     @property
     def old(self) -> Any:

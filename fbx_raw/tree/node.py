@@ -149,7 +149,7 @@ class Node:
                 content = new_content(self._name, name, values, self._document.version)
             else:
                 content = Content(fit_all(values, types), types)
-            return self._insert(Draft(None, name, content, None), index)
+            return self._insert(Draft(None, name, content, None), self._slot(index))
 
     def add_text(self, text: str, *, index: int | None = None) -> list[Node]:
         """Insert children that are written as ASCII FBX."""
@@ -167,11 +167,8 @@ class Node:
 
     def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
         with self._editing(), self._document.edit("Add"):
-            # Each node that goes in moves a position counted from the start, but not one from the end.
-            return [
-                self._insert(draft, index if index is None or index < 0 else index + offset)
-                for offset, draft in enumerate(drafts)
-            ]
+            first = self._slot(index)
+            return [self._insert(draft, slot) for slot, draft in enumerate(tracked(drafts), first)]
 
     def remove(self) -> None:
         """Remove this node and those below it. Nothing that refers to it changes."""
@@ -284,16 +281,19 @@ class Node:
         if content.is_array and not old.is_array and (self._has_block() or self.has_children):
             raise FbxError("a node with a block cannot hold an array")
         state = self._current_state()._replace(patch=None)
-        if self._record and self._edited and same_content(content, self._source_content()):
+        if self._decoded and self._edited and same_content(content, self._source_content()):
             self._change(state._replace(content=None))
         elif patch := Patch.between(self._content_in(state), content):
             self._change(state._replace(patch=patch))
         else:
             self._change(state._replace(content=self._document._source.storable(content)))
 
-    def _insert(self, draft: Draft, index: int | None) -> Node:
-        self._check_name(draft.name)
+    def _slot(self, index: int | None) -> int:
         require(0 if index is None else index, Integral, "`index`")
+        return self._children().slot(index) if self._may_have_children() else 0
+
+    def _insert(self, draft: Draft, slot: int) -> Node:
+        self._check_name(draft.name)
         content = self._document._source.storable(draft.content or NO_VALUES)
         if not self._may_have_children() and self.array_shape:
             raise FbxError("a node that holds an array cannot have children")
@@ -302,11 +302,11 @@ class Node:
         wants_block = draft.children is not None or schema.needs_block(self._name, draft.name, content.values)
         child = Node(self._document, self, None)
         child._state = State(draft.name, content, present=False, block=wants_block and not content.is_array)
-        self._children().insert(child, index)
+        self._children().nodes.insert(slot, child)
         child._change(child._state._replace(present=True))
-        for grandchild in tracked(draft.children or ()):
+        for position, grandchild in enumerate(tracked(draft.children or ())):
             assert isinstance(grandchild, Draft)
-            child._insert(grandchild, None)
+            child._insert(grandchild, position)
         return child
 
     def _change(self, state: State) -> None:

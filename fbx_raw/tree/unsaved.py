@@ -14,7 +14,7 @@ from .node import Node
 class UnsavedEdit(NamedTuple):
     """The net effect of all edits to one node."""
 
-    address: tuple[int, ...]  # its position among its siblings in the file, at each level
+    address: tuple[int, ...]  # its position among its siblings in the file, at each level; none for the format
     name: str | None = None
     content: Content | None = None
     patch: Patch | None = None
@@ -25,43 +25,45 @@ class UnsavedEdit(NamedTuple):
 def unsaved_edits(document: Document) -> list[UnsavedEdit]:
     """In file order."""
     places = _Places(document)
-    touched = [node for node in document._saved_states if places.is_reachable(node)]
+    touched = [node for node in document._saved_states if node._parent and places.is_reachable(node)]
     touched.sort(key=lambda node: (places.address(node), places.of(node).among_all))
+    touched.append(document._format)
     return [edit for node in touched if (edit := _edit(node, places.address(node)))]
 
 
 def apply_edits(document: Document, edits: list[UnsavedEdit], label: str) -> list[Change]:
-    """As one undo step, on top of any edits that the document already has."""
-    saved_lists: dict[Node, list[Node]] = {}
+    """As one undo step, to a document that is as its file has it."""
+    lists: dict[Node, list[Node]] = {}
 
-    def saved_children(parent: Node) -> list[Node]:
-        if parent not in saved_lists:
-            saved_lists[parent] = [child for child in parent._children().nodes if _saved_state(child).present]
-        return saved_lists[parent]
+    def node_at(address: tuple[int, ...]) -> Node:
+        node = document._root
+        for position in address:
+            if node not in lists:
+                lists[node] = node.children
+            node = lists[node][position]
+        return node
 
+    changed = [
+        (node_at(edit.address) if edit.address else document._format, edit) for edit in edits if not edit.inserted
+    ]
+    runs: dict[tuple[Node, int], list[Draft]] = {}
+    for edit in edits:
+        if edit.inserted:
+            runs.setdefault((node_at(edit.address[:-1]), edit.address[-1]), []).append(edit.inserted)
     with document.edit(label) as changes:
-        for edit in tracked(edits):
-            parent = document._root
-            for position in edit.address[:-1]:
-                parent = saved_children(parent)[position]
-            siblings, position = saved_children(parent), edit.address[-1]
-            if not edit.inserted:
-                _apply(edit, siblings[position])
-            elif parent.exists:
-                following = next((node for node in siblings[position:] if node.exists), None)
-                parent.add_drafts([edit.inserted], index=parent.children.index(following) if following else None)
+        # From the end, so that the positions before each run still hold.
+        for (parent, position), drafts in tracked(list(reversed(runs.items()))):
+            parent.add_drafts(drafts, index=position)
+        for node, edit in tracked(changed):
+            _apply(edit, node)
     return changes
 
 
 def _apply(edit: UnsavedEdit, node: Node) -> None:
-    if not node.exists:
-        return
     if edit.name is not None:
         node.name = edit.name
-    if edit.patch:
-        node._set_content(edit.patch.applied_to(node._content_in(_saved_state(node))))
-    elif edit.content:
-        node._set_content(edit.content)
+    if content := (edit.patch.applied_to(node._content()) if edit.patch else edit.content):
+        node._set_content(content)
     if edit.removed:
         node.remove()
 
@@ -75,7 +77,10 @@ def _edit(node: Node, address: tuple[int, ...]) -> UnsavedEdit | None:
     edit = UnsavedEdit(address, name=None if current.name == saved.name else current.name)
     if current.content is not saved.content or current.patch is not saved.patch:
         content = node._content()
-        patch = Patch.between(node._content_in(saved), content)
+        # Under another name, the file's text may read back as another type than the patch has.
+        patch = (
+            Patch.between(node._content_in(saved), content) if node._record and node._record[0] == saved.name else None
+        )
         return edit._replace(content=None if patch else content, patch=patch)
     return None if edit.name is None else edit
 

@@ -17,8 +17,6 @@ from ..types import Flag
 from . import syntax
 from .number_runs import NotANumberError, parse_run
 
-_FIRST_VERSION_WITH_KEY_BITS = 7200
-
 
 class BadValueError(Exception):
     """`cause` finishes a sentence that starts with the node's name."""
@@ -64,7 +62,7 @@ def spells_bits(name: str, version: int, text: bytes) -> bool:
     """Whether these 32-bit reals are written as the integers that have the same bits."""
     return (
         name == "KeyAttrDataFloat"
-        and version >= _FIRST_VERSION_WITH_KEY_BITS
+        and version >= schema.FIRST_VERSION_WITH_KEY_BITS
         and b"." not in syntax.COMMENT.sub(b"", text)
     )
 

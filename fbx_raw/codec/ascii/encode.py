@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from .. import schema
-from ..arrays import changed_elements
+from ..arrays import Array, changed_elements
 from ..inference import known_types
+from ..number_text import NUMBERS_PER_LINE
 from ..records import Content, Record
 from ..types import keeps_value
 from . import spelling, syntax
@@ -18,42 +19,52 @@ from .spelling import Style
 Splice: TypeAlias = tuple[int, int, bytes]
 
 
+def writer_for(name: str, content: Content, parent_name: str, version: int, style: Style) -> "ValueWriter":
+    known = schema.array_code(name, version) if content.is_array else known_types(parent_name, name, content.values)
+    return ValueWriter(name, content, version, style, needs_point=not known)
+
+
 class ValueWriter:
-    def __init__(self, name: str, content: Content, parent_name: str, version: int, style: Style) -> None:
+    def __init__(self, name: str, content: Content, version: int, style: Style, needs_point: bool) -> None:
+        """`needs_point` is for reals that nothing but their spelling marks as such."""
         self.name = name
         self.content = content
-        self.parent_name = parent_name
         self.version = version
         self.style = style
-        self.is_run = version < schema.FIRST_VERSION_WITH_ARRAYS
-        if content.is_array:
-            self.needs_point = not schema.array_code(name, version)
-        else:
-            self.needs_point = not known_types(parent_name, name, content.values)
+        self.needs_point = needs_point
 
     def text(self) -> bytes:
         """All that follows `Name: `."""
-        content, style = self.content, self.style
+        content = self.content
         if content.types == "R" and self.name == "Content":
-            return b"," + style.line_end + b" " + self._token(0)
+            return b"," + self.style.line_end + b" " + self._token(0)
         if not content.is_array:
             return self._token(0) + self._tokens_from(1) if content.values else b""
-        as_bits = content.types == "f" and spells_bits(self.name, self.version, b"")
-        numbers = spelling.wrapped(
-            spelling.number_tokens(content.values[0], as_bits, self.needs_point), style, self.is_run
-        )
-        if self.is_run:
-            return numbers
-        lines = [
-            b"*%d {" % content.values[0].size,
-            style.deeper().indent + b"a: " + numbers,
-            style.indent + b"}",
-        ]
-        return style.line_end.join(lines)
+        before, line_break, after = self.array_frame()
+        return before + spelling.numbers_text(self.spelled_array(), self.needs_point, line_break) + after
 
-    def splices(self, source: AsciiSource, record: Record) -> Iterator[Splice]:
+    def spelled_array(self, stored_text: bytes = b"") -> Array:
+        """The array as the numbers that are written for it."""
+        array: Array = self.content.values[0]
+        as_bits = self.content.types == "f" and spells_bits(self.name, self.version, stored_text)
+        return array.view("i4") if as_bits else array
+
+    def array_frame(self) -> tuple[bytes, bytes, bytes]:
+        """What comes before the numbers, between their lines, and after them."""
+        indent, step, line_end = self.style
+        if self.version < schema.FIRST_VERSION_WITH_ARRAYS:
+            return b"", self._line_break(is_run=True), b""
+        before = b"*%d {%s%sa: " % (self.content.values[0].size, line_end, indent + step)
+        return before, self._line_break(is_run=False), line_end + indent + b"}"
+
+    def _line_break(self, is_run: bool) -> bytes:
+        """An array breaks its lines after a comma, and a run before one."""
+        indent, step, line_end = self.style
+        return line_end + indent + step + b"," if is_run else b"," + line_end
+
+    def splices(self, source: AsciiSource, record: Record, parent_name: str) -> Iterator[Splice]:
         data, body = source.data, record[2]
-        old = source.content(record, self.parent_name)
+        old = source.content(record, parent_name)
         start = syntax.matched(syntax.NAME, data, record[1]).end()
         if old.is_array and self.content.is_array:
             # A 32-bit real may be spelled as its bits, so its token says nothing in another type.
@@ -81,7 +92,10 @@ class ValueWriter:
 
     def _tokens_from(self, first: int) -> bytes:
         types = self.content.types
-        return b"".join(spelling.separator_before(types[at]) + self._token(at) for at in range(first, len(types)))
+        tokens = [(b", " if types[at] in "SR" else b",") + self._token(at) for at in range(first, len(types))]
+        for at in range(NUMBERS_PER_LINE, len(tokens), NUMBERS_PER_LINE):
+            tokens[at] = self._line_break(is_run=True) + tokens[at][1:]
+        return b"".join(tokens)
 
     def _token_splices(self, data: bytes, spans: list[tuple[int, int]], old: Content) -> Iterator[Splice]:
         shared = min(len(spans), len(self.content.values))
@@ -103,13 +117,13 @@ class ValueWriter:
             if before.size != after.size:
                 yield *opening.span("count"), b"%d" % after.size
             start, end = opening.end(), end - 1
-        as_bits = old.types == "f" and spells_bits(self.name, self.version, data[start:end])
-        spans = number_spans(data, start, end)
+        spans, written = (
+            number_spans(data, start, end),
+            self.spelled_array(data[start:end] if old.types == "f" else b""),
+        )
         shared = min(before.size, after.size)
         changed = changed_elements(before[:shared], after[:shared])
-        tokens = spelling.number_tokens(after[changed], as_bits, self.needs_point)
+        tokens = spelling.numbers_text(written[changed], self.needs_point, b",").split(b",") if changed.size else []
         yield from zip(spans[changed, 0].tolist(), spans[changed, 1].tolist(), tokens, strict=True)
-        added = spelling.wrapped(
-            spelling.number_tokens(after[shared:], as_bits, self.needs_point), self.style, not opening
-        )
+        added = spelling.numbers_text(written[shared:], self.needs_point, self._line_break(is_run=not opening))
         yield int(spans[shared - 1, 1]), int(spans[-1, 1]), b"," + added if added else b""

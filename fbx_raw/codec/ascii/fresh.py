@@ -3,13 +3,13 @@
 from ...progress import tracked
 from ..records import NO_VALUES, Draft
 from . import syntax
-from .encode import ValueWriter
+from .encode import writer_for
 from .spelling import Style
 
 
 def node_text(draft: Draft, parent_name: str, version: int, style: Style) -> bytes:
     name = draft.name.encode() if syntax.PLAIN_NAME.fullmatch(draft.name) else syntax.quote(draft.name)
-    text = name + b": " + ValueWriter(draft.name, draft.content or NO_VALUES, parent_name, version, style).text()
+    text = name + b": " + writer_for(draft.name, draft.content or NO_VALUES, parent_name, version, style).text()
     return text if draft.children is None else text + block_text(draft, version, style)
 
 

@@ -38,7 +38,7 @@ class AsciiSource(Source):
         self._is_whole_file = fragment_version is None
         start = len(syntax.BOM) if data.startswith(syntax.BOM) else 0
         first_token = syntax.matched(syntax.GAP, data, start).end()
-        comment = _HEADER_COMMENT.search(data, 0, first_token)
+        comment = self.version_comment = _HEADER_COMMENT.search(data, 0, first_token)
         is_expected = comment or fragment_version or data.startswith(b"FBXHeader", first_token)
         if not is_expected and not (syntax.NAME.match(data, start) and b"{" in data):
             raise self.error(first_token, "this is not an FBX file: it has no binary header and no ASCII FBX nodes")
@@ -77,19 +77,20 @@ class AsciiSource(Source):
         return (code, int(opening["count"])) if opening else None
 
     def check_name(self, name: str) -> None:
-        # A quoted name can be read, but makes ufbx, and so Blender, refuse the whole file.
-        if not syntax.PLAIN_NAME.fullmatch(name):
-            raise FbxError("a node's name in an ASCII file is a letter and up to 254 letters, digits, `_` or `-`")
+        check_name(name)
 
     def storable(self, content: Content) -> Content:
-        return as_spelled(content)
+        if entity := literal_entity(content):
+            character = syntax.unquote(b'"%s"' % entity.encode())
+            raise FbxError(f"an ASCII file cannot hold the text {entity}, which reads as {character!r}")
+        return with_letter_flags(content)
 
     def render(self, top_level: list[Entry]) -> Output:
         from .writer import render
 
-        return render(self, top_level)
+        return render(self, top_level, self.version)
 
-    def _decode(self, record: Record, parent_name: str) -> Content:
+    def decode(self, record: Record, parent_name: str) -> Content:
         try:
             return decode_values(self.data, record, parent_name, self.version)
         except BadValueError as error:
@@ -138,19 +139,26 @@ class AsciiSource(Source):
         return self.error(len(self.data), cause)
 
 
-def as_spelled(content: Content) -> Content:
-    """The content as text holds it. Raises if text cannot."""
+def check_name(name: str) -> None:
+    # A quoted name can be read, but makes ufbx, and so Blender, refuse the whole file.
+    if not syntax.PLAIN_NAME.fullmatch(name):
+        raise FbxError("a node's name in an ASCII file is a letter and up to 254 letters, digits, `_` or `-`")
+
+
+def with_letter_flags(content: Content) -> Content:
     values = list(content.values)
     for position, code in enumerate(content.types):
         if code == "C":
             flag = values[position] = _FLAG_LETTERS.get(values[position], values[position])
             if not (flag.isascii() and flag.isalpha()):
                 raise FbxError(f"a flag in an ASCII file is a letter, not {flag!r}")
-        elif code == "S":
-            for character, entity in syntax.ESCAPES.items():
-                if entity in values[position]:
-                    raise FbxError(f"an ASCII file cannot hold the text {entity}, which reads as {character!r}")
     return content._replace(values=tuple(values))
+
+
+def literal_entity(content: Content) -> str | None:
+    """An escape that one of the strings holds as plain text, and that would not read back so."""
+    strings = [value for value in content.values if isinstance(value, str)]
+    return next((entity for entity in syntax.ESCAPES.values() if any(entity in text for text in strings)), None)
 
 
 def _padding_length(data: bytes) -> int:

@@ -1,13 +1,12 @@
 """How the SDK spells values, for text that has to be written anew."""
 
 import binascii
+import re
 from typing import NamedTuple
 
-import numpy as np
-
 from ...escapes import to_bytes
-from ...progress import tracked
 from ..arrays import Array
+from ..number_text import Dialect, number_lines
 from ..numbers import format_real
 from ..records import Value
 from . import syntax
@@ -16,7 +15,7 @@ _NON_FINITE = {"inf": "1.#INF", "-inf": "-1.#INF", "nan": "1.#NAN"}
 # Multiples of three, so that no piece but the last is padded and joining before decoding works too.
 _RAW_PIECE_BYTES = {"BinaryData": 2688}
 _USUAL_RAW_PIECE_BYTES = 524_286
-_NUMBERS_PER_LINE = 96
+_WHOLE_NUMBER = re.compile(rb"(?<![^,\s])-?[0-9]+(?![^,\s])")
 
 
 class Style(NamedTuple):
@@ -39,33 +38,27 @@ def value_token(value: Value, code: str, needs_point: bool, like: bytes = b"") -
     return _real_token(value, code == "F", needs_point) if code in "FD" else b"%d" % value
 
 
-def separator_before(code: str) -> bytes:
-    return b", " if code in "SR" else b","
-
-
 def raw_tokens(raw: bytes, name: str, style: Style) -> bytes:
     size = _RAW_PIECE_BYTES.get(name, _USUAL_RAW_PIECE_BYTES)
     pieces = (binascii.b2a_base64(raw[start : start + size], newline=False) for start in range(0, len(raw) or 1, size))
     return (b"," + style.line_end + b" ").join(b'"' + piece + b'"' for piece in pieces)
 
 
-def number_tokens(array: Array, as_bits: bool, needs_point: bool) -> list[bytes]:
-    if as_bits:
-        array = array.view(np.int32)
-    if array.dtype.kind != "f":
-        return [b"%d" % number for number in tracked(array.tolist())]
-    single = array.itemsize == 4
-    return [_real_token(number, single, needs_point) for number in tracked(array.tolist())]
+def numbers_text(array: Array, needs_point: bool, line_break: bytes) -> bytes:
+    text = b"".join(number_lines(array, DIALECT, line_break))
+    return _WHOLE_NUMBER.sub(rb"\g<0>.0", text) if needs_point and array.dtype.kind == "f" else text
 
 
-def wrapped(tokens: list[bytes], style: Style, is_run: bool) -> bytes:
-    """An array breaks its lines after a comma, and a run before one."""
-    lines = (b",".join(tokens[start : start + _NUMBERS_PER_LINE]) for start in range(0, len(tokens), _NUMBERS_PER_LINE))
-    return (style.line_end + style.deeper().indent + b"," if is_run else b"," + style.line_end).join(lines)
+def dotted(version: int) -> bytes:
+    """As the first comment has it: 7.5.0."""
+    return b"%d.%d.%d" % (version // 1000, version // 100 % 10, version // 10 % 10)
 
 
-def _real_token(number: float, single: bool, needs_point: bool) -> bytes:
+def _real_token(number: float, single: bool, needs_point: bool = False) -> bytes:
     text = format_real(number, single)
     if needs_point and text.lstrip("-").isdigit():
         text += ".0"
     return _NON_FINITE.get(text, text).encode()
+
+
+DIALECT = Dialect(_real_token, b"-0")

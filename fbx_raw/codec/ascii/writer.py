@@ -4,18 +4,20 @@ import re
 
 from ..records import Chunk, Draft, Entry, Output, Record, Removed, record_of
 from . import syntax
-from .encode import ValueWriter
+from .encode import writer_for
 from .fresh import block_text, node_text
 from .source import AsciiSource
-from .spelling import Style
+from .spelling import Style, dotted
 
 _REST_OF_LINE = re.compile(rb"[ \t]*+(?P<comment>;[^\r\n]*+)?(?P<end>\r\n?|\n|\Z)")
 _FIRST_INDENT = re.compile(rb"\{[ \t]*+[\r\n]++([ \t]*)[^\s}]")
 _LONGEST_INDENT = 1024
 
 
-def render(source: AsciiSource, top_level: list[Entry]) -> Output:
-    writer = _Writer(source)
+def render(source: AsciiSource, top_level: list[Entry], version: int) -> Output:
+    writer = _Writer(source, version)
+    if version != source.version and (comment := source.version_comment):
+        writer.splice(comment.start(1), comment.end(), dotted(version))
     writer.entries(top_level, None, "")
     writer.splice(len(source.data), len(source.data), b"")
     return writer.chunks
@@ -24,10 +26,10 @@ def render(source: AsciiSource, top_level: list[Entry]) -> Output:
 class _Writer:
     """Works through the source from start to end."""
 
-    def __init__(self, source: AsciiSource) -> None:
+    def __init__(self, source: AsciiSource, version: int) -> None:
         self.source = source
         self.data = source.data
-        self.version = source.version
+        self.version = version
         self.view = memoryview(source.data)
         self.chunks: list[Chunk] = []
         self.copied = 0
@@ -71,8 +73,8 @@ class _Writer:
                 space + draft.name.encode(),
             )
         if draft.content:
-            values = ValueWriter(draft.name, draft.content, parent_name, self.version, self.style_of(record))
-            for splice in values.splices(self.source, record):
+            values = writer_for(draft.name, draft.content, parent_name, self.version, self.style_of(record))
+            for splice in values.splices(self.source, record, parent_name):
                 self.splice(*splice)
         if draft.children is None:
             return

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 
 from ...errors import FbxError
+from ...parallel import mapped
 from ...progress import spans
 from ..arrays import Array, read_only
 from ..records import Content
@@ -16,6 +17,7 @@ _SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK, and so is the level
 _DEFLATE_LEVEL = 1
 _BEST_DEFLATE_RATIO = 1032
 _STEP_BYTES = 1 << 19
+_ZLIB_HEADER = b"\x78\x01"
 
 
 def decode_array(data: bytes, layout: Layout, position: int, limit: int, code: str) -> tuple[Array, int]:
@@ -38,10 +40,10 @@ def decode_array(data: bytes, layout: Layout, position: int, limit: int, code: s
 
 def encode_array(array: Array, code: str, layout: Layout, encoding: int | None) -> bytes:
     """The type code and payload. With no `encoding` to keep, large arrays are deflated."""
-    raw = array.astype(layout.order + ARRAY_DTYPES[code], copy=False).tobytes()
+    raw = np.ascontiguousarray(array, layout.order + ARRAY_DTYPES[code]).view(np.uint8).data
     if encoding is None:
         encoding = DEFLATED if len(raw) >= _SMALLEST_DEFLATED_BYTES else PLAIN
-    stored = _deflate(memoryview(raw)) if encoding == DEFLATED else raw
+    stored = _deflate(raw) if encoding == DEFLATED else raw
     if max(len(stored), array.size) >= 2**32:
         raise FbxError("a binary file cannot hold an array of 4 GB or more")
     return code.encode() + layout.array.pack(array.size, encoding, len(stored)) + stored
@@ -73,8 +75,20 @@ def _run_dtype(layout: Layout, code: str) -> np.dtype[np.void]:
 
 
 def _deflate(raw: memoryview) -> bytes:
-    stream = zlib.compressobj(_DEFLATE_LEVEL)
-    return b"".join([*(stream.compress(raw[span]) for span in spans(len(raw), _STEP_BYTES)), stream.flush()])
+    """One zlib stream. Its parts are deflated side by side, each ending on a whole byte so that they can be joined."""
+    if len(raw) <= _STEP_BYTES:
+        return zlib.compress(raw, _DEFLATE_LEVEL)
+
+    def part(start: int) -> bytes:
+        stream = zlib.compressobj(_DEFLATE_LEVEL, wbits=-zlib.MAX_WBITS)
+        is_last = start + _STEP_BYTES >= len(raw)
+        return stream.compress(raw[start : start + _STEP_BYTES]) + stream.flush(
+            zlib.Z_FINISH if is_last else zlib.Z_SYNC_FLUSH
+        )
+
+    return b"".join(
+        [_ZLIB_HEADER, *mapped(part, range(0, len(raw), _STEP_BYTES)), zlib.adler32(raw).to_bytes(4, "big")]
+    )
 
 
 def _inflate(stored: memoryview, size: int) -> bytes:

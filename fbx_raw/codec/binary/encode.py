@@ -24,10 +24,21 @@ def encode_values(source: BinarySource, draft: Draft, content: Content, parent_n
             stored = [source.data[first:last] for first, last in zip([start, *ends], ends, strict=False)]
     if content.is_array:
         return _encode_array(content, layout, old_encoding)
+    return _encode_scalars(layout, draft.name, content, parent_name, old, stored)
 
+
+def encode_new_values(layout: Layout, name: str, content: Content, parent_name: str) -> tuple[int, bytes]:
+    if content.is_array:
+        return _encode_array(content, layout, None)
+    return _encode_scalars(layout, name, content, parent_name, NO_VALUES, [])
+
+
+def _encode_scalars(
+    layout: Layout, name: str, content: Content, parent_name: str, old: Content, stored: list[bytes]
+) -> tuple[int, bytes]:
     pieces = []
     for position, (value, code) in enumerate(zip(content.values, content.types, strict=True)):
-        if keeps_value(old, content, position):
+        if stored and keeps_value(old, content, position):
             pieces.append(stored[position])
             continue
         if code == "S" and "::" in value:
@@ -35,7 +46,7 @@ def encode_values(source: BinarySource, draft: Draft, content: Content, parent_n
             if old.types[position : position + 1] == "S" and "::" in old.values[position]:
                 is_turned = stored[position][5:] != to_bytes(old.values[position])
             else:
-                is_turned = schema.holds_object_name(parent_name, draft.name, content.values, position)
+                is_turned = schema.holds_object_name(parent_name, name, content.values, position)
             value = names.to_stored(value) if is_turned else value
         pieces.append(code.encode() + _payload(value, code, layout))
     return len(pieces), b"".join(pieces)

@@ -21,12 +21,26 @@ def find_footer(data: bytes, start: int) -> Footer | None:
     return Footer(start, magic + len(MAGIC)) if magic >= 0 else None
 
 
-def moved_footer(data: bytes, layout: Layout, footer: Footer, new_start: int, list_growth: int) -> bytes:
+def footer_version(data: bytes, layout: Layout, footer: Footer) -> int:
+    return int(layout.u32.unpack_from(data, footer.end - _TAIL_SIZE)[0])
+
+
+def new_footer(layout: Layout, footer_id: bytes, version: int, start: int, second_list_start: int | None) -> bytes:
+    """In the SDK's layout."""
+    zeros = bytes(16 - (start + _ID_SIZE) % 16)
+    distance = 0 if second_list_start is None else start + _ID_SIZE + len(zeros) - second_list_start
+    return footer_id + zeros + layout.u32.pack(distance) + layout.u32.pack(version) + bytes(120) + MAGIC
+
+
+def moved_footer(
+    data: bytes, layout: Layout, footer: Footer, new_start: int, list_growth: int, version: int | None = None
+) -> bytes:
     """The footer for another place in the file, after a list that grew by `list_growth` bytes."""
     version_offset = footer.end - _TAIL_SIZE
     padding = data[footer.start + _ID_SIZE : version_offset]
+    tail = layout.u32.pack(version or footer_version(data, layout, footer)) + data[version_offset + 4 : footer.end]
     if len(padding) < 4:
-        return data[footer.start : footer.end]
+        return data[footer.start : version_offset] + tail
     zeros, last_word = padding[:-4], layout.u32.unpack(padding[-4:])[0]
     moved = (new_start - footer.start) % 16
     # A footer that another tool left unaligned or filled has no layout to keep up.
@@ -36,4 +50,4 @@ def moved_footer(data: bytes, layout: Layout, footer: Footer, new_start: int, li
         # After the second list, this word is its distance from the start of that list.
         last_word = (last_word + list_growth + len(zeros) + 4 - len(padding)) % 2**32
     footer_id = data[footer.start : footer.start + _ID_SIZE]
-    return footer_id + zeros + layout.u32.pack(last_word) + data[version_offset : footer.end]
+    return footer_id + zeros + layout.u32.pack(last_word) + tail

@@ -7,9 +7,16 @@ from ..records import Record
 MAGIC = b"Kaydara FBX Binary  \0"
 HEADER_SIZE = 27
 FIRST_64_BIT_VERSION = 7500
+OLD_HEADER_VERSION = 3000
 
+_FIRST_VERSION_IN_HEADER = 6000
 _BYTE_ORDER_OFFSET = 22
 _NUMBER_FORMATS = {"B": "B", "Z": "b", "Y": "h", "I": "i", "L": "q", "F": "f", "D": "d"}
+
+
+def header_for(version: int, order: str) -> bytes:
+    stated = OLD_HEADER_VERSION if version < _FIRST_VERSION_IN_HEADER else version
+    return MAGIC + bytes([0x1A, order == ">"]) + struct.pack(order + "I", stated)
 
 
 class Layout:
@@ -20,6 +27,8 @@ class Layout:
         self.field_size = 8 if self.version >= FIRST_64_BIT_VERSION else 4
         # End offset, value count, value bytes, name length.
         self.record = struct.Struct(self.order + ("QQQB" if self.field_size == 8 else "IIIB"))
+        self.end_offset = struct.Struct(self.record.format[:2])
+        self.too_large = f"the file would pass 4 GB, which version {self.version} cannot hold"
         self.null_record = bytes(self.record.size)
         # Element count, encoding, stored size.
         self.array = struct.Struct(self.order + "III")

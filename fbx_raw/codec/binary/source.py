@@ -12,8 +12,8 @@ from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
 from ..types import ARRAY_DTYPES
 from .decode import decode_values
-from .footer import Footer, find_footer
-from .layout import HEADER_SIZE, MAGIC, Layout
+from .footer import Footer, find_footer, footer_version
+from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout
 
 _LONGEST_NAME_BYTES = 255
 _LARGEST_VALUE_BYTES = 2**32 - 1
@@ -32,6 +32,11 @@ class TopList(NamedTuple):
 def may_end_unclosed(top_level_names: Sequence[str]) -> bool:
     """Some writers stop after their last record. Unlike a cut file, theirs has the section that comes late."""
     return "Connections" in top_level_names or "Summary" in top_level_names
+
+
+def check_name(name: str) -> None:
+    if not name.isprintable() or not 0 < len(name.encode()) <= _LONGEST_NAME_BYTES:
+        raise FbxError(f"a node's name is 1 to {_LONGEST_NAME_BYTES} bytes of printable text")
 
 
 class _Names(dict[bytes, str]):
@@ -54,7 +59,7 @@ class BinarySource(Source):
             )
         self.layout = Layout(data[:HEADER_SIZE])
         self.version = self.layout.version
-        self._position_bytes = self.layout.field_size
+        self.position_bytes = self.layout.field_size
         self._names = _Names()
 
         self.lists = [self._top_list(HEADER_SIZE)]
@@ -63,6 +68,12 @@ class BinarySource(Source):
             self.lists.append(self._top_list(footer.end))
         self.top_level = [record for top_list in self.lists for record in top_list.records]
         self.main_count = len(self.lists[0].records)
+
+    @property
+    def stated_version(self) -> int:
+        footer = self.lists[0].footer
+        stated = footer_version(self.data, self.layout, footer) if footer and self.version == OLD_HEADER_VERSION else 0
+        return stated if OLD_HEADER_VERSION < stated < 6000 else self.version
 
     def place(self, offset: int) -> str:
         return f"byte {offset}"
@@ -77,8 +88,7 @@ class BinarySource(Source):
         return chr(self.data[start]), self.layout.array.unpack_from(self.data, start + 1)[0]
 
     def check_name(self, name: str) -> None:
-        if not name.isprintable() or not 0 < len(name.encode()) <= _LONGEST_NAME_BYTES:
-            raise FbxError(f"a node's name is 1 to {_LONGEST_NAME_BYTES} bytes of printable text")
+        check_name(name)
 
     def storable(self, content: Content) -> Content:
         if any(isinstance(value, bytes) and len(value) > _LARGEST_VALUE_BYTES for value in content.values):
@@ -114,7 +124,7 @@ class BinarySource(Source):
             raise self._bad_record(position, position + head_size, limit)
         return records
 
-    def _decode(self, record: Record, parent_name: str) -> Content:
+    def decode(self, record: Record, parent_name: str) -> Content:
         try:
             return decode_values(self.data, self.layout, record, parent_name)
         except FbxError as error:

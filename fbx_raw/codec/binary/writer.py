@@ -12,12 +12,8 @@ from .source import BinarySource, TopList, may_end_unclosed
 def render(source: BinarySource, top_level: list[Entry]) -> Output:
     writer = _Writer(source)
     writer.copy(0, HEADER_SIZE)
-    # A new node belongs to the list of the node before it.
-    split = len(top_level)
-    if len(source.lists) > 1:
-        split = [record_of(entry) for entry in top_level].index(source.lists[1].records[0])
     copied = 0
-    for top_list, entries in zip(source.lists, (top_level[:split], top_level[split:]), strict=False):
+    for top_list, entries in zip(source.lists, source.split(top_level), strict=False):
         copied = writer.top_list(top_list, entries)
     writer.copy(copied, len(source.data))
     if not writer.moved:
@@ -106,5 +102,4 @@ class _Writer:
 
     def check_offset(self) -> None:
         if self.size >= 1 << 8 * self.layout.field_size:
-            cause = f"the file would pass 4 GB, which version {self.layout.version} cannot hold"
-            raise FbxError(cause, file=self.source.file)
+            raise FbxError(self.layout.too_large, file=self.source.file)

@@ -1,0 +1,143 @@
+"""Whole arrays as the shortest decimal text that reads back exactly, several times faster than `repr` on each.
+
+A real is scaled, without rounding, to an integer of 17 digits (9 for 32 bits) and a remainder. The roundest integer
+within half a step of the real's precision then gives the digits. What is too small, too large or too close to call
+is left to the caller's own spelling.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .arrays import Array
+
+_POWERS = 10.0 ** np.arange(23)  # all exact
+_INTEGER_POWERS = 10 ** np.minimum(np.arange(23), 18)
+_SMALLEST, _LARGEST_DOUBLE, _LARGEST_SINGLE = 1e-4, 1e15, 1e8  # the range that is written without an exponent
+_TOO_CLOSE = 1e-5
+_LEFT_TO_CALLER = b"?"
+
+
+def _words(texts: list[bytes]) -> Array:
+    return np.frombuffer(b"".join(texts), "<u4")
+
+
+# Four digits are one word of the output. NULs stand for nothing, and are dropped at the end.
+_DIGITS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10).astype(np.uint8)
+_PLAIN, _NO_LEADING, _NO_TRAILING = (
+    ((_DIGITS + ord("0")) * is_kept).astype(np.uint8).view("<u4").ravel()
+    for is_kept in (True, _DIGITS.cumsum(1) > 0, _DIGITS[:, ::-1].cumsum(1)[:, ::-1] > 0)
+)
+_FRACTION_GROUPS = np.concatenate([_PLAIN, _NO_TRAILING])
+_WHOLE_GROUPS = np.concatenate([_PLAIN, _NO_LEADING])
+_LAST_WHOLE_GROUPS = _WHOLE_GROUPS.copy()
+_LAST_WHOLE_GROUPS[10_000] = _words([b"\0\0\0" + b"0"])[0]
+# By how many of a group's last digits count.
+_MASKS = _words([bytes(4 - count) + b"\xff" * count for count in range(5)])
+
+
+def spelled(numbers: Array, separators: Array, spell: Callable[[float], bytes], minus_zero: bytes = b"-0") -> bytes:
+    """Each number followed by its separator, which is one byte. `spell` gives the text of the rare ones."""
+    if numbers.dtype.kind != "f":
+        wide = numbers.astype(np.int64)
+        return _joined(wide < 0, _whole_words(np.abs(wide).view(np.uint64)), separators)
+    with np.errstate(all="ignore"):
+        scaled, places, is_rare = _shortest(numbers)
+    is_negative = np.signbit(numbers)
+    if minus_zero != b"-0":
+        is_rare |= is_negative & (numbers == 0)
+    scaled[is_rare] = 0
+    whole = scaled // _INTEGER_POWERS[places]
+    fraction = scaled - whole * _INTEGER_POWERS[places]
+    words = _whole_words(whole)
+    words[-1][is_rare] = ord(_LEFT_TO_CALLER)
+    if fraction.any():
+        words += [(fraction != 0) * np.uint32(ord(".")), *_fraction_words(fraction, places)]
+    text = _joined(is_negative & ~is_rare, words, separators)
+    if not is_rare.any():
+        return text
+    return text.replace(_LEFT_TO_CALLER, b"%s") % tuple(map(spell, numbers[is_rare].tolist()))
+
+
+def _shortest(numbers: Array) -> tuple[Array, Array, Array]:
+    """Each magnitude as an integer, how many of its digits follow the point, and which numbers this failed for."""
+    is_double = numbers.itemsize == 8
+    size = np.abs(numbers)
+    is_zero = size == 0
+    is_rare = ~((size >= _SMALLEST) & (size < (_LARGEST_DOUBLE if is_double else _LARGEST_SINGLE)))
+    size[is_rare] = 1
+    step = (size.view(f"i{size.itemsize}") + 1).view(size.dtype) - size
+    size, step = size.astype(np.float64, copy=False), step.astype(np.float64, copy=False)
+    digits = 17 if is_double else 9
+    places = digits - 1 - np.floor(np.log10(size)).astype(np.int64)
+    scale = _POWERS[places]
+    product = size * scale
+    scaled = product.astype(np.int64)
+    rest = _rounding_error(size, scale, product) if is_double else product - scaled
+    reach = step * scale * 0.5
+
+    coarsest = 100 if is_double else 1000  # at most one multiple of it is within reach
+    base = scaled // coarsest * coarsest
+    rest += scaled - base
+    best = np.rint(rest)
+    is_unsure = np.abs(np.abs(best - rest) - 0.5) < _TOO_CLOSE
+    for unit in (10, 100) if is_double else (10, 100, 1000):
+        rounder = np.rint(rest * (1 / unit)) * unit
+        distance = np.abs(rounder - rest)
+        fits = distance < reach
+        best = np.where(fits, rounder, best)
+        is_unsure = (is_unsure & ~fits) | (np.abs(distance - reach) < _TOO_CLOSE)
+    # Below a power of two the steps are half as long, and `log10` can be wrong beside a power of ten.
+    is_power_of_two = size == step * (2.0**52 if is_double else 2.0**23)
+    is_unsure |= (is_power_of_two & (best != rest)) | (product < _POWERS[digits - 1]) | (product >= _POWERS[digits])
+    return (base + best.astype(np.int64)) * ~is_zero, places, (is_rare | is_unsure) & ~is_zero
+
+
+def _rounding_error(first: Array, second: Array, product: Array) -> Array:
+    """What the rounded product lacks, exactly: Dekker's product of halves that have no rounding of their own."""
+    (first_high, first_low), (second_high, second_low) = _halves(first), _halves(second)
+    error: Array = first_high * second_high - product + first_high * second_low + first_low * second_high
+    return error + first_low * second_low  # type: ignore[no-any-return]
+
+
+def _halves(numbers: Array) -> tuple[Array, Array]:
+    spread = numbers * (2.0**27 + 1)
+    high = spread - (spread - numbers)
+    return high, numbers - high
+
+
+def _whole_words(numbers: Array) -> list[Array]:
+    words: list[Array] = []
+    group_size = numbers.dtype.type(10_000)
+    while not words or numbers.any():
+        higher = numbers // group_size
+        group = (numbers - higher * group_size).view(np.int64) + (higher == 0) * 10_000
+        words.append((_WHOLE_GROUPS if words else _LAST_WHOLE_GROUPS)[group])
+        numbers = higher
+    return words[::-1]
+
+
+def _fraction_words(numbers: Array, places: Array) -> list[Array]:
+    """Padded with zeros to `places` digits, and without trailing ones."""
+    words: list[Array] = []
+    is_trailing = np.ones(numbers.size, bool)
+    fewest = int(places.min())
+    for done in range(0, int(places.max()), 4):
+        higher = numbers // 10_000
+        group = numbers - higher * 10_000
+        word = _FRACTION_GROUPS[group + is_trailing * 10_000]
+        words.append(word if done + 4 <= fewest else word & _MASKS.take(places - done, mode="clip"))
+        is_trailing &= group == 0
+        numbers = higher
+    return words[::-1]
+
+
+def _joined(is_negative: Array, words: list[Array], separators: Array) -> bytes:
+    """One word holds the separator before a number together with its sign."""
+    table = np.empty((separators.size, len(words) + 1), "<u4")
+    table[:, 0] = is_negative * np.uint32(ord("-") << 8)
+    table[1:, 0] |= separators[:-1]
+    for column, word in enumerate(words, 1):
+        table[:, column] = word
+    octets = table.view(np.uint8).ravel()
+    return octets.tobytes().translate(None, b"\0") + separators[-1:].tobytes()

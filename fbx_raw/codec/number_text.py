@@ -1,0 +1,116 @@
+"""Arrays as lines of text, for ASCII FBX and JSON alike."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from ..parallel import mapped
+from .arrays import Array
+from .digits import spelled
+from .records import Chunk
+
+NUMBERS_PER_LINE = 96
+
+_NUMBERS_AT_ONCE = 256 * NUMBERS_PER_LINE  # whole lines, whose working arrays stay in the processor's cache
+_PIECES_BEFORE_JOIN = 20_000
+_LONG_PIECE_BYTES = 1 << 18
+_COMMA, _LINE_BREAK, _END = b",\n\1"
+
+
+class Dialect(NamedTuple):
+    """How a format spells the reals that have no plain digits. It is given 32-bit reals as `single`."""
+
+    spell: Callable[[float, bool], bytes]
+    minus_zero: bytes
+
+
+def number_lines(array: Array, dialect: Dialect, line_break: bytes) -> list[bytes]:
+    """The numbers with commas between them and `line_break` between lines, in parts to be joined."""
+
+    def part(start: int) -> bytes:
+        (text,) = _texts([array[start : start + _NUMBERS_AT_ONCE]], dialect)
+        return (text + b"\n" if start + _NUMBERS_AT_ONCE < array.size else text).replace(b"\n", line_break)
+
+    return mapped(part, range(0, array.size, _NUMBERS_AT_ONCE))
+
+
+def _texts(arrays: list[Array], dialect: Dialect) -> list[bytes]:
+    """Of arrays that have one type and are not empty, with a line feed for each line break."""
+    numbers = np.concatenate(arrays)
+    sizes = np.array([array.size for array in arrays])
+    ends = sizes.cumsum()
+    counted = np.arange(1, numbers.size + 1) - np.repeat(ends - sizes, sizes)
+    separators = np.full(numbers.size, _COMMA, np.uint8)
+    separators[counted // NUMBERS_PER_LINE * NUMBERS_PER_LINE == counted] = _LINE_BREAK
+    separators[ends - 1] = _END
+    spell = partial(_spell, dialect, numbers.itemsize == 4)
+    return spelled(numbers, separators, spell, dialect.minus_zero)[:-1].split(bytes([_END]))
+
+
+def _spell(dialect: Dialect, single: bool, number: float) -> bytes:
+    return dialect.spell(number, single)
+
+
+class _Waiting(NamedTuple):
+    piece: bytearray
+    array: Array
+    line_break: bytes
+    after: bytes
+
+
+class TextOutput:
+    """Collects pieces of text. Short arrays wait to be spelled together, since numpy is slow to start on each."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._chunks: list[Chunk] = []
+        self._pieces: list[Chunk] = []
+        self._waiting: dict[str, list[_Waiting]] = {}
+        self._waiting_numbers = 0
+        self.put = self._pieces.append
+
+    def array_piece(self, before: bytes, array: Array, line_break: bytes, after: bytes) -> Chunk:
+        """A piece whose numbers may be filled in only later."""
+        if array.size > _NUMBERS_AT_ONCE:
+            return b"".join([before, *number_lines(array, self._dialect, line_break), after])
+        if not array.size:
+            return before + after
+        if self._waiting_numbers > 8 * _NUMBERS_AT_ONCE:
+            self._join()
+        piece = bytearray(before)
+        self._waiting.setdefault(array.dtype.str, []).append(_Waiting(piece, array, line_break, after))
+        self._waiting_numbers += array.size
+        return piece
+
+    def tidy(self) -> None:
+        """Call now and then, so that small pieces do not pile up."""
+        if len(self._pieces) > _PIECES_BEFORE_JOIN:
+            self._join()
+
+    def finish(self) -> list[Chunk]:
+        self._join()
+        return self._chunks
+
+    def _join(self) -> None:
+        batches: list[list[_Waiting]] = []
+        for waiting in self._waiting.values():
+            size = _NUMBERS_AT_ONCE
+            for entry in waiting:
+                if size >= _NUMBERS_AT_ONCE:
+                    batches.append([])
+                    size = 0
+                batches[-1].append(entry)
+                size += entry.array.size
+        texts = mapped(lambda batch: _texts([entry.array for entry in batch], self._dialect), batches)
+        for batch, batch_texts in zip(batches, texts, strict=True):
+            for (piece, _, line_break, after), text in zip(batch, batch_texts, strict=True):
+                piece += text.replace(b"\n", line_break) + after
+        # A long piece is not copied once more.
+        for is_long, group in groupby(self._pieces, lambda piece: len(piece) > _LONG_PIECE_BYTES):
+            pieces = list(group)
+            self._chunks += pieces if is_long else [b"".join(pieces)]
+        self._pieces.clear()
+        self._waiting, self._waiting_numbers = {}, 0

@@ -1,0 +1,19 @@
+"""Another encoding or version."""
+
+from ..errors import FbxError, require
+from ..tree.document import Document
+from ..tree.journal import Change
+
+
+def convert(document: Document, *, to: str | None = None, version: int | None = None) -> list[Change]:
+    """Choose the encoding or version that the document is saved in from now on. Its nodes stay as they are."""
+    require(document, Document, "the document")
+    check_request(to, version)
+    with document.edit("Convert") as changes:
+        document.set_format(to, version)
+    return changes
+
+
+def check_request(to: str | None, version: int | None) -> None:
+    if to is None and version is None:
+        raise FbxError("say what to convert to: binary, ascii or json, or a version")
