@@ -9,6 +9,7 @@ from bpy.props import StringProperty
 from ..fbx_raw import Change, FbxError, Node
 from ..fbx_raw.errors import describe_failure
 from ..fbx_raw.tree.display import counted
+from ..fbx_raw.view.labels import title_of
 from ..fbx_raw.view.open_file import OpenFile
 from .running import Command, Outcome, Result, start
 from .state import workspace
@@ -54,15 +55,22 @@ class Operator(bpy.types.Operator):
 class FileOperator(Operator):
     """Acts on the active file."""
 
+    # The main window stays usable under a file browser, so what was chosen when that opened is remembered.
+    _pinned: tuple[OpenFile, Node | None] | None = None
+
+    def pin(self) -> None:
+        self._pinned = self.file, self.file.node
+
     @classmethod
     def obstacle(cls) -> str:
         return "" if workspace.active else "No FBX file is open"
 
     @property
     def file(self) -> OpenFile:
-        if workspace.active is None:
-            raise FbxError("no FBX file is open")
-        return workspace.active
+        file = self._pinned[0] if self._pinned else workspace.active
+        if file is None or file not in workspace.files:
+            raise FbxError("the FBX file has been closed or reloaded")
+        return workspace.activate(file)
 
     def edit(self, work: Callable[[], list[Change]], selects_added: bool = False) -> Command:
         file = self.file
@@ -74,6 +82,8 @@ class FileOperator(Operator):
                 file.go_to(next((node for node in added if not node.name.startswith("Properties")), added[0]))
             if len(changes) == 1:
                 return str(changes[0])
+            if selects_added and file.node and added:
+                return f"Added {title_of(file.node)}"
             return f"Made {counted(len(changes), 'change')}" if changes else "Nothing to change"
 
         return Command(self.bl_label, work, finish)
@@ -90,8 +100,9 @@ class NodeOperator(FileOperator):
 
     @property
     def node(self) -> Node:
-        node = self.file.node
-        if node is None:
+        selected = self.file.node
+        node = self._pinned[1] if self._pinned else selected
+        if node is None or not node.exists:
             raise FbxError("no node is selected")
         return node
 
@@ -108,5 +119,7 @@ class ChoosesFile:
         return bpy.path.abspath(self.filepath)
 
     def browse(self: Any, context: bpy.types.Context) -> Result:
+        if isinstance(self, FileOperator):
+            self.pin()
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}

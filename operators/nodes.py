@@ -8,11 +8,12 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ..fbx_raw import Change, FbxError, Node
 from ..fbx_raw.escapes import escape, unescape
+from ..fbx_raw.scene.objects import FIRST_VERSION_WITH_OBJECTS
+from ..fbx_raw.scene.properties import property_owner
 from ..fbx_raw.tools.copies import duplicate, paste
 from ..fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property, override_property
 from ..fbx_raw.tools.renaming import rename_node, shown_name
 from ..fbx_raw.view.labels import title_of
-from ..fbx_raw.view.relations import property_owner
 from .base import FRESH, FileOperator, NodeOperator
 from .running import Command, Result
 from .state import workspace
@@ -52,11 +53,13 @@ class FBXRAW_OT_add_node(_Dialog, FileOperator):
         return self.ask(context, f"Add a Node to {title_of(node)}" if node else "Add a Node", "Add")
 
     def command(self) -> Command:
-        holder = (None if self.at_top else self.file.node) or self.file.document
+        node, document = None if self.at_top else self.file.node, self.file.document
         name, values = unescape(self.node_name).strip().removesuffix(":"), unescape(self.node_values)
         if not name:
             raise FbxError("a node needs a name")
-        return self.edit(lambda: paste(holder, holder.read_text(f'"{name}": {values}'), None, "Add"), True)
+        return self.edit(
+            lambda: paste(document, (node or document).read_text(f'"{name}": {values}'), node, True, "Add"), True
+        )
 
 
 class FBXRAW_OT_duplicate(NodeOperator):
@@ -146,6 +149,11 @@ class FBXRAW_OT_paste(FileOperator):
 
 
 class _PropertyOperator(NodeOperator):
+    @classmethod
+    def obstacle(cls) -> str:
+        is_too_old = workspace.active and workspace.active.document.version < FIRST_VERSION_WITH_OBJECTS
+        return "Files this old have no lists of properties" if is_too_old else super().obstacle()
+
     @property
     def owner(self) -> Node:
         owner = property_owner(self.node)

@@ -38,7 +38,7 @@ class _Pump:
     """What is in flight between the calls from Blender."""
 
     unfinished: tuple[Job[Any], Command] | None = None
-    timer: Any = None
+    timers: dict[int, Any] = {}  # by window, since Esc has to be listened for in each
 
 
 def start(command: Command, may_pause: bool, keep_edits: bool = True) -> Outcome:
@@ -57,7 +57,8 @@ def start(command: Command, may_pause: bool, keep_edits: bool = True) -> Outcome
 
 def keep_going() -> None:
     """See to it that unfinished jobs go on. Safe to call while drawing."""
-    if workspace.jobs.current and _Pump.timer is None and not bpy.app.timers.is_registered(_start_pump):
+    is_unheard = len(_Pump.timers) < len(bpy.context.window_manager.windows)
+    if (workspace.jobs.current or _Pump.unfinished) and is_unheard and not bpy.app.timers.is_registered(_start_pump):
         bpy.app.timers.register(_start_pump, persistent=True)
 
 
@@ -95,16 +96,15 @@ def _watch() -> float | None:
 
 
 def _start_pump() -> None:
-    windows = bpy.context.window_manager.windows
-    if windows and _Pump.timer is None:
-        with bpy.context.temp_override(window=windows[0]):
-            getattr(bpy.ops, "fbx_raw").wait("INVOKE_DEFAULT")  # noqa: B009
+    for window in bpy.context.window_manager.windows:
+        if window.as_pointer() not in _Pump.timers:
+            with bpy.context.temp_override(window=window):
+                getattr(bpy.ops, "fbx_raw").wait("INVOKE_DEFAULT")  # noqa: B009
 
 
-def _stop_pump() -> None:
-    if _Pump.timer is not None:
-        bpy.context.window_manager.event_timer_remove(_Pump.timer)
-        _Pump.timer = None
+def _stop_pump(window: int) -> None:
+    if window in _Pump.timers:
+        bpy.context.window_manager.event_timer_remove(_Pump.timers.pop(window))
 
 
 class FBXRAW_OT_wait(bpy.types.Operator):
@@ -115,9 +115,11 @@ class FBXRAW_OT_wait(bpy.types.Operator):
     bl_options = {"INTERNAL"}
 
     _next_redraw = 0.0
+    _window = 0
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        _Pump.timer = context.window_manager.event_timer_add(0.001, window=context.window)
+        self._window = context.window.as_pointer()
+        _Pump.timers[self._window] = context.window_manager.event_timer_add(0.001, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -136,7 +138,7 @@ class FBXRAW_OT_wait(bpy.types.Operator):
         if jobs.current and not has_ended:
             return {"PASS_THROUGH"}
         # Blender shows an operator's report only when the operator ends.
-        _stop_pump()
+        _stop_pump(self._window)
         if _Pump.unfinished:
             unfinished, _Pump.unfinished = _Pump.unfinished, None
             _conclude(*unfinished).report_through(self)
@@ -144,7 +146,7 @@ class FBXRAW_OT_wait(bpy.types.Operator):
         return {"FINISHED"}
 
     def cancel(self, context: bpy.types.Context | None) -> None:
-        _stop_pump()
+        _stop_pump(self._window)
         keep_going()
 
 
@@ -162,7 +164,8 @@ class FBXRAW_OT_cancel(bpy.types.Operator):
 
 
 def unregister() -> None:
-    _stop_pump()
+    for window in list(_Pump.timers):
+        _stop_pump(window)
     _Pump.unfinished = None
     for timer in _watch, _start_pump:
         if bpy.app.timers.is_registered(timer):

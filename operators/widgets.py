@@ -7,6 +7,7 @@ import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..fbx_raw.escapes import printable
+from ..fbx_raw.view.labels import label_of
 from ..fbx_raw.view.relations import PropertyRow
 from .editors import FBXRAW_PG_editors
 from .fix_choices import FBXRAW_PG_fix_choices
@@ -32,7 +33,7 @@ def property_rows() -> list[PropertyRow]:
 
 def _list_files(_view: Any, _context: Any) -> list[tuple[str, str, str]]:
     items = [
-        (str(index), file.name + (" *" if file.document.modified else ""), printable(str(file.document.path)))
+        (str(index), "* " * file.document.modified + file.name, printable(str(file.document.path)))
         for index, file in enumerate(workspace.files)
     ]
     if items != _file_items:
@@ -75,6 +76,11 @@ def _get_row_text(placeholder: Any) -> str:
     )
 
 
+def _get_property_text(placeholder: Any) -> str:
+    file, rows = workspace.active, property_rows()[placeholder.index :][:1]
+    return "".join(label_of(row.node, None, file.clock).text for row in rows if file)
+
+
 def _get_property(_view: Any) -> int:
     node = workspace.active and workspace.active.node
     return next((index for index, row in enumerate(property_rows()) if row.node is node), -1)
@@ -107,6 +113,7 @@ class FBXRAW_PG_row(bpy.types.PropertyGroup):
     if not TYPE_CHECKING:
         index: IntProperty()
         tooltip: StringProperty(get=_get_row_text)
+        property_tooltip: StringProperty(get=_get_property_text)
 
 
 class FBXRAW_PG_sidebar(bpy.types.PropertyGroup):

@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ..fbx_raw.view.labels import title_of
 from ..fbx_raw.view.open_file import OpenFile
 from ..operators.state import sidebar, workspace
 from ..operators.widgets import resize
@@ -107,6 +108,12 @@ class FBXRAW_PT_nodes(FilePanel):
         elif ready(layout, file.graph):
             ready(layout, file.scene)
 
+        if (
+            outline
+            and file.node
+            and (outline.selected_index < 0 or outline.node_at(outline.selected_index) is not file.node)
+        ):
+            hint(layout, f"Selected: {title_of(file.node)}")  # what the buttons act on has no row of its own
         row = layout.row()
         buttons = row.row(align=True)
         buttons.operator("fbx_raw.add_node", text="", icon="ADD")

@@ -51,7 +51,19 @@ class FBXRAW_PT_properties(SelectionPanel):
             row = layout.split(factor=_LINK_SHARE)
             link(row, file, title_of(owner), "PROPERTIES", owner)
             row.operator("fbx_raw.add_property", text="", icon="ADD")
-            layout.template_list("FBXRAW_UL_properties", "", view, "property_rows", view, "property_row", rows=5)
+            if rows:
+                layout.template_list(
+                    "FBXRAW_UL_properties",
+                    "",
+                    view,
+                    "property_rows",
+                    view,
+                    "property_row",
+                    rows=5,
+                    item_dyntip_propname="property_tooltip",
+                )
+            else:
+                hint(layout, "No properties")
         elif rows is not None:
             hint(layout, "Select an object")
 

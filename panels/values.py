@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ..fbx_raw.scene.ticks import is_time
 from ..fbx_raw.tools.payloads import bytes_of
 from ..fbx_raw.tree.display import byte_size, counted, described_array
 from ..fbx_raw.view.arrays import array_rows
@@ -90,7 +91,7 @@ def _array(layout: Layout, file: OpenFile, selection: Selection, editors: Any, w
         label(labelled(facts, "Rows"), f"{pager.count // width:,} of {width}")
     rest = labelled(facts, "Range")
     if spread := ready(rest, selection.spread):
-        label(rest, spread.range)
+        label(rest, spread.range(file.clock if is_time(node, 0) else None))
         if spread.non_finite:
             rest = labelled(facts, "Not finite")
             rest.alert = True

@@ -97,6 +97,7 @@ def test_dragging_a_color_is_one_step_and_keeps_what_it_only_rounded(shown):
     red, green, blue = for_picker(selection.color)
     for moved in 0.5, 0.25:
         selection.drag_color([red, moved, blue])
+        shown.follow_edits()
     assert selection.color == [0.8, 0.25, 0.1] and len(document.steps) == 1
     selection.drag_color([red, green, blue])
     assert not document.modified and not document.can_redo
@@ -131,7 +132,7 @@ def test_array_pages_range_and_elements(shown):
         arrays.enter_element(node, 7, "2,5")
     for index, text in (9, "nan"), (20, "-inf"), (0, "-100"):
         arrays.enter_element(node, index, text)
-    assert arrays.spread_of(node) == ("-100 to 61.728", 2, 9)
+    assert arrays.spread_of(node) == ((-100, 5 * 12.3456), 2, 9)
 
 
 def test_history_holds_no_copy_of_a_long_array_for_each_element(write):
@@ -194,8 +195,9 @@ def test_a_duplicated_model_is_a_second_model_to_ufbx(write, tmp_path, version):
 def test_names_stay_apart_where_they_are_identities(write):
     document = loads(write(builder.scene(6100), 6100))
     duplicate(document.find("Objects/Model"))
-    with pytest.raises(FbxError, match="another object"):
-        rename_node(document.find("Objects/Model[Cube]"), "Cube.001")
+    for name in "Cube.001", "Scene":
+        with pytest.raises(FbxError, match="another object"):
+            rename_node(document.find("Objects/Model[Cube]"), name)
     duplicate(document.find("**/Property[Note]"))
     assert document.find("**/Property[Note.001]")
 
@@ -263,3 +265,62 @@ def test_custom_properties(write, version):
         with pytest.raises(FbxError):
             add_custom_property(model, name, "INTEGER", text)
     assert len(document.steps) == 6
+
+
+@pytest.mark.parametrize("version", [6100, 7400])
+def test_a_copy_does_not_inherit_a_deleted_objects_connections(write, version):
+    document = loads(write(builder.scene(version), version))
+    duplicate(document.find("Objects/Model"))[0].node.remove()
+    copy = duplicate(document.find("Objects/Model"))[0].node
+    assert len(Graph(document).outgoing(copy)) == 1
+
+
+@pytest.mark.parametrize(("old", "new"), [(6100, 7400), (7400, 6100)])
+def test_pasting_between_object_models(write, old, new):
+    source, target = (loads(write(builder.scene(version), version)) for version in (old, new))
+    source.find("**/*[Lcl Translation]").values[-3:] = [1, 2, 3]
+    clipboard, model = Clipboard(), target.find("Objects/Model")
+    clipboard.paste(clipboard.copy(source.find("Objects/Model").children[1]), target, model, inside=True)
+    expected = loads(write(builder.scene(new), new)).find("Objects/Model")
+    expected.find("*/*[Lcl Translation]").values[-3:] = [1, 2, 3]
+    assert plain_tree(model) == plain_tree(expected)
+    with pytest.raises(FbxError, match="does not fit a file"):
+        clipboard.paste(clipboard.copy(source.find("Objects/Model")), target, model, inside=False)
+
+
+def test_pasted_nodes_go_where_their_kind_belongs(shown):
+    document, clipboard = shown.document, Clipboard()
+    vertices = document.find("**/Vertices")
+    for text, path in (
+        ('P: "A", "int", "", "U",1', "Objects/Geometry[Body]/Properties70/P[A]"),
+        ('Model: 5, "Model::B", "Null" {}', "Objects/Model[B]"),
+    ):
+        clipboard.paste(text, document, vertices, inside=False)
+        assert document.find(path)
+
+
+def test_a_copy_of_an_old_model_leaves_the_children_with_the_original(write):
+    parent = builder.N("Model", "S", ("Parent",), [leaf("Children", "S", "Child")])
+    document = loads(write([*builder.header(5000), parent, builder.N("Model", "S", ("Child",), [])], 5000))
+    for name in "Child", "Parent":
+        duplicate(document.find(f"Model[{name}]"))
+    assert [(node.path, node.values) for node in document.find_all("*/Children")] == [
+        ("Model[Parent]/Children", ["Child", "Child.001"])
+    ]
+
+
+def test_what_knows_a_property_or_a_take_by_name_follows_its_renaming(shown):
+    document = shown.document
+    document.add_text('Takes: { Current: "Wave" Take: "Wave" { } }')
+    rename_node(document.find("**/P[DiffuseColor]"), "Tint")
+    assert document.find("Connections/C[#10]").values[3] == "Tint"
+    for path, name in ("Takes/Take", "Bow"), ("Objects/AnimationStack", "Shrug"):
+        rename_node(document.find(path), name)
+        assert [node.path for node in document.search(name)] == [
+            f"Objects/AnimationStack[{name}]",
+            "Takes/Current",
+            "Takes/Take",
+        ]
+    for name in "", "InheritType":
+        with pytest.raises(FbxError, match="a property"):
+            rename_node(document.find("**/P[Armed]"), name)

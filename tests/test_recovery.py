@@ -72,9 +72,11 @@ def test_edits_are_offered_until_saved_or_discarded(file):
     workspace.shut_down()
 
     workspace, third = reopened(file)
-    third.recovery.restore()
-    third.recovery.restore()
-    assert [str(change).split(": ")[1] for change in third.document.changes] == ["11 -> 3", "1 -> 100"]
+    assert [change.texts() for change in third.recovery.restore()] == [("11", "3")]
+    with pytest.raises(FbxError, match="could clash"):
+        third.recovery.restore()
+    third.document.undo()
+    assert [change.texts() for change in third.recovery.restore()] == [("1", "100")]
     third.recovery.keep()
     assert len(list(file.parent.glob("profile/unsaved/*"))) == 1
     third.document.save()
@@ -143,3 +145,12 @@ def test_format_1_stays_readable():
     assert repr(document.find("*/Maker").values) == "['\\udcff', nan]"
     assert document.find("New/Content").values == [b"hi"]
     assert document.find("Vertices").values[0][:3].tolist() == [0, 9.5, 2]
+
+
+def test_edits_that_a_second_blender_discards_are_stored_again(file):
+    _, first = reopened(file)
+    fix(first.document, unit="m")
+    first.recovery.keep()
+    reopened(file)[1].recovery.discard_offer()
+    first.recovery.keep()
+    assert reopened(file)[1].recovery.can_restore

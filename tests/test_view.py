@@ -64,12 +64,12 @@ def test_the_scene_follows_the_connections(shown):
         "    Texture  Checker  [DiffuseColor]",
         "      Video  Checker (Clip)",
         "  Model  Arm (LimbNode)",
-        "    AnimationCurveNode  R  [Lcl Rotation]",
-        "      AnimationCurve  [d|X]",
-        "AnimationStack  Wave",
-        "  AnimationLayer  Base",
-        "    AnimationCurveNode  R",
-        "      AnimationCurve  [d|X]",
+        "    Curves  R  [Lcl Rotation]",
+        "      Curve  [d|X]",
+        "Stack  Wave",
+        "  Layer  Base",
+        "    Curves  R",
+        "      Curve  [d|X]",
     ]
     shown.document.find("Connections/C[#1]").remove()
     shown.follow_edits()
@@ -84,6 +84,9 @@ def test_the_scene_of_version_6_has_the_curves_of_its_takes(write):
     file.show_scene(True)
     unfold_all(file)
     assert texts(file) == ["Model  Cube (Mesh)", '  Model  "Model::Cube"  [curves in Walk]']
+    file.document.find("Takes").remove()
+    file.follow_edits()
+    assert texts(file) == ["Model  Cube (Mesh)"]
 
 
 def test_loops_and_very_long_chains_of_parents():
@@ -120,7 +123,7 @@ def test_connections_in_both_directions(shown):
         (f" {robot.VIDEO} ", ["Objects/Video[Checker]", "Connections/C[#4]"]),
         (str(robot.STACK)[-5:], ["Objects/AnimationStack[Wave]"]),
         ("Objects/*[Arm]", ["Objects/Model[Arm]", "Objects/Deformer[Arm]"]),
-        ("a/b[", []),
+        ("a/b", []),
     ],
 )
 def test_search_by_text_id_or_path(shown, text, paths):

@@ -79,6 +79,10 @@ class Graph:
     def outgoing(self, node: Node) -> list[Link]:
         return self._by_child.get(self.identities[node], []) if node in self.identities else []
 
+    @property
+    def cited(self) -> set[Identity]:
+        return {*self._by_child, *self._by_parent}
+
     def citing(self, identity: Identity) -> list[Link]:
         """Whether or not an object has that identity."""
         return self._by_child.get(identity, []) + self._by_parent.get(identity, [])

@@ -9,6 +9,7 @@ from ..tree.node import Node
 # What connections call an object: its id, or its name before version 7000.
 Identity: TypeAlias = int | str
 
+FIRST_VERSION_WITH_OBJECTS = 6000
 FIRST_VERSION_WITH_IDS = 7000
 
 
@@ -39,9 +40,7 @@ def identity_of(node: Node) -> Identity | None:
 
 def name_position(node: Node) -> int | None:
     """Which value is the object's `Class::Name`: it follows the id from version 7000 on. None for other nodes."""
-    if not is_object(node) or "SS" not in node.types[:3]:
-        return None
-    return node.types.index("S")
+    return node.types.index("S") if is_object(node) and "S" in node.types[:2] else None
 
 
 def name_of(node: Node) -> str:
@@ -51,8 +50,14 @@ def name_of(node: Node) -> str:
 
 def subclass_of(node: Node) -> str:
     position = name_position(node)
-    return "" if position is None else str(node.values[position + 1])
+    return "" if position is None or node.types[position + 1 :][:1] != "S" else str(node.values[position + 1])
 
 
 def without_class(name: str) -> str:
     return name.split("::", 1)[-1]
+
+
+def with_name(full_name: str, name: str) -> str:
+    """`Class::Name` with another name."""
+    object_class, separator, _ = full_name.partition("::")
+    return object_class + separator + name if separator else name

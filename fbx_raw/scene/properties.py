@@ -2,11 +2,23 @@
 
 from ..codec.records import Value
 from ..codec.schema import PROPERTY_HEADS, property_head, property_signature
+from ..tree.extent import has_slow_children
 from ..tree.node import Node
+from .objects import is_object
+
+PROPERTY_LISTS = ("Properties70", "Properties60")
 
 
 def property_lists(owner: Node) -> list[Node]:
-    return [child for child in owner.children if child.name in ("Properties70", "Properties60")]
+    return [child for child in owner.children if child.name in PROPERTY_LISTS]
+
+
+def property_owner(node: Node) -> Node | None:
+    """The nearest node from this one up that is an object or has a list of properties."""
+    above: Node | None = node
+    while above and not is_object(above) and (has_slow_children(above) or not property_lists(above)):
+        above = above.parent
+    return above
 
 
 def properties_of(owner: Node) -> dict[str, list[Node]]:

@@ -4,15 +4,27 @@ import itertools
 import re
 from collections.abc import Container, Sequence
 
-from ..codec.records import Draft
+from ..codec.records import NO_VALUES, Draft
+from ..codec.schema import PROPERTY_HEADS, property_head
+from ..errors import FbxError
 from ..scene.graph import ROOTS, Graph, Link, end_positions
-from ..scene.objects import Identity, identity_of, is_object, name_of, objects_in
-from ..scene.properties import properties_of, value_start
+from ..scene.objects import (
+    FIRST_VERSION_WITH_IDS,
+    Identity,
+    identity_of,
+    is_object,
+    name_of,
+    name_position,
+    with_name,
+    without_class,
+)
+from ..scene.properties import PROPERTY_LISTS, properties_of, property_owner, value_start
 from ..scene.templates import definition_of
 from ..tree.document import Document
 from ..tree.drafts import snapshot
 from ..tree.journal import Change
 from ..tree.node import Node
+from .properties import fitted_to, property_list
 from .renaming import shown_name
 
 _SHARED_KINDS = ("Geometry", "Material", "NodeAttribute", "Texture", "LayeredTexture", "Video")
@@ -23,39 +35,69 @@ def duplicate(node: Node) -> list[Change]:
     """Insert a copy after the node. A copied model has the same parent, and shares the geometry and materials."""
     document, holder = node.document, node.parent or node.document
     with document.edit("Duplicate") as changes:
-        links = _links_to_copy(node) if is_object(node) else []
+        graph = Graph(document) if is_object(node) else None
         siblings = holder.children
         (copy,) = holder.add_drafts([snapshot(node)], index=siblings.index(node) + 1)
-        if value_start(copy):
+        if value_start(copy) or (copy.name == "Take" and copy.types == "S"):
             copy.values[0] = _unused_name(node.values[0], {shown_name(other) for other in siblings})
-        elif is_object(copy) and identity_of(copy) is not None:
-            _give_new_name(copy)
-            _admit_objects([copy])
-            for link in links:
+        elif graph:
+            _admit_objects([copy], graph, always_rename=True)
+            for link in _links_to_copy(node, graph):
                 _copy_link(link, identity_of(node), identity_of(copy))
     return changes
 
 
-def paste(holder: Node | Document, drafts: Sequence[Draft], index: int | None, label: str = "Paste") -> list[Change]:
-    """Insert nodes. A property replaces the one of its name, since importers differ on which of two counts."""
-    document = holder.document if isinstance(holder, Node) else holder
+def paste(
+    document: Document, drafts: Sequence[Draft], node: Node | None, inside: bool, label: str = "Paste"
+) -> list[Change]:
+    """Insert nodes after the node or inside it; with no node, at the top level.
+
+    Objects go among the objects, and properties into the nearest list of them, wherever the node is.
+    """
+    holder = (node if inside or node is None else node.parent) or document
+    index = holder.children.index(node) + 1 if node and not inside else None
+    owner, objects = node and property_owner(node), document.find("Objects")
     with document.edit(label) as changes:
-        added = holder.add_drafts(drafts, index=index)
-        owner = holder.parent if isinstance(holder, Node) else None
-        stated = properties_of(owner) if owner and any(map(value_start, added)) else {}
-        pasted = set(added)
-        for namesakes in stated.values():
-            if kept := next((node for node in reversed(namesakes) if node in pasted), None):
-                for node in namesakes:
-                    if node is not kept:
-                        node.remove()
-        _admit_objects([node for node in added if node.exists and is_object(node) and identity_of(node) is not None])
+        if owner and (properties := _properties_among(drafts)):
+            target = property_list(owner)
+            _paste_properties(owner, target, properties, index if target is holder else None)
+        else:
+            if objects and holder is not objects and all(map(_looks_like_object, drafts)):
+                holder, index = objects, None
+            graph = Graph(document) if holder is objects or holder is document else None
+            added = holder.add_drafts(drafts, index=index)
+            if graph:
+                _admit_objects(added, graph)
     return changes
 
 
-def _links_to_copy(node: Node) -> list[Link]:
-    graph = Graph(node.document)
+def _properties_among(drafts: Sequence[Draft]) -> list[Draft]:
+    """Empty unless they are all properties, or lists of them."""
+    members = [
+        member for draft in drafts for member in (draft.children or () if draft.name in PROPERTY_LISTS else [draft])
+    ]
+    properties = [member for member in members if isinstance(member, Draft) and member.name in PROPERTY_HEADS]
+    are_whole = all(property_head(entry.name, (entry.content or NO_VALUES).values) for entry in properties)
+    return properties if len(properties) == len(members) and are_whole else []
 
+
+def _paste_properties(owner: Node, target: Node, drafts: list[Draft], index: int | None) -> None:
+    """A property replaces the one of its name, since importers differ on which of two counts."""
+    pasted = set(target.add_drafts([fitted_to(target, draft) for draft in drafts], index=index))
+    for namesakes in properties_of(owner).values():
+        if kept := next((node for node in reversed(namesakes) if node in pasted), None):
+            for node in namesakes:
+                if node is not kept:
+                    node.remove()
+
+
+def _looks_like_object(draft: Draft) -> bool:
+    values, types, _ = draft.content or NO_VALUES
+    has_name = types in ("LSS", "ISS", "SS") and "::" in values[-2]
+    return has_name and draft.children is not None and draft.name not in ("SceneInfo", "Document")
+
+
+def _links_to_copy(node: Node, graph: Graph) -> list[Link]:
     def kind(identity: Identity) -> str:
         return "Model" if identity in ROOTS else graph.objects[identity].name if identity in graph.objects else ""
 
@@ -73,30 +115,32 @@ def _copy_link(link: Link, old: Identity | None, new: Identity | None) -> None:
         link.node.values.append(new)  # a list of children, before version 6000
 
 
-def _admit_objects(added: list[Node]) -> None:
-    """Give each an identity of its own, and count it in `Definitions`."""
-    if not added:
-        return
-    new = set(added)
-    taken = {identity_of(node) for node in objects_in(added[0].document) if node not in new} | set(ROOTS)
-    highest = max(identity for identity in taken | set(map(identity_of, added)) if isinstance(identity, int))
+def _admit_objects(added: list[Node], graph: Graph, always_rename: bool = False) -> None:
+    """Give each an identity of its own, and count it in `Definitions`. The graph is from before they came."""
+    added = [node for node in added if name_position(node) is not None]
+    taken: set[Identity | None] = {*graph.objects, *ROOTS}
+    # A deleted object's connections stay, and must not attach to a newcomer.
+    unavailable = taken | graph.cited | set(map(identity_of, added))
+    names = {name_of(node) for node in graph.identities} | {
+        without_class(known) for known in unavailable if isinstance(known, str)
+    }
+    highest = max(identity for identity in unavailable if isinstance(identity, int))
     numbers = itertools.count(highest + 1 if highest + len(added) <= _LARGEST_ID else 1)
     for node in added:
-        identity = identity_of(node)
+        identity, version = identity_of(node), node.document.version
+        has_id = isinstance(identity, int)
+        if has_id != (version >= FIRST_VERSION_WITH_IDS):
+            raise FbxError(f"an object of version {7 if has_id else 6} does not fit a file of version {version}")
         if identity in taken:
-            if isinstance(identity, int):
-                node.values[0] = next(number for number in numbers if number not in taken)
-            else:
-                _give_new_name(node)
+            if has_id:
+                node.values[0] = next(number for number in numbers if number not in unavailable)
+            if not has_id or (always_rename and name_of(node)):
+                names.add(name := _unused_name(name_of(node), names))
+                node.values[has_id] = with_name(node.values[has_id], name)
+            for children in node.find_all("Children"):
+                children.remove()  # they belong to the original
         taken.add(identity_of(node))
         _count(node)
-
-
-def _give_new_name(node: Node) -> None:
-    if name := name_of(node):
-        position = node.types.index("S")
-        names = {name_of(other) for other in objects_in(node.document)}
-        node.values[position] = node.values[position].removesuffix(name) + _unused_name(name, names)
 
 
 def _unused_name(name: str, taken: Container[str]) -> str:

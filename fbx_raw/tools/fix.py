@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..codec.numbers import format_real
 from ..errors import FbxError, require
 from ..scene.axes import AXIS_PROPERTIES, Direction, Frame, parse_direction, right_handed, usual_front
+from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
 from ..scene.programs import find_program
 from ..scene.properties import value_start
 from ..scene.quantities import (
@@ -22,7 +23,6 @@ from ..tree.node import Node
 from .properties import append_property
 from .typed_values import assign
 
-_FIRST_VERSION_WITH_SETTINGS = 6000
 _NODES_BEFORE_SETTINGS = ("FBXHeaderExtension", "FileId", "CreationTime", "Creator")
 _LABELS = {"int": "Integer", "double": "Number", "enum": ""}
 
@@ -50,7 +50,7 @@ def fix(
     """
     require(document, Document, "the document")
     request = read_request(up=up, front=front, unit=unit, fps=fps, made_in=made_in)
-    if document.version < _FIRST_VERSION_WITH_SETTINGS:
+    if document.version < FIRST_VERSION_WITH_OBJECTS:
         raise document.error(f"version {document.version} has no header for these settings; it came with version 6000")
     settings = Settings(document)
     with document.edit("Fix Header") as changes:
@@ -128,7 +128,7 @@ def _state(settings: Settings, name: str, type_name: str, value: float) -> None:
 def _settings_node(settings: Settings) -> Node:
     document = settings.document
     if settings.node is None:
-        if document.version >= 7000:
+        if document.version >= FIRST_VERSION_WITH_IDS:
             names = [node.name for node in document.children]
             index = next((at for at, name in enumerate(names) if name not in _NODES_BEFORE_SETTINGS), None)
             settings.node = document.add("GlobalSettings", index=index)

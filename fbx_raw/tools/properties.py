@@ -1,8 +1,10 @@
 """Giving an object a property: one of the user's own, or one that it has inherited so far."""
 
-from ..codec.records import Value
+from ..codec.inference import new_content
+from ..codec.records import NO_VALUES, Content, Draft, Value
 from ..errors import FbxError
 from ..escapes import unescape
+from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
 from ..scene.properties import properties_of, property_lists
 from ..scene.templates import inherited_properties
 from ..tree.drafts import snapshot
@@ -43,23 +45,34 @@ def override_property(owner: Node, name: str) -> list[Change]:
     if default is None:
         raise owner.error(f"it inherits no property called `{name}`")
     with owner.document.edit("Override Default") as changes:
-        added = _property_list(owner).add(default.name, default.values, default.types)
-        for child in default.children:
-            added.add_drafts([snapshot(child)])
+        holder = property_list(owner)
+        holder.add_drafts([fitted_to(holder, snapshot(default))])
     return changes
 
 
 def append_property(owner: Node, head: list[str], values: list[Value]) -> Node:
-    """`head` is the name, type, label and flags. Before version 7000 there is no label."""
-    holder = _property_list(owner)
-    if holder.name == "Properties70":
-        return holder.add("P", [*head, *values])
-    return holder.add("Property", [*head[:2], head[3], *values])
+    """`head` is the name, type, label and flags."""
+    holder = property_list(owner)
+    content = new_content(holder.name, "P", [*head, *values], owner.document.version)
+    return holder.add_drafts([fitted_to(holder, Draft(None, "P", content, None))])[0]
 
 
-def _property_list(owner: Node) -> Node:
+def fitted_to(holder: Node, draft: Draft) -> Draft:
+    """A property in the form that this list has. Before version 7000 there is no label."""
+    values, types, guessed = draft.content or NO_VALUES
+    name = "P" if holder.name == "Properties70" else "Property"
+    if name == draft.name:
+        return draft
+    values, types = (
+        ((*values[:2], "", *values[2:]), "S" + types) if name == "P" else (values[:2] + values[3:], types[1:])
+    )
+    return draft._replace(name=name, content=Content(values, types, guessed))
+
+
+def property_list(owner: Node) -> Node:
+    """The owner's, which is made if it has none."""
     version = owner.document.version
-    if version < 6000:
+    if version < FIRST_VERSION_WITH_OBJECTS:
         raise owner.error(f"version {version} has no lists of properties")
     holders = property_lists(owner)
-    return holders[0] if holders else owner.add("Properties70" if version >= 7000 else "Properties60")
+    return holders[0] if holders else owner.add("Properties70" if version >= FIRST_VERSION_WITH_IDS else "Properties60")

@@ -9,7 +9,7 @@ from ..codec.records import Value
 from ..codec.types import NUMBER_CODES, Flag
 from ..errors import FbxError
 from ..escapes import unescape
-from ..scene.objects import name_position
+from ..scene.objects import name_position, with_name
 from ..scene.properties import is_split_number, value_count, value_start
 from ..tree.display import counted, no_position
 from ..tree.node import Node
@@ -134,5 +134,4 @@ def with_class(node: Node, position: int, new: Value) -> Value:
     """An object's name typed without its class keeps the class, which importers insist on."""
     if position != name_position(node) or "::" in new:
         return new
-    object_class, separator, _ = node.values[position].partition("::")
-    return object_class + separator + new if separator else new
+    return with_name(node.values[position], new)

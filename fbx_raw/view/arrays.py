@@ -7,7 +7,7 @@ from ..scene.ticks import Clock, is_time
 from ..tools.typed_values import assign_text, parse_value
 from ..tree import display
 from ..tree.node import Node
-from .labels import rounded, rounded_to_fit, time_text
+from .labels import rounded, rounded_to_fit, seconds_and_frames, time_text
 
 ROWS_PER_PAGE = 8
 
@@ -41,9 +41,14 @@ def enter_element(node: Node, index: int, text: str) -> None:
 
 
 class Spread(NamedTuple):
-    range: str  # of the finite elements
+    limits: tuple[float, ...]  # the least and greatest finite element, if there is one
     non_finite: int
     first_non_finite: int
+
+    def range(self, clock: Clock | None = None) -> str:
+        """With a clock, as times."""
+        texts = [f"{seconds_and_frames(int(limit), clock)[0]} s" if clock else rounded(limit) for limit in self.limits]
+        return " to ".join(texts) or "none"
 
 
 def spread_of(node: Node) -> Spread:
@@ -60,4 +65,4 @@ def spread_of(node: Node) -> Spread:
             non_finite += is_finite.size - part.size
         if part.size:
             limits += [part.min().item(), part.max().item()]
-    return Spread(f"{rounded(min(limits))} to {rounded(max(limits))}" if limits else "none", non_finite, first)
+    return Spread((min(limits), max(limits)) if limits else (), non_finite, first)

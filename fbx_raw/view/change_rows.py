@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ..progress import tracked
 from ..scene.objects import owner_of
+from ..scene.properties import value_start
 from ..tree.document import Document
 from ..tree.extent import holder_of, nearest_existing
 from ..tree.journal import Change
@@ -32,8 +33,9 @@ def listed_changes(document: Document) -> list[Change]:
 
 def change_row(change: Change) -> ChangeRow:
     target = nearest_existing(change.node)
-    owner = owner_of(target) if target else None
-    where = f"{title_of(owner)}: " if owner and owner is not change.node else ""
+    owner = (target and owner_of(target)) or (None if value_start(change.node) else holder_of(change.node))
+    is_named = owner and owner is not change.node and owner.name not in ("Objects", "Connections")
+    where = f"{title_of(owner)}: " if owner and is_named else ""
     return ChangeRow(where + title_of(change.node), _ICONS[change.kind], *change.texts(), target)
 
 

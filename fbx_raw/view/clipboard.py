@@ -2,9 +2,7 @@
 
 from ..codec.fragments import write_fragment
 from ..codec.records import Draft
-from ..codec.schema import PROPERTY_HEADS
 from ..escapes import escape, unescape
-from ..scene.properties import property_lists, value_start
 from ..tools.copies import paste
 from ..tree.display import byte_size
 from ..tree.document import Document
@@ -12,7 +10,6 @@ from ..tree.drafts import snapshot
 from ..tree.extent import size_of
 from ..tree.journal import Change
 from ..tree.node import Node
-from .relations import property_owner
 
 _LARGEST_BYTES = 50 * 10**6
 
@@ -35,13 +32,6 @@ class Clipboard:
         return self._text
 
     def paste(self, text: str, document: Document, node: Node | None, inside: bool) -> list[Change]:
-        """After the node or inside it; with no node, at the top level. Properties go to the nearest list of them."""
-        holder = (node if inside or node is None else node.parent) or document
-        index = holder.children.index(node) + 1 if node and not inside else None
         is_own = bool(self._drafts) and text.replace("\r\n", "\n").strip() == self._text.strip()
-        drafts = self._drafts if is_own else holder.read_text(unescape(text))
-        if node and not value_start(node) and all(draft.name in PROPERTY_HEADS for draft in drafts):
-            owner = property_owner(node)
-            if owner and (lists := property_lists(owner)):
-                holder, index = lists[0], None
-        return paste(holder, drafts, index)
+        holder = (node if inside or node is None else node.parent) or document
+        return paste(document, self._drafts if is_own else holder.read_text(unescape(text)), node, inside)

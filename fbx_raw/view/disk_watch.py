@@ -19,7 +19,8 @@ class DiskWatch:
 
     @property
     def has_changed(self) -> bool:
-        return bool(self._is_due and self._comparison.get())
+        """A comparison that was cancelled counts as a change."""
+        return self._is_due and bool(self._comparison.get() or self._comparison.is_stopped)
 
     def look(self) -> bool:
         """Whether there is news."""

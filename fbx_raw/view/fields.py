@@ -12,7 +12,7 @@ from ..scene.graph import ROOTS, Graph, end_positions
 from ..scene.objects import name_position
 from ..scene.properties import value_count, value_start
 from ..scene.ticks import Clock, is_time
-from ..tools.renaming import rename_object
+from ..tools.renaming import rename_node, rename_object
 from ..tools.typed_values import assign, parse_value, with_class
 from ..tree import display
 from ..tree.node import Node
@@ -51,7 +51,11 @@ def fields_of(node: Node, span: slice, graph: Graph | None, clock: Clock) -> lis
 def color_of(node: Node) -> list[float] | None:
     """Red, green and blue, if the node is a color."""
     start, count = value_start(node), value_count(node)
-    names_color = node.values[1].startswith("Color") if start else node.name.endswith("Color")
+    names_color = (
+        node.values[1].startswith("Color")
+        if start
+        else node.name.endswith(("Color", "Ambient", "Diffuse", "Emissive", "Specular"))
+    )
     is_color = names_color and count in (3, 4) and set(node.types[start : start + 3]) <= set("FD")
     return node.values[start : start + 3] if is_color else None
 
@@ -60,7 +64,9 @@ def enter(node: Node, position: int, text: str) -> None:
     """Give one field the text that was typed into it."""
     value = parse_value(node, text, node.types[position], whole=True)
     if position == name_position(node):
-        rename_object(node, position, with_class(node, position, value))
+        rename_object(node, with_class(node, position, value))
+    elif position == 0 and (value_start(node) or node.name == "Take"):
+        rename_node(node, value)
     else:
         assign(node, position, [value])
 

@@ -52,7 +52,11 @@ def title_of(node: Node) -> str:
             return _fitted(node.values[0])
         if end_positions(node):
             return "Connection"
-        return _fitted(f"{node.name} {name_of(node)}".rstrip() if is_object(node) or node.name == "Take" else node.name)
+        return _fitted(
+            f"{node.name} {name_of(node)}".rstrip()
+            if is_object(node) or node.name in ("Take", "ObjectType")
+            else node.name
+        )
     except FbxError:
         return _fitted(node.name)
 

@@ -6,12 +6,11 @@ from pathlib import Path
 from ..errors import FbxError
 from ..escapes import printable
 from ..scene.graph import Graph
-from ..scene.objects import owner_of
+from ..scene.objects import FIRST_VERSION_WITH_IDS, owner_of
 from ..scene.ticks import USUAL_CLOCK, Clock, clock_of
 from ..tools.info import info
 from ..tools.sizes import sizes
 from ..tree.document import Document
-from ..tree.extent import nearest_existing
 from ..tree.node import Node
 from .change_rows import ChangeRow, change_row, listed_changes
 from .disk_watch import DiskWatch
@@ -95,6 +94,7 @@ class OpenFile:
         graph = self.graph.peek()
         if graph is None or not graph.is_current:
             self.graph.reset()
+        if self.graph.peek() is None or self.document.version < FIRST_VERSION_WITH_IDS:  # which shows takes too
             self.scene.reset()
         if self.search:
             self.search.after_edit()
@@ -102,7 +102,7 @@ class OpenFile:
         if self.selection:
             self.selection.reset()
             if not self.selection.node.exists:
-                self.go_to(nearest_existing(self.selection.node))
+                self.go_to(None)  # with another node selected, a second click on Delete would take that too
 
     def resume_from(self, earlier: "OpenFile") -> None:
         """Take over from an opening of the same file, whose edits the user has discarded."""
@@ -128,7 +128,10 @@ class OpenFile:
             return Label(f"{item.start:,} to {item.start + size - 1:,}", "THREE_DOTS")
         node, note = outline.hierarchy.node_of(item), outline.hierarchy.note_on(item)
         label = label_of(node, self.graph.get() if node.name in ("C", "Connect") else None, self.clock)
-        return label._replace(text=f"{label.text}  [{note}]") if note else label
+        text = label.text
+        if self.shows_scene:  # which is deep, and so short of room
+            text = text.replace("AnimationCurveNode", "Curves", 1).removeprefix("Animation")
+        return label._replace(text=f"{text}  [{note}]" if note else text)
 
     def show_scene(self, shown: bool) -> None:
         self.shows_scene = shown

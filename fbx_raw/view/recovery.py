@@ -59,6 +59,8 @@ class Recovery:
         """The offer's file becomes this opening's own."""
         if not (self.offer and self.offer.stored and self.can_restore):
             raise FbxError("there are no unsaved edits that fit this file")
+        if self._document.modified:
+            raise FbxError("the earlier edits could clash with your new ones; undo those or reload first")
         changes = apply_edits(self._document, self.offer.stored.edits, "Restore Edits")
         self.forget()
         self._own_file = self._offers.pop().path
@@ -78,7 +80,9 @@ class Recovery:
         """Bring the stored edits up to date with the document."""
         document = self._document
         state = (document.revision, document.modified, document.path)
-        if state == self._kept_state or self._folder is None or document.path is None:
+        # A second Blender is offered this file too, and may have discarded it.
+        is_kept = state == self._kept_state and (self._own_file is None or self._own_file.exists())
+        if (is_kept and not self.problem) or self._folder is None or document.path is None:
             return
         self._kept_state, self.problem = state, ""
         try:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 from ..escapes import printable
 from ..scene.graph import Graph, Link
 from ..scene.objects import is_object
-from ..scene.properties import properties_of, property_lists
+from ..scene.properties import properties_of
 from ..scene.templates import inherited_properties
-from ..tree.extent import has_slow_children
 from ..tree.node import Node
 from .icons import icon_of
 from .labels import end_title
@@ -24,14 +23,6 @@ class LinkRow(NamedTuple):
     icon: str
     other: Node | None  # None for the scene itself, and for an object that is missing
     connection: Node
-
-
-def property_owner(node: Node) -> Node | None:
-    """The nearest node from this one up that is an object or has a list of properties."""
-    above: Node | None = node
-    while above and not is_object(above) and (has_slow_children(above) or not property_lists(above)):
-        above = above.parent
-    return above
 
 
 def property_rows(owner: Node) -> list[PropertyRow]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..escapes import printable
 from ..progress import checkpoint, tracked
 from ..scene.graph import ROOTS, Graph
-from ..scene.objects import name_of
+from ..scene.objects import FIRST_VERSION_WITH_OBJECTS, name_of, subclass_of
 from ..tree.document import Document
 from ..tree.node import Node
 
@@ -35,7 +35,11 @@ class SceneTree:
             parents = [link.parent for link in graph.outgoing(node)]
             owners = [graph.objects[parent] for parent in parents if parent in graph.objects]
             if not any(_holds(owner, node) for owner in owners):
-                is_loose = node.name == "Model" and document.version >= 6000 and not set(parents) & set(ROOTS)
+                is_loose = (
+                    node.name == "Model"
+                    and document.version >= FIRST_VERSION_WITH_OBJECTS
+                    and not set(parents) & set(ROOTS)
+                )
                 self._add_top(node, "not connected" if is_loose else "")
         for node in objects:
             if node not in self._homes:
@@ -51,6 +55,8 @@ class SceneTree:
         return item.node
 
     def note_on(self, item: Branch) -> str:
+        if subclass_of(item.node) == "Cluster" and not name_of(item.node):
+            return printable(", ".join(name_of(bone.node) for bone in self.children(item)))
         return printable(item.note)
 
     def trail_to(self, node: Node) -> list[Branch]:

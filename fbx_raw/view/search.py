@@ -32,7 +32,9 @@ class Search:
     @property
     def status(self) -> str:
         is_complete = self.count.get() is not None
-        return f"{self.index + 1:,} of {len(self.hits):,}{'' if is_complete else '+'}" if self.hits else "No match"
+        if not self.hits:
+            return "Not a valid path" if self.text.count("[") != self.text.count("]") else "No match"
+        return f"{self.index + 1:,} of {len(self.hits):,}{'' if is_complete else '+'}"
 
     def step(self, direction: int) -> Node | None:
         """The next or previous hit that has not been removed since. Round the end only once all are known."""
@@ -47,7 +49,11 @@ class Search:
 
     def after_edit(self) -> None:
         """Hits stay as they are, so that mending one does not lose the place."""
-        if self.count.peek() is None:
+        # Only the present hit is likely to have been deleted, and looking at all of them would be slow.
+        if self.hits and not self.hits[self.index].exists:
+            del self.hits[self.index]
+            self.index = (self.index - 1) % max(1, len(self.hits))
+        if self.count.peek() is None or not self.hits:
             self.count.reset()
             self._unread = None
 
@@ -74,6 +80,8 @@ class Search:
         if number in graph.objects:
             yield graph.objects[number]
         yield from (link.node for link in graph.citing(number))
+        citing = self._document.find_all("Objects/Pose/PoseNode/Node") + self._document.find_all("Documents/Document")
+        yield from (node for node in citing if node.values[:1] == [number])
         for node, identity in tracked(list(graph.identities.items())):
             if identity == number or (len(digits) >= _SHORTEST_PART_OF_ID and digits in str(identity)):
                 yield node

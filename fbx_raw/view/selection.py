@@ -8,17 +8,17 @@ from ..codec.types import fit
 from ..errors import FbxError
 from ..scene.array_widths import natural_width
 from ..scene.graph import Graph
-from ..scene.properties import element_count, value_start
+from ..scene.properties import element_count, property_owner, value_start
 from ..scene.ticks import Clock
 from ..tools.payloads import bytes_of, holds_bytes
 from ..tree.display import byte_size
-from ..tree.extent import place_of, size_of
+from ..tree.extent import has_slow_values, place_of, size_of
 from ..tree.node import Node
 from . import arrays, fields, hex_page
 from .fields import Field
 from .jobs import Deferred, Jobs
 from .pager import Pager
-from .relations import PropertyRow, property_owner, property_rows
+from .relations import PropertyRow, property_rows
 
 _LARGEST_SINGLE = 3.4e38
 
@@ -65,14 +65,14 @@ class Selection:
 
     @property
     def color(self) -> list[float] | None:
-        shape = self.shape.peek()
-        return fields.color_of(self.node) if shape and shape.kind == "fields" else None
+        """Blender reads this back right after each edit, before any redraw has prepared the values."""
+        return None if has_slow_values(self.node) else fields.color_of(self.node)
 
     @property
     def element(self) -> str:
         """The array's chosen element in full; empty if there is none."""
-        shape = self.shape.peek()
-        has_elements = shape and shape.kind == "array" and self.pager.count
+        shape = None if has_slow_values(self.node) else self.node.array_shape
+        has_elements = shape and self.pager.position < shape[1]
         return arrays.element_text(self.node, self.pager.position) if has_elements else ""
 
     def reset(self) -> None:

@@ -46,9 +46,9 @@ class Workspace:
         return file
 
     def read(self, path: str, anew: bool = False) -> OpenFile:
-        """The slow part of opening. A file that is open with unsaved edits stays as it is, unless `anew`."""
+        """The slow part of opening. An open file stays as it is, unless it has no unsaved edits and is out of date."""
         same = self._file_at(path)
-        if same and same.document.modified and not anew:
+        if same and not anew and (same.document.modified or not same.document.changed_on_disk()):
             return same
         stamp = stamp_of(path)
         return OpenFile(load(path), self.jobs, self._recovery_folder, stamp)

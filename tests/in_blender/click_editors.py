@@ -68,7 +68,8 @@ def edit_values(sidebar, file):
         yield from sidebar.click("editors.color")
         for _ in range(2):
             yield from sidebar.click_beside(right=-10, down=2 * ROW)
-        assert color.values[4] < 0.8 and len(document.steps) == steps_before + 1, color.values
+        assert max(color.values[4:]) > 0.7, "a new hue keeps the brightness"
+        assert color.values[4:] != [0.8, 0.3, 0.1] and len(document.steps) == steps_before + 1, color.values
         yield from sidebar.press(key)
         assert (color.values[4:] == [0.8, 0.3, 0.1]) == (key == "ESC"), color.values
     bpy.ops.fbx_raw.undo()
@@ -87,6 +88,7 @@ def edit_values(sidebar, file):
     yield from sidebar.click("save_bytes", across=0.3)
     yield from pick_in_file_browser(FOLDER / "saved.png")
     yield from sidebar.click("replace_bytes")
+    file.go_to(document.find("FileId"))  # under the file browser, which must not change what is replaced
     yield from pick_in_file_browser(FOLDER / "broken.png")
     yield from sidebar.screenshot("broken-image")
     assert len(bpy.data.images) == images
