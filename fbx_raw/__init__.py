@@ -2,6 +2,8 @@
 
 from .errors import FbxError
 from .tools.convert import convert
+from .tools.diff import Difference, diff
+from .tools.dump import dump
 from .tools.edit import add, remove, set_value
 from .tools.fix import fix
 from .tools.info import Info, info
@@ -14,6 +16,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Change",
+    "Difference",
     "Document",
     "FbxError",
     "Info",
@@ -21,6 +24,8 @@ __all__ = [
     "Sizes",
     "add",
     "convert",
+    "diff",
+    "dump",
     "dumps",
     "fix",
     "info",

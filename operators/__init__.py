@@ -5,11 +5,11 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
-from . import browse, editors, edits, files, nodes, payloads, running, state, tab, widgets
+from . import browse, comparing, editors, edits, files, nodes, payloads, running, saving, state, tab, widgets
 
 _CLASSES: list[Any] = [
     registered
-    for module in (editors, widgets, running, files, edits, nodes, payloads, browse)
+    for module in (editors, comparing, widgets, running, files, saving, edits, nodes, payloads, browse)
     for registered in module.CLASSES
 ]
 _command_handles: list[Any] = []

@@ -1,5 +1,6 @@
 """What all operators share. None has the UNDO option: a document keeps its own history."""
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -117,6 +118,14 @@ class ChoosesFile:
         if not self.filepath:
             raise FbxError("no file was given")
         return bpy.path.abspath(self.filepath)
+
+    def ensure_ending(self, wanted: str, replaced: tuple[str, ...]) -> bool:
+        """For `check`, which Blender calls as the name or an option changes in the file browser."""
+        stem, ending = os.path.splitext(self.filepath)
+        if ending.lower() == wanted or not os.path.basename(self.filepath):
+            return False
+        self.filepath = (stem if ending.lower() in replaced else self.filepath) + wanted
+        return True
 
     def browse(self: Any, context: bpy.types.Context) -> Result:
         if isinstance(self, FileOperator):

@@ -128,7 +128,7 @@ class FBXRAW_OT_turn_page(_Steps):
         pager: StringProperty(options=FRESH)
 
     def command(self) -> Command:
-        return self.at_once(partial(self.file.turn_page, self.pager, self.direction))
+        return self.at_once(partial(workspace.turn_page, self.pager, self.direction))
 
 
 class FBXRAW_OT_pick_element(NodeOperator):

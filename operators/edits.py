@@ -107,6 +107,23 @@ class FBXRAW_OT_fix(_Edit):
         return self.edit(work)
 
 
+class FBXRAW_OT_convert(_Edit):
+    """Choose the encoding or version that the file is saved in"""
+
+    bl_idname = "fbx_raw.convert"
+    bl_label = "Convert"
+
+    if TYPE_CHECKING:
+        to: str
+        version: int
+    else:
+        to: StringProperty(name="To", description="binary, ascii or json", options=FRESH)
+        version: IntProperty(name="Version", description="7100, 7200 and so on to 7700", options=FRESH)
+
+    def command(self) -> Command:
+        return self.edit(partial(fbx_raw.convert, self.file.document, to=self.to or None, version=self.version or None))
+
+
 class _HistoryStep(FileOperator):
     def step(self, move: Callable[[], bool], verb: str) -> Command:
         return Command(self.bl_label, move, lambda moved: None if moved else f"Nothing to {verb}")
@@ -132,4 +149,12 @@ class FBXRAW_OT_redo(_HistoryStep):
         return self.step(self.file.document.redo, "redo")
 
 
-CLASSES = (FBXRAW_OT_set_value, FBXRAW_OT_add, FBXRAW_OT_remove, FBXRAW_OT_fix, FBXRAW_OT_undo, FBXRAW_OT_redo)
+CLASSES = (
+    FBXRAW_OT_set_value,
+    FBXRAW_OT_add,
+    FBXRAW_OT_remove,
+    FBXRAW_OT_fix,
+    FBXRAW_OT_convert,
+    FBXRAW_OT_undo,
+    FBXRAW_OT_redo,
+)

@@ -1,11 +1,11 @@
-"""Opening, saving and closing files."""
+"""Opening and closing files, and the edits that an earlier opening left."""
 
 import os
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
+from bpy.props import CollectionProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
@@ -15,7 +15,6 @@ from .running import Command, Result
 from .state import workspace
 from .tab import show_tab
 
-_FORCE = "Save even though another program has changed the file since it was opened"
 _HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
 
@@ -50,7 +49,7 @@ class FBXRAW_OT_open(ChoosesFile, Operator):
     else:
         directory: StringProperty(subtype="DIR_PATH", options=_HIDDEN)
         files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_HIDDEN)
-        filter_glob: StringProperty(default="*.fbx", options={"HIDDEN"})
+        filter_glob: StringProperty(default="*.fbx;*.json", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if not (self.filepath or self.directory):
@@ -123,82 +122,6 @@ class FBXRAW_OT_reload(_Discards):
         return _open_files([str(self.file.document.path)], anew=True)
 
 
-class FBXRAW_OT_save(FileOperator):
-    """Write the edits to the file, and keep the previous file beside it as a backup"""
-
-    bl_idname = "fbx_raw.save"
-    bl_label = "Save"
-
-    if TYPE_CHECKING:
-        backup: bool
-        force: bool
-    else:
-        backup: BoolProperty(name="Backup", description="Keep the previous file", default=True, options=FRESH)
-        force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        if self.force or not self.file.disk.has_changed:
-            return self.execute(context)
-        self.force = True
-        context.window_manager.invoke_confirm(
-            self,
-            event,
-            title=f"Overwrite {self.file.name}?",
-            message="Another program has changed it. Its version is kept as a backup.",
-            confirm_text="Overwrite",
-            icon="WARNING",
-        )
-        return {"RUNNING_MODAL"}
-
-    def command(self) -> Command:
-        file, document = self.file, self.file.document
-        has_work = document.modified or self.force
-
-        def finish(_result: None) -> str:
-            file.after_save()
-            kept = f"; the previous file is {printable(document.backup.name)}" if document.backup else ""
-            return f"Saved {file.name}{kept}" if has_work else "Nothing to save"
-
-        return Command("Saving", partial(document.save, backup=self.backup, force=self.force), finish)
-
-
-class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
-    """Write to another file, and go on working with that one"""
-
-    bl_idname = "fbx_raw.save_as"
-    bl_label = "Save As"
-
-    if TYPE_CHECKING:
-        force: bool
-    else:
-        force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
-        check_existing: BoolProperty(default=True, options={"HIDDEN"})
-        filter_glob: StringProperty(default="*.fbx", options={"HIDDEN"})
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        self.filepath = self.filepath or str(self.file.document.path)
-        return self.browse(context)
-
-    def check(self, context: bpy.types.Context | None) -> bool:
-        """Called as the name is typed in the file browser."""
-        lacks_ending = bool(bpy.path.basename(self.filepath)) and not self.filepath.lower().endswith(".fbx")
-        if lacks_ending:
-            self.filepath += ".fbx"
-        return lacks_ending
-
-    def command(self) -> Command:
-        file = self.file
-
-        def finish(overwritten: OpenFile | None) -> str:
-            if overwritten:
-                workspace.close(overwritten)
-            file.after_save()
-            workspace.recent.add(str(file.document.path))
-            return f"Saved {file.name}"
-
-        return Command("Saving", partial(workspace.save_as, file, self.chosen_path(), self.force), finish)
-
-
 class FBXRAW_OT_restore_edits(FileOperator):
     """Make the edits again that were not saved when Blender last quit"""
 
@@ -230,8 +153,6 @@ CLASSES = (
     FBXRAW_OT_open_recent,
     FBXRAW_OT_close,
     FBXRAW_OT_reload,
-    FBXRAW_OT_save,
-    FBXRAW_OT_save_as,
     FBXRAW_OT_restore_edits,
     FBXRAW_OT_discard_edits,
 )

@@ -48,13 +48,7 @@ class FBXRAW_OT_export_array(_Exports):
         return self.browse(context)
 
     def check(self, context: bpy.types.Context | None) -> bool:
-        """Called as the name or format changes in the file browser."""
-        stem, ending = os.path.splitext(self.filepath)
-        wanted = f".{self.format.lower()}"
-        if ending.lower() == wanted or not os.path.basename(self.filepath):
-            return False
-        self.filepath = (stem if ending.lower() in (".npy", ".csv") else self.filepath) + wanted
-        return True
+        return self.ensure_ending(f".{self.format.lower()}", (".npy", ".csv"))
 
     def command(self) -> Command:
         return self.export(payloads.export_array)

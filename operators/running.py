@@ -66,8 +66,7 @@ def _conclude(job: Job[Any], command: Command, keep_edits: bool = True) -> Outco
     try:
         if job.error:
             raise job.error
-        if workspace.active:
-            workspace.active.follow_edits()
+        workspace.follow_edits()
         return Outcome("INFO", f"{command.label}: cancelled" if job.is_cancelled else command.finish(job.result))
     except Exception as error:
         return Outcome("ERROR", describe_failure(error))

@@ -9,6 +9,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view.labels import label_of
 from ..fbx_raw.view.relations import PropertyRow
+from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
 from .fix_choices import FBXRAW_PG_fix_choices
 from .running import Command, start
@@ -151,6 +152,7 @@ class FBXRAW_PG_sidebar(bpy.types.PropertyGroup):
             set=_set_property,
         )
         editors: PointerProperty(type=FBXRAW_PG_editors)
+        comparison: PointerProperty(type=FBXRAW_PG_comparison)
         fix: PointerProperty(type=FBXRAW_PG_fix_choices)
 
 

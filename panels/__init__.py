@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import file, fix, nodes, overview, relations, thumbnail, values
+from . import compare, file, fix, nodes, overview, relations, thumbnail, values
 
 PANELS = (
     file.FBXRAW_PT_file,
@@ -15,6 +15,7 @@ PANELS = (
     relations.FBXRAW_PT_location,
     overview.FBXRAW_PT_changes,
     overview.FBXRAW_PT_sizes,
+    compare.FBXRAW_PT_compare,
 )
 _CLASSES = (
     file.FBXRAW_MT_recent,

@@ -125,20 +125,20 @@ def link(layout: Layout, file: OpenFile, text: str, icon: Any, node: Node | None
         label(row, text, icon)
 
 
-def page_button(layout: Layout, file: OpenFile, name: str, direction: int) -> None:
-    pager = file.pager(name)
+def page_button(layout: Layout, name: str, direction: int) -> None:
+    pager = workspace.pager(name)
     has_more = pager.span.start > 0 if direction < 0 else pager.span.stop < pager.count
     icon: Any = "TRIA_LEFT" if direction < 0 else "TRIA_RIGHT"
     button = enabled_if(layout, has_more).operator("fbx_raw.turn_page", text="", icon=icon)
     button.pager, button.direction = name, direction
 
 
-def page_row(layout: Layout, file: OpenFile, name: str) -> None:
-    if file.pager(name).is_needed:
+def page_row(layout: Layout, name: str) -> None:
+    if workspace.pager(name).is_needed:
         row = layout.row(align=True)
-        hint(row, file.pager(name).label)
-        page_button(row, file, name, -1)
-        page_button(row, file, name, 1)
+        hint(row, workspace.pager(name).label)
+        page_button(row, name, -1)
+        page_button(row, name, 1)
 
 
 def ready(layout: Layout, deferred: Deferred[T]) -> T | None:

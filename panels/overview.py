@@ -20,7 +20,7 @@ class FBXRAW_PT_changes(FilePanel):
             column.scale_y = 0.85
             link(column, file, row.title, row.icon, row.node)
             paragraph(column, f"{row.old} → {row.new}".replace(',"', ', "'), 0.95)
-        page_row(layout, file, "changes")
+        page_row(layout, "changes")
 
 
 class FBXRAW_PT_sizes(FilePanel):

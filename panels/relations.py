@@ -90,7 +90,7 @@ class FBXRAW_PT_connections(SelectionPanel):
                 row.operator("fbx_raw.go", text="", icon="LINKED", emboss=False).target = file.targets.number(
                     connection
                 )
-            page_row(column, file, name)
+            page_row(column, name)
 
 
 class FBXRAW_PT_location(SelectionPanel):

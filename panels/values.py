@@ -56,7 +56,7 @@ def _fields(layout: Layout, file: OpenFile, selection: Selection, editors: Any) 
     for field, slot in zip(fields, editors.fields, strict=True):
         _field(head if field.is_head else own, file, field, slot)
     if selection.pager.is_needed:
-        _position_row(layout, file, editors, "Index")
+        _position_row(layout, editors, "Index")
         hint(layout, counted(selection.pager.count, "value"))
 
 
@@ -115,7 +115,7 @@ def _array(layout: Layout, file: OpenFile, selection: Selection, editors: Any, w
                 "fbx_raw.pick_element", text=text, emboss=is_chosen, depress=is_chosen, translate=False
             ).index = index
     column = layout.column(align=True)
-    _position_row(labelled(column, "Index", 0.2), file, editors, "")
+    _position_row(labelled(column, "Index", 0.2), editors, "")
     labelled(column, "Value", 0.2).prop(editors, "element", text="")
     row = layout.row(align=True)
     for name in "NPY", "CSV":
@@ -139,14 +139,14 @@ def _bytes(layout: Layout, file: OpenFile, selection: Selection, editors: Any) -
             if is_wide:
                 label(split, row.characters)
     if selection.pager.is_needed:
-        _position_row(layout, file, editors, "Byte")
+        _position_row(layout, editors, "Byte")
     buttons = layout.row(align=True)
     buttons.operator("fbx_raw.save_bytes", text="Save...", icon="EXPORT")
     buttons.operator("fbx_raw.replace_bytes", text="Replace...", icon="IMPORT")
 
 
-def _position_row(layout: Layout, file: OpenFile, editors: Any, text: str) -> None:
+def _position_row(layout: Layout, editors: Any, text: str) -> None:
     row = layout.row(align=True)
-    page_button(row, file, "values", -1)
+    page_button(row, "values", -1)
     row.prop(editors, "position", text=text)
-    page_button(row, file, "values", 1)
+    page_button(row, "values", 1)

@@ -61,6 +61,12 @@ def test_every_editor_then_a_crash_then_a_quit(blender, display, tmp_path):
     ]
 
 
+def test_converting_and_comparing(blender, display, tmp_path):
+    (tmp_path / "robot.fbx").write_bytes(builder.to_binary(robot.robot()))
+    play(blender, display, "click_compare.py", tmp_path, tmp_path / "robot.fbx")
+    assert (tmp_path / "text.fbx").read_bytes().startswith(b"; FBX 7.5.0 project file")
+
+
 def test_every_panel_draws_at_both_widths(blender, display, tmp_path):
     (tmp_path / "robot.fbx").write_bytes(builder.to_binary(robot.robot()))
     play(blender, display, "take_pictures.py", tmp_path, tmp_path / "robot.fbx")

@@ -8,11 +8,11 @@ from functools import partial
 from ..errors import FbxError, describe_failure
 from ..escapes import printable
 from ..tree.document import Document, load
-from . import reading, writing
+from . import comparing, reading, writing
 from .command import FAILED, Report
 from .targets import Target
 
-COMMANDS = {command.name: command for command in reading.COMMANDS + writing.COMMANDS}
+COMMANDS = {command.name: command for command in reading.COMMANDS + writing.COMMANDS + comparing.COMMANDS}
 _MOST_WORKERS = 61  # Windows allows no more
 
 

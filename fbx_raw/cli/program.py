@@ -68,7 +68,12 @@ def _output_stream(options: Namespace, targets: list[Target]) -> AbstractContext
     path = options.print_to
     if path is None:
         return nullcontext(sys.stdout)
-    models = {identity(file) for target in targets for file in (target.file, target.output) if file}
+    models = {
+        identity(file)
+        for target in targets
+        for file in (target.file, target.output, getattr(options, "first", None))
+        if file
+    }
     if re.search(r"\.fbx((\.[0-9]+)?~)?\Z", path.lower()) or identity(path) in models:
         raise FbxError("--print-to would overwrite this FBX file with text", file=path)
     return open(path, "w", encoding="utf-8")

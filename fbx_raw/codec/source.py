@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import TypeAlias
 
 from ..errors import FbxError
@@ -34,6 +35,15 @@ class Source(ABC):
         self.original = data  # the file itself, which records refer to in all encodings but JSON
         self.file = file
         self._memo: dict[tuple[str, bytes], Content] = {}
+
+    @cached_property
+    def dialect(self) -> object:
+        """Equal for sources in which equal bytes mean equal values."""
+        return (
+            self.encoding,
+            self.version,
+            self.encoding != "ascii" and self.data[:27],
+        )  # a binary header has the byte order
 
     @property
     def fbx_encoding(self) -> str:

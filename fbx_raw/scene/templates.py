@@ -38,11 +38,15 @@ def template_of(node: Node) -> Node | None:
     return templates[0] if templates else None
 
 
+def defaults_of(node: Node) -> dict[str, Node]:
+    template = template_of(node)
+    return {name: nodes[0] for name, nodes in properties_of(template).items()} if template else {}
+
+
 def inherited_properties(node: Node) -> dict[str, Node]:
-    """The template's properties that the object does not state itself."""
-    template, own = template_of(node), properties_of(node)
-    defaults = properties_of(template) if template else {}
-    return {name: nodes[0] for name, nodes in defaults.items() if name not in own}
+    """The defaults that the object does not override."""
+    own = properties_of(node)
+    return {name: default for name, default in defaults_of(node).items() if name not in own}
 
 
 def _plain_name(template: Node) -> str:

@@ -54,3 +54,18 @@ def nearest_existing(node: Node) -> Node | None:
 def holder_of(node: Node) -> Node | None:
     """The parent, even of a node that has been removed."""
     return node._parent if node._parent and node._parent._parent else None
+
+
+def have_same_bytes(first: Node, second: Node, below: bool = False) -> bool:
+    """True proves their values equal, or all the nodes `below` them, without decoding. False proves nothing."""
+    one, other = first._record, second._record
+    source, other_source = first._document._source, second._document._source
+    if not (one and other) or first._dirty or second._dirty or source.dialect != other_source.dialect:
+        return False
+    skipped = source.position_bytes
+    (start, end), (other_start, other_end) = (
+        record[2:] if below else (record[1] + skipped, record[2]) for record in (one, other)
+    )
+    return end - start == other_end - other_start and source.data.startswith(
+        memoryview(other_source.data)[other_start:other_end], start
+    )

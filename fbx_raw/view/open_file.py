@@ -170,11 +170,6 @@ class OpenFile:
     def pager(self, name: str) -> Pager:
         return self.selection.pagers[name] if self.selection and name != "changes" else self.changes_pager
 
-    def turn_page(self, name: str, pages: int) -> None:
-        self.pager(name).turn(pages)
-        if name == "changes":
-            self.changes.reset()
-
     def _select(self, node: Node | None) -> None:
         if node is self.node:
             return

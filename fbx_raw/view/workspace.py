@@ -6,9 +6,11 @@ from ..errors import FbxError
 from ..tree.document import load
 from ..tree.files import identity
 from .clipboard import Clipboard
+from .comparison import Comparison
 from .disk_watch import stamp_of
 from .jobs import Jobs
 from .open_file import OpenFile
+from .pager import Pager
 from .recent import RecentFiles
 
 _MOST_UNEDITED_FILES = 8  # a script that opens thousands must not keep them all in memory
@@ -22,6 +24,7 @@ class Workspace:
     def set_up(self, folder: Path | None, has_window: bool) -> None:
         """`folder` is for unsaved edits and the list of recent files."""
         self.files: list[OpenFile] = []  # in the order they were opened
+        self.comparison: Comparison | None = None
         self.clipboard = Clipboard()
         self.recent = RecentFiles(folder / "recent.json" if folder and has_window else None)
         self.jobs.may_pause = has_window
@@ -31,6 +34,7 @@ class Workspace:
     def shut_down(self) -> None:
         """Unsaved edits stay on disk."""
         self.jobs.cancel()
+        self.stop_comparing()
         for file in self.files:
             file.stop()
             file.recovery.keep()
@@ -60,6 +64,9 @@ class Workspace:
             replaced = self._file_at(path)
             self.files.insert(self.files.index(replaced) if replaced else len(self.files), file)
             if replaced:
+                old, new = (file if other is replaced else other for other in self.compared_files)
+                if self.comparison and old and new:
+                    self.compare(old, new)
                 self.close(replaced)
                 file.resume_from(replaced)
             unedited = [other for other in self._by_last_use if not other.document.modified]
@@ -70,18 +77,74 @@ class Workspace:
 
     def close(self, file: OpenFile) -> None:
         """Its unsaved edits are discarded."""
+        if self.comparison and file in self.compared_files:
+            self.stop_comparing()
         file.stop()
         file.recovery.forget()
         self.files.remove(file)
         self._by_last_use.remove(file)
 
-    def save_as(self, file: OpenFile, path: str, force: bool) -> OpenFile | None:
+    def save_as(
+        self, file: OpenFile, path: str, force: bool, encoding: str | None = None, version: int | None = None
+    ) -> OpenFile | None:
         """Returns the other open file that this has overwritten, to be closed."""
-        replaced = self._file_at(path)
+        replaced, document = self._file_at(path), file.document
         if replaced and replaced is not file and replaced.document.modified:
             raise FbxError("this file is open with unsaved edits; save or close it first", file=path)
-        file.document.save_as(path, force=force)
+        with document.edit("Convert"):
+            document.set_format(encoding, version)
+            document.save_as(path, force=force)
         return None if replaced is file else replaced
+
+    def after_save(self, file: OpenFile) -> None:
+        """A converted file has other nodes, at other places, than those on show, so it is read anew."""
+        path = str(file.document.path)
+        file.after_save()
+        self.recent.add(path)
+        if file.document.is_converted:
+            self.adopt(self.read(path, anew=True))
+
+    @property
+    def compared_files(self) -> tuple[OpenFile | None, OpenFile | None]:
+        """The old and the new. Until there is a comparison, the active file is the new one."""
+        if self.comparison is None:
+            return None, self.active
+        old, new = (next(file for file in self.files if file.document is one) for one in self.comparison.documents)
+        return old, new
+
+    def compare(self, old: OpenFile, new: OpenFile) -> Comparison:
+        earlier, self.comparison = self.comparison, Comparison(old.document, new.document, self.jobs)
+        if earlier:
+            earlier.stop()
+            self.comparison.exact, self.comparison.tolerance = earlier.exact, earlier.tolerance
+        return self.comparison
+
+    def stop_comparing(self) -> None:
+        if self.comparison:
+            self.comparison.stop()
+        self.comparison = None
+
+    def show_difference(self, index: int, side: int) -> None:
+        found = self.comparison.differences.peek() if self.comparison else None
+        if found and (file := self.compared_files[side]):
+            self.activate(file).go_to(found[index].second if side else found[index].first)
+
+    def follow_edits(self) -> None:
+        """Call once a document may have changed, and before any paused work goes on."""
+        if self.active:
+            self.active.follow_edits()
+        if self.comparison:
+            self.comparison.follow_edits()
+
+    def pager(self, name: str) -> Pager:
+        if name == "differences" and self.comparison:
+            return self.comparison.pager
+        return self.active.pager(name) if self.active else Pager(1)
+
+    def turn_page(self, name: str, pages: int) -> None:
+        self.pager(name).turn(pages)
+        if name == "changes" and self.active:
+            self.active.changes.reset()
 
     def _file_at(self, path: str) -> OpenFile | None:
         wanted = identity(path)

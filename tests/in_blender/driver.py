@@ -166,12 +166,14 @@ class Sidebar:
         yield from until(lambda: not marker.exists())
 
 
-def pick_in_file_browser(path, waits=True):
+def pick_in_file_browser(path, waits=True, **options):
     windows = bpy.context.window_manager.windows
     yield from until(lambda: len(windows) > 1)
     area = windows[1].screen.areas[0]
     area.spaces.active.params.directory = os.fsencode(path.parent)
     area.spaces.active.params.filename = path.name
+    for name, value in options.items():
+        setattr(area.spaces.active.active_operator.properties, name, value)
     yield
     with bpy.context.temp_override(window=windows[1], area=area):
         bpy.ops.file.execute()

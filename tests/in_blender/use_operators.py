@@ -66,6 +66,16 @@ assert fbx_raw.info(fbx_raw.load(copy)).unit == 100000
 ops.close()
 assert set(bpy.data.objects.keys()) == scene_objects
 
+ops.open(filepath=str(copy))
+assert "object models" in refusal(ops.convert, version=6100)
+ops.convert(to="ascii", version=7500)
+ops.save()
+assert copy.read_bytes().startswith(b"; FBX 7.5.0")
+ops.save_as(filepath=str(path.with_suffix(".json")), encoding="json", version=7300)
+assert fbx_raw.info(fbx_raw.load(path.with_suffix(".json")))[:2] == (7300, "json")
+assert ops.diff(filepath=str(copy), tolerance=0.1) == {"FINISHED"}
+ops.close()
+
 for name in dir(ops):
     described = getattr(ops, name).get_rna_type()
     assert described.description and not described.description.startswith("(undoc"), name

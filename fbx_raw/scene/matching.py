@@ -1,0 +1,133 @@
+"""Which object of one file is which of another, going by class, name and place rather than by id or order."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from typing import TypeAlias
+
+from ..progress import checkpoint
+from ..tree.node import Node
+from .fingerprints import Fingerprints
+from .network import Network, Tie
+
+# Objects of the first file, and of the second, each with what it must share with its partner.
+_Candidates: TypeAlias = tuple[dict[Node, Hashable], dict[Node, Hashable]]
+_Key: TypeAlias = Callable[[int, Node], Hashable]  # given the side, 0 or 1
+
+
+class Matching:
+    """Unique names are paired first, and each pair then pairs what is connected to it."""
+
+    def __init__(self, first: Network, second: Network) -> None:
+        self.partners: tuple[dict[Node, Node], dict[Node, Node]] = ({}, {})
+        self._networks = first, second
+        self._prints = Fingerprints(first), Fingerprints(second)
+        self._fresh_pairs: deque[tuple[Node, Node]] = deque()
+        self._undecided: deque[_Candidates] = deque()
+
+        self._pair(self._left(lambda network, node: network.names[node][1]), _alike, only_unique=True)
+        self._undecided.append(
+            self._left(lambda network, node: all(isinstance(tie.other, str) for tie in network.parents(node)))
+        )
+        self._spread()
+        self._pair(self._left(), self._whole, only_unique=False)  # moved
+        self._spread()
+        kinds = [{node.name for node in side} for side in self._left()]
+        renamed = self._left(lambda network, node: node.name in kinds[0] & kinds[1], by_name=False)
+        self._pair(renamed, partial(self._placed, self._whole), only_unique=True)
+        self._spread()
+        # Curve nodes are all called T, R or S, so the name alone says nothing.
+        self._pair(
+            self._left(lambda network, node: network.names[node][1] and node.name != "AnimationCurveNode"),
+            _alike,
+            only_unique=False,
+        )
+        self._spread()
+
+    def number(self, side: int, end: Node | str) -> Hashable:
+        """The same for both of a pair; None for an object that has no partner."""
+        if isinstance(end, str):
+            return end
+        return self.partners[1].get(end) if side else end if end in self.partners[0] else None
+
+    def _left(
+        self, wanted: Callable[[Network, Node], object] = lambda network, node: True, by_name: bool = True
+    ) -> _Candidates:
+        first, second = (
+            {
+                node: network.names[node] if by_name else node.name
+                for node in network.objects
+                if node not in paired and wanted(network, node)
+            }
+            for network, paired in zip(self._networks, self.partners, strict=True)
+        )
+        return dict(first), dict(second)
+
+    def _spread(self) -> None:
+        """Nothing is decided on weaker grounds while a pair remains whose parts have not been looked at."""
+        while self._fresh_pairs or self._undecided:
+            checkpoint(len(self.partners[0]), len(self._networks[0].objects))
+            if self._fresh_pairs:
+                first, second = (self._parts(side, node) for side, node in enumerate(self._fresh_pairs.popleft()))
+                if first and second:
+                    self._pair((first, second), _alike, only_unique=True)
+                    self._undecided.append((first, second))
+            else:
+                self._decide(self._undecided.popleft())
+
+    def _parts(self, side: int, node: Node) -> dict[Node, Hashable]:
+        network, paired = self._networks[side], self.partners[side]
+        return {
+            other: (network.names[other], properties)
+            for other, properties in network.children(node)
+            if isinstance(other, Node) and other not in paired and (other.name != "Model" or node.name == "Model")
+        }
+
+    def _decide(self, candidates: _Candidates) -> None:
+        """Among namesakes in one place: by their other connections, then their content, and at last their order."""
+        self._pair(candidates, self._around, only_unique=True)
+        for content in self._whole, self._below, self._own, self._around, _alike:
+            self._pair(candidates, partial(self._placed, content), only_unique=False)
+
+    def _pair(self, candidates: _Candidates, key: _Key, only_unique: bool) -> None:
+        left = [
+            {node: shared for node, shared in side.items() if node not in paired}
+            for side, paired in zip(candidates, self.partners, strict=True)
+        ]
+        # A key may be dear, so it is not worked out for an object that has no possible partner.
+        in_both = set(left[0].values()) & set(left[1].values())
+        groups: dict[Hashable, tuple[list[Node], list[Node]]] = {}
+        for side in 0, 1:
+            for node, shared in left[side].items():
+                if shared in in_both:
+                    groups.setdefault((shared, key(side, node)), ([], []))[side].append(node)
+        for firsts, seconds in groups.values():
+            if not only_unique or len(firsts) == len(seconds) == 1:
+                for first, second in zip(firsts, seconds, strict=False):
+                    self.partners[0][first], self.partners[1][second] = second, first
+                    self._fresh_pairs.append((first, second))
+
+    def _whole(self, side: int, node: Node) -> Hashable:
+        return self._own(side, node), self._below(side, node)
+
+    def _own(self, side: int, node: Node) -> Hashable:
+        return self._prints[side].own(node)
+
+    def _below(self, side: int, node: Node) -> Hashable:
+        return self._prints[side].below(node)
+
+    def _placed(self, content: _Key, side: int, node: Node) -> Hashable:
+        return self._parents(side, node), content(side, node)
+
+    def _parents(self, side: int, node: Node) -> Hashable:
+        return self._paired_among(side, self._networks[side].parents(node))
+
+    def _around(self, side: int, node: Node) -> Hashable:
+        return self._parents(side, node), self._paired_among(side, self._networks[side].children(node))
+
+    def _paired_among(self, side: int, ties: Iterable[Tie]) -> Hashable:
+        return frozenset((number, tie.properties) for tie in ties if (number := self.number(side, tie.other)))
+
+
+def _alike(side: int, node: Node) -> None:
+    """The key that tells no candidates apart."""

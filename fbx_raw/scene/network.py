@@ -1,0 +1,112 @@
+"""The objects with their connections resolved, and what to call each without its id."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from ..progress import tracked
+from ..tree.document import Document
+from ..tree.node import Node
+from .graph import ROOTS, Graph
+from .meaning import plain_text
+from .objects import Identity, name_of, name_position
+
+ROOT, MISSING = "Scene", "a missing object"
+
+_MOST_ANCESTORS = 4
+# Where the order of connections means something: a model's material slots, for one.
+_ORDERED_KINDS = {"Model": "Material", "LayeredTexture": "Texture", "AnimationStack": "AnimationLayer"}
+
+
+class Tie(NamedTuple):
+    """A connection, seen from one of its ends."""
+
+    other: Node | str  # or ROOT, or MISSING
+    properties: tuple[str, str]  # the child's and the parent's
+
+
+class Network:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.graph = Graph(document)
+        self.objects = [node for node in self.graph.identities if name_position(node) is not None]
+        self.names = {node: (node.name, plain_text(name_of(node))) for node in tracked(self.objects)}
+        self._titles: dict[Node, str] = {}
+
+    def parents(self, node: Node) -> list[Tie]:
+        return [Tie(self._end(link.parent), link[3:]) for link in self.graph.outgoing(node)]
+
+    def children(self, node: Node) -> list[Tie]:
+        return [Tie(self._end(link.child), link[3:]) for link in self.graph.incoming(node)]
+
+    def parent_model(self, node: Node) -> Node | str | None:
+        """Where a model stands in the hierarchy; None if it is connected nowhere."""
+        ends = (tie.other for tie in self.parents(node) if not any(tie.properties))
+        return next((end for end in ends if isinstance(end, str) or end.name == "Model"), None)
+
+    def ordered_children(self, node: Node) -> list[Node]:
+        kind = _ORDERED_KINDS.get(node.name)
+        ends = [tie.other for tie in self.children(node)] if kind else []
+        return [end for end in ends if isinstance(end, Node) and end.name == kind]
+
+    def title(self, end: Node | str) -> str:
+        """`Model Cube`, and where that is not enough, what it belongs to. Twins have one title."""
+        if isinstance(end, str):
+            return end
+        if end not in self._titles:
+            self._titles[end] = self._described(end, _MOST_ANCESTORS)
+        return self._titles[end]
+
+    @cached_property
+    def namesakes(self) -> dict[tuple[str, str], list[Node]]:
+        found: dict[tuple[str, str], list[Node]] = {}
+        for node, name in self.names.items():
+            found.setdefault(name, []).append(node)
+        return found
+
+    def _end(self, identity: Identity) -> Node | str:
+        node = self.graph.objects.get(identity)
+        return node if node and node in self.names else ROOT if identity in ROOTS else MISSING
+
+    def _described(self, node: Node, levels: int) -> str:
+        kind, name = self.names[node]
+        if kind in ("AnimationCurve", "AnimationCurveNode") and levels and (curve := self._animation(node, levels)):
+            return curve
+        plain = f"{kind} {name}".rstrip()
+        if not levels or (name and len(self.namesakes[kind, name]) == 1):
+            return plain
+        if kind == "Model":
+            parent = self.parent_model(node)
+            above = (
+                self._described(parent, levels - 1).removeprefix("Model").lstrip() if isinstance(parent, Node) else None
+            )
+            return plain if above is None else f"Model {above}/{name}"
+        owners = [self._described(tie.other, levels - 1) for tie in self.parents(node) if isinstance(tie.other, Node)]
+        return f"{plain} of {min(owners)}" if owners else plain
+
+    def _animation(self, node: Node, levels: int) -> str | None:
+        """`Curve of Model Cube Lcl Translation X in Walk`."""
+        channel = ""
+        if node.name == "AnimationCurve":
+            holders = [(tie.other, tie.properties[1]) for tie in self.parents(node) if isinstance(tie.other, Node)]
+            if len(holders) != 1:
+                return None
+            node, channel = holders[0]
+        targets, takes = [], []
+        for other, (_, animated) in self.parents(node):
+            if isinstance(other, Node) and other.name == "AnimationLayer":
+                stacks = [tie.other for tie in self.parents(other) if isinstance(tie.other, Node)]
+                has_layers = any(len(self.ordered_children(stack)) > 1 for stack in stacks)
+                takes.append(
+                    " in " + "/".join(self.names[part][1] for part in stacks[:1] + [other] * (has_layers or not stacks))
+                )
+            elif isinstance(other, Node):
+                targets.append(f"{self._described(other, levels - 1)} {animated}".rstrip())
+        if not targets:
+            return None
+        axis = channel.removeprefix("d|")
+        what = (
+            f"Curve of {min(targets)}" + ("" if min(targets).endswith(f" {axis}") else f" {axis}")
+            if channel
+            else f"Animation of {min(targets)}"
+        )
+        return what + min(takes, default="")

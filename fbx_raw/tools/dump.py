@@ -1,0 +1,84 @@
+"""What a file means, as text that stays the same from one export to the next."""
+
+from collections.abc import Iterator
+
+from ..codec.records import Value
+from ..errors import require
+from ..escapes import printable
+from ..progress import tracked
+from ..scene.fingerprints import digest_of, stable_text
+from ..scene.meaning import cited_object, meant_children, meant_content, sections_of, sibling_key
+from ..scene.network import MISSING, Network
+from ..scene.properties import value_start
+from ..tree.collector import collector_paused
+from ..tree.display import counted, quoted
+from ..tree.document import Document
+from ..tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
+from ..tree.node import Node
+
+_INDENT = "  "
+_VALUES_PER_LINE = 16
+
+
+def dump(document: Document) -> str:
+    """It leaves out what `diff` ignores, and has everything in an order that the file's own does not affect."""
+    require(document, Document, "the document")
+    with collector_paused():
+        network = Network(document)
+        rate = ticks_per_second(document)
+        lines = [] if rate == OLD_TICKS_PER_SECOND else [f"Ticks in a second: {rate}"]
+        lines += _list_lines(sections_of(document), network, "")
+        for block in sorted(list(_object_lines(node, network)) for node in tracked(network.objects)):
+            lines += block
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def _object_lines(node: Node, network: Network) -> Iterator[str]:
+    subclass = ", ".join(filter(None, map(stable_text, meant_content(node).values)))
+    yield network.title(node) + (f" ({subclass})" if subclass else "")
+    ties = [
+        " ".join(filter(None, [child, "->", network.title(other), parent]))
+        for other, (child, parent) in network.parents(node)
+    ]
+    yield from (_INDENT + tie for tie in sorted(ties))
+    if len(order := network.ordered_children(node)) > 1:
+        yield f"{_INDENT}{order[0].name} order: {', '.join(network.names[part][1] for part in order)}"
+    yield from _list_lines(meant_children(node), network, _INDENT)
+
+
+def _list_lines(nodes: list[Node], network: Network, indent: str) -> list[str]:
+    """Namesakes that nothing tells apart keep their order, which may be their meaning."""
+    blocks = [(node, list(_node_lines(node, network, indent))) for node in tracked(nodes)]
+    blocks.sort(
+        key=lambda block: (
+            block[0].name,
+            "\n".join(block[1]) if block[0].name == "PoseNode" else str(sibling_key(block[0])),
+        )
+    )
+    return [line for _, lines in blocks for line in lines]
+
+
+def _node_lines(node: Node, network: Network, indent: str) -> Iterator[str]:
+    if node.name == "Node" and (identity := cited_object(node)) is not None:
+        cited = network.graph.objects.get(identity)
+        yield f"{indent}Node: {network.title(cited if cited and cited in network.names else MISSING)}"
+        return
+    values, start = meant_content(node).values, value_start(node)
+    name = f"{values[0]} ({', '.join(filter(None, values[1:start]))})" if start else node.name
+    texts = [_text(value) for value in values[start:]]
+    rows = [", ".join(texts[at : at + _VALUES_PER_LINE]) for at in range(0, len(texts), _VALUES_PER_LINE)]
+    yield f"{indent}{name}: {''.join(rows[:1])}".rstrip()
+    yield from (indent + 2 * _INDENT + row for row in rows[1:])
+    yield from _list_lines(meant_children(node), network, indent + _INDENT)
+
+
+def _text(value: Value) -> str:
+    if isinstance(value, str):
+        return quoted(value)
+    if isinstance(value, int | float):
+        return stable_text(value)
+    if isinstance(value, bytes):
+        return f"{counted(len(value), 'byte')}, hash {digest_of(value)}"
+    numbers = value[value == value]
+    spread = f", {stable_text(numbers.min().item())} to {stable_text(numbers.max().item())}" if numbers.size else ""
+    return f"{counted(value.size, 'number')}{spread}, hash {digest_of(value)}"

@@ -1,0 +1,120 @@
+"""Saving the active file, in place or as another."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.tree.conversion import VERSIONS
+from ..fbx_raw.view.open_file import OpenFile
+from .base import FRESH, ChoosesFile, FileOperator
+from .running import Command, Result
+from .state import workspace
+
+_FORCE = "Save even though another program has changed the file since it was opened"
+_KEEP = ("keep", "Keep", "As the file has it")
+_ENCODINGS = [
+    _KEEP,
+    ("binary", "Binary", "Compact, and read by every importer"),
+    ("ascii", "ASCII", "Text that can be read and edited by hand"),
+    ("json", "JSON", "Text for scripts, which FBX Raw can turn back into FBX"),
+]
+
+
+def _saved_message(file: OpenFile) -> str:
+    document = file.document
+    kept = [f"the previous file is {document.backup.name}"] if document.backup else []
+    return printable("; ".join([f"Saved {file.name}", *kept, *document.notes]))
+
+
+class FBXRAW_OT_save(FileOperator):
+    """Write the edits to the file, and keep the previous file beside it as a backup"""
+
+    bl_idname = "fbx_raw.save"
+    bl_label = "Save"
+
+    if TYPE_CHECKING:
+        backup: bool
+        force: bool
+    else:
+        backup: BoolProperty(name="Backup", description="Keep the previous file", default=True, options=FRESH)
+        force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        if self.force or not self.file.disk.has_changed:
+            return self.execute(context)
+        self.force = True
+        context.window_manager.invoke_confirm(
+            self,
+            event,
+            title=f"Overwrite {self.file.name}?",
+            message="Another program has changed it. Its version is kept as a backup.",
+            confirm_text="Overwrite",
+            icon="WARNING",
+        )
+        return {"RUNNING_MODAL"}
+
+    def command(self) -> Command:
+        file, document = self.file, self.file.document
+        has_work = document.modified or self.force
+
+        def finish(_result: None) -> str:
+            workspace.after_save(file)
+            return _saved_message(file) if has_work else "Nothing to save"
+
+        return Command("Saving", partial(document.save, backup=self.backup, force=self.force), finish)
+
+
+class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
+    """Write to another file, and go on working with that one"""
+
+    bl_idname = "fbx_raw.save_as"
+    bl_label = "Save As"
+
+    if TYPE_CHECKING:
+        encoding: str
+        version: int
+        version_choice: str
+        force: bool
+    else:
+        encoding: EnumProperty(name="Encoding", description="How the file is written", items=_ENCODINGS, options=FRESH)
+        version: IntProperty(options={"HIDDEN", "SKIP_SAVE"})
+        version_choice: EnumProperty(
+            name="Version",
+            description="The FBX version, for a file of version 7",
+            items=[_KEEP, *((str(version), str(version), f"FBX {version / 1000}") for version in VERSIONS)],
+            options=FRESH,
+        )
+        force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
+        check_existing: BoolProperty(default=True, options={"HIDDEN"})
+        filter_glob: StringProperty(default="*.fbx;*.json", options={"HIDDEN"})
+
+    pinned_encoding = ""
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        self.filepath = self.filepath or str(self.file.document.path)
+        self.pinned_encoding = self.file.document.encoding
+        return self.browse(context)
+
+    def check(self, context: bpy.types.Context | None) -> bool:
+        is_json = (self.pinned_encoding if self.encoding == "keep" else self.encoding) == "json"
+        return self.ensure_ending(".json" if is_json else ".fbx", (".fbx", ".json"))
+
+    def command(self) -> Command:
+        file, encoding = self.file, None if self.encoding == "keep" else self.encoding
+        version = self.version or (None if self.version_choice == "keep" else int(self.version_choice))
+
+        def finish(overwritten: OpenFile | None) -> str:
+            if overwritten:
+                workspace.close(overwritten)
+            workspace.after_save(file)
+            return _saved_message(file)
+
+        return Command(
+            "Saving", partial(workspace.save_as, file, self.chosen_path(), self.force, encoding, version), finish
+        )
+
+
+CLASSES = (FBXRAW_OT_save, FBXRAW_OT_save_as)
