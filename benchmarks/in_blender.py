@@ -68,6 +68,13 @@ def api_decode(path: Path) -> object:
     return document
 
 
+def api_diff(path: Path) -> object:
+    """Both files are read, and every record of the second has moved."""
+    edited = fbx_raw.load(path)
+    edited.find("FBXHeaderExtension/Creator").values[0] += " and more"
+    return fbx_raw.diff(fbx_raw.load(path), fbx_raw.loads(fbx_raw.dumps(edited)))
+
+
 def operator_fix(path: Path) -> None:
     bpy.ops.fbx_raw.open(filepath=str(path))
     bpy.ops.fbx_raw.fix(up="Z", unit="m")
@@ -87,6 +94,7 @@ JOBS = {
 SLOW_JOBS = {
     "Walk every node: API": lambda path: list(fbx_raw.load(path).walk()),
     "Decode every value: API": api_decode,
+    "`diff` after an edit: API": api_diff,
 }
 PEERS = {"`parse_fbx`": lambda path: parse_fbx.parse(str(path)), "`parse_fbx` + `encode_bin`": peer_edit}
 

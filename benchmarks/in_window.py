@@ -16,7 +16,7 @@ from bl_ext.user_default.fbx_raw.operators.state import sidebar, workspace
 from bl_ext.user_default.fbx_raw.panels import PANELS, base
 from driver import ARGUMENTS, FOLDER, Sidebar, play, until
 
-RUNS = 5
+RUNS = 3
 draw = base.Panel.draw
 drawn = []  # the seconds that each panel took, the lists' rows included
 

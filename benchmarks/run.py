@@ -6,10 +6,12 @@ python benchmarks/run.py BLENDER [--seed N] [--encoding binary|ascii]
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -30,16 +32,30 @@ PROCESSES = {
 }
 
 
-def process_ms(arguments: list[str], scene: Path) -> float:
+def run_process(command: list[Any], scene: Path) -> bytes:
     # An installed package has its bytecode cached, whatever this shell says.
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scene.with_name("bytecode"))}
+    return subprocess.run(command, cwd=HERE.parent, env=environment, check=True, capture_output=True).stderr
 
-    def run(path: Path) -> None:
-        subprocess.run(
-            [sys.executable, *arguments, path], cwd=HERE.parent, env=environment, check=True, capture_output=True
-        )
 
-    return median_ms(run, scene, 9)
+def process_ms(arguments: list[str], scene: Path) -> float:
+    return median_ms(lambda path: run_process([sys.executable, *arguments, path], scene), scene, 9)
+
+
+def conversions(scene: Path, encoding: str) -> dict[str, float]:
+    """Into the other encoding, as whole processes: milliseconds, and peak memory in MB."""
+    output, is_text = scene.with_name("converted.fbx"), encoding == "ascii"
+    ours = [sys.executable, "-m", "fbx_raw", "convert", "--to", "binary" if is_text else "ascii", "-o", output, scene]
+    programs = {"Convert: command line": ours}
+    if shutil.which("assimp"):
+        programs["`assimp export`"] = ["assimp", "export", scene, output, "-ffbx" if is_text else "-ffbxa"]
+    figures = {}
+    for name, command in programs.items():
+        figures[name] = median_ms(lambda _, command=command: run_process(command, scene), scene, 3)
+        # By `time`, since a child of this large process would start with its peak.
+        figures[f"{name}, peak MB"] = int(run_process(["time", "-f", "%M", *command], scene).split()[-1]) / 1000
+        figures[f"{name}, output MB"] = output.stat().st_size / 1e6
+    return figures
 
 
 def print_table(encoding: str, scenes: list[Path], results: dict[str, dict[str, float]]) -> None:
@@ -73,6 +89,7 @@ def main() -> None:
             for scene in scenes:
                 results[scene.stem] |= in_window[scene.stem]
                 results[scene.stem] |= {name: process_ms(arguments, scene) for name, arguments in PROCESSES.items()}
+                results[scene.stem] |= conversions(scene, encoding)
             print_table(encoding, scenes, results)
 
 

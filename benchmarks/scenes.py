@@ -1,5 +1,7 @@
 """Seeded scenes in the shapes that strain an FBX tool differently."""
 
+import itertools
+
 import numpy as np
 from builder import N, block, header, leaf, prop, settings
 from numpy.random import Generator
@@ -55,21 +57,37 @@ def level(random: Generator) -> list[N]:
     )
 
 
-def motion_capture(random: Generator) -> list[N]:
-    objects, connections = [_model(random, 1)], []
+def _curve(random: Generator, number: int) -> N:
     times = np.arange(100) * 1_539_538_600
-    for number in range(2, 30_002):
-        keys = [
-            leaf("Default", "D", 0.0),
-            leaf("KeyVer", "I", 4009),
-            leaf("KeyTime", "l", times),
-            leaf("KeyValueFloat", "f", random.normal(size=times.size).cumsum().astype("f4")),
-            leaf("KeyAttrFlags", "i", [24836]),
-            leaf("KeyAttrDataFloat", "f", [0, 0, 0, 0]),
-            leaf("KeyAttrRefCount", "i", [times.size]),
-        ]
-        objects.append(N("AnimationCurve", "LOS", (number, "AnimCurve::", ""), keys))
-        connections.append(leaf("C", "SLLS", "OP", number, 1, "d|X"))
+    keys = [
+        leaf("Default", "D", 0.0),
+        leaf("KeyVer", "I", 4009),
+        leaf("KeyTime", "l", times),
+        leaf("KeyValueFloat", "f", random.normal(size=times.size).cumsum().astype("f4")),
+        leaf("KeyAttrFlags", "i", [24836]),
+        leaf("KeyAttrDataFloat", "f", [0, 0, 0, 0]),
+        leaf("KeyAttrRefCount", "i", [times.size]),
+    ]
+    return N("AnimationCurve", "LOS", (number, "AnimCurve::", ""), keys)
+
+
+def motion_capture(random: Generator) -> list[N]:
+    bones = range(1, 112)
+    objects = [_model(random, bone) for bone in bones]
+    connections = [leaf("C", "SLL", "OO", bone, bone // 2) for bone in bones]
+    numbers = itertools.count(1000)
+    for take in range(30):
+        stack, layer = next(numbers), next(numbers)
+        objects.append(N("AnimationStack", "LOS", (stack, f"AnimStack::Take{take}", ""), []))
+        objects.append(N("AnimationLayer", "LOS", (layer, "AnimLayer::Base", ""), []))
+        connections.append(leaf("C", "SLL", "OO", layer, stack))
+        for bone, name in itertools.product(bones, ("Translation", "Rotation", "Scaling")):
+            holder = next(numbers)
+            objects.append(N("AnimationCurveNode", "LOS", (holder, f"AnimCurveNode::{name[0]}", ""), []))
+            connections += [leaf("C", "SLL", "OO", holder, layer), leaf("C", "SLLS", "OP", holder, bone, f"Lcl {name}")]
+            for axis in "XYZ":
+                objects.append(_curve(random, curve := next(numbers)))
+                connections.append(leaf("C", "SLLS", "OP", curve, holder, f"d|{axis}"))
     return _file(objects, connections)
 
 

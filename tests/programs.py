@@ -45,12 +45,15 @@ class Blender:
         return json.loads(answer.read_text())
 
 
-def read_with_ufbx(paths, folder):
+def read_with_ufbx(paths, folder, as_scene=False):
     """For each file, what `ufbx_reader.py` makes of it."""
     pytest.importorskip("ufbx", reason="install the `peers` extra to compare with ufbx")
     answer = Path(folder, "ufbx.pickle")
     request = json.dumps(list(map(str, paths)))
     subprocess.run(
-        [sys.executable, CHECKOUT / "tests" / "ufbx_reader.py", answer], input=request, text=True, check=True
+        [sys.executable, CHECKOUT / "tests" / "ufbx_reader.py", answer, *["scene"] * as_scene],
+        input=request,
+        text=True,
+        check=True,
     )
     return pickle.loads(answer.read_bytes())

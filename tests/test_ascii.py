@@ -10,6 +10,7 @@ from trees import plain_tree
 
 from fbx_raw import FbxError, dumps, loads
 from fbx_raw.codec.ascii import braces, number_runs
+from fbx_raw.codec.ascii.plain_numbers import parse_plain
 
 HEAD = "; FBX 7.4.0 project file\n"
 
@@ -197,3 +198,23 @@ def test_the_brace_scan_agrees_with_the_obvious_way(text, chunk_bytes):
                 braces._scan(text.encode())
         else:
             assert braces._scan(text.encode()).tolist() == [mark.start() for mark in marks if mark[1]]
+
+
+def test_long_runs_are_read_exactly_as_python_reads_each_number():
+    random = np.random.default_rng(3)
+    reals = (10 ** random.uniform(-4.5, 17, 30_000) * random.choice([-1, 1], 30_000)).tolist()
+    words = [form % number for number in reals for form in ("%r", "%.15g", "%.3f")]
+    halfway = [
+        "9007199254740993",
+        "4503599627370497.5",
+        "0.500000000000000055511151231257827",
+        "1.00000000000000011102",
+    ]
+    words += [*halfway, "-0", "+5", "5.", ".5", "-.5", "1e-007", "0000000000000000000001.5", "9" * 19, "9" * 40]
+    expected = np.array(list(map(float, words)))
+    for separator in ",", " ,\r\n\t":
+        assert parse_plain(separator.join(words).encode(), True).tobytes() == expected.tobytes()
+    integers = [*random.integers(-(10**18) + 1, 10**18, 999).tolist(), 0, -7]
+    assert parse_plain(",".join(map(str, integers)).encode(), False).tolist() == integers
+    for word in "1-2", "--1", "1.2.3", "-", ".", "1_0", "nan", "1.5x", "1:":
+        assert parse_plain(",".join([*words[:99], word, "1"]).encode(), True) is None, word

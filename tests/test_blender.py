@@ -87,6 +87,37 @@ def test_importers_see_a_duplicate_and_its_custom_properties(blender, tmp_path):
         ]
 
 
+def test_two_exports_differ_only_in_what_was_moved(blender, tmp_path):
+    for name, moved in ("a", None), ("b", None), ("c", "Cube"):
+        blender.script("export_scene.py", {"path": tmp_path / f"{name}.fbx", "moved": moved})
+    first, again, moved = (fbx_raw.load(tmp_path / f"{name}.fbx") for name in "abc")
+    assert (
+        fbx_raw.diff(first, again, exact=True) and first.find("Objects/AnimationCurve") and first.find("Objects/Pose")
+    )
+    assert fbx_raw.diff(first, again) == [] and fbx_raw.dump(first) == fbx_raw.dump(again)
+    assert list(map(str, fbx_raw.diff(first, moved))) == ["Model Cube: Lcl Translation 0,0,0 -> 0,100,0"]
+
+
+def test_converted_text_imports_wherever_its_binary_twin_does(blender, corpus, tmp_path):
+    paths = {row["file"]: row["path"] for row in corpus if row["status"] == "ok" and int(row["version"]) >= 7100}
+    twins = {
+        paths[name]: paths[twin]
+        for name in paths
+        if name != (twin := name.replace("_ascii.", "_binary.")) and twin in paths
+    }
+    for text in twins:
+        fbx_raw.load(text).save(tmp_path / text.name, encoding="binary")
+    results = blender.script("try_importing.py", [*twins.values(), *(tmp_path / text.name for text in twins)])
+    expected, converted = results[: len(twins)], results[len(twins) :]
+    print(f"{sum(result is not None for result in expected)} of {len(twins)} twins import")
+    assert [
+        text.name
+        for text, twin, ours in zip(twins, expected, converted, strict=True)
+        if twin is not None and ours != twin
+    ] == []
+    assert sum(result is not None for result in expected) > 0.9 * len(twins)
+
+
 def test_every_icon_exists(blender):
     listing = "print(*bpy.types.UILayout.bl_rna.functions['label'].parameters['icon'].enum_items.keys())"
     known = blender.run("--background", "--python-expr", f"import bpy; {listing}").stdout.split()

@@ -67,6 +67,43 @@ def test_info_with_sizes(run, file):
     assert sizes["classes"][0] == {"name": "Video", "count": 1, "bytes": sizes["objects"][0]["bytes"]}
 
 
+def test_convert_in_place_and_to_json(run, file):
+    original, beside = file.read_bytes(), file.with_suffix(".json")
+    assert "say what" in run("convert", file, status=2)
+    run("convert", "--to", load(file).encoding.upper(), "--version", 7400, file)
+    run("convert", "--to", "json", "--dry-run", file)
+    assert list(file.parent.iterdir()) == [file]
+    for _ in range(2):
+        run("convert", "--to", "json", file)
+    assert set(file.parent.iterdir()) == {file, beside} and file.read_bytes() == original
+    run("convert", "--to", "binary", "--version", 7500, beside)
+    assert (load(file).encoding, load(file).version) == ("binary", 7500)
+    assert file.with_name(file.name + "~").read_bytes() == original
+    assert "object models" in run("convert", "--version", 6100, file, status=2)
+
+
+def test_convert_a_folder(run, folder, tmp_path):
+    run("convert", "--to", "json", "-o", tmp_path / "out", folder)
+    assert sorted(path.name for path in (tmp_path / "out").rglob("*.*")) == ["B.json", "a.json"]
+    run("convert", "-o", tmp_path / "one.JSON", folder / "a.fbx")
+    assert load(tmp_path / "one.JSON").encoding == "json"
+    assert "name" in run("convert", "--to", "json", "-o", tmp_path / "other.fbx", folder / "a.fbx", status=2)
+
+
+def test_diff_and_dump(run, file, tmp_path):
+    other = tmp_path / "other.fbx"
+    run("convert", "--to", "ascii", "--version", 7700, "-o", other, file)
+    assert run("diff", file, other) == "" and run("dump", file) == run("dump", other)
+    assert "FBXVersion: 7400 -> 7700" in run("diff", "--exact", file, other, status=1)
+    run("set", f"{MODEL}/*/P[Lcl Translation]", "0,1.5001,0", other)
+    assert run("diff", file, other, status=1) == "Model Cube: Lcl Translation 0,1.5,0 -> 0,1.5001,0\n"
+    (found,) = json.loads(run("diff", "--json", file, other, status=1))[0]["differences"]
+    assert (found["kind"], found["second"]) == ("changed", f"{MODEL}/Properties70/P[Lcl Translation]")
+    run("diff", "--tolerance", "1e-3", file, other)
+    assert "two files" in run("diff", file, other, file, status=2)
+    assert "missing.fbx" in run("diff", tmp_path / "missing.fbx", other, status=2)
+
+
 def test_tree(run, file):
     run("set", "**/Vertices", ",".join(["1"] * 30), file)
     assert run("tree", "--path", "Objects/Geometry", file).splitlines() == [
@@ -286,7 +323,8 @@ def test_output_survives_a_narrow_encoding(folder):
 def test_each_help_has_an_example_that_works(run, name, tmp_path, monkeypatch):
     nodes = builder.scene()
     nodes[-2].children[2].children.append(builder.leaf("Filename", "S", "skin.png"))
-    (tmp_path / "hero.fbx").write_bytes(builder.to_binary(nodes))
+    for file in "hero.fbx", "old.fbx":
+        (tmp_path / file).write_bytes(builder.to_binary(nodes))
     monkeypatch.chdir(tmp_path)
     example = run(name, "--help").split("example:\n")[1].splitlines()[0].strip()
     assert example in run("--help")

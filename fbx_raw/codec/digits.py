@@ -11,8 +11,8 @@ import numpy as np
 
 from .arrays import Array
 
-_POWERS = 10.0 ** np.arange(23)  # all exact
-_INTEGER_POWERS = 10 ** np.minimum(np.arange(23), 18)
+POWERS = 10.0 ** np.arange(23)  # all exact
+INTEGER_POWERS = 10 ** np.minimum(np.arange(23), 18)
 _SMALLEST, _LARGEST_DOUBLE, _LARGEST_SINGLE = 1e-4, 1e15, 1e8  # the range that is written without an exponent
 _TOO_CLOSE = 1e-5
 _LEFT_TO_CALLER = b"?"
@@ -47,8 +47,8 @@ def spelled(numbers: Array, separators: Array, spell: Callable[[float], bytes], 
     if minus_zero != b"-0":
         is_rare |= is_negative & (numbers == 0)
     scaled[is_rare] = 0
-    whole = scaled // _INTEGER_POWERS[places]
-    fraction = scaled - whole * _INTEGER_POWERS[places]
+    whole = scaled // INTEGER_POWERS[places]
+    fraction = scaled - whole * INTEGER_POWERS[places]
     words = _whole_words(whole)
     words[-1][is_rare] = ord(_LEFT_TO_CALLER)
     if fraction.any():
@@ -70,10 +70,10 @@ def _shortest(numbers: Array) -> tuple[Array, Array, Array]:
     size, step = size.astype(np.float64, copy=False), step.astype(np.float64, copy=False)
     digits = 17 if is_double else 9
     places = digits - 1 - np.floor(np.log10(size)).astype(np.int64)
-    scale = _POWERS[places]
+    scale = POWERS[places]
     product = size * scale
     scaled = product.astype(np.int64)
-    rest = _rounding_error(size, scale, product) if is_double else product - scaled
+    rest = rounding_error(size, scale, product) if is_double else product - scaled
     reach = step * scale * 0.5
 
     coarsest = 100 if is_double else 1000  # at most one multiple of it is within reach
@@ -89,15 +89,16 @@ def _shortest(numbers: Array) -> tuple[Array, Array, Array]:
         is_unsure = (is_unsure & ~fits) | (np.abs(distance - reach) < _TOO_CLOSE)
     # Below a power of two the steps are half as long, and `log10` can be wrong beside a power of ten.
     is_power_of_two = size == step * (2.0**52 if is_double else 2.0**23)
-    is_unsure |= (is_power_of_two & (best != rest)) | (product < _POWERS[digits - 1]) | (product >= _POWERS[digits])
+    is_unsure |= (is_power_of_two & (best != rest)) | (product < POWERS[digits - 1]) | (product >= POWERS[digits])
     return (base + best.astype(np.int64)) * ~is_zero, places, (is_rare | is_unsure) & ~is_zero
 
 
-def _rounding_error(first: Array, second: Array, product: Array) -> Array:
+def rounding_error(first: Array, second: Array, product: Array) -> Array:
     """What the rounded product lacks, exactly: Dekker's product of halves that have no rounding of their own."""
     (first_high, first_low), (second_high, second_low) = _halves(first), _halves(second)
     error: Array = first_high * second_high - product + first_high * second_low + first_low * second_high
-    return error + first_low * second_low  # type: ignore[no-any-return]
+    error += first_low * second_low
+    return error
 
 
 def _halves(numbers: Array) -> tuple[Array, Array]:

@@ -9,10 +9,28 @@ from .records import Content, Value
 from .types import fit, fit_all, guess_code, is_number, is_rounded_integer, is_same_kind, is_sequence, misfit
 
 _WIDER_CODES = {"I": "ILD", "L": "LD", "D": "DL", "i": "ild", "l": "ld"}
+_MOST_VALUES_BY_SHAPE = 16
+_MOST_SHAPES = 10_000
+
+# A file has many nodes but few shapes of them: names, and the Python types of the values.
+_signatures_by_shape: dict[tuple[object, ...], str] = {}
 
 
 def known_types(parent_name: str, name: str, values: Sequence[Value]) -> str | None:
     """The known signature that has room for these values, whether or not they are in range."""
+    if len(values) > _MOST_VALUES_BY_SHAPE or name == "Key":
+        return _find_signature(parent_name, name, values)
+    property_type = values[1] if len(values) > 1 and name in schema.PROPERTY_HEADS else None
+    shape = (parent_name, name, property_type if isinstance(property_type, str) else None, *map(type, values))
+    found = _signatures_by_shape.get(shape)
+    if found is None:
+        if len(_signatures_by_shape) > _MOST_SHAPES:
+            _signatures_by_shape.clear()
+        found = _signatures_by_shape[shape] = _find_signature(parent_name, name, values) or ""
+    return found or None
+
+
+def _find_signature(parent_name: str, name: str, values: Sequence[Value]) -> str | None:
     found = None
     for signature in schema.signatures(parent_name, name, values):
         has_room = len(signature) == len(values) and all(map(is_same_kind, values, signature))
@@ -25,8 +43,15 @@ def known_types(parent_name: str, name: str, values: Sequence[Value]) -> str | N
 def read_content(parent_name: str, name: str, values: Sequence[Value]) -> Content:
     """Type what a file holds. A value that does not fit its known type is kept as it is spelled."""
     if types := known_types(parent_name, name, values):
-        with suppress(FbxError):
+        try:
+            if not types.strip("SD"):  # as most nodes are, and these need no check
+                return Content(
+                    tuple([value if code == "S" else float(value) for value, code in zip(values, types, strict=True)]),
+                    types,
+                )
             return Content(fit_all(values, types), types)
+        except FbxError:
+            pass
     types = _guess_types(name, values)
     return Content(fit_all(values, types), types, guessed=True)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ NUMBERS_PER_LINE = 96
 
 _NUMBERS_AT_ONCE = 256 * NUMBERS_PER_LINE  # whole lines, whose working arrays stay in the processor's cache
 _PIECES_BEFORE_JOIN = 20_000
-_LONG_PIECE_BYTES = 1 << 18
+_BULKY_PIECE_BYTES = 4096
 _COMMA, _LINE_BREAK, _END = b",\n\1"
 
 
@@ -108,9 +107,8 @@ class TextOutput:
         for batch, batch_texts in zip(batches, texts, strict=True):
             for (piece, _, line_break, after), text in zip(batch, batch_texts, strict=True):
                 piece += text.replace(b"\n", line_break) + after
-        # A long piece is not copied once more.
-        for is_long, group in groupby(self._pieces, lambda piece: len(piece) > _LONG_PIECE_BYTES):
-            pieces = list(group)
-            self._chunks += pieces if is_long else [b"".join(pieces)]
+        # Joining pieces that are already long would only copy them.
+        is_bulky = sum(map(len, self._pieces)) > _BULKY_PIECE_BYTES * len(self._pieces)
+        self._chunks += self._pieces if is_bulky else [b"".join(self._pieces)]
         self._pieces.clear()
         self._waiting, self._waiting_numbers = {}, 0

@@ -8,7 +8,8 @@ from ..tree.document import Document
 from ..tree.node import Node
 from .graph import ROOTS, Graph
 from .meaning import plain_text
-from .objects import Identity, name_of, name_position
+from .objects import Identity, name_of, name_position, subclass_of
+from .templates import defaults_of
 
 ROOT, MISSING = "Scene", "a missing object"
 
@@ -30,6 +31,7 @@ class Network:
         self.graph = Graph(document)
         self.objects = [node for node in self.graph.identities if name_position(node) is not None]
         self.names = {node: (node.name, plain_text(name_of(node))) for node in tracked(self.objects)}
+        self._defaults: dict[tuple[str, str], dict[str, Node]] = {}
         self._titles: dict[Node, str] = {}
 
     def parents(self, node: Node) -> list[Tie]:
@@ -47,6 +49,12 @@ class Network:
         kind = _ORDERED_KINDS.get(node.name)
         ends = [tie.other for tie in self.children(node)] if kind else []
         return [end for end in ends if isinstance(end, Node) and end.name == kind]
+
+    def defaults(self, node: Node) -> dict[str, Node]:
+        key = node.name, subclass_of(node)
+        if key not in self._defaults:
+            self._defaults[key] = defaults_of(node)
+        return self._defaults[key]
 
     def title(self, end: Node | str) -> str:
         """`Model Cube`, and where that is not enough, what it belongs to. Twins have one title."""
@@ -71,7 +79,7 @@ class Network:
         kind, name = self.names[node]
         if kind in ("AnimationCurve", "AnimationCurveNode") and levels and (curve := self._animation(node, levels)):
             return curve
-        plain = f"{kind} {name}".rstrip()
+        plain = f"{kind} {name}" if name else kind
         if not levels or (name and len(self.namesakes[kind, name]) == 1):
             return plain
         if kind == "Model":

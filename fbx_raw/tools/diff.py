@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -13,8 +13,7 @@ from ..progress import tracked
 from ..scene.matching import Matching
 from ..scene.meaning import sections_of
 from ..scene.network import ROOT, Network, Tie
-from ..scene.objects import Identity, subclass_of
-from ..scene.templates import defaults_of
+from ..scene.objects import Identity
 from ..tree.collector import collector_paused
 from ..tree.document import Document
 from ..tree.header import ticks_per_second
@@ -65,7 +64,6 @@ class _Comparison:
         self._networks = Network(first), Network(second)
         self._matching = Matching(*self._networks)
         self._nodes = NodeComparer(tolerance, exact=False, cited=self._cited)
-        self._defaults: dict[tuple[int, str, str], Mapping[str, Node]] = {}
         self._twins: dict[tuple[int, tuple[str, str]], dict[Node, str]] = {}
 
     def differences(self) -> Iterator[Difference]:
@@ -113,7 +111,7 @@ class _Comparison:
         if text := self._reordering(first, second):
             yield difference("reordered", text)
         for found in self._nodes.nodes(
-            first, second, defaults=lambda side: self._defaults_of(side, (first, second)[side])
+            first, second, defaults=lambda side: networks[side].defaults((first, second)[side])
         ):
             yield _worded(self._title(0, first), found)
 
@@ -197,12 +195,6 @@ class _Comparison:
             if node and node in network.names
             else (None, "")
         )
-
-    def _defaults_of(self, side: int, node: Node) -> Mapping[str, Node]:
-        key = side, node.name, subclass_of(node)
-        if key not in self._defaults:
-            self._defaults[key] = defaults_of(node)
-        return self._defaults[key]
 
 
 def _worded(subject: str, found: NodeDifference) -> Difference:

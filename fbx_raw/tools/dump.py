@@ -1,6 +1,6 @@
 """What a file means, as text that stays the same from one export to the next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ..codec.records import Value
 from ..errors import require
@@ -9,7 +9,7 @@ from ..progress import tracked
 from ..scene.fingerprints import digest_of, stable_text
 from ..scene.meaning import cited_object, meant_children, meant_content, sections_of, sibling_key
 from ..scene.network import MISSING, Network
-from ..scene.properties import value_start
+from ..scene.properties import own_values, value_start
 from ..tree.collector import collector_paused
 from ..tree.display import counted, quoted
 from ..tree.document import Document
@@ -43,7 +43,14 @@ def _object_lines(node: Node, network: Network) -> Iterator[str]:
     yield from (_INDENT + tie for tie in sorted(ties))
     if len(order := network.ordered_children(node)) > 1:
         yield f"{_INDENT}{order[0].name} order: {', '.join(network.names[part][1] for part in order)}"
-    yield from _list_lines(meant_children(node), network, _INDENT)
+    stated = [child for child in meant_children(node) if not _is_default(child, network.defaults(node))]
+    yield from _list_lines(stated, network, _INDENT)
+
+
+def _is_default(node: Node, defaults: Mapping[str, Node]) -> bool:
+    start = value_start(node)
+    default = defaults.get(node.values[0]) if start else None
+    return default is not None and own_values(default) == own_values(node)
 
 
 def _list_lines(nodes: list[Node], network: Network, indent: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The values of one ASCII node, typed as they would be in a binary file."""
 
 import binascii
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -16,6 +17,8 @@ from ..records import Content, Record, Value
 from ..types import Flag
 from . import syntax
 from .number_runs import NotANumberError, parse_run
+
+_PLAIN_REAL = re.compile(rb"-?[0-9]+\.[0-9]+").fullmatch
 
 
 class BadValueError(Exception):
@@ -51,6 +54,8 @@ def decode_values(data: bytes, record: Record, parent_name: str, version: int) -
 def parse_token(token: bytes) -> Value:
     if token.startswith(b'"'):
         return syntax.unquote(token)
+    if _PLAIN_REAL(token):
+        return float(token)
     word = to_text(token)
     number = parse_number(word)
     if number is not None:

@@ -1,18 +1,20 @@
 """Long comma-separated runs of numbers, which are most of an ASCII file."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 
 from ...escapes import to_text
+from ...parallel import mapped
 from ...progress import checkpoint
 from ..arrays import Array
 from ..numbers import parse_number
 from . import syntax
+from .plain_numbers import parse_plain
 
-_CHUNK_BYTES = 1 << 18
+_CHUNK_BYTES = 1 << 19
+_FEWEST_BYTES_FOR_ARITHMETIC = 1 << 15
 _SEPARATOR = re.compile(rb"[\s,]")
 _INTEGER_BYTES = b"0123456789+-, \t\r\n"
 _LINE_ENDS_AS_SPACES = bytes.maketrans(b"\r\n", b"  ")
@@ -28,37 +30,43 @@ class NotANumberError(Exception):
 
 def parse_run(data: bytes, start: int, end: int, reals: bool) -> Array:
     """The numbers as 64-bit reals or, unless `reals` or their spelling says otherwise, as 64-bit integers."""
-    parts = [_parse_chunk(text, offset, reals) for offset, text in _chunks(data, start, end)]
+    parts = mapped(
+        lambda span: _parse_chunk(_without_comments(data[span]), span.start, reals), _chunks(data, start, end)
+    )
     return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, np.float64 if reals else np.int64), *parts])
 
 
 def number_spans(data: bytes, start: int, end: int) -> Array:
     """The start and end offset of each number, one pair a row."""
     edges = [np.empty(0, np.int64)]
-    for offset, text in _chunks(data, start, end):
-        is_word = _IS_WORD_BYTE[np.frombuffer(text, np.uint8)]
-        edges.append(np.flatnonzero(np.diff(is_word, prepend=False, append=False)) + offset)
+    for span in _chunks(data, start, end):
+        checkpoint(span.start - start, end - start)
+        is_word = _IS_WORD_BYTE[np.frombuffer(_without_comments(data[span]), np.uint8)]
+        edges.append(np.flatnonzero(np.diff(is_word, prepend=False, append=False)) + span.start)
     return np.concatenate(edges).reshape(-1, 2)
 
 
-def _chunks(data: bytes, start: int, end: int) -> Iterator[tuple[int, bytes]]:
-    """Pieces that end between numbers, with comments blanked so that offsets still hold."""
-    first = start
+def _chunks(data: bytes, start: int, end: int) -> list[slice]:
+    """Pieces that end between numbers, and outside comments."""
+    chunks = []
     while start < end:
-        checkpoint(start - first, end - first)
         separator = _SEPARATOR.search(data, start + _CHUNK_BYTES, end)
         stop = separator.start() if separator else end
-        last_comment = data.rfind(b";", start, stop)
-        if last_comment < 0:
-            yield start, data[start:stop]
-        else:
+        if stop < end and (last_comment := data.rfind(b";", start, stop)) >= 0:
             stop = min(end, max(stop, syntax.matched(syntax.COMMENT, data, last_comment).end()))
-            yield start, syntax.COMMENT.sub(lambda comment: b" " * len(comment[0]), data[start:stop])
+        chunks.append(slice(start, stop))
         start = stop
+    return chunks
+
+
+def _without_comments(text: bytes) -> bytes:
+    """They are blanked, so that offsets still hold."""
+    return syntax.COMMENT.sub(lambda comment: b" " * len(comment[0]), text) if b";" in text else text
 
 
 def _parse_chunk(text: bytes, offset: int, reals: bool) -> Array:
-    plain = _parse_plain(text, reals)
+    plain = parse_plain(text, reals) if len(text) > _FEWEST_BYTES_FOR_ARITHMETIC else None
+    plain = _parse_with_numpy(text, reals) if plain is None else plain
     if plain is not None:
         return plain
     words = text.replace(b",", b" ").split()
@@ -72,8 +80,8 @@ def _parse_chunk(text: bytes, offset: int, reals: bool) -> Array:
     return np.array(numbers, np.float64)
 
 
-def _parse_plain(text: bytes, reals: bool) -> Array | None:
-    """The fast way, for the text that exporters write: plain digits, and one comma between numbers."""
+def _parse_with_numpy(text: bytes, reals: bool) -> Array | None:
+    """For short runs and for exponents, given one comma between numbers."""
     line = text.translate(_LINE_ENDS_AS_SPACES).strip(b", \t")
     not_integer = line.translate(None, _INTEGER_BYTES)
     if not line or not_integer.translate(None, b".eE"):

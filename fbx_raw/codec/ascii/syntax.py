@@ -41,7 +41,7 @@ def unquote(token: bytes) -> str:
 def quote(text: str, like: bytes = b"") -> bytes:
     """The string token. Line ends stay unescaped if the token it replaces, `like`, had them so."""
     for character, entity in ESCAPES.items():
-        if character.encode() not in like[1:-1]:
+        if character in text and character.encode() not in like[1:-1]:
             text = text.replace(character, entity)
     return b'"' + to_bytes(text) + b'"'
 
