@@ -1,7 +1,11 @@
 """The manual's examples run."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 
 import builder
 import pytest
@@ -31,9 +35,29 @@ def test_python_examples(hero, page, name, value):
     assert value in fbx_raw.load("hero.fbx").find(f"**/P[{name}]").values
 
 
-def test_command_examples(hero):
-    (example,) = examples("docs/commands.md", "sh")
+@pytest.mark.parametrize("page", ["commands", "convert", "compare"])
+def test_command_examples(hero, page):
+    shutil.copy("hero.fbx", "old.fbx")
+    (example,) = examples(f"docs/{page}.md", "sh")
     assert {main(shlex.split(line)[1:]) for line in example.splitlines()} == {0}
+
+
+def test_the_json_example():
+    (example,) = examples("docs/convert.md", "json")
+    assert fbx_raw.loads(example.encode()).find("**/Vertices").values[0][1] == 1.5
+
+
+def test_the_lines_for_git(hero):
+    if not (shutil.which("git") and shutil.which("bash")):
+        pytest.skip("install git and bash")
+    (example,) = examples("docs/compare.md", "bash")
+    program = f"{shlex.quote(sys.executable)} -m fbx_raw"
+    script = f"git init -q; {example.replace('fbx-raw', program)}git add .; {program} fix --unit m hero.fbx; git diff"
+    environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
+    printed = subprocess.run(
+        ["bash", "-ec", script], env=environment, capture_output=True, text=True, check=True
+    ).stdout
+    assert "\n+  UnitScaleFactor (double, Number): 100\n" in printed
 
 
 def test_the_readmes_first_command(tmp_path, monkeypatch):
