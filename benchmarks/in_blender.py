@@ -75,6 +75,21 @@ def api_diff(path: Path) -> object:
     return fbx_raw.diff(fbx_raw.load(path), fbx_raw.loads(fbx_raw.dumps(edited)))
 
 
+def api_bake(path: Path) -> object:
+    document = fbx_raw.load(path)
+    fbx_raw.bake(document, up="Z", unit="m")
+    document.save()
+    return document
+
+
+def import_and_export(path: Path) -> None:
+    """With the faster of Blender's importers."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    (bpy.ops.wm.fbx_import if "fbx_import" in dir(bpy.ops.wm) else bpy.ops.import_scene.fbx)(filepath=str(path))
+    bpy.ops.export_scene.fbx(filepath=str(path), bake_anim_use_nla_strips=False)
+    bpy.ops.wm.read_homefile(use_empty=True)
+
+
 def operator_fix(path: Path) -> None:
     bpy.ops.fbx_raw.open(filepath=str(path))
     bpy.ops.fbx_raw.fix(up="Z", unit="m")
@@ -95,6 +110,8 @@ SLOW_JOBS = {
     "Walk every node: API": lambda path: list(fbx_raw.load(path).walk()),
     "Decode every value: API": api_decode,
     "`diff` after an edit: API": api_diff,
+    "`measure`: API": lambda path: fbx_raw.measure(fbx_raw.load(path)),
+    "Bake axes and unit, and save: API": api_bake,
 }
 PEERS = {"`parse_fbx`": lambda path: parse_fbx.parse(str(path)), "`parse_fbx` + `encode_bin`": peer_edit}
 

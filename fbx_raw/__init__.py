@@ -1,12 +1,14 @@
 """FBX Raw: open an FBX file as its tree of nodes, change values, and keep every other byte."""
 
 from .errors import FbxError
+from .tools.bake import bake
 from .tools.convert import convert
 from .tools.diff import Difference, diff
 from .tools.dump import dump
 from .tools.edit import add, remove, set_value
 from .tools.fix import fix
 from .tools.info import Info, info
+from .tools.measure import Measurement, measure
 from .tools.sizes import Sizes, sizes
 from .tree.document import Document, dumps, load, loads
 from .tree.journal import Change
@@ -20,9 +22,11 @@ __all__ = [
     "Document",
     "FbxError",
     "Info",
+    "Measurement",
     "Node",
     "Sizes",
     "add",
+    "bake",
     "convert",
     "diff",
     "dump",
@@ -31,6 +35,7 @@ __all__ = [
     "info",
     "load",
     "loads",
+    "measure",
     "remove",
     "set_value",
     "sizes",

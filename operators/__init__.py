@@ -5,11 +5,40 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
-from . import browse, comparing, editors, edits, files, nodes, payloads, running, saving, state, tab, widgets
+from . import (
+    browse,
+    comparing,
+    editors,
+    edits,
+    files,
+    nodes,
+    payloads,
+    preview,
+    running,
+    saving,
+    space,
+    space_choices,
+    state,
+    tab,
+    widgets,
+)
 
 _CLASSES: list[Any] = [
     registered
-    for module in (editors, comparing, widgets, running, files, saving, edits, nodes, payloads, browse)
+    for module in (
+        editors,
+        space_choices,
+        space,
+        comparing,
+        widgets,
+        running,
+        files,
+        saving,
+        edits,
+        nodes,
+        payloads,
+        browse,
+    )
     for registered in module.CLASSES
 ]
 _command_handles: list[Any] = []
@@ -24,6 +53,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    preview.show(False)
     state.unregister()
     running.unregister()
     tab.unregister()

@@ -11,6 +11,7 @@ from ..fbx_raw import FbxError
 from ..fbx_raw.codec.numbers import shortest_single
 from .base import FRESH, FileOperator
 from .running import Command
+from .space_choices import clearing_choices
 
 
 class _Edit(FileOperator):
@@ -104,7 +105,7 @@ class FBXRAW_OT_fix(_Edit):
             fps=shortest_single(self.fps) if self.properties.is_property_set("fps") else None,
             made_in=self.made_in or None,
         )
-        return self.edit(work)
+        return clearing_choices(self.edit(work))
 
 
 class FBXRAW_OT_convert(_Edit):

@@ -8,6 +8,7 @@ import bpy
 from ..fbx_raw.view.workspace import Workspace
 
 workspace = Workspace()
+_redrawn_regions = {"UI"}
 
 
 def sidebar(context: bpy.types.Context) -> Any:
@@ -19,8 +20,16 @@ def redraw() -> None:
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
             for region in area.regions if area.type == "VIEW_3D" else ():
-                if region.type == "UI":
+                if region.type in _redrawn_regions:
                     region.tag_redraw()
+
+
+def set_redraws_viewport(wanted: bool) -> None:
+    """The viewport may be slow to draw, so it is left alone unless it shows the preview."""
+    _redrawn_regions.add("WINDOW")
+    redraw()
+    if not wanted:
+        _redrawn_regions.remove("WINDOW")
 
 
 def register() -> None:

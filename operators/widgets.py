@@ -4,15 +4,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view.labels import label_of
 from ..fbx_raw.view.relations import PropertyRow
+from . import preview
 from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
-from .fix_choices import FBXRAW_PG_fix_choices
 from .running import Command, start
+from .space_choices import FBXRAW_PG_space
 from .state import redraw, workspace
 
 _file_items: list[tuple[str, str, str]] = []  # Blender needs the strings of an enum's items kept alive
@@ -153,7 +154,13 @@ class FBXRAW_PG_sidebar(bpy.types.PropertyGroup):
         )
         editors: PointerProperty(type=FBXRAW_PG_editors)
         comparison: PointerProperty(type=FBXRAW_PG_comparison)
-        fix: PointerProperty(type=FBXRAW_PG_fix_choices)
+        space: PointerProperty(type=FBXRAW_PG_space)
+        preview: BoolProperty(
+            name="Preview",
+            description="Show the model in the viewport as it would import with these choices, beside a person",
+            get=lambda _view: preview.is_shown(),
+            set=lambda _view, wanted: preview.show(wanted),
+        )
 
 
-CLASSES = (FBXRAW_PG_fix_choices, FBXRAW_PG_row, FBXRAW_PG_sidebar)
+CLASSES = (FBXRAW_PG_row, FBXRAW_PG_sidebar)

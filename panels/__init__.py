@@ -2,12 +2,12 @@
 
 import bpy
 
-from . import compare, file, fix, nodes, overview, relations, thumbnail, values
+from . import compare, file, nodes, overview, relations, space, thumbnail, values
 
 PANELS = (
     file.FBXRAW_PT_file,
     file.FBXRAW_PT_summary,
-    fix.FBXRAW_PT_fix,
+    space.FBXRAW_PT_space,
     nodes.FBXRAW_PT_nodes,
     relations.FBXRAW_PT_properties,
     values.FBXRAW_PT_values,

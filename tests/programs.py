@@ -45,13 +45,13 @@ class Blender:
         return json.loads(answer.read_text())
 
 
-def read_with_ufbx(paths, folder, as_scene=False):
-    """For each file, what `ufbx_reader.py` makes of it."""
+def read_with_ufbx(paths, folder, as_scene=False, script="ufbx_reader.py"):
+    """For each file, what the script makes of it."""
     pytest.importorskip("ufbx", reason="install the `peers` extra to compare with ufbx")
     answer = Path(folder, "ufbx.pickle")
     request = json.dumps(list(map(str, paths)))
     subprocess.run(
-        [sys.executable, CHECKOUT / "tests" / "ufbx_reader.py", answer, *["scene"] * as_scene],
+        [sys.executable, CHECKOUT / "tests" / script, answer, *["scene"] * as_scene],
         input=request,
         text=True,
         check=True,

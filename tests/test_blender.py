@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 import builder
+import numpy as np
 import pytest
 from programs import CHAIR, CHECKOUT
 
@@ -88,8 +89,13 @@ def test_importers_see_a_duplicate_and_its_custom_properties(blender, tmp_path):
 
 
 def test_two_exports_differ_only_in_what_was_moved(blender, tmp_path):
+    keys_only_what_moves = {
+        f"bake_anim_{name}": False for name in ("use_all_actions", "use_nla_strips", "force_startend_keying")
+    }
     for name, moved in ("a", None), ("b", None), ("c", "Cube"):
-        blender.script("export_scene.py", {"path": tmp_path / f"{name}.fbx", "moved": moved})
+        blender.script(
+            "export_scene.py", {"path": tmp_path / f"{name}.fbx", "moved": moved, "options": keys_only_what_moves}
+        )
     first, again, moved = (fbx_raw.load(tmp_path / f"{name}.fbx") for name in "abc")
     assert (
         fbx_raw.diff(first, again, exact=True) and first.find("Objects/AnimationCurve") and first.find("Objects/Pose")
@@ -116,6 +122,26 @@ def test_converted_text_imports_wherever_its_binary_twin_does(blender, corpus, t
         if twin is not None and ours != twin
     ] == []
     assert sum(result is not None for result in expected) > 0.9 * len(twins)
+
+
+def test_a_baked_character_imports_clean_and_moves_as_before(blender, tmp_path):
+    paths = [tmp_path / f"{name}.fbx" for name in ("default", "pushed", "blender")]
+    blender.script("export_scene.py", {"path": paths[0], "moved": None})
+    for path, options in zip(paths[1:], [{"push_down": True}, {"preset": "blender"}], strict=True):
+        document = fbx_raw.load(paths[0])
+        fbx_raw.bake(document, **options)
+        document.save(path)
+    roots = fbx_raw.measure(fbx_raw.load(paths[1])).roots
+    assert {root.scale for root in roots} == {(1, 1, 1)}
+    assert {root.name: root.rotation for root in roots if root.name not in ("Camera", "Light")} == dict.fromkeys(
+        ["Cube", "Armature", "Cylinder"], (0, 0, 0)
+    )
+    for importer, (default, pushed, clean) in blender.script("watch_import.py", paths).items():
+        assert np.ptp(np.array(default["frames"]), axis=0).max() > 0.1, "it has to move"
+        for baked in pushed, clean:
+            assert np.allclose(baked["frames"], default["frames"], atol=2e-5), importer
+        for name in "Cube", "Armature", "Cylinder":
+            assert np.allclose(clean["transforms"][name], [0, 0, 0, 1, 1, 1], atol=1e-5), (importer, name)
 
 
 def test_every_icon_exists(blender):

@@ -7,7 +7,7 @@ import sys
 
 import builder
 import pytest
-from programs import CHECKOUT
+from programs import CHAIR, CHECKOUT
 
 from fbx_raw import info, load
 from fbx_raw.cli import main
@@ -102,6 +102,21 @@ def test_diff_and_dump(run, file, tmp_path):
     run("diff", "--tolerance", "1e-3", file, other)
     assert "two files" in run("diff", file, other, file, status=2)
     assert "missing.fbx" in run("diff", tmp_path / "missing.fbx", other, status=2)
+
+
+def test_measure_suggests_and_bake_converts(run, tmp_path):
+    chair = shutil.copy(CHAIR, tmp_path)
+    (found,) = json.loads(run("measure", "--json", chair))
+    assert found["size"] == [40, 44, 90] and "40 m wide, 44 m tall, 90 m deep" in run("measure", chair)
+    for suggestion in found["suggestions"]:
+        run(*suggestion["command"].split()[1:], chair)
+    assert "Vertices" in run("bake", "--preset", "Three.js", chair)
+    (found,) = json.loads(run("measure", "--json", chair))
+    assert (found["box"][1], found["suggestions"]) == (pytest.approx([0.2, 0.9, 0.22]), [])
+    assert run("bake", "--preset", "unity", chair) == ""
+    assert "say what" in run("bake", chair, status=2) and "not a preset" in run(
+        "bake", "--preset", "x", chair, status=2
+    )
 
 
 def test_tree(run, file):

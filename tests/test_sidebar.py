@@ -1,6 +1,7 @@
 """The real sidebar, in a real window on a virtual screen."""
 
 import shutil
+import subprocess
 
 import builder
 import numpy as np
@@ -65,6 +66,17 @@ def test_converting_and_comparing(blender, display, tmp_path):
     (tmp_path / "robot.fbx").write_bytes(builder.to_binary(robot.robot()))
     play(blender, display, "click_compare.py", tmp_path, tmp_path / "robot.fbx")
     assert (tmp_path / "text.fbx").read_bytes().startswith(b"; FBX 7.5.0 project file")
+
+
+def test_previewing_fixing_and_baking(blender, display, tmp_path):
+    play(blender, display, "click_space.py", tmp_path, shutil.copy(CHAIR, tmp_path))
+    found = fbx_raw.measure(fbx_raw.load(tmp_path / "chair.fbx"))
+    assert (found.up, found.unit, found.size) == ("+Y", 100, pytest.approx((0.4, 0.9, 0.44)))
+    # The ghost is light blue, as nothing else in the viewport is.
+    crop = ["-crop", "400x700+60+100", "-depth", "8", "rgb:-"]
+    pixels = subprocess.run(["convert", tmp_path / "preview.png", *crop], capture_output=True, check=True).stdout
+    red, green, blue = np.frombuffer(pixels, np.uint8).reshape(-1, 3).T.astype(int)
+    assert ((blue > red + 40) & (green > red + 30) & (blue < green + 45)).sum() > 500
 
 
 def test_every_panel_draws_at_both_widths(blender, display, tmp_path):

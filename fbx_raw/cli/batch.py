@@ -8,11 +8,13 @@ from functools import partial
 from ..errors import FbxError, describe_failure
 from ..escapes import printable
 from ..tree.document import Document, load
-from . import comparing, reading, writing
+from . import comparing, reading, space, writing
 from .command import FAILED, Report
 from .targets import Target
 
-COMMANDS = {command.name: command for command in reading.COMMANDS + writing.COMMANDS + comparing.COMMANDS}
+COMMANDS = {
+    command.name: command for command in reading.COMMANDS + writing.COMMANDS + space.COMMANDS + comparing.COMMANDS
+}
 _MOST_WORKERS = 61  # Windows allows no more
 
 
@@ -66,4 +68,4 @@ def _saved(document: Document, report: Report, options: Namespace, target: Targe
         note = "dry run, so nothing was written" if is_changed or target.output else "nothing to change"
     fields: dict[str, object] = {"written": written, "backup": backup and str(backup)}
     fields |= {"notes": document.notes} if document.notes else {}
-    return report._replace(fields=report.fields | fields, note=printable(note))
+    return report._replace(fields=report.fields | fields, note=printable("; ".join(filter(None, [note, report.note]))))

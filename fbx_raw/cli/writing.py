@@ -19,7 +19,7 @@ from .command import Command, Report
 from .json_values import json_change
 
 
-def _report(changes: list[Change], options: Namespace) -> Report:
+def change_report(changes: list[Change], options: Namespace) -> Report:
     if options.json:
         return Report([], {"changes": [json_change(change) for change in changes]})
     return Report([str(change) for change in changes], {})
@@ -46,7 +46,7 @@ def _check_set(options: Namespace) -> None:
 
 
 def _set(document: Document, options: Namespace) -> Report:
-    return _report(set_value(document, options.path, options.value, at=options.at, all=options.all), options)
+    return change_report(set_value(document, options.path, options.value, at=options.at, all=options.all), options)
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -55,7 +55,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 
 def _add(document: Document, options: Namespace) -> Report:
-    return _report(add(document, options.path, options.text, all=options.all), options)
+    return change_report(add(document, options.path, options.text, all=options.all), options)
 
 
 def _remove_arguments(parser: ArgumentParser) -> None:
@@ -64,7 +64,7 @@ def _remove_arguments(parser: ArgumentParser) -> None:
 
 
 def _remove(document: Document, options: Namespace) -> Report:
-    return _report(remove(document, options.path, all=options.all), options)
+    return change_report(remove(document, options.path, all=options.all), options)
 
 
 def _fix_arguments(parser: ArgumentParser) -> None:
@@ -80,7 +80,7 @@ def _fix_options(options: Namespace) -> dict[str, Any]:
 
 
 def _fix(document: Document, options: Namespace) -> Report:
-    return _report(fix(document, **_fix_options(options)), options)
+    return change_report(fix(document, **_fix_options(options)), options)
 
 
 def _convert_arguments(parser: ArgumentParser) -> None:
@@ -105,7 +105,7 @@ def _converted_name(name: str, options: Namespace) -> str:
 
 
 def _convert(document: Document, options: Namespace) -> Report:
-    return _report(convert(document, to=options.to, version=options.version), options)
+    return change_report(convert(document, to=options.to, version=options.version), options)
 
 
 COMMANDS = [

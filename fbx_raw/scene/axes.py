@@ -28,6 +28,7 @@ class Frame(NamedTuple):
 
 
 DIRECTIONS = [Direction(axis, sign) for axis in range(3) for sign in (1, -1)]
+USUAL_FRAME = Frame(Direction(1, 1), Direction(2, 1), Direction(0, 1))
 
 
 def parse_direction(text: str) -> Direction:

@@ -1,4 +1,4 @@
-"""The space that each authoring program models in."""
+"""The space that each authoring program models in, and that each program imports cleanly."""
 
 from typing import NamedTuple
 
@@ -18,16 +18,32 @@ PROGRAMS = {
     "motionbuilder": Program("MotionBuilder", "Y", "cm"),
     "revit": Program("Revit", "Z", "ft"),
 }
-_ENGINES = ("unity", "unreal", "godot", "three.js", "threejs")
+_ENGINES = {
+    "unity": Program("Unity", "Y", "m"),
+    "unreal": Program("Unreal", "Z", "cm"),
+    "godot": Program("Godot", "Y", "m"),
+    "three.js": Program("three.js", "Y", "m"),
+}
+PRESETS = {"blender": PROGRAMS["blender"], **_ENGINES, "maya": PROGRAMS["maya"], "max": PROGRAMS["max"]}
 
 
 def find_program(name: str) -> Program:
-    key = str(name).lower().replace(" ", "").removeprefix("3ds")
-    if key.startswith(_ENGINES):
+    key = _key(name)
+    if key.startswith(tuple(_ENGINES)):
         raise FbxError(
             f"`{name}` is an engine, and labelling a correct file for one would turn or resize it; "
-            f"name the program it was made in: {', '.join(PROGRAMS)}"
+            f"name the program it was made in ({', '.join(PROGRAMS)}), or use `bake --preset`"
         )
     if key not in PROGRAMS:
         raise FbxError(f"`{name}` is not a known program; use {', '.join(PROGRAMS)}")
     return PROGRAMS[key]
+
+
+def find_preset(name: str) -> Program:
+    if _key(name) not in PRESETS:
+        raise FbxError(f"`{name}` is not a preset; use {', '.join(PRESETS)}")
+    return PRESETS[_key(name)]
+
+
+def _key(name: str) -> str:
+    return str(name).lower().replace(" ", "").removeprefix("3ds").replace("threejs", "three.js")

@@ -61,6 +61,12 @@ def describe_unit(centimetres: float) -> str:
     return UNIT_NAMES[symbol] if symbol else f"{format_real(centimetres)} cm"
 
 
+def describe_length(metres: float) -> str:
+    unit = "km" if metres >= 10_000 else "m" if metres >= 0.1 or not metres else "cm" if metres >= 0.01 else "mm"
+    number = metres * 100 / UNITS[unit]
+    return f"{number:,.0f} {unit}" if 100 <= number < 1e9 else f"{number:.3g} {unit}"
+
+
 def parse_frame_rate(rate: str | float) -> float:
     return _positive(rate, "a frame rate; use a number such as 30 or 29.97")
 

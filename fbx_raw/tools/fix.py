@@ -55,11 +55,9 @@ def fix(
     settings = Settings(document)
     with document.edit("Fix Header") as changes:
         if request.up or request.front:
-            for name, direction in zip(AXIS_PROPERTIES, _frame(settings, request), strict=True):
-                _state(settings, name, "int", direction.axis)
-                _state(settings, name + "Sign", "int", direction.sign)
+            state_frame(settings, frame_for(settings, request.up, request.front))
         if request.unit:
-            _state(settings, "UnitScaleFactor", "double", request.unit)
+            state_unit(settings, request.unit)
         if request.fps:
             _state_frame_rate(settings, request.fps)
     return changes
@@ -92,12 +90,23 @@ def read_request(
     return request
 
 
-def _frame(settings: Settings, request: Request) -> Frame:
-    up = request.up or settings.up
+def state_frame(settings: Settings, frame: Frame) -> None:
+    for name, direction in zip(AXIS_PROPERTIES, frame, strict=True):
+        _state(settings, name, "int", direction.axis)
+        _state(settings, name + "Sign", "int", direction.sign)
+
+
+def state_unit(settings: Settings, centimetres: float) -> None:
+    _state(settings, "UnitScaleFactor", "double", centimetres)
+
+
+def frame_for(settings: Settings, up: Direction | None, front: Direction | None) -> Frame:
+    """Right-handed, and like the file's own in what is not given."""
+    up = up or settings.up
     if up is None:
         raise settings.document.error("the file states no up axis, so give that along with the front")
     current = settings.frame
-    front = request.front or (current.front if current and current.up == up else usual_front(up))
+    front = front or (current.front if current and current.up == up else usual_front(up))
     if front.axis == up.axis:
         raise settings.document.error(f"the front cannot be {front} while up is {up}; give the up axis as well")
     return right_handed(up, front)

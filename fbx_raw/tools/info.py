@@ -68,7 +68,7 @@ def info(document: Document) -> Info:
     return Info(
         version=document.version,
         encoding=document.encoding,
-        exporter=_text(document.find("FBXHeaderExtension/Creator") or document.find("Creator")),
+        exporter=_exporter(document),
         application=_application(document),
         up=str(up) if up else None,
         front=str(frame.front) if frame else None,
@@ -78,6 +78,15 @@ def info(document: Document) -> Info:
         objects=dict(counts.most_common()),
         takes=[(_text(node) or "").removeprefix("AnimStack::") for node in takes],
     )
+
+
+def is_from_blender(document: Document) -> bool:
+    """Its old ASCII exporter claims to be the SDK in the header, but not at the top level."""
+    return any("Blender" in (text or "") for text in (_exporter(document), _text(document.find("Creator"))))
+
+
+def _exporter(document: Document) -> str | None:
+    return _text(document.find("FBXHeaderExtension/Creator") or document.find("Creator"))
 
 
 def _text(node: Node | None) -> str | None:

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ..errors import FbxError
 from ..escapes import printable
 from ..scene.graph import Graph
 from ..scene.objects import FIRST_VERSION_WITH_IDS, owner_of
+from ..scene.settings import Settings
 from ..scene.ticks import USUAL_CLOCK, Clock, clock_of
 from ..tools.info import info
 from ..tools.sizes import sizes
@@ -18,6 +20,7 @@ from .jobs import Deferred, Jobs
 from .labels import Label, label_of
 from .node_tree import NodeTree
 from .outline import Group, Outline
+from .outlook import Outlook, outlook_for, sighting_of
 from .pager import Pager
 from .recovery import Recovery
 from .scene_tree import SceneTree
@@ -44,6 +47,7 @@ class OpenFile:
         self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
         self.graph = Deferred(jobs, "Reading the connections", lambda: Graph(document))
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)))
+        self.sighting = Deferred(jobs, "Measuring the scene", lambda: sighting_of(document))
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
         self.changes_pager = Pager(6)
         self.scene: Deferred[SceneTree] = Deferred(jobs, "Arranging the scene", self._arrange_scene)
@@ -51,6 +55,7 @@ class OpenFile:
         self._tree_outline = Outline(NodeTree(document))
         self._scene_outline: Outline | None = None
         self._clock: Clock | None = None
+        self._settings: Settings | None = None
         self._revision = document.revision
 
     @property
@@ -87,8 +92,8 @@ class OpenFile:
         """Call once the document may have changed."""
         if self._revision == self.document.revision or self._jobs.command:
             return
-        self._revision, self._clock, self.problem = self.document.revision, None, ""
-        for deferred in self.summary, self.sizes, self.changes:
+        self._revision, self._clock, self._settings, self.problem = self.document.revision, None, None, ""
+        for deferred in self.summary, self.sizes, self.sighting, self.changes:
             deferred.reset()
         self.changes_pager.go_to(0)
         graph = self.graph.peek()
@@ -119,8 +124,12 @@ class OpenFile:
         self._select(None)
         self.forget_search()
         self.disk.settle()
-        for deferred in self.summary, self.graph, self.sizes, self.changes, self.scene:
+        for deferred in self.summary, self.graph, self.sizes, self.sighting, self.changes, self.scene:
             deferred.reset()
+
+    def outlook(self, tool: str, options: dict[str, Any]) -> Outlook:
+        self._settings = self._settings or Settings(self.document)
+        return outlook_for(self._settings, tool, options)
 
     def label(self, outline: Outline, index: int) -> Label:
         item, _, size = outline.rows[index]

@@ -155,12 +155,12 @@ class Sidebar:
         yield
         yield
 
-    def screenshot(self, name, in_place=False):
+    def screenshot(self, name, in_place=False, with_viewport=False):
         if not in_place:
             yield from self.move(self.region.x - 100, self.region.y + 100)
         yield
         marker = FOLDER / f"{name}.wanted"
-        region, margin = self.region, 200 * in_place
+        region, margin = self.region, self.region.x if with_viewport else 200 * in_place
         top = self.window.height - region.y - region.height
         marker.write_text(f"{region.width + margin}x{region.height}+{region.x - margin}+{top}")
         yield from until(lambda: not marker.exists())

@@ -12,14 +12,11 @@ bpy.context.view_layer.objects.active = rig
 bpy.ops.object.parent_set(type="ARMATURE_AUTO")
 for frame in 1, 10:
     rig.pose.bones[0].location.x = frame / 10
-    rig.pose.bones[0].keyframe_insert("location", frame=frame)
+    rig.pose.bones[0].rotation_quaternion = (1, frame / 20, frame / 30, 0)
+    for channel in "location", "rotation_quaternion":
+        rig.pose.bones[0].keyframe_insert(channel, frame=frame)
 bpy.context.scene.frame_end = 10
 if request["moved"]:
     bpy.data.objects[request["moved"]].location.z += 1
-bpy.ops.export_scene.fbx(
-    filepath=request["path"],
-    bake_anim_use_all_actions=False,
-    bake_anim_use_nla_strips=False,
-    bake_anim_force_startend_keying=False,
-)
+bpy.ops.export_scene.fbx(filepath=request["path"], **request.get("options", {}))
 answer("done")

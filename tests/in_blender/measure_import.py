@@ -3,10 +3,7 @@
 import bpy
 import numpy as np
 from exchange import answer, request
-
-IMPORTERS = {"python": bpy.ops.import_scene.fbx}
-if "fbx_import" in dir(bpy.ops.wm):
-    IMPORTERS["native"] = bpy.ops.wm.fbx_import
+from importers import IMPORTERS
 
 
 def measure(importer, path):

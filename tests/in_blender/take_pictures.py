@@ -5,10 +5,11 @@ from bl_ext.user_default.fbx_raw.operators.state import workspace
 from driver import ARGUMENTS, Sidebar, play
 
 VIEWS = {
-    "file": (None, "File", "Summary", "Axes & Units", "Changes"),
+    "file": (None, "File", "Summary", "Changes"),
     "tree": ("Connections/C[#2]", "Nodes", "Values"),
     "scene": ("Objects/Model[Robot]/Properties70/P[InheritType]", "Nodes", "Properties", "Values"),
     "links": ("Objects/Model[Robot]", "Connections", "Location", "Sizes"),
+    "space": (None, "Axes & Units", "Compare"),
     "array": ("**/Vertices", "Values"),
     "image": ("**/Content", "Values"),
     "color": ("**/P[DiffuseColor]", "Values"),

@@ -74,6 +74,10 @@ assert copy.read_bytes().startswith(b"; FBX 7.5.0")
 ops.save_as(filepath=str(path.with_suffix(".json")), encoding="json", version=7300)
 assert fbx_raw.info(fbx_raw.load(path.with_suffix(".json")))[:2] == (7300, "json")
 assert ops.diff(filepath=str(copy), tolerance=0.1) == {"FINISHED"}
+ops.measure()
+ops.bake(preset="unreal")
+ops.save()
+assert fbx_raw.info(fbx_raw.load(path.with_suffix(".json")))[4:8] == ("+Z", "-Y", "right-handed", 1)
 ops.close()
 
 for name in dir(ops):

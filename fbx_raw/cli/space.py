@@ -1,0 +1,72 @@
+"""The commands about size and axes: measure and bake."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from ..scene.programs import PRESETS
+from ..scene.quantities import UNITS
+from ..tools.bake import bake, read_target
+from ..tools.measure import measure
+from ..tree.document import Document
+from .command import Command, Report
+from .json_values import json_values
+from .writing import change_report
+
+_MOST_PRINTED = 100
+
+
+def _measure(document: Document, options: Namespace) -> Report:
+    found = measure(document)
+    roots = [
+        {"name": name, "rotation": json_values(rotation), "scale": json_values(scale)}
+        for name, rotation, scale in found.roots
+    ]
+    suggestions = [{"text": suggestion.text, "command": suggestion.command} for suggestion in found.suggestions]
+    fields = found._asdict() | {
+        "size": found.size and json_values(found.size),
+        "roots": roots,
+        "suggestions": suggestions,
+    }
+    return Report([f"{label + ':':<21}{text}" for label, text in found.rows()], fields)
+
+
+def _bake_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--preset", metavar="PROGRAM", help=f"convert and push down for {', '.join(PRESETS)}")
+    parser.add_argument("--up", metavar="AXIS", help="the axis that is to point up: X, Y, Z, -X, -Y or -Z")
+    parser.add_argument("--front", metavar="AXIS", help="the axis that the model is to face")
+    parser.add_argument("--unit", help=f"what 1 is to mean: {', '.join(UNITS)} or a number of centimeters")
+    parser.add_argument("--push-down", action="store_true", help="move the roots' turn and scale into the data")
+
+
+def _bake_options(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in ("up", "front", "unit", "push_down", "preset")}
+
+
+def _bake(document: Document, options: Namespace) -> Report:
+    changes = bake(document, **_bake_options(options))
+    # The header's changes come last, and say the most.
+    report = change_report(changes if options.json else changes[-_MOST_PRINTED:], options)
+    if not options.json and len(changes) > _MOST_PRINTED:
+        report.lines.insert(0, f"({len(changes) - _MOST_PRINTED:,} changes before these; --json lists all)")
+    notes = {"notes": list(changes.notes)} if changes.notes else {}
+    return report._replace(fields=report.fields | notes, note="; ".join(changes.notes))
+
+
+COMMANDS = [
+    Command(
+        "measure",
+        "show the size in meters, which way it stands, the roots' rotation and scale, and what looks wrong",
+        "measure hero.fbx",
+        _measure,
+        prints_blocks=True,
+    ),
+    Command(
+        "bake",
+        "convert the data and the header together to other axes or another unit, so the scene looks the same",
+        "bake --preset unity hero.fbx",
+        _bake,
+        _bake_arguments,
+        check=lambda options: read_target(**_bake_options(options)),
+        writes=True,
+    ),
+]

@@ -1,0 +1,77 @@
+"""A change of axes and scale. It is applied by indexing and negating, which loses nothing."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..codec.arrays import Array
+from .axes import Frame
+
+Vector = tuple[float, ...]
+
+
+class AxisMap(NamedTuple):
+    """New component `i` is old component `sources[i]`, times `signs[i]` and `factor`."""
+
+    sources: tuple[int, ...] = (0, 1, 2)
+    signs: tuple[int, ...] = (1, 1, 1)
+    factor: float = 1.0
+
+    @staticmethod
+    def between(old: Frame, new: Frame, factor: float = 1.0) -> "AxisMap":
+        pairs = sorted(zip(new, old, strict=True))
+        return AxisMap(tuple(was.axis for _, was in pairs), tuple(now.sign * was.sign for now, was in pairs), factor)
+
+    @staticmethod
+    def nearest(rotation: Array, tolerance: float) -> "AxisMap | None":
+        """The map that this rotation is, if it takes axes to axes."""
+        whole = np.rint(rotation)
+        if not np.abs(rotation - whole).max() <= tolerance:
+            return None
+        return AxisMap(tuple(np.abs(whole).argmax(1).tolist()), tuple(whole.sum(1).astype(int).tolist()))
+
+    @property
+    def turn(self) -> "AxisMap":
+        """Without the factor."""
+        return AxisMap(self.sources, self.signs)
+
+    @property
+    def unsigned(self) -> "AxisMap":
+        return AxisMap(self.sources)
+
+    @property
+    def matrix(self) -> Array:
+        """3 by 3, for column vectors."""
+        matrix = np.zeros((3, 3))
+        matrix[(0, 1, 2), self.sources] = self.signs
+        return matrix * self.factor
+
+    def times(self, factor: float) -> "AxisMap":
+        return AxisMap(self.sources, self.signs, self.factor * factor)
+
+    def after(self, first: "AxisMap") -> "AxisMap":
+        signs = tuple(sign * first.signs[source] for source, sign in zip(self.sources, self.signs, strict=True))
+        return AxisMap(tuple(first.sources[source] for source in self.sources), signs, self.factor * first.factor)
+
+    def of(self, vector: Sequence[float]) -> Vector:
+        return tuple(
+            scaled(vector[source], sign * self.factor) for source, sign in zip(self.sources, self.signs, strict=True)
+        )
+
+    def of_rows(self, array: Array, width: int = 3) -> Array:
+        """A flat array of points. What follows the first three numbers of a row stays."""
+        count = array.size - array.size % width
+        new = array.astype(np.result_type(array, np.float32))
+        for axis, (source, sign) in enumerate(zip(self.sources, self.signs, strict=True)):
+            new[axis:count:width] = scaled(array[source:count:width], sign * self.factor)
+        return new
+
+
+IDENTITY = AxisMap()
+
+
+def scaled(numbers: Any, factor: float) -> Any:
+    """Dividing by 100 gives the round numbers that multiplying by 0.01 misses. Adding 0 clears a negative zero."""
+    divisor = 1 / factor
+    return (numbers / divisor if divisor == round(divisor) else numbers * factor) + 0.0

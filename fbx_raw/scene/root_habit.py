@@ -1,0 +1,53 @@
+"""The rotation and scale that an exporter has put on all the root models."""
+
+import math
+from collections import Counter
+from typing import TypeVar
+
+import numpy as np
+
+from .axis_map import IDENTITY, AxisMap
+from .transforms import Model
+
+T = TypeVar("T")
+
+# Exporters pass their angles and factors through 32-bit reals.
+ANGLE_NOISE = 2e-5  # degrees
+SCALE_NOISE = 3e-7
+
+_Z_UP_TO_Y_UP = AxisMap((0, 2, 1), (1, 1, -1))
+
+
+def uniform_scale(scaling: tuple[float, ...]) -> float | None:
+    """Without the noise; None unless it is one positive number on all axes."""
+    if not (0 < min(scaling) <= max(scaling) < math.inf and max(scaling) <= min(scaling) * (1 + SCALE_NOISE)):
+        return None
+    short = float(f"{scaling[0]:.6g}")
+    return short if math.isclose(short, scaling[0], rel_tol=SCALE_NOISE) else scaling[0]
+
+
+def axis_turn(model: Model) -> AxisMap | None:
+    return AxisMap.nearest(model.rotation(), math.radians(ANGLE_NOISE))
+
+
+def root_habit(roots: list[Model], is_from_blender: bool) -> AxisMap:
+    """What most of them share. An object's own turn and size come on top of it."""
+    turnable = [model for model in roots if not model.is_aimed]
+    turns = Counter(turn for model in turnable if (turn := axis_turn(model)))
+    # Stood up, and then turned about the vertical.
+    stood_up = sum(np.allclose(model.rotation()[:, 2], (0, 1, 0), atol=1e-5) for model in turnable)
+    scales = Counter(scale for model in roots if (scale := uniform_scale(model.scaling)))
+    sizes = [math.prod(map(abs, model.scaling)) ** (1 / 3) for model in roots]
+    is_hundredfold = is_from_blender and bool(roots) and 10 < float(np.median(sizes)) < 1000
+
+    if stood_up and (stood_up >= max(turns.values(), default=0) or stood_up >= len(turnable) - turns[IDENTITY]):
+        turn = _Z_UP_TO_Y_UP
+    else:
+        turn = _shared(turns, len(turnable), IDENTITY) or (_Z_UP_TO_Y_UP if is_hundredfold and not turns else IDENTITY)
+    scale = 100.0 if is_hundredfold and 100 in scales else _shared(scales, len(roots), 1.0)
+    return turn.times(scale or (100.0 if is_hundredfold else 1.0))
+
+
+def _shared(counts: Counter[T], total: int, clean: T) -> T | None:
+    """What most of the roots have."""
+    return next((value for value, count in counts.most_common(1) if 2 * count > total and value != clean), None)

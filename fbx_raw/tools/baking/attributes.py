@@ -1,0 +1,70 @@
+"""The lengths and directions in cameras, lights, bones and groups of detail levels."""
+
+from ...scene.axis_map import AxisMap
+from ...scene.objects import FIRST_VERSION_WITH_IDS, subclass_of
+from ...scene.properties import value_start
+from ...scene.quantities import unit_symbol
+from ...scene.transforms import BONE_CLASSES
+from .editor import Editor
+
+# With what importers assume where the file is silent.
+_CAMERA_LENGTHS = {"NearPlane": 10.0, "FarPlane": 4000.0, "FocusDistance": 200.0}
+_OTHER_CAMERA_LENGTHS = ("BackPlaneDistance", "FrontPlaneDistance", "InteraxialSeparation", "ZeroParallax")
+_LIGHT_LENGTHS = (
+    "DecayStart",
+    "NearAttenuationStart",
+    "NearAttenuationEnd",
+    "FarAttenuationStart",
+    "FarAttenuationEnd",
+)
+
+
+def convert_attribute(
+    editor: Editor, scene: AxisMap, own: AxisMap, units: tuple[float, float], is_from_blender: bool
+) -> None:
+    """The editor's object is a `NodeAttribute`, or before version 7000 a model."""
+    owner = editor.properties.owner
+    subclass = subclass_of(owner)
+    if subclass in ("Camera", "CameraStereo"):
+        _convert_camera(editor, scene, is_from_blender)
+    elif subclass == "Light":
+        for name in _LIGHT_LENGTHS:
+            editor.scale(name, scene.factor)
+    elif subclass in (*BONE_CLASSES, "Null", "Marker"):
+        editor.scale("Size", own.factor, 100.0)
+        if is_from_blender and owner.document.version < FIRST_VERSION_WITH_IDS:  # elsewhere it is a ratio
+            editor.scale("LimbLength", own.factor)
+    elif subclass == "LodGroup":
+        _convert_levels(editor, scene.factor, units)
+
+
+def _convert_camera(editor: Editor, scene: AxisMap, is_from_blender: bool) -> None:
+    editor.map("Position", scene)
+    editor.map("InterestPosition", scene)
+    editor.map("UpVector", scene.turn, (0.0, 1.0, 0.0))
+    for name, usual in _CAMERA_LENGTHS.items():
+        editor.scale(name, scene.factor, usual)
+    for name in _OTHER_CAMERA_LENGTHS:
+        editor.scale(name, scene.factor)
+    zoom = 1.0 if is_from_blender else scene.factor  # Blender stores it without a unit
+    editor.scale("OrthoZoom", zoom, 1.0)
+    for node in editor.properties.owner.children:
+        if node.name in ("Position", "LookAt", "Up") and node.types == "DDD":
+            node.set((scene.turn if node.name == "Up" else scene).of(node.values))
+        elif node.name == "CameraOrthoZoom" and node.types == "D":
+            node.values[0] *= zoom
+
+
+def _convert_levels(editor: Editor, factor: float, units: tuple[float, float]) -> None:
+    properties = editor.properties
+    editor.scale("MinDistance", factor)
+    editor.scale("MaxDistance", factor)
+    if properties.number("ThresholdsUsedAsPercentage"):
+        return
+    old_symbol, new_symbol = map(unit_symbol, units)
+    for name, nodes in list(properties.own.items()):
+        if name.startswith("Thresholds|"):
+            editor.scale(name, factor)
+            for node in nodes:
+                if new_symbol and node.values[value_start(node) + 1 :] == [old_symbol]:
+                    node.values[-1] = new_symbol

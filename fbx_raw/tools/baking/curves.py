@@ -1,0 +1,112 @@
+"""One animation curve, in either object model. Scaling it keeps every key and its shape."""
+
+import numpy as np
+
+from ...codec.arrays import Array
+from ...scene.axis_map import scaled
+from ...tree.header import ticks_per_second
+from ...tree.node import Node
+from .auto_tangents import CUBIC, LARGEST_RELATIVE_BIAS, TCB, is_auto, write_out_slopes
+
+_ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
+_FLAT = 2e-5  # Blender's baked keys jitter by this much
+
+
+def scale_curve(curve: Node, factor: float) -> None:
+    """`curve` is an `AnimationCurve`, or the `Channel` of one component before version 7000."""
+    if factor == 1:
+        return
+    parts = {node.name: node for node in curve.children}
+    if (default := parts.get("Default")) and default.types in ("D", "F", "I"):
+        default.set([scaled(default.values[0], factor)], default.types.replace("I", "D"))
+    if keys := parts.get("Key"):
+        values = list(keys.values)
+        for position in _value_positions(values) + _slope_positions(values):
+            values[position] = scaled(values[position], factor)
+        keys.set(values)
+    if values_node := parts.get("KeyValueFloat"):
+        if all(name in parts for name in _ATTRIBUTES):
+            _scale_slopes(curve, parts, factor)
+        values_node.values[0] = scaled(_array(values_node).astype(np.float64), factor)
+
+
+def key_values(curve: Node) -> Array:
+    if keys := curve.find("Key"):
+        values = keys.values
+        return np.array([values[position] for position in _value_positions(values)], np.float64)
+    return _array(curve.find("KeyValueFloat"))
+
+
+def is_flat(curve: Node) -> bool:
+    keys, values = curve.find("Key"), key_values(curve)
+    if keys:
+        listed = keys.values
+        slopes = np.array([listed[position] for position in _slope_positions(listed)])
+    else:
+        slopes = _array(curve.find("KeyAttrDataFloat"))
+        slopes = np.concatenate([slopes[0::4], slopes[1::4]])
+    return not values.size or bool(values.max() - values.min() <= _FLAT and (np.abs(slopes) <= _FLAT).all())
+
+
+def set_flat_curve(curve: Node, value: float) -> None:
+    for default in curve.find_all("Default"):
+        default.set([value], "D")
+    for keys in curve.find_all("Key"):
+        values = list(keys.values)
+        for position in _value_positions(values):
+            values[position] = value
+        keys.set(values)
+    for node in curve.find_all("KeyValueFloat"):
+        node.values[0] = np.full(_array(node).size, value)
+
+
+def _array(node: Node | None) -> Array:
+    if node and node.types and not node.array_shape:
+        raise node.error("it should be an array")
+    return node.values[0] if node and node.types else np.empty(0)
+
+
+def _value_positions(keys: list[object]) -> list[int]:
+    """An old curve is one list, in which a key's value stands before its capital letter."""
+    return [at - 1 for at, entry in enumerate(keys) if at > 1 and isinstance(entry, str) and entry.isupper()]
+
+
+def _slope_positions(keys: list[object]) -> list[int]:
+    starts = [at + 2 for at, entry in enumerate(keys[:-3]) if entry == "U" and keys[at + 1] in ("s", "b")]
+    return [at for start in starts for at in (start, start + 1)]
+
+
+def _scale_slopes(curve: Node, parts: dict[str, Node], factor: float) -> None:
+    """A run of keys shares four slots. The first two are a key's right slope and the next key's left one."""
+    data = _array(parts["KeyAttrDataFloat"])
+    if not (data[0::4].any() or data[1::4].any()):
+        return
+    flags, counts, values = (_array(parts[name]) for name in ("KeyAttrFlags", "KeyAttrRefCount", "KeyValueFloat"))
+    if not (
+        data.size == 4 * flags.size == 4 * counts.size
+        and data.dtype == "f4"
+        and counts.min() >= 0
+        and counts.sum() >= values.size
+    ):
+        raise curve.error("its key attributes do not fit its keys")
+    runs = np.repeat(np.arange(counts.size), np.minimum(counts, values.size))[: values.size]
+    flags, slots = flags[runs], data.reshape(-1, 4)[runs]
+    if not runs.size:
+        return
+    if np.abs(slots[:, :2]).max() > LARGEST_RELATIVE_BIAS:
+        times = _array(parts.get("KeyTime"))
+        if times.size != values.size:
+            raise curve.error("its key times do not fit its values")
+        write_out_slopes(times / ticks_per_second(curve.document), values, flags, slots)
+    is_bias = is_auto(flags)
+    is_slope = (
+        ~np.stack([is_bias, np.append(is_bias[1:], is_bias[-1])], 1) & (flags & (CUBIC | TCB) != CUBIC | TCB)[:, None]
+    )
+    slots[:, :2][is_slope] = scaled(slots[:, :2][is_slope].astype(np.float64), factor)
+    bits = slots.view(np.uint32)
+    differs = (runs[1:] != runs[:-1]) | (flags[1:] != flags[:-1]) | (bits[1:] != bits[:-1]).any(1)
+    starts = np.flatnonzero(np.append(True, differs))
+    for name, array in zip(
+        _ATTRIBUTES, (flags[starts], slots[starts].ravel(), np.diff(starts, append=runs.size)), strict=True
+    ):
+        parts[name].values[0] = array

@@ -1,0 +1,131 @@
+"""Which change each model's own space gets. All else follows from that: local = parent's · local · own⁻¹."""
+
+from typing import NamedTuple
+
+from ...errors import FbxError
+from ...progress import tracked
+from ...scene.axis_map import IDENTITY, AxisMap
+from ...scene.network import Network
+from ...scene.objects import subclass_of
+from ...scene.root_habit import SCALE_NOISE, axis_turn, uniform_scale
+from ...scene.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS, Model, Transforms
+from ...tree.node import Node
+from .tracks import Tracks
+
+_DATA_KINDS = ("Geometry", "Deformer", "NodeAttribute")
+
+
+class _Liberties(NamedTuple):
+    """Each makes a neater file, and is given up where the scene does not allow it."""
+
+    below_bones_keep_axes: bool
+    clean_roots_stay_clean: bool
+    bones_keep_axes: bool
+
+
+_ATTEMPTS = [
+    _Liberties(True, True, True),
+    _Liberties(False, True, True),
+    _Liberties(False, False, True),
+    _Liberties(False, False, False),
+]
+
+
+class Plan:
+    """`scene` is the change of world space, and `pushed` what moves from the roots into the data."""
+
+    def __init__(
+        self, transforms: Transforms, tracks: Tracks, scene: AxisMap, pushed: AxisMap, liberties: _Liberties
+    ) -> None:
+        self.scene = scene
+        self.usual = scene.after(pushed)
+        self.changes: dict[Node | None, AxisMap] = {None: scene}
+        self.scaling_ratios: dict[Node | None, float] = {None: 1.0}  # what each `Lcl Scaling` is multiplied by
+        self._transforms, self._tracks, self._pushed, self._liberties = transforms, tracks, pushed, liberties
+        self._ordinary: dict[Node | None, AxisMap] = {}  # what a model there gets, unless it keeps its axes
+        for node in tracked(transforms.nodes):
+            for model in transforms.down_to(node, self.changes):
+                self._add_model(model)
+        for node in tracked(transforms.nodes):
+            self._add_data(node)
+        for node in transforms.network.objects:
+            if node.name == "Constraint":
+                self._check_constraint(node)
+
+    def change_of(self, node: Node | None) -> AxisMap:
+        """For a model, or for the data in its space. What no model uses gets the usual change."""
+        return self.changes.get(node, self.usual) if node else self.usual
+
+    def _add_model(self, model: Model) -> None:
+        node, parent = model.owner, self.changes[model.parent]
+        ordinary = self._ordinary[node] = self._ordinary[model.parent] if model.parent else self._for_root(model)
+        # A root bone has to take the turn that is pushed down, or it would stay on it.
+        is_turned_root = model.parent is None and ordinary.turn != self.scene.turn
+        is_below_kept = (
+            model.parent is not None and parent.turn != ordinary.turn and self._liberties.below_bones_keep_axes
+        )
+        keeps_axes = (
+            model.is_aimed
+            or is_below_kept
+            or (model.is_bone and self._liberties.bones_keep_axes and not is_turned_root)
+        )
+        own = self.changes[node] = IDENTITY.times(ordinary.factor) if keeps_axes else ordinary
+        inherits = model.number("InheritType")
+        self.scaling_ratios[node] = (
+            parent.factor / own.factor * (self.scaling_ratios[model.parent] if inherits == NO_PARENT_SCALE else 1)
+        )
+        if parent.sources != own.sources and not self._inherits_even_scale(model):
+            raise node.error("it inherits an uneven scale axis by axis, which would land on other axes")
+
+    def _for_root(self, model: Model) -> AxisMap:
+        pushed = self._pushed if model.is_in_scene else IDENTITY
+        if self._liberties.clean_roots_stay_clean and pushed != IDENTITY:
+            turn = IDENTITY if axis_turn(model) == IDENTITY else pushed.turn
+            pushed = turn.times(1 if uniform_scale(model.scaling) == 1 else pushed.factor)
+        return self.scene.after(pushed)
+
+    def _inherits_even_scale(self, model: Model) -> bool:
+        while model.parent and (inherits := model.number("InheritType")) in (SCALE_BY_AXIS, NO_PARENT_SCALE):
+            model = self._transforms.model(model.parent)
+            tracks = self._tracks.of(model.owner).get("Lcl Scaling", [])
+            is_even = uniform_scale(tuple(map(abs, model.scaling))) and len({part > 0 for part in model.scaling}) == 1
+            if inherits == SCALE_BY_AXIS and not (
+                is_even and all(self._tracks.is_uniform(track, model.scaling, SCALE_NOISE) for track in tracks)
+            ):
+                return False
+        return True
+
+    def _add_data(self, model: Node) -> None:
+        network, change, waiting = self._transforms.network, self.changes[model], [model]
+        while waiting:
+            for part, _ in network.children(waiting.pop()):
+                # The curves of a boundary lie in a surface's parameters, not in space.
+                if not isinstance(part, Node) or part.name not in _DATA_KINDS or subclass_of(part) == "Boundary":
+                    continue
+                if part not in self.changes:
+                    self.changes[part] = change
+                    waiting.append(part)
+                elif self.changes[part] != change and part.name != "NodeAttribute":
+                    raise part.error("it is shared by models that would each need it changed in another way")
+
+    def _check_constraint(self, constraint: Node) -> None:
+        """These copy their sources' values axis by axis."""
+        roles = {"Rotation From Rotations": ["source"], "Scale From Scales": ["source", "constrained object"]}
+        models = constrained_models(self._transforms.network, constraint, *roles.get(subclass_of(constraint), []))
+        if len({self.changes[model] for model in models}) > 1:
+            raise constraint.error("its objects would no longer have the same axes")
+
+
+def constrained_models(network: Network, constraint: Node, *roles: str) -> list[Node]:
+    """Those whose property's name starts with one of the roles."""
+    ties = [(other, role.lower()) for other, (_, role) in network.children(constraint) if isinstance(other, Node)]
+    return [other for other, role in ties if other.name == "Model" and role.startswith(roles)]
+
+
+def plan_for(transforms: Transforms, tracks: Tracks, scene: AxisMap, pushed: AxisMap) -> Plan:
+    for liberties in _ATTEMPTS[:-1]:
+        try:
+            return Plan(transforms, tracks, scene, pushed, liberties)
+        except FbxError:
+            continue
+    return Plan(transforms, tracks, scene, pushed, _ATTEMPTS[-1])

@@ -1,0 +1,162 @@
+"""A track is the animation of one property in one layer: a curve node, or a channel of a take before version 7000."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...scene.axis_map import AxisMap, scaled
+from ...scene.effective import Effective
+from ...scene.graph import Link
+from ...scene.network import Network
+from ...scene.objects import identity_of
+from ...scene.properties import own_values
+from ...tree.drafts import snapshot
+from ...tree.node import Node
+from . import curves
+from .stating import state
+
+_AXES = "XYZ"
+_OLD_TRANSFORM = {"T": "Lcl Translation", "R": "Lcl Rotation", "S": "Lcl Scaling"}
+
+
+class _Component(NamedTuple):
+    axis: int | None  # None for a property of one number
+    curve: Node
+    link: Link | None  # None for a channel
+
+
+class Tracks:
+    """Each track and curve is changed once, however many use it."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._channels: dict[object, dict[str, list[Node]]] = {}
+        self._changed: dict[Node, object] = {}
+        stacks = [node for node in network.objects if node.name == "AnimationStack"]
+        self._stacked_layers = {layer for stack in stacks for layer in network.ordered_children(stack)[1:]}
+        for channel in network.document.find_all("Takes/Take/*/Channel"):
+            if channel.parent and channel.parent.types == channel.types == "S":
+                by_name = self._channels.setdefault(channel.parent.values[0], {})
+                is_transform = channel.values[0] == "Transform"
+                for track in channel.find_all("Channel") if is_transform else [channel]:
+                    name = str(track.values[0]) if track.values else ""
+                    by_name.setdefault(_OLD_TRANSFORM.get(name, name) if is_transform else name, []).append(track)
+
+    def of(self, owner: Node) -> dict[str, list[Node]]:
+        """By the property's name."""
+        found = dict(self._channels.get(identity_of(owner), {}))
+        for other, (_, name) in self._network.children(owner):
+            if isinstance(other, Node) and other.name == "AnimationCurveNode":
+                found.setdefault(name, []).append(other)
+        return found
+
+    def are_layered(self, tracks: Sequence[Node]) -> bool:
+        """Whether one of them is blended onto another layer."""
+        return any(tie.other in self._stacked_layers for track in tracks for tie in self._network.parents(track))
+
+    def constant(self, track: Node, static: Sequence[float]) -> tuple[float, ...] | None:
+        """The track's three values, if they never change."""
+        values = list(self._resting(track, static))
+        for axis, curve, _ in self._components(track):
+            if axis is None or not curves.is_flat(curve):
+                return None
+            values[axis] = next(iter(curves.key_values(curve)[:1].tolist()), values[axis])
+        return tuple(values)
+
+    def is_uniform(self, track: Node, static: Sequence[float], noise: float) -> bool:
+        """Whether the three components are equal at all times."""
+        if values := self.constant(track, static):
+            return max(values) - min(values) <= noise * abs(values[0])
+        keys = [curves.key_values(curve) for _, curve, _ in self._components(track)]
+        return len(keys) == 3 and all(
+            keys[0].shape == other.shape and np.allclose(keys[0], other, noise, 0) for other in keys
+        )
+
+    def set_constant(self, track: Node, values: Sequence[float]) -> None:
+        if self._is_first_change(track, ("constant", *values)):
+            self._set_resting(track, values)
+            for axis, curve, _ in self._components(track):
+                if axis is not None and self._is_first_change(curve, ("constant", values[axis])):
+                    curves.set_flat_curve(curve, values[axis])
+
+    def map(self, track: Node, change: AxisMap, static: Sequence[float]) -> None:
+        if not self._is_first_change(track, change):
+            return
+        components = self._components(track)
+        if track.name != "Channel":
+            self._set_resting(track, change.of(self._resting(track, static)))
+        for axis, curve, link in components:
+            if axis is None:
+                raise track.error("it animates three numbers, but its curves are not called X, Y and Z")
+            new_axis = change.sources.index(axis)
+            self._scale(curve, change.signs[new_axis] * change.factor)
+            if link:
+                link.node.values[-1] = f"d|{_AXES[new_axis]}"
+            else:
+                curve.values[0] = _AXES[new_axis]
+        if track.name == "Channel" and change.sources != (0, 1, 2) and components:
+            _sort_channels(track, [curve for _, curve, _ in components])
+
+    def scale(self, track: Node, factor: float) -> None:
+        if self._is_first_change(track, factor):
+            resting = Effective(track, {})
+            for name in [name for name in resting.own if name.startswith("d|") and own_values(resting.own[name][0])]:
+                state(resting, name, [scaled(resting.number(name), factor)])
+            for curve in [track] if track.name == "Channel" else [curve for _, curve, _ in self._components(track)]:
+                self._scale(curve, factor)
+
+    def _scale(self, curve: Node, factor: float) -> None:
+        if self._is_first_change(curve, ("scale", factor)):
+            curves.scale_curve(curve, factor)
+
+    def _is_first_change(self, node: Node, change: object) -> bool:
+        if node not in self._changed:
+            self._changed[node] = change
+            return True
+        if self._changed[node] != change:
+            raise node.error("it animates several properties, which would each need it changed in another way")
+        return False
+
+    def _components(self, track: Node) -> list[_Component]:
+        if track.name == "Channel":
+            return [
+                _Component(_axis(str(channel.values[0])), channel, None)
+                for channel in track.find_all("Channel")
+                if channel.values
+            ]
+        graph = self._network.graph
+        links = [link for link in graph.incoming(track) if link.child in graph.objects]
+        return [
+            _Component(_axis(link.parent_property.removeprefix("d|")), graph.objects[link.child], link)
+            for link in links
+        ]
+
+    def _resting(self, track: Node, static: Sequence[float]) -> Sequence[float]:
+        """What stands in for a component that has no keys."""
+        if track.name != "Channel":
+            stated = Effective(track, {})
+            return [stated.number(f"d|{letter}", value) for letter, value in zip(_AXES, static, strict=True)]
+        defaults = [track.find(f"Channel[{letter}]/Default") for letter in _AXES]
+        return [node.values[0] if node and node.values else value for node, value in zip(defaults, static, strict=True)]
+
+    def _set_resting(self, track: Node, values: Sequence[float]) -> None:
+        stated = Effective(track, {})
+        if any(f"d|{letter}" in stated.own for letter in _AXES):
+            for letter, value in zip(_AXES, values, strict=True):
+                state(stated, f"d|{letter}", [value], ("Number", "", "A"))
+
+
+def _axis(letter: str) -> int | None:
+    return _AXES.index(letter) if len(letter) == 1 and letter in _AXES else None
+
+
+def _sort_channels(track: Node, channels: list[Node]) -> None:
+    """Readers go by their order as well as their names."""
+    index, drafts = (
+        track.children.index(channels[0]),
+        [snapshot(channel) for channel in sorted(channels, key=lambda channel: channel.values[0])],
+    )
+    for channel in channels:
+        channel.remove()
+    track.add_drafts(drafts, index=index)

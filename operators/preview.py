@@ -1,0 +1,122 @@
+"""Drawing the active file's ghost in the viewport, with no data-block."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, cast
+
+import bpy
+
+from ..fbx_raw import FbxError
+from .running import keep_going
+from .space_choices import chosen_options
+from .state import set_redraws_viewport, sidebar, workspace
+
+if TYPE_CHECKING:
+    from ..fbx_raw.view.staging import Stage
+
+_GHOST_COLOR = (0.45, 0.8, 1.0, 0.6)
+_FROM_THE_FRONT = (1.3, 0.0, -0.4)  # a little from above and from the side, in radians
+_COLORS = {
+    "box": (1.0, 0.75, 0.3, 1.0),
+    "person": (0.92, 0.92, 0.92, 1.0),
+    "X": (1.0, 0.3, 0.35, 1.0),
+    "Y": (0.55, 0.9, 0.15, 1.0),
+    "Z": (0.3, 0.6, 1.0, 1.0),
+}
+
+
+class _Drawing:
+    handlers: list[Any] = []
+    ghost: object = None
+    batch: Any = None  # of the ghost, which is sent to the graphics card once
+
+
+def is_shown() -> bool:
+    return bool(_Drawing.handlers)
+
+
+def show(wanted: bool) -> None:
+    view = bpy.types.SpaceView3D
+    while _Drawing.handlers:
+        view.draw_handler_remove(_Drawing.handlers.pop(), "WINDOW")
+    _Drawing.ghost = _Drawing.batch = None
+    for draw, moment in [(_draw_lines, "POST_VIEW"), (_draw_labels, "POST_PIXEL")] * wanted:
+        _Drawing.handlers.append(view.draw_handler_add(draw, (), "WINDOW", moment))
+    set_redraws_viewport(wanted)
+
+
+def frame_view(context: bpy.types.Context) -> None:
+    from mathutils import Euler
+
+    view: Any = context.space_data
+    if (stage := current_stage()) and view and view.type == "VIEW_3D":
+        scale = _scale()
+        view.region_3d.view_location = [part * scale for part in stage.centre]
+        view.region_3d.view_distance = 1.6 * stage.extent * scale
+        view.region_3d.view_rotation = Euler(_FROM_THE_FRONT).to_quaternion()
+        if view.region_3d.view_perspective == "CAMERA":
+            view.region_3d.view_perspective = "PERSP"
+
+
+def current_stage() -> "Stage | None":
+    from ..fbx_raw.view.staging import stage_for
+
+    file, space = workspace.active, sidebar(bpy.context).space
+    sighting = file.sighting.get() if file else None
+    keep_going()
+    if file and sighting and sighting.measurement.box:
+        with suppress(FbxError):  # the panel says what is wrong with the choices
+            return stage_for(sighting.measurement.box, *file.outlook(space.tool, chosen_options(space)))
+    return None
+
+
+def _scale() -> float:
+    """Blender units in a metre."""
+    units = bpy.context.scene.unit_settings
+    return 1.0 if units.system == "NONE" else 1 / units.scale_length
+
+
+def _draw_lines() -> None:
+    import gpu
+    from gpu_extras.batch import batch_for_shader
+    from mathutils import Matrix
+
+    stage, sighting = current_stage(), workspace.active and workspace.active.sighting.peek()
+    if not (stage and sighting):
+        return
+    state, matrix = cast(Any, gpu.state), cast(Any, gpu.matrix)  # the stubs give their functions no result
+    shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+
+    def draw(batch: Any, color: tuple[float, ...], width: float) -> None:
+        shader.uniform_float("viewportSize", state.viewport_get()[2:])
+        shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
+        shader.uniform_float("color", color)
+        batch.draw(shader)
+
+    if _Drawing.ghost is not sighting.ghost:
+        _Drawing.ghost, _Drawing.batch = sighting.ghost, batch_for_shader(shader, "LINES", {"pos": sighting.ghost})
+    state.blend_set("ALPHA")
+    with matrix.push_pop():
+        matrix.scale_uniform(_scale())
+        with matrix.push_pop():
+            matrix.multiply_matrix(Matrix(stage.matrix.tolist()))
+            draw(_Drawing.batch, _GHOST_COLOR, 1)
+        for name, ends in stage.lines.items():
+            draw(batch_for_shader(shader, "LINES", {"pos": ends}), _COLORS[name], 1 if name == "box" else 2)
+    state.blend_set("NONE")
+
+
+def _draw_labels() -> None:
+    import blf
+    from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+    context: Any = bpy.context
+    stage = current_stage()
+    blf.size(0, 13 * context.preferences.system.ui_scale)
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, 5, 0, 0, 0, 1)
+    for name, place, text in stage.labels if stage else ():
+        if spot := location_3d_to_region_2d(context.region, context.region_data, [part * _scale() for part in place]):
+            blf.position(0, spot.x + 5, spot.y + 5, 0)
+            blf.color(0, *_COLORS[name])
+            blf.draw(0, text)
+    blf.disable(0, blf.SHADOW)

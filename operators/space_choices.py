@@ -1,0 +1,112 @@
+"""The drop-downs of the Axes & Units panel."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
+
+from ..fbx_raw.codec.numbers import format_real
+from ..fbx_raw.scene.axes import DIRECTIONS, parse_direction
+from ..fbx_raw.scene.programs import PRESETS, PROGRAMS, Program
+from ..fbx_raw.scene.quantities import FRAME_RATES, UNIT_NAMES, UNITS
+from .running import Command
+from .state import redraw, sidebar
+
+KEEP, CUSTOM = "KEEP", "CUSTOM"
+DROP_DOWNS = {"fix": ("made_in", "up", "front", "unit", "fps"), "bake": ("preset", "up", "front", "unit")}
+
+_KEEP = (KEEP, "Keep", "Leave this as the file has it, unless the program chosen above sets it")
+_CUSTOM = (CUSTOM, "Custom", "Type a number")
+_AXES = [_KEEP, *((str(direction), str(direction), f"The {direction} axis") for direction in DIRECTIONS)]
+_UNITS = [(unit, name.title(), f"1 in the file is {format_real(UNITS[unit])} cm") for unit, name in UNIT_NAMES.items()]
+_RATES = [(rate, rate, f"{rate} frames per second") for rate in map(format_real, sorted(set(FRAME_RATES.values())))]
+
+
+def _programs(programs: dict[str, Program]) -> list[tuple[str, str, str]]:
+    listed = [(key, it.title, f"{it.up} up, in {UNIT_NAMES[it.unit]}") for key, it in programs.items()]
+    return [(KEEP, "Not Set", "Choose the axes and unit one by one"), *listed]
+
+
+def _changed(_choices: Any, _context: Any) -> None:
+    redraw()  # the preview follows
+
+
+def _menu(name: str, description: str, items: list[tuple[str, str, str]]) -> Any:
+    return EnumProperty(name=name, description=description, items=items, update=_changed)
+
+
+def _custom_unit() -> Any:
+    return FloatProperty(
+        name="Centimeters", description="Centimeters in one unit", default=1, min=1e-6, update=_changed
+    )
+
+
+class FBXRAW_PG_fix_choices(bpy.types.PropertyGroup):
+    if not TYPE_CHECKING:
+        made_in: _menu("Made In", "Take the axes and unit of the program it was made in", _programs(PROGRAMS))
+        up: _menu("Up", "The axis that points up in the file's data", _AXES)
+        front: _menu("Front", "The axis that the model faces in the file's data", _AXES)
+        unit: _menu("Unit", "What 1 means in the file's data", [_KEEP, *_UNITS, _CUSTOM])
+        custom_unit: _custom_unit()
+        fps: _menu("Frame Rate", "Frames per second; no key moves", [_KEEP, *_RATES, _CUSTOM])
+        custom_fps: FloatProperty(name="Per Second", description="Frames per second", default=15, min=0.01)
+
+
+class FBXRAW_PG_bake_choices(bpy.types.PropertyGroup):
+    if not TYPE_CHECKING:
+        preset: _menu("For", "Take the axes and unit that this program imports cleanly", _programs(PRESETS))
+        up: _menu("Up", "The axis that is to point up", _AXES)
+        front: _menu("Front", "The axis that the model is to face", _AXES)
+        unit: _menu("Unit", "What 1 is to mean", [_KEEP, *_UNITS, _CUSTOM])
+        custom_unit: _custom_unit()
+        push_down: BoolProperty(
+            name="Clean Roots",
+            description="Push the turn and scale on root models, such as -90 degrees and 100, down into the data",
+        )
+
+
+class FBXRAW_PG_space(bpy.types.PropertyGroup):
+    if not TYPE_CHECKING:
+        tool: _menu(
+            "Problem",
+            "What is the matter with the model",
+            [
+                ("fix", "It looks wrong: fix the label", "It imports on its side or at the wrong size"),
+                ("bake", "It looks right: bake for my engine", "The engine wants other axes, or clean roots"),
+            ],
+        )
+        fix: PointerProperty(type=FBXRAW_PG_fix_choices)
+        bake: PointerProperty(type=FBXRAW_PG_bake_choices)
+
+
+def chosen_options(space: Any) -> dict[str, Any]:
+    """The choices as options of the chosen tool's operator."""
+    choices = getattr(space, space.tool)
+    options = {name: getattr(choices, name) for name in DROP_DOWNS[space.tool]}
+    if choices.unit == CUSTOM:
+        options["unit"] = format_real(choices.custom_unit, single=True)
+    if options.get("fps", KEEP) != KEEP:
+        options["fps"] = choices.custom_fps if choices.fps == CUSTOM else float(choices.fps)
+    if space.tool == "bake" and choices.push_down:
+        options["push_down"] = True
+    return {name: value for name, value in options.items() if value != KEEP}
+
+
+def choose(space: Any, tool: str, options: dict[str, Any]) -> None:
+    space.tool = tool
+    for name, value in options.items():
+        setattr(getattr(space, tool), name, str(parse_direction(value)) if name in ("up", "front") else value)
+
+
+def clearing_choices(command: Command) -> Command:
+    """Once applied, they would describe a file that is no more: after a bake, the same fix would be wrong."""
+
+    def finish(result: object) -> str | None:
+        for tool in DROP_DOWNS:
+            sidebar(bpy.context).space.property_unset(tool)
+        return command.finish(result)
+
+    return command._replace(finish=finish)
+
+
+CLASSES = (FBXRAW_PG_fix_choices, FBXRAW_PG_bake_choices, FBXRAW_PG_space)

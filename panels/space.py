@@ -1,0 +1,71 @@
+"""The Axes & Units panel."""
+
+from typing import Any
+
+import bpy
+
+from ..fbx_raw import FbxError, Measurement
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.scene.objects import FIRST_VERSION_WITH_OBJECTS
+from ..fbx_raw.tools.measure import size_in_metres, size_text
+from ..fbx_raw.view.open_file import OpenFile
+from ..operators.space_choices import CUSTOM, DROP_DOWNS, KEEP, chosen_options
+from ..operators.state import sidebar
+from .base import FilePanel, Layout, enabled_if, hint, labelled, paragraph, problem, ready
+
+_PROMPTS = {"fix": "Say what the data really is:", "bake": "Say what it should become:"}
+
+
+class FBXRAW_PT_space(FilePanel):
+    bl_label = "Axes & Units"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        if file.document.version < FIRST_VERSION_WITH_OBJECTS:
+            paragraph(layout, "A file this old states neither axes nor a unit.")
+            return
+        view = sidebar(context)
+        space, options = view.space, chosen_options(view.space)
+        layout.column(align=True).prop(space, "tool", expand=True)
+        _drop_downs(layout, space)
+        try:
+            outlook = file.outlook(space.tool, options)
+        except FbxError as error:
+            problem(layout, printable(error.cause[:1].upper() + error.cause[1:]))
+            return
+        button = enabled_if(layout, options).operator(f"fbx_raw.{space.tool}", icon="CHECKMARK")
+        for name, value in options.items():
+            setattr(button, name, value)
+
+        layout.separator()
+        row = layout.split(factor=0.65, align=True)
+        row.prop(view, "preview", toggle=True, icon="GHOST_ENABLED")
+        enabled_if(row, view.preview).operator("fbx_raw.frame_preview")
+        if sighting := ready(layout, file.sighting):
+            box = sighting.measurement.box
+            size = size_text(size_in_metres(box, outlook.frame, outlook.unit)) if box else "Nothing to measure"
+            paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
+            _suggestions(layout, sighting.measurement)
+
+
+def _drop_downs(layout: Layout, space: Any) -> None:
+    choices, column = getattr(space, space.tool), layout.column(align=True)
+    hint(column, _PROMPTS[space.tool])
+    for name in DROP_DOWNS[space.tool]:
+        rest = labelled(column, choices.bl_rna.properties[name].name)
+        rest.prop(choices, name, text="")
+        if getattr(choices, name) == CUSTOM:
+            rest.prop(choices, f"custom_{name}")
+    if space.tool == "bake" and choices.preset == KEEP:
+        labelled(column, "").prop(choices, "push_down")
+    elif space.tool == "bake":
+        hint(labelled(column, ""), "Also cleans the roots")
+
+
+def _suggestions(layout: Layout, measurement: Measurement) -> None:
+    for index, suggestion in enumerate(measurement.suggestions):
+        box = layout.box().column(align=True)
+        lines = box.column(align=True)
+        lines.scale_y = 0.85
+        paragraph(lines, suggestion.text, 0.95)
+        box.operator("fbx_raw.choose_suggestion").index = index
