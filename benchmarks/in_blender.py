@@ -2,11 +2,14 @@
 
 import gc
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import bpy
 from bl_ext.user_default.fbx_raw import fbx_raw
 from exchange import answer, request
+from importers import IMPORTERS
 from io_scene_fbx import encode_bin, parse_fbx
 
 sys.path.insert(0, str(Path(__file__).parent))
@@ -82,12 +85,9 @@ def api_bake(path: Path) -> object:
     return document
 
 
-def import_and_export(path: Path) -> None:
-    """With the faster of Blender's importers."""
-    bpy.ops.wm.read_homefile(use_empty=True)
-    (bpy.ops.wm.fbx_import if "fbx_import" in dir(bpy.ops.wm) else bpy.ops.import_scene.fbx)(filepath=str(path))
-    bpy.ops.export_scene.fbx(filepath=str(path), bake_anim_use_nla_strips=False)
-    bpy.ops.wm.read_homefile(use_empty=True)
+def import_and_export(importer: Callable[..., object], path: Path) -> None:
+    importer(filepath=str(path))
+    bpy.ops.export_scene.fbx(filepath=str(path), bake_anim=False)
 
 
 def operator_fix(path: Path) -> None:
@@ -122,4 +122,7 @@ for scene in map(Path, request):
         for name, job in jobs.items():
             gc.collect()
             times[name] = median_ms(job, scene, runs)
+    for name, importer in IMPORTERS.items() if "binary" in scene.stem else ():
+        times[f"Import ({name}) and export"] = median_ms(partial(import_and_export, importer), scene, 1)
+        bpy.ops.wm.read_homefile(use_empty=True)
 answer(results)

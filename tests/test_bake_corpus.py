@@ -23,11 +23,10 @@ def bakes_for(document):
 
 def without_dormant_rotations(document):
     """This ufbx obeys them even where they are switched off, and Blender does not. Only a still model can suit both."""
+    animated = {link.values[2] for link in document.find_all("Connections/C") if link.values[-1] == "Lcl Rotation"}
     for node in document.find_all("Objects/Model"):
-        model = Effective(node, {})
-        if not model.number("RotationActive") and any(
-            "+" in entry.values[3] for entry in model.own.get("Lcl Rotation", []) if entry.name == "P"
-        ):
+        model = Effective(node)
+        if node.values[0] in animated and not model.number("RotationActive"):
             for name in {"RotationOrder", "PreRotation", "PostRotation"} & set(model.own):
                 model.node(name).remove()
     return document

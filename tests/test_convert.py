@@ -138,7 +138,9 @@ def test_unknown_nodes_lose_no_precision_and_are_named():
     odd = [leaf("A", "FL", 0.1, 2**62 + 1), leaf("B", "f", [0.1, 2]), leaf("C2", "d", [1, 2]), leaf("D", "DD", 1, 2)]
     document = loads(builder.to_binary([*builder.header(), block("Odd", *odd)]))
     text = through(document, "ascii")
-    assert document.notes == ["text has no type codes, so these values may read back with other types: A, B"]
+    assert document.notes == [
+        "text has no type codes, so these values may read back with another type or precision: A, B"
+    ]
     back = through(text, "binary")
     assert text.notes[0].endswith("guessed from their spelling: A, B, C2, D")
     assert [(node[1], node[2]) for node in plain_tree(back.find("Odd"))] == list(

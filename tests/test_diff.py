@@ -196,3 +196,54 @@ def test_dump_is_printable_and_summarizes_arrays(pair):
     text = dump(pair[0])
     assert text.replace("\n", "").isprintable() and "Model \\x{1b}[2J\\x{0a} (Mesh)\n  -> Scene\n" in text
     assert "\n  KeyTime: 3 numbers, 0 to 92372316000, hash " in text
+
+
+def test_a_whole_rig_is_renamed():
+    def rig(prefix):
+        objects = [N("Model", "LOS", (number, f"Model::{prefix}{number}", "LimbNode"), []) for number in range(1, 5)]
+        links = [leaf("C", "SLL", "OO", number, number - 1) for number in range(1, 5)]
+        return loads(builder.to_binary([block("Objects", *objects), block("Connections", *links)]))
+
+    assert lines(rig("rig:Bone"), rig("Bone")) == [
+        f"Model rig:Bone{number}: renamed to Bone{number}" for number in range(1, 5)
+    ]
+
+
+def twins(places, meshes, order=(1, 2, 3)):
+    """Three models of one name, each with one of two nameless meshes."""
+    objects = [
+        N("Model", "LOS", (number, "Model::A", "Mesh"), [leaf("Size", "D", places[number - 1])]) for number in order
+    ]
+    objects += [
+        N("Geometry", "LOS", (number, "Geometry::", "Mesh"), [leaf("Size", "D", size)]) for number, size in meshes
+    ]
+    links = [(1, 0), (2, 0), (3, 0), (10, 1), (10, 3), (11, 2)]
+    return loads(
+        builder.to_binary(
+            [block("Objects", *objects), block("Connections", *(leaf("C", "SLL", "OO", *link) for link in links))]
+        )
+    )
+
+
+def test_twins_are_told_apart_by_what_they_share_and_within_the_tolerance():
+    equal = [(10, 1.0), (11, 1.0)]
+    assert lines(twins([0.0] * 3, equal), twins([0.0] * 3, equal, (2, 1, 3))) == []
+    assert (
+        lines(twins([1.0, 2.0, 3.0], equal), twins([1.00001, 2.00001, 3.00001], equal, (3, 2, 1)), tolerance=1e-3) == []
+    )
+    assert lines(twins([1.0, 2.0, 3.0], [(10, 1.0), (11, 2.0)]), twins([1.0, 2.0, 3.0], [(10, 2.0), (11, 1.0)]))
+
+
+def test_slots_that_shift_or_repeat_and_a_template_that_goes(pair):
+    first, second = pair
+    second.find("Objects").add("Material", [5, "Material::Glass", ""])
+    for model in robot.ROBOT, robot.ARM:
+        second.find("Connections").add("C", ["OO", 5, model], index=0)
+    second.find("Connections").add("C", ["OO", robot.MATERIAL, robot.ROBOT])
+    second.find("Definitions/*[Model]/PropertyTemplate").remove()
+    assert lines(first, second) == [
+        "Definitions: ObjectType Model removed",
+        "Model Robot: Material order Paint -> Glass, Paint, Paint",
+        "Material Paint: connected to Model Robot",
+        "Material Glass: added to Model Arm, Model Robot",
+    ]

@@ -35,7 +35,7 @@ def test_python_examples(hero, page, name, value):
     assert value in fbx_raw.load("hero.fbx").find(f"**/P[{name}]").values
 
 
-@pytest.mark.parametrize("page", ["commands", "convert", "compare"])
+@pytest.mark.parametrize("page", ["commands", "convert", "compare", "space"])
 def test_command_examples(hero, page):
     shutil.copy("hero.fbx", "old.fbx")
     (example,) = examples(f"docs/{page}.md", "sh")

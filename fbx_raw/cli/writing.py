@@ -93,8 +93,7 @@ def _check_convert(options: Namespace) -> None:
         options.to = "json"
     check_request(options.to, options.version)
     options.to = options.to and read_encoding(options.to)
-    ending = os.path.splitext(options.output or "")[1].lower()
-    if options.to and ending == (".fbx" if options.to == "json" else ".json"):
+    if options.to in ("binary", "ascii") and options.output and is_json_path(options.output):
         raise FbxError(f"a file of this name would not be taken for {options.to}", file=options.output)
 
 

@@ -89,6 +89,8 @@ def fit_all(values: Sequence[Value], types: str, among: Sequence[Value] = ()) ->
 
 def fit(value: Value, code: str, unsigned_byte: bool = False) -> Value:
     """The value as the code stores it. Reals are rounded; anything else that does not fit is an error."""
+    if code == "D" and type(value) is float:
+        return value
     if code in ARRAY_DTYPES:
         from .arrays import fit_array
 

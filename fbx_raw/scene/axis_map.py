@@ -55,8 +55,11 @@ class AxisMap(NamedTuple):
         return AxisMap(tuple(first.sources[source] for source in self.sources), signs, self.factor * first.factor)
 
     def of(self, vector: Sequence[float]) -> Vector:
-        return tuple(
-            scaled(vector[source], sign * self.factor) for source, sign in zip(self.sources, self.signs, strict=True)
+        (x, y, z), (x_sign, y_sign, z_sign), factor = self
+        return (
+            scaled(vector[x], x_sign * factor),
+            scaled(vector[y], y_sign * factor),
+            scaled(vector[z], z_sign * factor),
         )
 
     def of_rows(self, array: Array, width: int = 3) -> Array:

@@ -2,39 +2,52 @@
 
 from collections.abc import Mapping
 
+from ..codec.types import NUMBER_CODES
 from ..tree.node import Node
-from .properties import is_split_number, own_values, properties_of
+from .properties import properties_of, value_start
 
 ZERO, ONE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 
 
+class Defaults:
+    """A template's properties. Its numbers are read once for all the objects that share it."""
+
+    def __init__(self, nodes: Mapping[str, Node]) -> None:
+        self.nodes = nodes
+        self.numbers: dict[tuple[str, int], tuple[float, ...]] = {}
+
+
+NO_DEFAULTS = Defaults({})
+
+
 class Effective:
-    def __init__(self, owner: Node, defaults: Mapping[str, Node]) -> None:
+    def __init__(self, owner: Node, defaults: Defaults = NO_DEFAULTS) -> None:
         self.owner = owner
         self.own = properties_of(owner)
         self.defaults = defaults
 
     def node(self, name: str) -> Node | None:
         """Of two with one name, importers mostly take the last."""
-        return self.own[name][-1] if name in self.own else self.defaults.get(name)
+        return self.own[name][-1] if name in self.own else self.defaults.nodes.get(name)
 
     def number(self, name: str, usual: float = 0) -> float:
-        return self._numbers(name, (usual,))[0]
+        return self.vector(name, (usual,))[0]
 
     def vector(self, name: str, usual: tuple[float, ...] = ZERO) -> tuple[float, ...]:
-        return self._numbers(name, usual)
-
-    def _numbers(self, name: str, usual: tuple[float, ...]) -> tuple[float, ...]:
-        node = self.node(name)
-        if node is None:
+        if name in self.own:
+            return _numbers(self.own[name][-1], len(usual))
+        defaults, key = self.defaults, (name, len(usual))
+        if name not in defaults.nodes:
             return usual
-        values = own_values(node)
-        numbers = tuple(values[: len(usual)])
-        if (
-            len(numbers) < len(usual)
-            or is_split_number(node)
-            or (len(usual) == 3 and len(values) > 3)
-            or not all(isinstance(number, int | float) for number in numbers)
-        ):
-            raise node.error(f"it should be {'one number' if len(usual) == 1 else 'three numbers'}")
-        return numbers
+        if key not in defaults.numbers:
+            defaults.numbers[key] = _numbers(defaults.nodes[name], len(usual))
+        return defaults.numbers[key]
+
+
+def _numbers(node: Node, count: int) -> tuple[float, ...]:
+    """One number may be followed by its limits or a string. Any other surplus is what decimal commas look like."""
+    start = value_start(node)
+    numbers = node.types[start:].rstrip("S")
+    if numbers.strip(NUMBER_CODES) or len(numbers) not in (count, 3):
+        raise node.error(f"it should be {'one number' if count == 1 else 'three numbers'}")
+    return tuple(node.values[start : start + count])

@@ -35,16 +35,16 @@ class Fingerprints:
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._own: dict[Node, int] = {}
-        self._below: dict[Node, int] = {}
+        self._own: dict[Node, str] = {}
+        self._below: dict[Node, str] = {}
 
-    def own(self, node: Node) -> int:
+    def own(self, node: Node) -> str:
         """Of the object's nodes, without its name."""
         if node not in self._own:
             self._own[node] = self._of_nodes(node)
         return self._own[node]
 
-    def below(self, top: Node) -> int:
+    def below(self, top: Node) -> str:
         """Of all that is connected to the object, at any depth. Without recursion, as a chain can be long."""
         known, entered, waiting = self._below, set(), [top]
         while top not in known:
@@ -55,7 +55,10 @@ class Fingerprints:
                 continue
             waiting.pop()
             names = [self._network.names[other] for other, _ in self._network.children(node) if isinstance(other, Node)]
-            parts = [(self.own(part), known.get(part), properties) for part, properties in self._parts(node)]
+            parts = [
+                (self.own(part), known.get(part), properties, len(self._network.graph.outgoing(part)))
+                for part, properties in self._parts(node)
+            ]
             known.setdefault(node, _unordered([*names, *parts]))
         return known[top]
 
@@ -68,13 +71,18 @@ class Fingerprints:
             if isinstance(other, Node) and (other.name != "Model" or node.name == "Model")
         ]
 
-    def _of_nodes(self, node: Node) -> int:
+    def _of_nodes(self, node: Node) -> str:
         if node.name == "Node" and (cited := cited_object(node)) is not None:
             graph_node = self._network.graph.objects.get(cited)
-            return hash(graph_node and self._network.names.get(graph_node))
+            return _digest(graph_node and self._network.names.get(graph_node))
         values = tuple(map(stable_text, meant_content(node).values))
-        return hash((node.name, values, _unordered(map(self._of_nodes, meant_children(node)))))
+        return _digest((node.name, values, _unordered(map(self._of_nodes, meant_children(node)))))
 
 
-def _unordered(items: Iterable[object]) -> int:
-    return hash(tuple(sorted(map(hash, items))))
+def _unordered(items: Iterable[object]) -> str:
+    return _digest(sorted(map(ascii, items)))
+
+
+def _digest(item: object) -> str:
+    """Unlike `hash`, the same in every run."""
+    return hashlib.blake2b(ascii(item).encode(), digest_size=8).hexdigest()

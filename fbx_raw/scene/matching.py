@@ -1,5 +1,6 @@
 """Which object of one file is which of another, going by class, name and place rather than by id or order."""
 
+import itertools
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
@@ -14,11 +15,16 @@ from .network import Network, Tie
 _Candidates: TypeAlias = tuple[dict[Node, Hashable], dict[Node, Hashable]]
 _Key: TypeAlias = Callable[[int, Node], Hashable]  # given the side, 0 or 1
 
+_MOST_TRIED_PAIRS = 2500
+_MOST_PAIRED_PATIENTLY = 50
+
 
 class Matching:
     """Unique names are paired first, and each pair then pairs what is connected to it."""
 
-    def __init__(self, first: Network, second: Network) -> None:
+    def __init__(self, first: Network, second: Network, agree: Callable[[Node, Node], bool] | None = None) -> None:
+        """`agree` says whether two objects are the same but for rounding."""
+        self._agree = agree
         self.partners: tuple[dict[Node, Node], dict[Node, Node]] = ({}, {})
         self._networks = first, second
         self._prints = Fingerprints(first), Fingerprints(second)
@@ -32,10 +38,7 @@ class Matching:
         self._spread()
         self._pair(self._left(), self._whole, only_unique=False)  # moved
         self._spread()
-        kinds = [{node.name for node in side} for side in self._left()]
-        renamed = self._left(lambda network, node: node.name in kinds[0] & kinds[1], by_name=False)
-        self._pair(renamed, partial(self._placed, self._whole), only_unique=True)
-        self._spread()
+        self._pair_renamed()
         # Curve nodes are all called T, R or S, so the name alone says nothing.
         self._pair(
             self._left(lambda network, node: network.names[node][1] and node.name != "AnimationCurveNode"),
@@ -86,14 +89,57 @@ class Matching:
     def _decide(self, candidates: _Candidates) -> None:
         """Among namesakes in one place: by their other connections, then their content, and at last their order."""
         self._pair(candidates, self._around, only_unique=True)
-        for content in self._whole, self._below, self._own, self._around, _alike:
+        for content in self._whole_in_place, self._whole, self._below, self._own:
+            if content == self._below:
+                self._pair_near_equals(candidates)
+            if self._pair(candidates, partial(self._placed, content), only_unique=False, patient=True):
+                self._undecided.appendleft(candidates)
+                return
+        for content in self._around, _alike:
             self._pair(candidates, partial(self._placed, content), only_unique=False)
 
-    def _pair(self, candidates: _Candidates, key: _Key, only_unique: bool) -> None:
-        left = [
+    def _pair_near_equals(self, candidates: _Candidates) -> None:
+        firsts, seconds = self._unpaired(candidates)
+        if self._agree and len(firsts) * len(seconds) <= _MOST_TRIED_PAIRS:
+            for first, second in itertools.product(firsts, seconds):
+                is_free = first not in self.partners[0] and second not in self.partners[1]
+                if is_free and firsts[first] == seconds[second] and self._agree(first, second):
+                    self._join(first, second)
+
+    def _pair_renamed(self) -> None:
+        """What has the same content and place under another name. Each pair gives those below it their place."""
+        waiting = deque([self._left(by_name=False)])
+        while waiting:
+            known = len(self.partners[0])
+            self._pair(waiting.popleft(), self._nameless, only_unique=True)
+            self._spread()
+            for pair in list(itertools.islice(reversed(self.partners[0].items()), len(self.partners[0]) - known)):
+                first, second = (
+                    {part: part.name for part in self._parts(side, node)} for side, node in enumerate(pair)
+                )
+                waiting.append((dict(first), dict(second)))
+
+    def _nameless(self, side: int, node: Node) -> Hashable:
+        ties = self._networks[side].children(node)
+        data = sorted(
+            self._prints[side].own(part) for part, _ in ties if isinstance(part, Node) and part.name != "Model"
+        )
+        return self._parents(side, node), self._own(side, node), *data
+
+    def _unpaired(self, candidates: _Candidates) -> _Candidates:
+        first, second = (
             {node: shared for node, shared in side.items() if node not in paired}
             for side, paired in zip(candidates, self.partners, strict=True)
-        ]
+        )
+        return first, second
+
+    def _join(self, first: Node, second: Node) -> None:
+        self.partners[0][first], self.partners[1][second] = second, first
+        self._fresh_pairs.append((first, second))
+
+    def _pair(self, candidates: _Candidates, key: _Key, only_unique: bool, patient: bool = False) -> bool:
+        """If `patient`, it stops at the first of a few equals and returns True: that pair may tell the rest apart."""
+        left = self._unpaired(candidates)
         # A key may be dear, so it is not worked out for an object that has no possible partner.
         in_both = set(left[0].values()) & set(left[1].values())
         groups: dict[Hashable, tuple[list[Node], list[Node]]] = {}
@@ -104,8 +150,10 @@ class Matching:
         for firsts, seconds in groups.values():
             if not only_unique or len(firsts) == len(seconds) == 1:
                 for first, second in zip(firsts, seconds, strict=False):
-                    self.partners[0][first], self.partners[1][second] = second, first
-                    self._fresh_pairs.append((first, second))
+                    self._join(first, second)
+                    if patient and len(firsts) > 1 and len(left[0]) <= _MOST_PAIRED_PATIENTLY:
+                        return True
+        return False
 
     def _whole(self, side: int, node: Node) -> Hashable:
         return self._own(side, node), self._below(side, node)
@@ -118,6 +166,9 @@ class Matching:
 
     def _placed(self, content: _Key, side: int, node: Node) -> Hashable:
         return self._parents(side, node), content(side, node)
+
+    def _whole_in_place(self, side: int, node: Node) -> Hashable:
+        return self._around(side, node), self._whole(side, node)
 
     def _parents(self, side: int, node: Node) -> Hashable:
         return self._paired_among(side, self._networks[side].parents(node))

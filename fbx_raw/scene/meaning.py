@@ -7,11 +7,11 @@ from ..codec.schema import PROPERTY_HEADS
 from ..tree.document import Document
 from ..tree.node import Node
 from .objects import is_object, name_position
-from .properties import PROPERTY_LISTS
+from .properties import PROPERTY_LISTS, value_start
 
 # By the parent's name.
 _INCIDENTAL = {
-    "": {"FileId", "CreationTime", "Creator", "Summary", "Connections", "Model"},
+    "": {"FileId", "CreationTime", "Creator", "Summary", "Connections", "Relations", "Model"},
     "FBXHeaderExtension": {"FBXHeaderVersion", "FBXVersion", "EncryptionType", "CreationTimeStamp"},
     "OtherFlags": {"TCDefinition"},
     "Definitions": {"Count"},
@@ -53,7 +53,7 @@ def meant_children(node: Node) -> list[Node]:
         ):
             children.append(child)
     if node.name == "SceneInfo":
-        return [child for child in children if not set(child.values[:1]) & _INCIDENTAL_PROPERTIES]
+        return [child for child in children if not (value_start(child) and child.values[0] in _INCIDENTAL_PROPERTIES)]
     return children
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..progress import tracked
 from ..tree.document import Document
 from ..tree.node import Node
+from .effective import Defaults
 from .graph import ROOTS, Graph
 from .meaning import plain_text
 from .objects import Identity, name_of, name_position, subclass_of
@@ -31,8 +32,8 @@ class Network:
         self.graph = Graph(document)
         self.objects = [node for node in self.graph.identities if name_position(node) is not None]
         self.names = {node: (node.name, plain_text(name_of(node))) for node in tracked(self.objects)}
-        self._defaults: dict[tuple[str, str], dict[str, Node]] = {}
-        self._titles: dict[Node, str] = {}
+        self._defaults: dict[tuple[str, str], Defaults] = {}
+        self._titles: dict[tuple[Node, int], str] = {}
 
     def parents(self, node: Node) -> list[Tie]:
         return [Tie(self._end(link.parent), link[3:]) for link in self.graph.outgoing(node)]
@@ -50,19 +51,15 @@ class Network:
         ends = [tie.other for tie in self.children(node)] if kind else []
         return [end for end in ends if isinstance(end, Node) and end.name == kind]
 
-    def defaults(self, node: Node) -> dict[str, Node]:
+    def defaults(self, node: Node) -> Defaults:
         key = node.name, subclass_of(node)
         if key not in self._defaults:
-            self._defaults[key] = defaults_of(node)
+            self._defaults[key] = Defaults(defaults_of(node))
         return self._defaults[key]
 
     def title(self, end: Node | str) -> str:
         """`Model Cube`, and where that is not enough, what it belongs to. Twins have one title."""
-        if isinstance(end, str):
-            return end
-        if end not in self._titles:
-            self._titles[end] = self._described(end, _MOST_ANCESTORS)
-        return self._titles[end]
+        return end if isinstance(end, str) else self._described(end, _MOST_ANCESTORS)
 
     @cached_property
     def namesakes(self) -> dict[tuple[str, str], list[Node]]:
@@ -76,6 +73,11 @@ class Network:
         return node if node and node in self.names else ROOT if identity in ROOTS else MISSING
 
     def _described(self, node: Node, levels: int) -> str:
+        if (node, levels) not in self._titles:
+            self._titles[node, levels] = self._describe(node, levels)
+        return self._titles[node, levels]
+
+    def _describe(self, node: Node, levels: int) -> str:
         kind, name = self.names[node]
         if kind in ("AnimationCurve", "AnimationCurveNode") and levels and (curve := self._animation(node, levels)):
             return curve

@@ -15,8 +15,8 @@ FIRST_VERSION_WITH_IDS = 7000
 
 def objects_in(document: Document) -> list[Node]:
     """Before version 6000 there is no `Objects`, and the models stand at the top level."""
-    holder = document.find("Objects")
-    return holder.children if holder else document.find_all("Model")
+    holders = document.find_all("Objects")
+    return [node for holder in holders for node in holder.children] if holders else document.find_all("Model")
 
 
 def is_object(node: Node) -> bool:

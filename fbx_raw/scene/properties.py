@@ -1,7 +1,7 @@
 """Properties, which version 7 keeps as `Properties70/P` and version 6 as `Properties60/Property`."""
 
 from ..codec.records import Value
-from ..codec.schema import PROPERTY_HEADS, property_head, property_signature
+from ..codec.schema import PROPERTY_HEADS, property_signature
 from ..tree.extent import has_slow_children
 from ..tree.node import Node
 from .objects import is_object
@@ -33,7 +33,8 @@ def properties_of(owner: Node) -> dict[str, list[Node]]:
 
 def value_start(node: Node) -> int:
     """Where a property's values start, after its name, type, label and flags; 0 for any other node."""
-    return property_head(node.name, node.values) if node.name in PROPERTY_HEADS else 0
+    head = PROPERTY_HEADS.get(node.name, 0)
+    return head if head and node.types.startswith("S" * head) else 0
 
 
 def own_values(node: Node) -> list[Value]:

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..codec.arrays import Array
+from ..progress import tracked
 from .axis_map import IDENTITY, AxisMap
 from .transforms import Model
 
@@ -26,16 +28,24 @@ def uniform_scale(scaling: tuple[float, ...]) -> float | None:
     return short if math.isclose(short, scaling[0], rel_tol=SCALE_NOISE) else scaling[0]
 
 
-def axis_turn(model: Model) -> AxisMap | None:
-    return AxisMap.nearest(model.rotation(), math.radians(ANGLE_NOISE))
+def axis_turn(rotation: Array) -> AxisMap | None:
+    return AxisMap.nearest(rotation, math.radians(ANGLE_NOISE))
 
 
 def root_habit(roots: list[Model], is_from_blender: bool) -> AxisMap:
     """What most of them share. An object's own turn and size come on top of it."""
-    turnable = [model for model in roots if not model.is_aimed]
-    turns = Counter(turn for model in turnable if (turn := axis_turn(model)))
+    turnable = np.array([model.rotation() for model in tracked(roots) if not model.is_aimed]).reshape(-1, 3, 3)
+    is_square = (np.abs(turnable - np.rint(turnable)) <= math.radians(ANGLE_NOISE)).all((1, 2))
+    squares, counts = np.unique(np.rint(turnable[is_square]).reshape(-1, 9) + 0.0, axis=0, return_counts=True)
+    turns = Counter(
+        {
+            turn: count
+            for square, count in zip(squares, counts.tolist(), strict=True)
+            if (turn := axis_turn(square.reshape(3, 3)))
+        }
+    )
     # Stood up, and then turned about the vertical.
-    stood_up = sum(np.allclose(model.rotation()[:, 2], (0, 1, 0), atol=1e-5) for model in turnable)
+    stood_up = int((np.abs(turnable[:, :, 2] - (0, 1, 0)) <= 1e-5).all(1).sum())
     scales = Counter(scale for model in roots if (scale := uniform_scale(model.scaling)))
     sizes = [math.prod(map(abs, model.scaling)) ** (1 / 3) for model in roots]
     is_hundredfold = is_from_blender and bool(roots) and 10 < float(np.median(sizes)) < 1000

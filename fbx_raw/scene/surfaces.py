@@ -83,11 +83,11 @@ def _blended(network: Network, geometry: Node, points: Array) -> Array:
 def _shape_shares(network: Network, geometry: Node) -> Iterator[tuple[Node, float]]:
     for shape in geometry.find_all("Shape"):
         if shape.types == "S":
-            yield shape, Effective(geometry, {}).number(shape.values[0]) / 100
+            yield shape, Effective(geometry).number(shape.values[0]) / 100
     for deformer in parts_of(network, geometry, "Deformer", "BlendShape"):
         for channel in parts_of(network, deformer, "Deformer"):
             stated, shapes = channel.find("DeformPercent"), parts_of(network, channel, "Geometry")
-            percent = Effective(channel, {}).number(
+            percent = Effective(channel).number(
                 "DeformPercent", stated.values[0] if stated and stated.types == "D" else 0
             )
             full = _rows(channel.find("FullWeights"), 1)[:, 0].tolist()

@@ -25,7 +25,7 @@ _TEMPLATES_BY_SUBCLASS = {
 def definition_of(node: Node) -> Node | None:
     """The `ObjectType` for objects of this one's node name."""
     definitions = node.document.find_all("Definitions/ObjectType")
-    return next((entry for entry in definitions if entry.values[:1] == [node.name]), None)
+    return next((entry for entry in definitions if entry.types == "S" and entry.values == [node.name]), None)
 
 
 def template_of(node: Node) -> Node | None:

@@ -50,8 +50,8 @@ class Model(Effective):
 
     def rotation(self) -> Array:
         own = rotation_matrix(self.vector("Lcl Rotation"), self.order if 0 <= self.order < len(ORDERS) else 0)
-        before, after = (rotation_matrix(self.side_rotation(name)) for name in ("PreRotation", "PostRotation"))
-        net: Array = before @ own @ after.T
+        before, after = self.side_rotation("PreRotation"), self.side_rotation("PostRotation")
+        net: Array = own if before == after == ZERO else rotation_matrix(before) @ own @ rotation_matrix(after).T
         return net
 
     def position(self, rotation: Array) -> Array:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from ..escapes import printable
 from ..progress import tracked
 from ..scene.matching import Matching
 from ..scene.meaning import sections_of
-from ..scene.network import ROOT, Network, Tie
+from ..scene.network import Network, Tie
 from ..scene.objects import Identity
 from ..tree.collector import collector_paused
 from ..tree.document import Document
@@ -21,6 +22,8 @@ from ..tree.node import Node
 from .node_diff import NodeComparer, NodeDifference
 
 Kind = Literal["changed", "added", "removed", "renamed", "reparented", "connected", "disconnected", "reordered"]
+
+_MOST_OWNERS = 5
 
 
 class Difference(NamedTuple):
@@ -62,7 +65,7 @@ def _exact(first: Document, second: Document, tolerance: float) -> Iterator[Diff
 class _Comparison:
     def __init__(self, first: Document, second: Document, tolerance: float) -> None:
         self._networks = Network(first), Network(second)
-        self._matching = Matching(*self._networks)
+        self._matching = Matching(*self._networks, agree=partial(_agree, tolerance) if tolerance else None)
         self._nodes = NodeComparer(tolerance, exact=False, cited=self._cited)
         self._twins: dict[tuple[int, tuple[str, str]], dict[Node, str]] = {}
 
@@ -83,8 +86,22 @@ class _Comparison:
             )
         for found in self._nodes.lists(sections_of(documents[0]), sections_of(documents[1]), (None, None)):
             # A template comes and goes with the objects of its class, which are reported themselves.
-            if not (found.trail[0] == "Definitions" and len(found.trail) <= 3 and found.kind != "changed"):
+            is_template = found.trail[0] == "Definitions" and len(found.trail) <= 3 and found.kind != "changed"
+            if not is_template or self._is_in_use(found):
                 yield _worded(found.trail[0], found._replace(trail=found.trail[1:]))
+
+    def _is_in_use(self, template: NodeDifference) -> bool:
+        """Whether it gives defaults to an object that the other file has too, and has no template for."""
+        side = int(template.kind == "added")
+        networks = self._networks
+        for node, partner in self._matching.partners[side].items():
+            if (
+                f"ObjectType {node.name}" in template.trail
+                and networks[side].defaults(node).nodes
+                and not networks[1 - side].defaults(partner).nodes
+            ):
+                return node.name not in ("NodeAttribute", "Geometry")  # theirs goes to whichever subclass comes first
+        return False
 
     def _pair(self, first: Node, second: Node) -> Iterator[Difference]:
         def difference(kind: Kind, text: str) -> Difference:
@@ -111,7 +128,7 @@ class _Comparison:
         if text := self._reordering(first, second):
             yield difference("reordered", text)
         for found in self._nodes.nodes(
-            first, second, defaults=lambda side: networks[side].defaults((first, second)[side])
+            first, second, defaults=lambda side: networks[side].defaults((first, second)[side]).nodes
         ):
             yield _worded(self._title(0, first), found)
 
@@ -122,15 +139,25 @@ class _Comparison:
         """Without those to an object that was added or removed, and without a model's place in the hierarchy."""
         ties = [tie for tie in self._networks[side].parents(node) if tie.other != place or any(tie.properties)]
         numbered = [(self._matching.number(side, tie.other), tie) for tie in ties]
-        return {(number, tie.properties): tie for number, tie in numbered if number}
+        seen: Counter[Hashable] = Counter()
+        keyed: dict[Hashable, Tie] = {}
+        for number, tie in numbered:
+            if number:
+                seen[number, tie.properties] += 1  # a material may fill two slots
+                keyed[number, tie.properties, seen[number, tie.properties]] = tie
+        return keyed
 
     def _reordering(self, first: Node, second: Node) -> str | None:
         orders = [network.ordered_children(node) for network, node in zip(self._networks, (first, second), strict=True)]
-        if len(orders[0]) < 2:
+        if not all(orders):
             return None
         old, new = ([self._matching.number(side, node) for node in order] for side, order in enumerate(orders))
+        # What both have must stand in the same places, since polygons know their material by its number.
         shared = (set(old) & set(new)) - {None}
-        if [number for number in old if number in shared] == [number for number in new if number in shared]:
+        old_places, new_places = (
+            {number: at for at, number in reversed(list(enumerate(order)))} for order in (old, new)
+        )
+        if all(old_places[number] == new_places[number] for number in shared):
             return None
         before, after = (
             ", ".join(network.names[node][1] for node in order)
@@ -161,9 +188,17 @@ class _Comparison:
                 waiting -= set(parts)
                 family += dict.fromkeys(parts)
             counts = ", ".join(f"{count:,} {kind}" for kind, count in Counter(part.name for part in family[1:]).items())
-            owner = next((tie.other for tie in network.parents(node) if isinstance(tie.other, Node)), ROOT)
-            is_named_after_it = owner == ROOT or network.title(node) != " ".join(network.names[node])
-            place = "" if is_named_after_it else f" {'to' if side else 'from'} {self._title(side, owner)}"
+            owners = [tie.other for tie in network.parents(node) if isinstance(tie.other, Node)]
+            owners = owners[:1] if node.name == "Model" else owners
+            names = ", ".join(self._title(side, owner) for owner in owners[:_MOST_OWNERS]) + ", ..." * (
+                len(owners) > _MOST_OWNERS
+            )
+            is_named_after_it = len(owners) == 1 and network.title(node) != " ".join(network.names[node])
+            place = (
+                f" {'to' if side else 'from'} {names}"
+                if owners and not is_named_after_it and not node.name.startswith("AnimationCurve")
+                else ""
+            )
             kind: Kind = "added" if side else "removed"
             ends = (None, node) if side else (node, None)
             yield Difference(
@@ -195,6 +230,10 @@ class _Comparison:
             if node and node in network.names
             else (None, "")
         )
+
+
+def _agree(tolerance: float, first: Node, second: Node) -> bool:
+    return not any(NodeComparer(tolerance, exact=False).nodes(first, second))
 
 
 def _worded(subject: str, found: NodeDifference) -> Difference:

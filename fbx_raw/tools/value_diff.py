@@ -35,7 +35,13 @@ def value_change(name: str, old: Content, new: Content, tolerance: float, exact:
         return f"{old.values[0].size // 3:,} -> {new.values[0].size // 3:,} vertices"
     head = property_head(name, new.values)
     shown_as = name if head and old.values[:head] == new.values[:head] else ""
-    return f"{_listed(shown_as, old)} -> {_listed(shown_as, new)}"
+    return _both(shown_as, old, new)
+
+
+def _both(name: str, old: Content, new: Content) -> str:
+    if _listed(name, old) == _listed(name, new):  # a 32-bit real prints as the 64-bit one that it was rounded from
+        old, new = (side._replace(types=side.types.replace("F", "D").replace("f", "d")) for side in (old, new))
+    return f"{_listed(name, old)} -> {_listed(name, new)}"
 
 
 def _listed(name: str, content: Content) -> str:
@@ -70,7 +76,7 @@ def _array_change(name: str, old: Content, new: Content, tolerance: float, by_bi
             steps = after.reshape(-1, 3)[moved].astype(np.float64) - before.reshape(-1, 3)[moved]
             return f"{moved.size:,} of {before.size // 3:,} vertices moved{_at_most(np.hypot.reduce(steps, axis=1))}"
     if before.size <= 4:
-        return f"{_listed('', old)} -> {_listed('', new)}"
+        return _both("", old, new)
     are_amounts = before.dtype.kind == "f" and name != "KeyAttrDataFloat"
     return f"{changed.size:,} of {before.size:,} values differ{_at_most(distances) if are_amounts else ''}"
 

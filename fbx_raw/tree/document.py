@@ -182,6 +182,7 @@ class Document:
         `force` overwrites the own file even though another program changed it since it was opened.
         """
         if path is not None and not self._is_own_file(path):
+            self._check_ending(path, encoding)
             files.replace(path, self._render(encoding, version))
         elif self._path is None:
             raise FbxError("this document was made from bytes, so it needs a path to be saved to")
@@ -214,6 +215,7 @@ class Document:
         if self._is_own_file(path):
             self.save(force=force)
             return
+        self._check_ending(path, None)
         output = self._render()
         files.replace(path, output)
         self._path, self._source.file, self._backup = Path(path).absolute(), os.fspath(path), None
@@ -265,6 +267,13 @@ class Document:
         if not self._has_edits():
             return Document(self._source)
         return Document(open_source(b"".join(self._source.render(entries_of(self._root))), self._source.file))
+
+    def _check_ending(self, path: PathLike, encoding: str | None) -> None:
+        is_json = str(encoding or self.encoding).strip().lower() == "json"
+        if is_json and isinstance(path, str | os.PathLike) and os.fspath(path).lower().endswith(".fbx"):
+            raise FbxError(
+                "no importer could read JSON under this name; convert to binary or ascii", file=os.fspath(path)
+            )
 
     def _mark_saved(self, output: Output) -> None:
         self._saved_change, self._saved_output = self._journal.latest, output

@@ -100,7 +100,10 @@ class Node:
     @property
     def exists(self) -> bool:
         """False once this node, or one above it, has been removed."""
-        return all(node._is_present() for node in self._lineage())
+        node: Node | None = self
+        while node and (node._state is None or node._state.present):
+            node = node._parent
+        return node is None
 
     @property
     def path(self) -> str:
@@ -319,8 +322,9 @@ class Node:
         self._document._revision += 1
         self._edited = self._content_in(state) if state.content or state.patch else None
         self._state, self._name = state, state.name
-        for node in self._lineage():
-            node._dirty = True
+        node: Node | None = self
+        while node and not node._dirty:
+            node._dirty, node = True, node._parent
         if self._parent:
             self._parent._children().note_change(self, moves)
 

@@ -26,7 +26,8 @@ _HEADINGS = {
     "Version5": b";Version 5 settings",
 }
 _STYLES = [Style(b"\t" * depth, b"\t", b"\n") for depth in range(MAX_DEPTH + 1)]
-_UNTYPED = "text has no type codes, so these values may read back with other types"
+_UNTYPED = "text has no type codes, so these values may read back with another type or precision"
+_PACKED = "text before version 7200 cannot hold the tangent weights that are packed as a NaN"
 _ENTITY = "text cannot hold a literal &quot;, &lf; or &cr;, so here they read back as a quote or a line end"
 
 
@@ -57,6 +58,8 @@ class AsciiRewriter(Rewriter):
                     start + ValueWriter(name, Content((values[0].astype("f8"),), "d"), self.version, style, True).text()
                 )
             writer = ValueWriter(name, content, self.version, style, False)
+            if name == "KeyAttrDataFloat" and (writer.spelled_array() != writer.spelled_array()).any():
+                self.remark(_PACKED, name)
             before, line_break, after = writer.array_frame()
             return self._out.array_piece(start + before, writer.spelled_array(), line_break, after and after + b" ")
         if "C" in types:
@@ -94,7 +97,9 @@ class AsciiRewriter(Rewriter):
             known = (
                 schema.array_code(name, self.version) if content.is_array else known_types(parent_name, name, values)
             )
-            is_typed = self._is_typed[key] = known == types or not types.strip("SC")
+            is_typed = self._is_typed[key] = known == types or not (
+                types.strip("SC") or (types and schema.holds_raw_data(name))
+            )
             # Text alone marks a 32-bit integer and a 64-bit real, if they do not stand side by side.
             numbers = set(types) - set("SC")
             is_guessable = known is None and numbers in ([{"D"}] if key[3] else [{"I"}, {"D"}, {"i"}, {"d"}])

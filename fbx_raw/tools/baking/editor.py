@@ -17,14 +17,12 @@ class Editor:
 
     def put(self, name: str, numbers: Sequence[float], usual: Sequence[float], head: Head) -> None:
         """Nothing is written if that is what the property already comes to."""
-        properties = self.properties
-        old = properties.vector(name, tuple(usual)) if len(usual) == 3 else (properties.number(name, usual[0]),)
-        if old != tuple(numbers):
-            state(properties, name, numbers, (name, "", "A") if name.startswith("Lcl ") else head)
+        if self.properties.vector(name, tuple(usual)) != tuple(numbers):
+            state(self.properties, name, numbers, (name, "", "A") if name.startswith("Lcl ") else head)
 
     def map(self, name: str, change: AxisMap, usual: Vector = ZERO) -> None:
         old = self.properties.vector(name, usual)
-        if change != IDENTITY:
+        if change != IDENTITY and old != ZERO:
             self.put(name, change.of(old), usual, VECTOR)
         for track in self.animated.get(name, ()):
             self.tracks.map(track, change, old)
@@ -40,7 +38,9 @@ class Editor:
 
     def is_still(self, name: str, usual: Vector = ZERO) -> bool:
         """Whether each take holds the vector at one value, so that any function of it can be applied."""
-        tracks, static = self.animated.get(name, []), self.properties.vector(name, usual)
+        if name not in self.animated:
+            return True
+        tracks, static = self.animated[name], self.properties.vector(name, usual)
         return not self.tracks.are_layered(tracks) and all(self.tracks.constant(track, static) for track in tracks)
 
     def replace(self, name: str, function: Callable[[Vector], Vector]) -> None:
@@ -60,13 +60,14 @@ class Editor:
                 return inner.of(angles)
             return angles_of(outer.matrix @ rotation_matrix(angles) @ inner.matrix.T, noise)
 
-        if not outer == inner == IDENTITY:
+        is_absent = self.properties.vector(name) == ZERO and name not in self.animated
+        if outer != inner or not (inner == IDENTITY or is_absent):
             self.replace(name, turned)
 
     def map_by_axis(self, pattern: str, change: AxisMap, usual: float = 0, head: Head = SWITCH) -> None:
         """Three properties, whose names have X, Y and Z at the `{}`."""
         names = [pattern.format(letter) for letter in "XYZ"]
-        if change != IDENTITY and (usual or any(map(self.properties.node, names))):
-            old = [self.properties.number(name, usual) for name in names]
+        old = [self.properties.number(name, usual) for name in names]
+        if change != IDENTITY and any(old):
             for name, value in zip(names, change.of(old), strict=True):
                 self.put(name, [value], [usual], head)

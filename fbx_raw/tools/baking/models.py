@@ -1,5 +1,7 @@
 """A model's transform, for its parent's changed space and its own."""
 
+import re
+
 from ...codec.arrays import Array
 from ...scene.axis_map import IDENTITY, AxisMap, Vector
 from ...scene.effective import ONE, ZERO
@@ -11,6 +13,7 @@ from .stating import CHOICE, NUMBER, SWITCH, VECTOR
 
 _PIVOTS = ("RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot")
 _ENDS = ("Min", "Max")
+_LIMIT_OR_JOINT = re.compile("(Translation|Rotation|Scaling)M(in|ax)[XYZ]|PreferedAngle|RotationStiffness|M(in|ax)Damp")
 
 
 def convert_model(
@@ -29,6 +32,11 @@ def convert_model(
     editor.map("GeometricScaling", own.unsigned, ONE)
     editor.turn_angles("GeometricRotation", own, own)
     _convert_rotation(model, editor, parent.turn, own.turn, ANGLE_NOISE if is_pushed else 1e-10)
+    if any(map(_LIMIT_OR_JOINT.match, model.own)):
+        _convert_joint(model, editor, parent, own, scaling)
+
+
+def _convert_joint(model: Model, editor: Editor, parent: AxisMap, own: AxisMap, scaling: AxisMap) -> None:
     for name, change in ("Translation", parent), ("Rotation", own.turn), ("Scaling", scaling):
         if _is_limited(model, name):
             _convert_limits(editor, name, change)

@@ -20,6 +20,6 @@ def state(properties: Effective, name: str, numbers: Sequence[float], head: Head
         start = value_start(node)
         node.values[start : start + len(numbers)] = numbers
     if name not in properties.own:
-        default = properties.defaults.get(name)
+        default = properties.defaults.nodes.get(name)
         described = default.values[1:4] if default and default.name == "P" else head
         properties.own[name] = [append_property(properties.owner, [name, *described], list(numbers))]

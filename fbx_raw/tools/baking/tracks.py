@@ -100,7 +100,7 @@ class Tracks:
 
     def scale(self, track: Node, factor: float) -> None:
         if self._is_first_change(track, factor):
-            resting = Effective(track, {})
+            resting = Effective(track)
             for name in [name for name in resting.own if name.startswith("d|") and own_values(resting.own[name][0])]:
                 state(resting, name, [scaled(resting.number(name), factor)])
             for curve in [track] if track.name == "Channel" else [curve for _, curve, _ in self._components(track)]:
@@ -135,13 +135,13 @@ class Tracks:
     def _resting(self, track: Node, static: Sequence[float]) -> Sequence[float]:
         """What stands in for a component that has no keys."""
         if track.name != "Channel":
-            stated = Effective(track, {})
+            stated = Effective(track)
             return [stated.number(f"d|{letter}", value) for letter, value in zip(_AXES, static, strict=True)]
         defaults = [track.find(f"Channel[{letter}]/Default") for letter in _AXES]
         return [node.values[0] if node and node.values else value for node, value in zip(defaults, static, strict=True)]
 
     def _set_resting(self, track: Node, values: Sequence[float]) -> None:
-        stated = Effective(track, {})
+        stated = Effective(track)
         if any(f"d|{letter}" in stated.own for letter in _AXES):
             for letter, value in zip(_AXES, values, strict=True):
                 state(stated, f"d|{letter}", [value], ("Number", "", "A"))
