@@ -366,3 +366,27 @@ def test_the_stage_follows_the_choices(doc):
     assert labels("fix") == ["1 m wide", "3 m deep", "2 m tall", "1.8 m", "X", "Y up", "Z front"]
     assert labels("fix", made_in="blender")[2::3] == ["300 m tall", "Y back"]
     assert labels("bake", preset="blender")[2::4] == ["2 m tall", "Z up"]
+
+
+@pytest.mark.parametrize("rotation", [(-90, 0, 0), (-90, 90, 0), (-90, 180, 0)])
+def test_a_turn_that_all_roots_share_goes_whole_and_only_once(rotation):
+    scene = Scene()
+    for name in "AB":
+        scene.mesh(name, Lcl_Rotation=rotation, Lcl_Scaling=(100, 100, 100))
+    document = scene.document()
+    assert bake(document, push_down=True)
+    assert {(root.rotation, root.scale) for root in measure(document).roots} == {((0, 0, 0), (1, 1, 1))}
+    assert bake(document, push_down=True) == []
+
+
+def test_a_curve_node_that_leaves_out_defaults_keeps_the_same_world(tmp_path):
+    scene = Scene()
+    scene.animate(scene.mesh("A", Lcl_Translation=(1, 2, 3)), "Lcl Translation", [0, 4, 1], axes="Y")
+    document = scene.document()
+    for axis in "XZ":
+        document.find(f"**/P[d|{axis}]").remove()
+    document.save(tmp_path / "before.fbx")
+    bake(document, up="Z", unit="m")
+    document.save(tmp_path / "after.fbx")
+    assert [node.values[0] for node in document.find_all("**/P[d|*]")] == ["d|Z"]
+    assert error_between(*worlds([tmp_path / "before.fbx", tmp_path / "after.fbx"], tmp_path)) < 1e-6

@@ -8,7 +8,9 @@ import numpy as np
 
 from ..codec.arrays import Array
 from ..progress import tracked
+from .axes import USUAL_FRAME
 from .axis_map import IDENTITY, AxisMap
+from .settings import Settings
 from .transforms import Model
 
 T = TypeVar("T")
@@ -50,10 +52,13 @@ def root_habit(roots: list[Model], is_from_blender: bool) -> AxisMap:
     sizes = [math.prod(map(abs, model.scaling)) ** (1 / 3) for model in roots]
     is_hundredfold = is_from_blender and bool(roots) and 10 < float(np.median(sizes)) < 1000
 
-    if stood_up and (stood_up >= max(turns.values(), default=0) or stood_up >= len(turnable) - turns[IDENTITY]):
+    is_mostly_stood_up = 2 * stood_up > len(turnable) or 0 < stood_up == len(turnable) - turns[IDENTITY]
+    if list(turns.values()) == [len(turnable)]:
+        (turn,) = turns
+    elif is_mostly_stood_up or (is_hundredfold and Settings(roots[0].owner.document).up == USUAL_FRAME.up):
         turn = _Z_UP_TO_Y_UP
     else:
-        turn = _shared(turns, len(turnable), IDENTITY) or (_Z_UP_TO_Y_UP if is_hundredfold and not turns else IDENTITY)
+        turn = _shared(turns, len(turnable), IDENTITY) or IDENTITY
     scale = 100.0 if is_hundredfold and 100 in scales else _shared(scales, len(roots), 1.0)
     return turn.times(scale or (100.0 if is_hundredfold else 1.0))
 

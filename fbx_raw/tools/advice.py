@@ -54,8 +54,8 @@ def _about_axes(survey: Survey, settings: Settings) -> Iterator[Suggestion]:
         yield Suggestion("The header has no valid axes, so importers disagree about which way is up", "fix", options)
     elif stance and stance.is_human and stance.up != frame.up:
         yield Suggestion(f"The skeleton stands along {stance.up}, but the header says {frame.up} is up", "fix", options)
-    elif stance and stance.up.axis != frame.up.axis:
-        text = f"It rests on 0 along {stance.up}, as if that were up, but the header says {frame.up}"
+    elif stance and stance.up.axis not in (0, frame.up.axis):  # no program has X up
+        text = f"If it lies on its side: it rests on 0 along {stance.up}, but the header says {frame.up} is up"
         yield Suggestion(text, "fix", options)
 
 
@@ -75,6 +75,8 @@ def _about_size(survey: Survey, extents: list[float], unit: float) -> Iterator[S
         if _LIKELY_HUMAN_RANGE[0] <= sizes[name] <= _LIKELY_HUMAN_RANGE[1]:
             yield Suggestion(f"{now} tall with a human skeleton: probably {UNIT_NAMES[name]}", "fix", {"unit": name})
             return
-    if name := next((name for name, size in sizes.items() if low <= size <= high), ""):
+    # A building is far more often large than in millimeters.
+    likely = [name for name in sizes if name in ("m", "cm") or is_human or extent * unit / 100 > 10 * high]
+    if name := next((name for name in likely if low <= sizes[name] <= high), ""):
         text = f"{now} across; if that is wrong, in {UNIT_NAMES[name]} it would be {describe_length(sizes[name])}"
         yield Suggestion(text, "fix", {"unit": name})

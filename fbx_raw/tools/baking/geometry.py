@@ -50,7 +50,7 @@ def _convert_arrays(holder: Node, change: AxisMap) -> None:
 def convert_cluster(cluster: Node, plan: Plan, transforms: Transforms) -> None:
     bone = next(iter(parts_of(transforms.network, cluster, "Model")), None)
     rig = bone
-    while rig and transforms.model(rig).is_bone:
+    while rig and transforms.model(rig).is_bone and subclass_of(rig) != "Root":
         rig = transforms.model(rig).parent
     _convert_matrix(cluster.find("Transform"), plan.change_of(bone), plan.change_of(cluster))
     _convert_matrix(cluster.find("TransformLink"), plan.scene, plan.change_of(bone))

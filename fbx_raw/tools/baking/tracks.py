@@ -10,7 +10,7 @@ from ...scene.effective import Effective
 from ...scene.graph import Link
 from ...scene.network import Network
 from ...scene.objects import identity_of
-from ...scene.properties import own_values
+from ...scene.properties import own_values, properties_of, value_start
 from ...tree.drafts import snapshot
 from ...tree.node import Node
 from . import curves
@@ -56,7 +56,11 @@ class Tracks:
         return any(tie.other in self._stacked_layers for track in tracks for tie in self._network.parents(track))
 
     def constant(self, track: Node, static: Sequence[float]) -> tuple[float, ...] | None:
-        """The track's three values, if they never change."""
+        """The track's three values, if they never change and it has a place for each."""
+        axes = {axis for axis, _, _ in self._components(track)} | set(_stated_defaults(track))
+        return self._flat_values(track, static) if len(axes) == len(_AXES) else None
+
+    def _flat_values(self, track: Node, static: Sequence[float]) -> tuple[float, ...] | None:
         values = list(self._resting(track, static))
         for axis, curve, _ in self._components(track):
             if axis is None or not curves.is_flat(curve):
@@ -66,7 +70,7 @@ class Tracks:
 
     def is_uniform(self, track: Node, static: Sequence[float], noise: float) -> bool:
         """Whether the three components are equal at all times."""
-        if values := self.constant(track, static):
+        if values := self._flat_values(track, static):
             return max(values) - min(values) <= noise * abs(values[0])
         keys = [curves.key_values(curve) for _, curve, _ in self._components(track)]
         return len(keys) == 3 and all(
@@ -84,8 +88,13 @@ class Tracks:
         if not self._is_first_change(track, change):
             return
         components = self._components(track)
-        if track.name != "Channel":
-            self._set_resting(track, change.of(self._resting(track, static)))
+        defaults, resting = _stated_defaults(track), change.of(self._resting(track, static))
+        if len(defaults) == len(_AXES):
+            self._set_resting(track, resting)
+        else:  # importers disagree about one that is left out, so it has to stay so
+            for old_axis, node in defaults.items():
+                new_axis = change.sources.index(old_axis)
+                node.values[0], node.values[value_start(node)] = f"d|{_AXES[new_axis]}", resting[new_axis]
         for axis, curve, link in components:
             if axis is None:
                 raise track.error("it animates three numbers, but its curves are not called X, Y and Z")
@@ -145,6 +154,11 @@ class Tracks:
         if any(f"d|{letter}" in stated.own for letter in _AXES):
             for letter, value in zip(_AXES, values, strict=True):
                 state(stated, f"d|{letter}", [value], ("Number", "", "A"))
+
+
+def _stated_defaults(track: Node) -> dict[int, Node]:
+    stated = properties_of(track)
+    return {axis: stated[f"d|{letter}"][-1] for axis, letter in enumerate(_AXES) if f"d|{letter}" in stated}
 
 
 def _axis(letter: str) -> int | None:
