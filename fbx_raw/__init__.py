@@ -9,7 +9,12 @@ from .tools.edit import add, remove, set_value
 from .tools.fix import fix
 from .tools.info import Info, info
 from .tools.measure import Measurement, measure
+from .tools.recipes import apply, load_recipe
+from .tools.renaming import rename
+from .tools.scrub import scrub
 from .tools.sizes import Sizes, sizes
+from .tools.takes import takes
+from .tools.textures import textures
 from .tree.document import Document, dumps, load, loads
 from .tree.journal import Change
 from .tree.node import Node
@@ -26,6 +31,7 @@ __all__ = [
     "Node",
     "Sizes",
     "add",
+    "apply",
     "bake",
     "convert",
     "diff",
@@ -34,9 +40,14 @@ __all__ = [
     "fix",
     "info",
     "load",
+    "load_recipe",
     "loads",
     "measure",
     "remove",
+    "rename",
+    "scrub",
     "set_value",
     "sizes",
+    "takes",
+    "textures",
 ]

@@ -7,6 +7,7 @@ from bpy.props import PointerProperty
 
 from . import (
     browse,
+    chores,
     comparing,
     editors,
     edits,
@@ -14,6 +15,7 @@ from . import (
     nodes,
     payloads,
     preview,
+    recipes,
     running,
     saving,
     space,
@@ -30,6 +32,8 @@ _CLASSES: list[Any] = [
         space_choices,
         space,
         comparing,
+        chores,
+        recipes,
         widgets,
         running,
         files,

@@ -9,6 +9,8 @@ from bpy.props import StringProperty
 
 from ..fbx_raw import Change, FbxError, Node
 from ..fbx_raw.errors import describe_failure
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.scene.objects import is_object
 from ..fbx_raw.tree.display import counted
 from ..fbx_raw.view.labels import title_of
 from ..fbx_raw.view.open_file import OpenFile
@@ -17,6 +19,8 @@ from .state import workspace
 
 # Otherwise Blender fills in an option that a script leaves out from the previous call.
 FRESH: Any = {"SKIP_SAVE"}
+HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
+_DIALOG_WIDTH = 380
 
 
 class Operator(bpy.types.Operator):
@@ -81,11 +85,16 @@ class FileOperator(Operator):
             if selects_added and added:
                 # Where a list of properties had to be made first, the property is what was asked for.
                 file.go_to(next((node for node in added if not node.name.startswith("Properties")), added[0]))
+            gone = [title_of(change.node) for change in changes if change.kind == "remove" and is_object(change.node)]
             if len(changes) == 1:
-                return str(changes[0])
-            if selects_added and file.node and added:
-                return f"Added {title_of(file.node)}"
-            return f"Made {counted(len(changes), 'change')}" if changes else "Nothing to change"
+                done = str(changes[0])
+            elif selects_added and file.node and added:
+                done = f"Added {title_of(file.node)}"
+            elif gone:
+                done = f"Deleted {counted(len(gone), 'object')}: {', '.join(gone[:6])}" + ", ..." * (len(gone) > 6)
+            else:
+                done = f"Made {counted(len(changes), 'change')}" if changes else "Nothing to change"
+            return printable("; ".join([done, *getattr(changes, "notes", ())]))
 
         return Command(self.bl_label, work, finish)
 
@@ -106,6 +115,16 @@ class NodeOperator(FileOperator):
         if node is None or not node.exists:
             raise FbxError("no node is selected")
         return node
+
+
+class Dialog:
+    """Asks for its options first, starting in the first field."""
+
+    def ask(self: Any, context: bpy.types.Context, title: str, confirm_text: str) -> Result:
+        result: Result = context.window_manager.invoke_props_dialog(
+            self, width=_DIALOG_WIDTH, title=title, confirm_text=confirm_text, translate=False
+        )
+        return result
 
 
 class ChoosesFile:

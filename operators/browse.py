@@ -127,6 +127,10 @@ class FBXRAW_OT_turn_page(_Steps):
     else:
         pager: StringProperty(options=FRESH)
 
+    @classmethod
+    def obstacle(cls) -> str:
+        return ""  # a recipe's results have pages with no file open
+
     def command(self) -> Command:
         return self.at_once(partial(workspace.turn_page, self.pager, self.direction))
 

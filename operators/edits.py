@@ -63,16 +63,18 @@ class FBXRAW_OT_add(_AtPath, _Edit):
 
 
 class FBXRAW_OT_remove(_AtPath, _Edit):
-    """Delete the node at a path. What refers to it stays"""
+    """Delete the node at a path. An object takes along its connections and what only it used"""
 
     bl_idname = "fbx_raw.remove"
     bl_label = "Remove Node"
 
-    if not TYPE_CHECKING:
-        raw: BoolProperty(name="Raw", description="Remove the node alone, which is also the default", options=FRESH)
+    if TYPE_CHECKING:
+        raw: bool
+    else:
+        raw: BoolProperty(name="Raw", description="Remove an object alone, leaving what refers to it", options=FRESH)
 
     def command(self) -> Command:
-        return self.edit(partial(fbx_raw.remove, self.file.document, self.path, all=self.all))
+        return self.edit(partial(fbx_raw.remove, self.file.document, self.path, all=self.all, raw=self.raw))
 
 
 class FBXRAW_OT_fix(_Edit):

@@ -10,12 +10,10 @@ from bpy.props import CollectionProperty, IntProperty, StringProperty
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view.open_file import OpenFile
-from .base import FRESH, ChoosesFile, FileOperator, Operator
+from .base import FRESH, HIDDEN, ChoosesFile, FileOperator, Operator
 from .running import Command, Result
 from .state import workspace
 from .tab import show_tab
-
-_HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
 
 def _open_files(paths: list[str], anew: bool = False) -> Command:
@@ -47,8 +45,8 @@ class FBXRAW_OT_open(ChoosesFile, Operator):
         directory: str
         files: Any
     else:
-        directory: StringProperty(subtype="DIR_PATH", options=_HIDDEN)
-        files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_HIDDEN)
+        directory: StringProperty(subtype="DIR_PATH", options=HIDDEN)
+        files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=HIDDEN)
         filter_glob: StringProperty(default="*.fbx;*.json", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:

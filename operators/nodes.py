@@ -11,27 +11,16 @@ from ..fbx_raw.escapes import escape, unescape
 from ..fbx_raw.scene.objects import FIRST_VERSION_WITH_OBJECTS
 from ..fbx_raw.scene.properties import property_owner
 from ..fbx_raw.tools.copies import duplicate, paste
+from ..fbx_raw.tools.deleting import delete
 from ..fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property, override_property
 from ..fbx_raw.tools.renaming import rename_node, shown_name
 from ..fbx_raw.view.labels import title_of
-from .base import FRESH, FileOperator, NodeOperator
+from .base import FRESH, Dialog, FileOperator, NodeOperator
 from .running import Command, Result
 from .state import workspace
 
-_DIALOG_WIDTH = 380
 
-
-class _Dialog:
-    """Asks for its options first, starting in the first field."""
-
-    def ask(self: Any, context: bpy.types.Context, title: str, confirm_text: str) -> Result:
-        result: Result = context.window_manager.invoke_props_dialog(
-            self, width=_DIALOG_WIDTH, title=title, confirm_text=confirm_text, translate=False
-        )
-        return result
-
-
-class FBXRAW_OT_add_node(_Dialog, FileOperator):
+class FBXRAW_OT_add_node(Dialog, FileOperator):
     """Add a node inside the selected one, or at the top level if none is selected"""
 
     bl_idname = "fbx_raw.add_node"
@@ -72,7 +61,7 @@ class FBXRAW_OT_duplicate(NodeOperator):
         return self.edit(partial(duplicate, self.node), selects_added=True)
 
 
-class FBXRAW_OT_rename_node(_Dialog, NodeOperator):
+class FBXRAW_OT_rename_node(Dialog, NodeOperator):
     """Rename the selected object, property or node"""
 
     bl_idname = "fbx_raw.rename_node"
@@ -96,7 +85,7 @@ class FBXRAW_OT_rename_node(_Dialog, NodeOperator):
 
 
 class FBXRAW_OT_delete_node(NodeOperator):
-    """Delete the selected node with the nodes below it. What refers to it stays"""
+    """Delete the selected node. An object takes along its connections, its child models and what only it used"""
 
     bl_idname = "fbx_raw.delete_node"
     bl_label = "Delete Node"
@@ -104,12 +93,12 @@ class FBXRAW_OT_delete_node(NodeOperator):
     def command(self) -> Command:
         node = self.node
 
-        def delete() -> list[Change]:
+        def work() -> list[Change]:
             with node.document.edit("Remove") as changes:
-                node.remove()
+                delete(node.document, [node])
             return changes
 
-        return self.edit(delete)
+        return self.edit(work)
 
 
 class FBXRAW_OT_copy(NodeOperator):
@@ -162,7 +151,7 @@ class _PropertyOperator(NodeOperator):
         return owner
 
 
-class FBXRAW_OT_add_property(_Dialog, _PropertyOperator):
+class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
     """Give the object a property of your own, which importers show as a custom property"""
 
     bl_idname = "fbx_raw.add_property"

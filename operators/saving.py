@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.tree.conversion import VERSIONS
 from ..fbx_raw.view.open_file import OpenFile
-from .base import FRESH, ChoosesFile, FileOperator
+from .base import FRESH, HIDDEN, ChoosesFile, FileOperator
 from .running import Command, Result
 from .state import workspace
 
@@ -80,7 +80,7 @@ class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
         force: bool
     else:
         encoding: EnumProperty(name="Encoding", description="How the file is written", items=_ENCODINGS, options=FRESH)
-        version: IntProperty(options={"HIDDEN", "SKIP_SAVE"})
+        version: IntProperty(options=HIDDEN)
         version_choice: EnumProperty(
             name="Version",
             description="The FBX version, for a file of version 7",

@@ -7,9 +7,6 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError, Measurement, bake, measure
-from ..fbx_raw.escapes import printable
-from ..fbx_raw.tools.bake import Baked
-from ..fbx_raw.tree.display import counted
 from . import preview
 from .base import FRESH, FileOperator
 from .running import Command
@@ -38,13 +35,9 @@ class FBXRAW_OT_bake(FileOperator):
         preset: StringProperty(name="Preset", description="The program to convert for", options=FRESH)
 
     def command(self) -> Command:
-        def finish(changes: Baked) -> str:
-            made = f"Made {counted(len(changes), 'change')}" if changes else "Nothing to change"
-            return printable("; ".join([made, *changes.notes]))
-
         options = {name: getattr(self, name) or None for name in ("up", "front", "unit", "preset")}
         work = partial(bake, self.file.document, push_down=self.push_down, **options)
-        return clearing_choices(Command("Baking", work, finish))
+        return clearing_choices(self.edit(work))
 
 
 class FBXRAW_OT_measure(FileOperator):

@@ -12,6 +12,7 @@ from ..fbx_raw.view.relations import PropertyRow
 from . import preview
 from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
+from .recipes import FBXRAW_PG_recipe
 from .running import Command, start
 from .space_choices import FBXRAW_PG_space
 from .state import redraw, workspace
@@ -154,6 +155,7 @@ class FBXRAW_PG_sidebar(bpy.types.PropertyGroup):
         )
         editors: PointerProperty(type=FBXRAW_PG_editors)
         comparison: PointerProperty(type=FBXRAW_PG_comparison)
+        recipe: PointerProperty(type=FBXRAW_PG_recipe)
         space: PointerProperty(type=FBXRAW_PG_space)
         preview: BoolProperty(
             name="Preview",

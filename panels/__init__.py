@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import compare, file, nodes, overview, relations, space, thumbnail, values
+from . import chores, compare, file, nodes, overview, recipes, relations, space, thumbnail, values
 
 PANELS = (
     file.FBXRAW_PT_file,
@@ -14,8 +14,12 @@ PANELS = (
     relations.FBXRAW_PT_connections,
     relations.FBXRAW_PT_location,
     overview.FBXRAW_PT_changes,
+    chores.FBXRAW_PT_textures,
+    chores.FBXRAW_PT_takes,
+    chores.FBXRAW_PT_clean_up,
     overview.FBXRAW_PT_sizes,
     compare.FBXRAW_PT_compare,
+    recipes.FBXRAW_PT_recipe,
 )
 _CLASSES = (
     file.FBXRAW_MT_recent,

@@ -113,6 +113,13 @@ def enabled_if(layout: Layout, enabled: object) -> Layout:
     return row
 
 
+def button(layout: Layout, name: str, text: str | None = None, icon: Any = "NONE", /, **options: object) -> None:
+    """One of our operators, with its options set."""
+    properties = layout.operator(f"fbx_raw.{name}", text=text, icon=icon)
+    for option, value in options.items():
+        setattr(properties, option, value)
+
+
 def link(layout: Layout, file: OpenFile, text: str, icon: Any, node: Node | None) -> None:
     """Text that selects the node when clicked."""
     row = layout.row(align=True)
@@ -128,9 +135,8 @@ def link(layout: Layout, file: OpenFile, text: str, icon: Any, node: Node | None
 def page_button(layout: Layout, name: str, direction: int) -> None:
     pager = workspace.pager(name)
     has_more = pager.span.start > 0 if direction < 0 else pager.span.stop < pager.count
-    icon: Any = "TRIA_LEFT" if direction < 0 else "TRIA_RIGHT"
-    button = enabled_if(layout, has_more).operator("fbx_raw.turn_page", text="", icon=icon)
-    button.pager, button.direction = name, direction
+    icon = "TRIA_LEFT" if direction < 0 else "TRIA_RIGHT"
+    button(enabled_if(layout, has_more), "turn_page", "", icon, pager=name, direction=direction)
 
 
 def page_row(layout: Layout, name: str) -> None:

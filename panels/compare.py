@@ -5,7 +5,7 @@ import bpy
 from ..fbx_raw.tree.display import counted
 from ..fbx_raw.view.open_file import OpenFile
 from ..operators.state import sidebar, workspace
-from .base import FilePanel, Layout, enabled_if, hint, labelled, page_row, paragraph, ready
+from .base import FilePanel, Layout, button, enabled_if, hint, labelled, page_row, paragraph, ready
 
 
 class FBXRAW_PT_compare(FilePanel):
@@ -36,6 +36,5 @@ class FBXRAW_PT_compare(FilePanel):
             paragraph(lines, str(difference), 0.95)
             row = column.row(align=True)
             for side, (text, node) in enumerate([("Show Old", difference.first), ("Show New", difference.second)]):
-                button = enabled_if(row, node).operator("fbx_raw.show_difference", text=text)
-                button.index, button.side = index, side
+                button(enabled_if(row, node), "show_difference", text, index=index, side=side)
         page_row(layout, "differences")

@@ -21,6 +21,8 @@ class FBXRAW_PT_changes(FilePanel):
             link(column, file, row.title, row.icon, row.node)
             paragraph(column, f"{row.old} → {row.new}".replace(',"', ', "'), 0.95)
         page_row(layout, "changes")
+        if rows:
+            layout.operator("fbx_raw.save_recipe", text="Save as Recipe...", icon="FILE_TEXT")
 
 
 class FBXRAW_PT_sizes(FilePanel):

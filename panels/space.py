@@ -11,7 +11,7 @@ from ..fbx_raw.tools.measure import size_in_metres, size_text
 from ..fbx_raw.view.open_file import OpenFile
 from ..operators.space_choices import CUSTOM, DROP_DOWNS, KEEP, chosen_options
 from ..operators.state import sidebar
-from .base import FilePanel, Layout, enabled_if, hint, labelled, paragraph, problem, ready
+from .base import FilePanel, Layout, button, enabled_if, hint, labelled, paragraph, problem, ready
 
 _PROMPTS = {"fix": "Say what the data really is:", "bake": "Say what it should become:"}
 
@@ -33,9 +33,7 @@ class FBXRAW_PT_space(FilePanel):
         except FbxError as error:
             problem(layout, printable(error.cause[:1].upper() + error.cause[1:]))
             return
-        button = enabled_if(layout, options).operator(f"fbx_raw.{space.tool}", icon="CHECKMARK")
-        for name, value in options.items():
-            setattr(button, name, value)
+        button(enabled_if(layout, options), space.tool, None, "CHECKMARK", **options)
 
         layout.separator()
         row = layout.split(factor=0.65, align=True)

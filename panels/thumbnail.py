@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..fbx_raw.view.images import is_image
+from ..fbx_raw.scene.media_files import is_image
 from ..operators.running import Result
 from ..operators.state import redraw
 from .base import Layout, hint

@@ -6,6 +6,7 @@ import builder
 import pytest
 from hypothesis import settings
 from programs import Blender
+from studio import studio
 
 import fbx_raw
 
@@ -70,3 +71,12 @@ def file(write, tmp_path):
     path = tmp_path / "héro model.fbx"
     path.write_bytes(write(builder.scene()))
     return path
+
+
+@pytest.fixture(params=[7400, 6100])
+def hero(request, write, tmp_path):
+    """The studio scene, opened from a folder of its own."""
+    path = tmp_path / "project" / "héro.fbx"
+    path.parent.mkdir()
+    path.write_bytes(write(studio(request.param), request.param))
+    return fbx_raw.load(path)

@@ -10,6 +10,7 @@ import builder
 import numpy as np
 import pytest
 from programs import CHAIR, CHECKOUT
+from studio import USER, studio
 
 import fbx_raw
 from fbx_raw.tools.copies import duplicate
@@ -27,6 +28,8 @@ def test_the_zip_is_valid_and_holds_only_the_addon(blender):
 
 
 def test_operators_work_without_a_window(blender, tmp_path):
+    (tmp_path / "clips").mkdir()
+    (tmp_path / "clips/hero.fbx").write_bytes(builder.to_binary(studio()))
     assert blender.script("use_operators.py", shutil.copy(CHAIR, tmp_path)) == "done"
 
 
@@ -142,6 +145,31 @@ def test_a_baked_character_imports_clean_and_moves_as_before(blender, tmp_path):
             assert np.allclose(baked["frames"], default["frames"], atol=2e-5), importer
         for name in "Cube", "Armature", "Cylinder":
             assert np.allclose(clean["transforms"][name], [0, 0, 0, 1, 1, 1], atol=1e-5), (importer, name)
+
+
+def test_a_character_with_bones_renamed_and_a_take_dropped_plays_as_before(blender, tmp_path):
+    paths = [tmp_path / "two.fbx", tmp_path / "one.fbx"]
+    blender.script("export_scene.py", {"path": paths[0], "moved": None, "has_second_take": True})
+    document = fbx_raw.load(paths[0])
+    first, *others = (take.name for take in fbx_raw.takes(document))
+    assert others and fbx_raw.rename(document, "Bone", "Hips", kind="LimbNode")
+    fbx_raw.takes(document, keep=first)
+    document.save(paths[1])
+    for importer, (before, after) in blender.script("watch_import.py", paths).items():
+        assert np.ptp(np.array(before["frames"]), axis=0).max() > 0.1, "it has to move"
+        assert after["frames"] == before["frames"], importer
+
+
+def test_a_scrubbed_export_has_no_trace_of_its_home_folder(blender, tmp_path):
+    home = tmp_path / "home" / USER / "secret project"
+    home.mkdir(parents=True)
+    for number, options in enumerate([{}, {"path_mode": "ABSOLUTE"}, {"path_mode": "COPY", "embed_textures": True}]):
+        path = tmp_path / f"{number}.fbx"
+        blender.script("export_scene.py", {"path": path, "moved": None, "home": home, "options": options})
+        document = fbx_raw.load(path)
+        fbx_raw.scrub(document)
+        assert USER.encode() in path.read_bytes() and not re.search(f"{USER}|secret".encode(), fbx_raw.dumps(document))
+        assert [texture.relative_path for texture in fbx_raw.textures(document)] in (["skin.png"], ["2.fbm/skin.png"])
 
 
 def test_every_icon_exists(blender):

@@ -340,6 +340,7 @@ def test_each_help_has_an_example_that_works(run, name, tmp_path, monkeypatch):
     nodes[-2].children[2].children.append(builder.leaf("Filename", "S", "skin.png"))
     for file in "hero.fbx", "old.fbx":
         (tmp_path / file).write_bytes(builder.to_binary(nodes))
+    (tmp_path / "recipe.toml").write_text('version = 1\n[[step]]\ncommand = "scrub"')
     monkeypatch.chdir(tmp_path)
     example = run(name, "--help").split("example:\n")[1].splitlines()[0].strip()
     assert example in run("--help")

@@ -10,6 +10,7 @@ import sys
 import builder
 import pytest
 from programs import CHECKOUT
+from studio import studio
 
 import fbx_raw
 from fbx_raw.cli import main
@@ -21,7 +22,7 @@ def examples(page, language):
 
 
 @pytest.fixture
-def hero(write, tmp_path, monkeypatch):
+def hero_file(write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "hero.fbx").write_bytes(write(builder.scene()))
 
@@ -29,17 +30,28 @@ def hero(write, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("page", "name", "value"), [("README.md", "Lcl Translation", 2.5), ("docs/python.md", "Tag", "prop")]
 )
-def test_python_examples(hero, page, name, value):
+def test_python_examples(hero_file, page, name, value):
     (example,) = examples(page, "python")
     exec(example, {})
     assert value in fbx_raw.load("hero.fbx").find(f"**/P[{name}]").values
 
 
 @pytest.mark.parametrize("page", ["commands", "convert", "compare", "space"])
-def test_command_examples(hero, page):
+def test_command_examples(hero_file, page):
     shutil.copy("hero.fbx", "old.fbx")
     (example,) = examples(f"docs/{page}.md", "sh")
     assert {main(shlex.split(line)[1:]) for line in example.splitlines()} == {0}
+
+
+def test_the_chores_and_the_recipe(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "clips").mkdir()
+    for name in "hero.fbx", "clips/run.fbx":
+        (tmp_path / name).write_bytes(write(studio()))
+    (tmp_path / "engine.toml").write_text(*examples("docs/recipes.md", "toml"))
+    lines = "".join(examples("docs/chores.md", "sh") + examples("docs/recipes.md", "sh")).splitlines()
+    assert {main(shlex.split(line)[1:]) for line in lines} == {0}
+    assert fbx_raw.info(fbx_raw.load("clips/run.fbx")).takes == ["run"]
 
 
 def test_the_json_example():
@@ -47,7 +59,7 @@ def test_the_json_example():
     assert fbx_raw.loads(example.encode()).find("**/Vertices").values[0][1] == 1.5
 
 
-def test_the_lines_for_git(hero):
+def test_the_lines_for_git(hero_file):
     if not (shutil.which("git") and shutil.which("bash")):
         pytest.skip("install git and bash")
     (example,) = examples("docs/compare.md", "bash")

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import robot
 from programs import CHAIR
+from studio import USER, studio
 from windows import play, virtual_screen
 
 import fbx_raw
@@ -77,6 +78,18 @@ def test_previewing_fixing_and_baking(blender, display, tmp_path):
     pixels = subprocess.run(["convert", tmp_path / "preview.png", *crop], capture_output=True, check=True).stdout
     red, green, blue = np.frombuffer(pixels, np.uint8).reshape(-1, 3).T.astype(int)
     assert ((blue > red + 40) & (green > red + 30) & (blue < green + 45)).sum() > 500
+
+
+def test_textures_takes_names_and_a_recipe(blender, display, tmp_path):
+    (tmp_path / "clips").mkdir()
+    for name in "hero", *(f"clips/{number:03}" for number in range(300)):
+        (tmp_path / f"{name}.fbx").write_bytes(builder.to_binary(studio()))
+    (tmp_path / "clips/000.fbx").write_bytes(b"broken")
+    play(blender, display, "click_chores.py", tmp_path, tmp_path / "hero.fbx")
+    assert (tmp_path / "skin.png").read_bytes() == robot.checker_png()
+    clip = fbx_raw.load(tmp_path / "clips/299.fbx")
+    assert fbx_raw.info(clip).takes == ["299"] and clip.find("Objects/Model[Hips]")
+    assert USER.encode() not in fbx_raw.dumps(clip)
 
 
 def test_every_panel_draws_at_both_widths(blender, display, tmp_path):

@@ -8,12 +8,14 @@ from functools import partial
 from ..errors import FbxError, describe_failure
 from ..escapes import printable
 from ..tree.document import Document, load
-from . import comparing, reading, space, writing
+from ..view.batch_log import Outcome
+from . import chores, comparing, reading, space, writing
 from .command import FAILED, Report
 from .targets import Target
 
 COMMANDS = {
-    command.name: command for command in reading.COMMANDS + writing.COMMANDS + space.COMMANDS + comparing.COMMANDS
+    command.name: command
+    for command in reading.COMMANDS + writing.COMMANDS + space.COMMANDS + chores.COMMANDS + comparing.COMMANDS
 }
 _MOST_WORKERS = 61  # Windows allows no more
 
@@ -35,14 +37,22 @@ def run_all(name: str, options: Namespace, targets: list[Target], use_threads: b
         pool.shutdown(cancel_futures=True)
 
 
+def outcome_of(report: Report) -> Outcome:
+    return "failed" if report.status == FAILED else "changed" if report.fields.get("changed") else "unchanged"
+
+
 def _run_one(name: str, options: Namespace, target: Target) -> Report:
     command = COMMANDS[name]
     try:
         if target.problem:
             raise FbxError(target.problem)
         document = load(target.file)
-        report = command.run(document, options)
-        return _saved(document, report, options, target) if command.writes else report
+        report = command.run(document, Namespace(**vars(options), destination=target.output))
+        return (
+            _saved(document, report, options, target)
+            if command.writes and (target.output or not report.is_listing)
+            else report
+        )
     except Exception as error:
         return Report([], {"error": describe_failure(error, target.file)}, FAILED)
 
@@ -66,6 +76,6 @@ def _saved(document: Document, report: Report, options: Namespace, target: Targe
         )
     else:
         note = "dry run, so nothing was written" if is_changed or target.output else "nothing to change"
-    fields: dict[str, object] = {"written": written, "backup": backup and str(backup)}
-    fields |= {"notes": document.notes} if document.notes else {}
+    fields: dict[str, object] = {"changed": is_changed, "written": written, "backup": backup and str(backup)}
+    fields |= {"notes": report.fields.get("notes", []) + document.notes} if document.notes else {}
     return report._replace(fields=report.fields | fields, note=printable("; ".join(filter(None, [note, report.note]))))

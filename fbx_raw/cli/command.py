@@ -16,6 +16,7 @@ class Report(NamedTuple):
     fields: dict[str, Any]
     status: int = DONE
     note: str = ""  # what happened to the file, for standard error
+    is_listing: bool = False  # from a command that could have edited, but was only asked to list
 
 
 class Command(NamedTuple):
@@ -26,6 +27,7 @@ class Command(NamedTuple):
     add_arguments: Callable[[ArgumentParser], object] = lambda parser: None
     check: Callable[[Namespace], object] = lambda options: None  # refuses bad options before any file is read
     writes: bool = False
+    sums_up: bool = False  # it ends with a count of the files done
     # The name that a file's output takes, where that is not its own.
     output_name: Callable[[str, Namespace], str] = lambda name, options: name
     prints_blocks: bool = False  # its lines belong under the file's name, rather than each after it

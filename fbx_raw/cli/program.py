@@ -3,6 +3,7 @@
 import re
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TextIO
@@ -10,8 +11,9 @@ from typing import TextIO
 from .. import __version__
 from ..errors import FbxError, describe_failure
 from ..tree.files import identity
+from ..view.batch_log import Outcome, summary_of
 from . import arguments
-from .batch import COMMANDS, run_all
+from .batch import COMMANDS, outcome_of, run_all
 from .command import DONE, FAILED
 from .printer import Printer, complain, write
 from .targets import Target, plan
@@ -48,7 +50,7 @@ def _run(words: list[str], use_threads: bool) -> int:
     targets, several = plan(
         options.files, options.output if command.writes else None, lambda name: command.output_name(name, options)
     )
-    statuses = set()
+    statuses, outcomes = set(), Counter[Outcome]()
     with (
         _output_stream(options, targets) as stream,
         Printer(stream, command, options.json, several, len(targets)) as printer,
@@ -57,9 +59,12 @@ def _run(words: list[str], use_threads: bool) -> int:
         for target, report in zip(targets, reports, strict=True):
             printer.report(target.file, report)
             statuses.add(report.status)
+            outcomes[outcome_of(report)] += 1
             # Edits go on when the reader has gone, as `head` does, so that a folder is not left half done.
             if printer.has_no_reader and not command.writes:
                 break
+    if command.sums_up:
+        write(sys.stderr, summary_of(outcomes, options.dry_run))
     # As in grep, a match in any file is a match.
     return FAILED if FAILED in statuses else min(statuses)
 

@@ -12,7 +12,7 @@ from ..tools.edit import TOP_LEVEL, add, remove, set_value
 from ..tools.fix import fix, read_request
 from ..tree.conversion import read_encoding
 from ..tree.document import Document, is_json_path
-from ..tree.journal import Change
+from ..tree.journal import Change, Changes
 from ..tree.paths import parse_path
 from .arguments import whole_number
 from .command import Command, Report
@@ -20,9 +20,12 @@ from .json_values import json_change
 
 
 def change_report(changes: list[Change], options: Namespace) -> Report:
+    notes = changes.notes if isinstance(changes, Changes) else []
     if options.json:
-        return Report([], {"changes": [json_change(change) for change in changes]})
-    return Report([str(change) for change in changes], {})
+        return Report(
+            [], {"changes": [json_change(change) for change in changes]} | ({"notes": notes} if notes else {})
+        )
+    return Report([str(change) for change in changes], {}, note="; ".join(notes))
 
 
 def _path_arguments(parser: ArgumentParser) -> None:
@@ -60,11 +63,11 @@ def _add(document: Document, options: Namespace) -> Report:
 
 def _remove_arguments(parser: ArgumentParser) -> None:
     _path_arguments(parser)
-    parser.add_argument("--raw", action="store_true", help="remove the node alone, which is also the default")
+    parser.add_argument("--raw", action="store_true", help="remove an object alone, leaving what refers to it")
 
 
 def _remove(document: Document, options: Namespace) -> Report:
-    return change_report(remove(document, options.path, all=options.all), options)
+    return change_report(remove(document, options.path, all=options.all, raw=options.raw), options)
 
 
 def _fix_arguments(parser: ArgumentParser) -> None:
@@ -128,7 +131,7 @@ COMMANDS = [
     ),
     Command(
         "remove",
-        "delete the node at a path; what refers to it stays",
+        "delete the node at a path; an object takes along what only it used",
         'remove "Objects/Model[Cube]/Properties70/P[Lcl Translation]" hero.fbx',
         _remove,
         _remove_arguments,

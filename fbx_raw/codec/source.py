@@ -96,6 +96,10 @@ class Source(ABC):
             schema.array_code(name, self.version) or schema.holds_raw_data(name) or self.declared_array(record)
         )
 
+    def without_comments(self, written: bytes) -> bytes:
+        """`written` is a file in this encoding."""
+        return written
+
     def error(self, offset: int, cause: str) -> FbxError:
         return FbxError(cause, file=self.file, place=self.place(offset))
 

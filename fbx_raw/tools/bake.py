@@ -10,7 +10,7 @@ from ..scene.quantities import parse_unit
 from ..scene.settings import Settings
 from ..tree.collector import collector_paused
 from ..tree.document import Document
-from ..tree.journal import Change
+from ..tree.journal import Changes
 from .fix import frame_for, state_frame, state_unit
 
 _OLDEST_VERSION = 6100
@@ -24,12 +24,6 @@ class Target(NamedTuple):
     push_down: bool
 
 
-class Baked(list[Change]):
-    """The changes, and `notes` on what was left as it is."""
-
-    notes: tuple[str, ...] = ()
-
-
 def bake(
     document: Document,
     *,
@@ -38,7 +32,7 @@ def bake(
     unit: str | float | None = None,
     push_down: bool = False,
     preset: str | None = None,
-) -> Baked:
+) -> Changes:
     """Convert the scene to other axes or another unit, and with `push_down` clear the roots' turn and scale.
 
     A `preset` names a program, and gives what the other options do not. What cannot be exact is refused.
@@ -58,7 +52,8 @@ def bake(
     is_same_unit = not target.unit or math.isclose(old_unit, target.unit, rel_tol=_SAME_UNIT)
     new_unit = target.unit or old_unit
     change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
-    with collector_paused(), document.edit("Bake") as changes:
+    call = ("bake", {"up": up, "front": front, "unit": unit, "push_down": push_down, "preset": preset})
+    with collector_paused(), document.edit("Bake", call) as changes:
         notes = convert_scene(
             document, change.times(1.0 if is_same_unit else old_unit / new_unit), target.push_down, (old_unit, new_unit)
         )
@@ -66,9 +61,7 @@ def bake(
             state_frame(settings, new_frame)
         if target.unit:
             state_unit(settings, new_unit)
-    baked = Baked(changes)
-    baked.notes = tuple(notes)
-    return baked
+    return Changes(changes, notes)
 
 
 def read_target(

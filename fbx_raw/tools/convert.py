@@ -9,7 +9,7 @@ def convert(document: Document, *, to: str | None = None, version: int | None = 
     """Choose the encoding or version that the document is saved in from now on. Its nodes stay as they are."""
     require(document, Document, "the document")
     check_request(to, version)
-    with document.edit("Convert") as changes:
+    with document.edit("Convert", ("convert", {"to": to, "version": version})) as changes:
         document.set_format(to, version)
     return changes
 

@@ -19,11 +19,11 @@ from ..scene.objects import (
     without_class,
 )
 from ..scene.properties import PROPERTY_LISTS, properties_of, property_owner, value_start
-from ..scene.templates import definition_of
 from ..tree.document import Document
 from ..tree.drafts import snapshot
 from ..tree.journal import Change
 from ..tree.node import Node
+from .definitions import count_objects
 from .properties import fitted_to, property_list
 from .renaming import shown_name
 
@@ -140,22 +140,10 @@ def _admit_objects(added: list[Node], graph: Graph, always_rename: bool = False)
             for children in node.find_all("Children"):
                 children.remove()  # they belong to the original
         taken.add(identity_of(node))
-        _count(node)
+    if added:
+        count_objects(added[0].document, added, 1)
 
 
 def _unused_name(name: str, taken: Container[str]) -> str:
     stem = re.sub(r"\.[0-9]{3,}\Z", "", name)
     return next(new for number in itertools.count(1) if (new := f"{stem}.{number:03}") not in taken)
-
-
-def _count(node: Node) -> None:
-    definitions = node.document.find("Definitions")
-    if definitions is None:
-        return
-    definition = definition_of(node)
-    if definition is None:
-        definition = definitions.add("ObjectType", [node.name])
-        definition.add("Count", [0])
-    for count in definitions.find("Count"), definition.find("Count"):
-        if count and count.types == "I":
-            count.values[0] += 1

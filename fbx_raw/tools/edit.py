@@ -8,6 +8,7 @@ from ..errors import require
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
+from .deleting import delete
 from .typed_values import assign_text
 
 TOP_LEVEL = "/"
@@ -38,11 +39,14 @@ def add(document: Document, path: str, text: str, *, all: bool = False) -> list[
     return changes
 
 
-def remove(document: Document, path: str, *, all: bool = False) -> list[Change]:
-    """Remove the node at `path` with those below it. Nothing that refers to it changes."""
+def remove(document: Document, path: str, *, all: bool = False, raw: bool = False) -> list[Change]:
+    """Remove the node at `path`. Unless `raw`, an object takes along its connections and what only it used."""
     require(document, Document, "the document")
-    with document.edit("Remove") as changes:
-        for node in _targets(document, path, all):
+    with document.edit("Remove", ("remove", {"path": path, "all": all, "raw": raw})) as changes:
+        nodes = _targets(document, path, all)
+        if not raw:
+            delete(document, nodes)
+        for node in nodes:
             if node.exists:
                 node.remove()
     return changes

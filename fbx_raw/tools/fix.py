@@ -53,7 +53,9 @@ def fix(
     if document.version < FIRST_VERSION_WITH_OBJECTS:
         raise document.error(f"version {document.version} has no header for these settings; it came with version 6000")
     settings = Settings(document)
-    with document.edit("Fix Header") as changes:
+    with document.edit(
+        "Fix Header", ("fix", {"up": up, "front": front, "unit": unit, "fps": fps, "made_in": made_in})
+    ) as changes:
         if request.up or request.front:
             state_frame(settings, frame_for(settings, request.up, request.front))
         if request.unit:

@@ -1,19 +1,17 @@
 """Arrays and raw bytes, to and from files of their own."""
 
 import io
-import re
 from collections.abc import Iterator
-from pathlib import PureWindowsPath
 from typing import Any
 
 from ..codec.records import Chunk
 from ..codec.schema import holds_raw_data
 from ..errors import FbxError
-from ..escapes import printable
 from ..progress import spans
 from ..scene.array_widths import natural_width
 from ..scene.objects import name_of, owner_of
 from ..scene.properties import value_start
+from ..scene.stored_paths import file_name, safe_name
 from ..tree import files
 from ..tree.journal import Change
 from ..tree.node import Node
@@ -72,11 +70,11 @@ def suggested_name(node: Node) -> str:
     """A plain file name for the node's bytes or array. Folders in a name from the file are dropped."""
     stored = (node.parent.find("RelativeFilename") or node.parent.find("Filename")) if node.parent else None
     if stored and stored.types == "S" and stored.values[0] and not node.array_shape:
-        name = PureWindowsPath(stored.values[0]).name
+        name = file_name(stored.values[0])
     else:
         owner = owner_of(node)
         name = f"{name_of(owner) if owner else ''} {node.name}.{'npy' if node.array_shape else 'bin'}"
-    return re.sub(r'[\\/:*?"<>|]', "_", printable(name)).strip(". ")[-120:] or "data.bin"
+    return safe_name(name) or "data.bin"
 
 
 def _csv_chunks(table: Any) -> Iterator[Chunk]:

@@ -1,7 +1,12 @@
-"""Giving one node another name, in the sense that people mean it. What knows it by that name follows."""
+"""Giving nodes other names, in the sense that people mean it. What knows them by those names follows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
 
 from ..codec.schema import holds_object_name
-from ..errors import FbxError
+from ..errors import FbxError, require
+from ..progress import tracked
 from ..scene.graph import ROOTS, Graph, end_positions
 from ..scene.objects import (
     FIRST_VERSION_WITH_IDS,
@@ -10,13 +15,65 @@ from ..scene.objects import (
     name_of,
     name_position,
     objects_in,
+    subclass_of,
     with_name,
     without_class,
 )
 from ..scene.properties import properties_of, value_start
+from ..scene.takes import active_take_nodes, take_nodes
 from ..tree.document import Document
+from ..tree.extent import has_slow_values
 from ..tree.journal import Change
 from ..tree.node import Node
+
+# In version 7 only these cite others by name.
+_CITING_KINDS = (
+    "Texture",
+    "Video",
+    "Audio",
+    "Collection",
+    "SelectionNode",
+    "SelectionSet",
+    "MotionBuilder_System",
+    "MotionBuilder_Generic",
+)
+
+
+def rename(document: Document, old: str, new: str, *, regex: bool = False, kind: str | None = None) -> list[Change]:
+    """Replace text in the names of all objects, or of those whose node name or subclass is `kind`."""
+    require(document, Document, "the document")
+    pattern = rename_pattern(old, new, regex)
+    wanted = None if kind is None else str(kind).strip().lower()
+    names: dict[Node, str] = {}
+    for node in tracked(objects_in(document)):
+        position = name_position(node)
+        if (
+            position is None
+            or node.name == "SceneInfo"
+            or wanted not in (None, node.name.lower(), subclass_of(node).lower())
+        ):
+            continue
+        name = name_of(node)
+        if name and (changed := pattern.sub(new if regex else lambda _: new, name)) != name:
+            if not changed and node.name == "Model":
+                raise node.error("it would be left with no name")
+            names[node] = with_name(node.values[position], changed)
+    with document.edit("Rename", ("rename", {"old": old, "new": new, "regex": regex, "kind": kind})) as changes:
+        rename_objects(document, names)
+    return changes
+
+
+def rename_pattern(old: str, new: str, regex: bool = False) -> re.Pattern[str]:
+    for text in old, new:
+        require(text, str, "a name")
+    if not old:
+        raise FbxError("give the text to replace")
+    try:
+        pattern = re.compile(old if regex else re.escape(old))
+        pattern.sub(new if regex else "", "")
+    except (re.error, IndexError) as error:
+        raise FbxError(f"the regular expression or its replacement is not valid: {error}") from None
+    return pattern
 
 
 def shown_name(node: Node) -> str:
@@ -28,72 +85,111 @@ def shown_name(node: Node) -> str:
 
 def rename_node(node: Node, name: str) -> list[Change]:
     """Change what `shown_name` gives."""
-    with node.document.edit("Rename") as changes:
-        if name == shown_name(node):
+    document, old, position = node.document, shown_name(node), name_position(node)
+    call = ("takes", {"rename": [old, name]}) if _is_take(node) else None
+    with document.edit("Rename", call) as changes:
+        if name == old:
             pass
         elif value_start(node):
             _rename_property(node, name)
         elif _is_take(node):
-            rename_take(node.document, shown_name(node), name)
-        elif (position := name_position(node)) is not None:
-            rename_object(node, with_name(node.values[position], name))
+            rename_takes(document, {old: name})
+        elif position is not None:
+            rename_objects(document, {node: with_name(node.values[position], name)})
         else:
             node.name = name
     return changes
 
 
-def rename_object(node: Node, full_name: str) -> None:
-    document, position = node.document, node.types.index("S")
-    old, new = node.values[position], without_class(full_name)
-    if full_name == old:
+def rename_objects(document: Document, names: dict[Node, str]) -> None:
+    """Give each its new `Class::Name`, all at once."""
+    old_names = {node: node.values[node.types.index("S")] for node in names}
+    names = {node: name for node, name in names.items() if name != old_names[node]}
+    if not names:
         return
+    objects = {node: node.values[at] for node in objects_in(document) if (at := name_position(node)) is not None}
+    kept = {name for node, name in objects.items() if node not in names}
+    if document.version < FIRST_VERSION_WITH_IDS:
+        counts = Counter([*kept, *ROOTS, *dict(zip(map(old_names.get, names), names.values(), strict=True)).values()])
+        if clash := next((node for node, name in names.items() if counts[name] > 1), None):
+            raise clash.error(
+                f"another object would be called {names[clash]}, and version {document.version} knows objects by name"
+            )
+    # What cites a name that another object keeps stays with that one.
+    followed = {
+        old_names[node]: name
+        for node, name in names.items()
+        if old_names[node] not in kept and old_names[node] not in ROOTS
+    }
     with document.edit("Rename"):
-        if document.version < FIRST_VERSION_WITH_IDS:
-            _rename_citations(node, old, full_name)
-        elif node.name == "AnimationStack" and name_of(node) != new and len(_stacks(document, name_of(node))) == 1:
-            rename_take(document, name_of(node), new)
-        node.values[position] = full_name
+        _rename_constraint_properties(document, names)
+        stacks = {
+            name_of(node): without_class(name)
+            for node, name in names.items()
+            if node.name == "AnimationStack" and old_names[node] not in kept
+        }
+        for node in tracked(list(_citing_nodes(document, list(objects)))):
+            values, parent_name = node.values, node.parent.name if node.parent else ""
+            for at, value in enumerate(values):
+                if (
+                    isinstance(value, str)
+                    and value in followed
+                    and holds_object_name(parent_name, node.name, values, at)
+                ):
+                    node.values[at] = followed[value]
+        rename_takes(document, stacks)
+        for node, name in tracked(list(names.items())):
+            node.values[node.types.index("S")] = name
 
 
-def rename_take(document: Document, old: str, new: str) -> None:
-    """Its stack, its entry in `Takes`, and whatever says that it is the active one."""
-    takes = [
-        node for node in document.find_all("Takes/Take") + document.find_all("Summary/Takes/Take") if _is_take(node)
-    ]
-    if not new or _stacks(document, new) or any(node.values[0] == new for node in takes):
-        raise FbxError(f"there is already a take called `{new}`" if new else "a take needs a name")
-    for stack in _stacks(document, old):
-        stack.values[1] = with_name(stack.values[1], new)
-    active = ("Takes/Current", "Summary/Takes/Current", "Documents/Document/Properties70/P[ActiveAnimStackName]")
-    for node in takes + [node for path in active for node in document.find_all(path)]:
-        if node.types[-1:] == "S" and node.values[-1] == old:
-            node.values[-1] = new
+def rename_takes(document: Document, names: dict[str, str]) -> None:
+    """Their stacks, their entries in `Takes`, and whatever says which is active."""
+    takes = take_nodes(document) if names else {}
+    counts = Counter(names.get(name, name) for name in takes)
+    for old, new in names.items():
+        if not new or counts[new] > 1:
+            raise document.error(f"two takes would be called `{new}`" if new else "a take needs a name")
+        for node in takes[old]:
+            node.values[node.name != "Take"] = new if node.name == "Take" else with_name(node.values[1], new)
+            for derived in node.find_all("FileName"):
+                if derived.values == [_take_file(old)]:
+                    derived.values[0] = _take_file(new)
+    for node in active_take_nodes(document) if names else ():
+        node.values[-1] = names.get(node.values[-1], node.values[-1])
 
 
-def _stacks(document: Document, name: str) -> list[Node]:
-    return [
-        node for node in document.find_all("Objects/AnimationStack") if name_position(node) and name_of(node) == name
-    ]
+def _take_file(name: str) -> str:
+    return name.replace(" ", "_") + ".tak"
 
 
 def _is_take(node: Node) -> bool:
     return node.name == "Take" and node.types == "S"
 
 
-def _rename_citations(node: Node, old: str, new: str) -> None:
-    document = node.document
-    others = [identity_of(other) for other in objects_in(document) if other is not node]
-    if new in others or new in ROOTS:
-        raise node.error(f"another object is called {new}, and version {document.version} knows objects by name")
-    # What cites a name that two objects had stays with the other.
-    for citing in [] if old in others or old in ROOTS else list(document.search(old, match_case=True)):
-        values, parent_name = citing.values, citing.parent.name if citing.parent else ""
-        for at, value in enumerate(values):
-            if isinstance(value, str) and value == old and holds_object_name(parent_name, citing.name, values, at):
-                citing.values[at] = new
+def _citing_nodes(document: Document, objects: list[Node]) -> Iterator[Node]:
+    has_ids = document.version >= FIRST_VERSION_WITH_IDS
+    for path in () if has_ids else ("Connections/*", "Relations/*", "Takes/Take/*", "Objects/Pose/PoseNode/Node"):
+        yield from document.find_all(path)
+    for owner in objects:
+        if not has_ids or owner.name in _CITING_KINDS:
+            yield from (node for node in owner.children if not has_slow_values(node))
+            yield from properties_of(owner).get("MoBuObjectFullName", ())
 
 
-def _rename_property(node: Node, name: str) -> None:
+def _rename_constraint_properties(document: Document, names: dict[Node, str]) -> None:
+    """A constraint calls a source's weight and offsets `Name.Weight`, `Name.Offset T` and so on."""
+    constraints = document.find_all("Objects/Constraint")
+    graph = Graph(document) if constraints else None
+    for constraint in constraints if graph else ():
+        sources = [graph.objects.get(link.child) for link in graph.incoming(constraint)] if graph else []
+        changed = {name_of(source): without_class(names[source]) for source in sources if source in names and source}
+        for name, nodes in properties_of(constraint).items():
+            source, dot, rest = name.rpartition(".")
+            if dot and source in changed and changed[source] != source:
+                _rename_property(nodes[0], f"{changed[source]}.{rest}", graph)
+
+
+def _rename_property(node: Node, name: str, graph: Graph | None = None) -> None:
     old, owner = node.values[0], node.parent and node.parent.parent
     stated = properties_of(owner) if owner else {}
     if not name or name in stated:
@@ -101,8 +197,7 @@ def _rename_property(node: Node, name: str) -> None:
     node.values[0] = name
     if not (owner and is_object(owner)) or len(stated.get(old, ())) > 1:
         return
-    identity = identity_of(owner)
-    graph = Graph(node.document)
+    identity, graph = identity_of(owner), graph or Graph(node.document)
     for link in graph.outgoing(owner) + graph.incoming(owner):
         values = link.node.values
         for end in end_positions(link.node) or ():

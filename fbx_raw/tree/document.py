@@ -14,7 +14,7 @@ from ..progress import spans
 from . import files, query
 from .children import ChildList
 from .drafts import entries_of
-from .journal import Change, Journal, State, Step
+from .journal import Call, Change, Journal, State, Step
 from .node import Node
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -35,12 +35,14 @@ class Document:
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
         self._root = Node(self, None, None)
         self._root._child_list = ChildList([Node(self, self._root, record) for record in self._source.top_level])
-        # Outside the tree, but a node so that the journal records a change of format like any other.
+        # These two are outside the tree, but nodes so that the journal records their changes like any other.
         self._format = Node(self, None, None)
         self._format._name, self._format._decoded = (
             "Format",
             Content((self._source.encoding, self._source.version), "SI"),
         )
+        self._comments = Node(self, None, None)
+        self._comments._name, self._comments._decoded = "Comments", Content(("kept",), "S")
         self._second_list = self._root.children[self._source.main_count :]
         self._path = None if path is None else Path(path).absolute()
         self._saved_change: Change | None = None
@@ -147,9 +149,9 @@ class Document:
     def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
         return self._root.add_drafts(drafts, index=self._top_index(index))
 
-    def edit(self, label: str) -> AbstractContextManager[list[Change]]:
+    def edit(self, label: str, call: Call | None = None) -> AbstractContextManager[list[Change]]:
         """Make the edits in a `with` block one undo step, all or nothing. The list is filled when it ends."""
-        return self._journal.step(label)
+        return self._journal.step(label, call)
 
     def undo(self) -> bool:
         """Take back the last step; False if there is none."""
@@ -162,6 +164,17 @@ class Document:
 
     def redo(self) -> bool:
         return self._journal.redo()
+
+    def drop_comments(self) -> None:
+        """Save a text file without its comments, apart from the SDK's headings."""
+        if self._source.without_comments(self._source.original) != self._source.original:
+            self._comments.set(["dropped"])
+
+    def copy(self) -> "Document":
+        """With the edits made, and no file of its own."""
+        copy = self._as_written()
+        copy.set_format(self.encoding, self.version)
+        return copy
 
     def set_format(self, encoding: str | None, version: int | None) -> None:
         from .conversion import checked_format
@@ -257,16 +270,22 @@ class Document:
             if wanted != (self._source.encoding, self._source.version):
                 output, self.notes = converted(self, wanted)
                 return output
-        return self._source.render(entries_of(self._root)) if self._has_edits() else [self._source.original]
+        return self._render_as_read()
+
+    def _render_as_read(self) -> Output:
+        if not self._has_edits():
+            return [self._source.original]
+        output = self._source.render(entries_of(self._root))
+        return [self._source.without_comments(b"".join(output))] if self._comments._edited else output
 
     def _has_edits(self) -> bool:
-        return self._root._dirty and self._journal.latest is not None
+        return (self._root._dirty or self._comments._dirty) and self._journal.latest is not None
 
     def _as_written(self) -> "Document":
         """A separate document of what saving would write, but in the format that this one was read in."""
         if not self._has_edits():
             return Document(self._source)
-        return Document(open_source(b"".join(self._source.render(entries_of(self._root))), self._source.file))
+        return Document(open_source(b"".join(self._render_as_read()), self._source.file))
 
     def _check_ending(self, path: PathLike, encoding: str | None) -> None:
         is_json = str(encoding or self.encoding).strip().lower() == "json"

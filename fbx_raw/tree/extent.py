@@ -1,5 +1,6 @@
 """Where a node lies in the file as it was opened, and how much work it is to read."""
 
+from ..codec.schema import holds_raw_data
 from .document import Document
 from .node import Node
 
@@ -26,6 +27,13 @@ def place_of(node: Node) -> str | None:
 def declared_array(node: Node) -> tuple[str, int] | None:
     """The type code and length that an undecoded array states."""
     return node._declared_array()
+
+
+def holds_array(node: Node) -> bool:
+    """Without decoding one that the file has under a name that is known for it."""
+    record = node._record
+    is_bulk = record and not node._edited and node._document._source.is_bulk(record)
+    return not holds_raw_data(node.name) if is_bulk else node._content().is_array
 
 
 def has_slow_values(node: Node) -> bool:

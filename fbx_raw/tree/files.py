@@ -60,6 +60,20 @@ def replace(path: str | os.PathLike[str], output: Output) -> None:
             _rename(temporary, target)
 
 
+def make_folder(path: Path) -> None:
+    with _reporting(path, "made"):
+        path.mkdir(parents=True, exist_ok=True)
+
+
+def create(path: Path, data: bytes) -> bool:
+    """Write a new file, and its folder. False if anything is there already."""
+    make_folder(path.parent)
+    with _reporting(path, "saved"), suppress(FileExistsError):
+        _create(path, [data], None)
+        return True
+    return False
+
+
 def update(
     path: Path, output: Output | None, *, expected: Output, force: bool, backup: bool, has_backup: bool
 ) -> Path | None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from ..codec.records import Content, Patch
 from ..errors import FbxError
@@ -83,11 +83,24 @@ class Change:
         return list(self._content(state).values) if state.present else None
 
 
+class Changes(list[Change]):
+    """What a tool changed, with `notes` on what else it did or had to leave."""
+
+    def __init__(self, changes: Iterable[Change], notes: Iterable[str]) -> None:
+        super().__init__(changes)
+        self.notes = list(notes)
+
+
+# A command with its options, as a recipe has it.
+Call: TypeAlias = tuple[str, dict[str, Any]]
+
+
 class Step(NamedTuple):
     """What one undo takes back."""
 
     label: str
     changes: list[Change]
+    call: Call | None = None  # that would do the same to another file
 
 
 class Journal:
@@ -113,7 +126,7 @@ class Journal:
             self._open.append(change)
 
     @contextmanager
-    def step(self, label: str) -> Iterator[list[Change]]:
+    def step(self, label: str, call: Call | None = None) -> Iterator[list[Change]]:
         """Nested steps become part of the outermost; one that fails takes back only its own changes."""
         outer = self._open
         changes = self._open = [] if outer is None else outer
@@ -129,7 +142,7 @@ class Journal:
             self._open = outer
         made += changes[first:]
         if outer is None and changes:
-            self._finish(Step(label, changes))
+            self._finish(Step(label, changes, call))
 
     def undo(self) -> bool:
         step = self._move(self.done, self.undone)

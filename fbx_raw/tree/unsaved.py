@@ -14,7 +14,7 @@ from .node import Node
 class UnsavedEdit(NamedTuple):
     """The net effect of all edits to one node."""
 
-    address: tuple[int, ...]  # its position among its siblings in the file, at each level; none for the format
+    address: tuple[int, ...]  # its position among its siblings in the file, at each level
     name: str | None = None
     content: Content | None = None
     patch: Patch | None = None
@@ -27,8 +27,12 @@ def unsaved_edits(document: Document) -> list[UnsavedEdit]:
     places = _Places(document)
     touched = [node for node in document._saved_states if node._parent and places.is_reachable(node)]
     touched.sort(key=lambda node: (places.address(node), places.of(node).among_all))
-    touched.append(document._format)
-    return [edit for node in touched if (edit := _edit(node, places.address(node)))]
+    addressed = [(places.address(node), node) for node in touched] + list(_hidden_nodes(document).items())
+    return [edit for address, node in addressed if (edit := _edit(node, address))]
+
+
+def _hidden_nodes(document: Document) -> dict[tuple[int, ...], Node]:
+    return {(): document._format, (-1,): document._comments}
 
 
 def apply_edits(document: Document, edits: list[UnsavedEdit], label: str) -> list[Change]:
@@ -44,7 +48,9 @@ def apply_edits(document: Document, edits: list[UnsavedEdit], label: str) -> lis
         return node
 
     changed = [
-        (node_at(edit.address) if edit.address else document._format, edit) for edit in edits if not edit.inserted
+        (_hidden_nodes(document).get(edit.address) or node_at(edit.address), edit)
+        for edit in edits
+        if not edit.inserted
     ]
     runs: dict[tuple[Node, int], list[Draft]] = {}
     for edit in edits:

@@ -12,7 +12,7 @@ from ..scene.graph import ROOTS, Graph, end_positions
 from ..scene.objects import name_position
 from ..scene.properties import value_count, value_start
 from ..scene.ticks import Clock, is_time
-from ..tools.renaming import rename_node, rename_object
+from ..tools.renaming import rename_node, rename_objects
 from ..tools.typed_values import assign, parse_value, with_class
 from ..tree import display
 from ..tree.node import Node
@@ -64,7 +64,7 @@ def enter(node: Node, position: int, text: str) -> None:
     """Give one field the text that was typed into it."""
     value = parse_value(node, text, node.types[position], whole=True)
     if position == name_position(node):
-        rename_object(node, with_class(node, position, value))
+        rename_objects(node.document, {node: with_class(node, position, value)})
     elif position == 0 and (value_start(node) or node.name == "Take"):
         rename_node(node, value)
     else:

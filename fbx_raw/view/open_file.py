@@ -9,9 +9,11 @@ from ..escapes import printable
 from ..scene.graph import Graph
 from ..scene.objects import FIRST_VERSION_WITH_IDS, owner_of
 from ..scene.settings import Settings
+from ..scene.takes import takes_in
 from ..scene.ticks import USUAL_CLOCK, Clock, clock_of
 from ..tools.info import info
 from ..tools.sizes import sizes
+from ..tools.textures import textures_in
 from ..tree.document import Document
 from ..tree.node import Node
 from .change_rows import ChangeRow, change_row, listed_changes
@@ -49,7 +51,9 @@ class OpenFile:
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)))
         self.sighting = Deferred(jobs, "Measuring the scene", lambda: sighting_of(document))
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
-        self.changes_pager = Pager(6)
+        self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document))
+        self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document))
+        self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8)}
         self.scene: Deferred[SceneTree] = Deferred(jobs, "Arranging the scene", self._arrange_scene)
         self._jobs = jobs
         self._tree_outline = Outline(NodeTree(document))
@@ -93,9 +97,8 @@ class OpenFile:
         if self._revision == self.document.revision or self._jobs.command:
             return
         self._revision, self._clock, self._settings, self.problem = self.document.revision, None, None, ""
-        for deferred in self.summary, self.sizes, self.sighting, self.changes:
-            deferred.reset()
-        self.changes_pager.go_to(0)
+        self._reset_overviews()
+        self.pagers["changes"].go_to(0)
         graph = self.graph.peek()
         if graph is None or not graph.is_current:
             self.graph.reset()
@@ -116,6 +119,7 @@ class OpenFile:
 
     def after_save(self) -> None:
         self.disk.settle()
+        self.textures.reset()  # it may now lie in another folder
         self.recovery.forget()
         self.recovery.look_for_offers()
 
@@ -124,8 +128,9 @@ class OpenFile:
         self._select(None)
         self.forget_search()
         self.disk.settle()
-        for deferred in self.summary, self.graph, self.sizes, self.sighting, self.changes, self.scene:
-            deferred.reset()
+        self._reset_overviews()
+        self.graph.reset()
+        self.scene.reset()
 
     def outlook(self, tool: str, options: dict[str, Any]) -> Outlook:
         self._settings = self._settings or Settings(self.document)
@@ -177,7 +182,11 @@ class OpenFile:
         return self.graph.peek() or Graph(self.document)
 
     def pager(self, name: str) -> Pager:
-        return self.selection.pagers[name] if self.selection and name != "changes" else self.changes_pager
+        return self.pagers.get(name) or (self.selection.pagers[name] if self.selection else Pager(1))
+
+    def _reset_overviews(self) -> None:
+        for deferred in self.summary, self.sizes, self.sighting, self.changes, self.textures, self.takes:
+            deferred.reset()
 
     def _select(self, node: Node | None) -> None:
         if node is self.node:
@@ -193,4 +202,4 @@ class OpenFile:
 
     def _list_changes(self) -> list[ChangeRow]:
         listed = listed_changes(self.document)
-        return [change_row(change) for change in listed[self.changes_pager.fit(len(listed))]]
+        return [change_row(change) for change in listed[self.pagers["changes"].fit(len(listed))]]

@@ -5,6 +5,7 @@ from pathlib import Path
 from ..errors import FbxError
 from ..tree.document import load
 from ..tree.files import identity
+from .batch_log import BatchLog
 from .clipboard import Clipboard
 from .comparison import Comparison
 from .disk_watch import stamp_of
@@ -25,6 +26,7 @@ class Workspace:
         """`folder` is for unsaved edits and the list of recent files."""
         self.files: list[OpenFile] = []  # in the order they were opened
         self.comparison: Comparison | None = None
+        self.batch: BatchLog | None = None
         self.clipboard = Clipboard()
         self.recent = RecentFiles(folder / "recent.json" if folder and has_window else None)
         self.jobs.may_pause = has_window
@@ -139,6 +141,8 @@ class Workspace:
     def pager(self, name: str) -> Pager:
         if name == "differences" and self.comparison:
             return self.comparison.pager
+        if name == "batch" and self.batch:
+            return self.batch.pager
         return self.active.pager(name) if self.active else Pager(1)
 
     def turn_page(self, name: str, pages: int) -> None:

@@ -23,7 +23,7 @@ def steps():
 
     bpy.ops.fbx_raw.set_value(path="Objects/Model[Robot]/*/P[Lcl Translation]", value="0,2,0")
     bpy.ops.fbx_raw.set_value(path="**/Vertices", value="0.4", at=2)
-    bpy.ops.fbx_raw.remove(path="Objects/Video")
+    bpy.ops.fbx_raw.remove(path="Objects/Video", raw=True)
     yield from sidebar.settle()
     yield from sidebar.screenshot("compare")
     yield from sidebar.click("show_difference(index=1, side=1)")

@@ -10,6 +10,7 @@ VIEWS = {
     "scene": ("Objects/Model[Robot]/Properties70/P[InheritType]", "Nodes", "Properties", "Values"),
     "links": ("Objects/Model[Robot]", "Connections", "Location", "Sizes"),
     "space": (None, "Axes & Units", "Compare"),
+    "chores": (None, "Textures", "Takes", "Clean Up", "Recipe"),
     "array": ("**/Vertices", "Values"),
     "image": ("**/Content", "Values"),
     "color": ("**/P[DiffuseColor]", "Values"),

@@ -14,17 +14,6 @@ from .source import check_name, literal_entity, with_letter_flags
 from .spelling import Style
 
 _RULE = b";" + b"-" * 66
-_HEADINGS = {
-    "Documents": b"; Documents Description",
-    "Document": b"; Document Description",
-    "References": b"; Document References",
-    "Definitions": b"; Object definitions",
-    "Objects": b"; Object properties",
-    "Relations": b"; Object relations",
-    "Connections": b"; Object connections",
-    "Takes": b";Takes section",
-    "Version5": b";Version 5 settings",
-}
 _STYLES = [Style(b"\t" * depth, b"\t", b"\n") for depth in range(MAX_DEPTH + 1)]
 _UNTYPED = "text has no type codes, so these values may read back with another type or precision"
 _PACKED = "text before version 7200 cannot hold the tangent weights that are packed as a NaN"
@@ -41,7 +30,7 @@ class AsciiRewriter(Rewriter):
     def write(self, lists: list[list[Entry]]) -> list[Chunk]:
         self._out.put(b"; FBX %s project file\n; %s\n\n" % (spelling.dotted(self.version), b"-" * 52))
         for entry in (entry for entries in lists for entry in entries if not isinstance(entry, Removed)):
-            if heading := _HEADINGS.get(entry.name if isinstance(entry, Draft) else entry[0]):
+            if heading := spelling.HEADINGS.get(entry.name if isinstance(entry, Draft) else entry[0]):
                 self._out.put(b"\n%s\n%s\n\n" % (heading, _RULE))
             self.write_entries([entry])
         return self._out.finish()

@@ -85,6 +85,11 @@ class AsciiSource(Source):
             raise FbxError(f"an ASCII file cannot hold the text {entity}, which reads as {character!r}")
         return with_letter_flags(content)
 
+    def without_comments(self, written: bytes) -> bytes:
+        from .comments import without_comments
+
+        return without_comments(written)
+
     def render(self, top_level: list[Entry]) -> Output:
         from .writer import render
 

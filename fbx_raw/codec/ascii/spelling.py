@@ -11,6 +11,17 @@ from ..numbers import format_real
 from ..records import Value
 from . import syntax
 
+HEADINGS = {
+    "Documents": b"; Documents Description",
+    "Document": b"; Document Description",
+    "References": b"; Document References",
+    "Definitions": b"; Object definitions",
+    "Objects": b"; Object properties",
+    "Relations": b"; Object relations",
+    "Connections": b"; Object connections",
+    "Takes": b";Takes section",
+    "Version5": b";Version 5 settings",
+}
 _NON_FINITE = {"inf": "1.#INF", "-inf": "-1.#INF", "nan": "1.#NAN"}
 # Multiples of three, so that no piece but the last is padded and joining before decoding works too.
 _RAW_PIECE_BYTES = {"BinaryData": 2688}

@@ -3,6 +3,7 @@
 from ...errors import FbxError
 from ...escapes import to_bytes
 from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, record_of
+from ..stamps import file_id, footer_id, is_creation_time
 from .encode import encode_values
 from .footer import moved_footer
 from .layout import HEADER_SIZE
@@ -21,6 +22,13 @@ def render(source: BinarySource, top_level: list[Entry]) -> Output:
     from .offsets import ShiftedOutput
 
     return ShiftedOutput(source, writer.chunks, writer.moved)
+
+
+def _new_footer_id(entries: list[Entry]) -> bytes:
+    """Empty unless the list has been given a creation time together with the file id that follows from it."""
+    edited = {entry.name: entry.content.values for entry in entries if isinstance(entry, Draft) and entry.content}
+    time = next(iter(edited.get("CreationTime", ())), None)
+    return footer_id(str(time)) if is_creation_time(time) and edited.get("FileId") == (file_id(str(time)),) else b""
 
 
 class _Writer:
@@ -60,7 +68,8 @@ class _Writer:
             return top_list.records_end
         growth = (self.size - list_start) - (top_list.records_end - top_list.start)
         self.copy(top_list.records_end, footer.start)
-        self.emit(moved_footer(self.source.data, self.layout, footer, self.size, growth))
+        moved, new_id = moved_footer(self.source.data, self.layout, footer, self.size, growth), _new_footer_id(entries)
+        self.emit(new_id + moved[len(new_id) :])
         return footer.end
 
     def entries(self, entries: list[Entry], parent_name: str) -> None:

@@ -1,0 +1,96 @@
+"""The files that a scene uses. Each has its path in a `Video` and in the textures that show it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..tree.extent import has_slow_values
+from ..tree.node import Node
+from .network import Network
+from .properties import properties_of
+from .stored_paths import file_name, local_path, with_slashes
+
+_FULL_PATHS = ("FileName", "Filename", "OriginalFilename", "Path")
+_RELATIVE_PATHS = ("RelativeFilename", "RelPath")
+
+
+class Medium(NamedTuple):
+    holder: Node | None  # a `Video` or an `Audio`
+    textures: list[Node]
+
+    @property
+    def objects(self) -> list[Node]:
+        return [*filter(None, [self.holder]), *self.textures]
+
+    @property
+    def path(self) -> str:
+        return next(filter(None, (node.values[-1] for node in self.path_nodes(relative=False))), "")
+
+    @property
+    def relative_path(self) -> str:
+        return next(filter(None, (node.values[-1] for node in self.path_nodes(relative=True))), "")
+
+    @property
+    def file_name(self) -> str:
+        return file_name(self.relative_path) or file_name(self.path)
+
+    @property
+    def key(self) -> object:
+        """Media with one path are one file, which exporters embed only once."""
+        return with_slashes(self.path or self.relative_path) or self.objects[0]
+
+    @property
+    def content(self) -> Node | None:
+        """Unless it is empty."""
+        node = self.holder and self.holder.find("Content")
+        return node if node and (has_slow_values(node) or (node.types == "R" and node.values[0])) else None
+
+    def path_nodes(self, relative: bool) -> Iterator[Node]:
+        """Their last value is the path."""
+        names = _RELATIVE_PATHS if relative else _FULL_PATHS
+        for owner in self.objects:
+            stated = properties_of(owner)
+            nodes = [node for node in owner.children if node.name in names] + [
+                node for name in names for node in stated.get(name, ())
+            ]
+            yield from (node for node in nodes if node.types[-1:] == "S")
+
+    def file_on_disk(self, fbx: Path | None) -> Path | None:
+        """Where importers look: by each path, and by name beside the FBX and in its `.fbm` folder."""
+        folder, name = fbx and fbx.parent, self.file_name
+        by_name = [name, f"{fbx.stem}.fbm/{name}"] if fbx and name else []
+        places = (local_path(stored, folder) for stored in (self.relative_path, self.path, *by_name))
+        return next((place for place in places if place and os.path.isfile(place)), None)
+
+
+def media_of(network: Network) -> list[Medium]:
+    """Textures that are made by a formula have no path, and are left out."""
+    shown: dict[Node, list[Node]] = {node: [] for node in network.objects if node.name in ("Video", "Audio")}
+    lone: list[Node] = []
+    for texture in (node for node in network.objects if node.name == "Texture"):
+        video = next(
+            (other for other, _ in network.children(texture) if isinstance(other, Node) and other in shown), None
+        )
+        (shown[video] if video else lone).append(texture)
+    media = [Medium(video, textures) for video, textures in shown.items()] + [
+        Medium(None, [texture]) for texture in lone
+    ]
+    return [medium for medium in media if medium.file_name or medium.content]
+
+
+def embedded_by_key(media: list[Medium]) -> dict[object, Node]:
+    return {medium.key: content for medium in reversed(media) if (content := medium.content)}
+
+
+def slots_of(network: Network, texture: Node) -> list[str]:
+    """`Material Paint: DiffuseColor`, also through a layered texture."""
+    ties = network.parents(texture)
+    ties += [
+        tie
+        for other, _ in ties
+        if isinstance(other, Node) and other.name == "LayeredTexture"
+        for tie in network.parents(other)
+    ]
+    users = [(other, slot) for other, (_, slot) in ties if isinstance(other, Node) and other.name != "LayeredTexture"]
+    return [": ".join(filter(None, [network.title(other), slot])) for other, slot in users]

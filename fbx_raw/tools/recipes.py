@@ -1,0 +1,172 @@
+"""Recipes: a TOML file of steps, each a command with its options. It is data, and nothing in it is run as code."""
+
+import os
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import FbxError, require
+from ..tree import files
+from ..tree.conversion import read_encoding
+from ..tree.document import Document, PathLike
+from ..tree.journal import Call, Changes
+from ..tree.paths import parse_path
+from .bake import bake, read_target
+from .convert import check_request, convert
+from .edit import TOP_LEVEL, add, remove, set_value
+from .fix import fix, read_request
+from .renaming import rename, rename_pattern
+from .scrub import scrub
+from .takes import check_takes, takes
+from .textures import check_textures, textures
+
+FORMAT = 1
+
+_TEXT, _SWITCH, _NUMBER, _LIST = (str,), (bool,), (int, float), (list,)
+_KIND_NAMES = {str: "text in quotes", bool: "true or false", int: "a number", float: "a number", list: "a list"}
+_FOLDERS = ("search", "extract", "split")
+_STEP_LINE = re.compile(r"^[ \t]*\[\[\s*step\s*\]\]", re.MULTILINE)
+_AXES: dict[str, tuple[type, ...]] = {"up": _TEXT, "front": _TEXT, "unit": _TEXT + _NUMBER}
+
+
+class _Tool(NamedTuple):
+    run: Callable[..., Any]
+    options: dict[str, tuple[type, ...]]
+    check: Callable[[dict[str, Any]], object]  # given every option, with None for those left out
+    required: tuple[str, ...] = ()
+
+
+def _check_convert(options: dict[str, Any]) -> None:
+    check_request(**options)
+    if options["to"] and read_encoding(options["to"]) == "json":
+        raise FbxError("a recipe edits a file in place, so it cannot make JSON of it")
+
+
+def _check_any(check: Callable[..., object], options: dict[str, Any]) -> None:
+    if not any(options.values()):
+        raise FbxError("it has no option that does anything")
+    check(**options)
+
+
+_TOOLS = {
+    "set": _Tool(
+        set_value,
+        {"path": _TEXT, "value": _TEXT + _NUMBER + _LIST, "at": (int,), "all": _SWITCH},
+        lambda options: parse_path(options["path"]),
+        ("path", "value"),
+    ),
+    "add": _Tool(
+        add,
+        {"path": _TEXT, "text": _TEXT, "all": _SWITCH},
+        lambda options: options["path"] == TOP_LEVEL or parse_path(options["path"]),
+        ("path", "text"),
+    ),
+    "remove": _Tool(
+        remove, {"path": _TEXT, "all": _SWITCH, "raw": _SWITCH}, lambda options: parse_path(options["path"]), ("path",)
+    ),
+    "fix": _Tool(fix, _AXES | {"fps": _TEXT + _NUMBER, "made_in": _TEXT}, lambda options: read_request(**options)),
+    "bake": _Tool(bake, _AXES | {"push_down": _SWITCH, "preset": _TEXT}, lambda options: read_target(**options)),
+    "convert": _Tool(convert, {"to": _TEXT, "version": (int,)}, _check_convert),
+    "rename": _Tool(
+        rename,
+        {"old": _TEXT, "new": _TEXT, "regex": _SWITCH, "kind": _TEXT},
+        lambda options: rename_pattern(options["old"], options["new"], options["regex"]),
+        ("old", "new"),
+    ),
+    "takes": _Tool(
+        takes,
+        {"rename": _LIST, "keep": _TEXT + _LIST, "drop": _TEXT + _LIST, "split": _TEXT},
+        lambda options: _check_any(check_takes, options),
+    ),
+    "textures": _Tool(
+        textures,
+        {
+            "replace": _LIST,
+            "search": _TEXT,
+            "extract": _TEXT,
+            "unembed": _SWITCH,
+            "embed": _SWITCH,
+            "relative": _SWITCH,
+        },
+        lambda options: _check_any(check_textures, options),
+    ),
+    "scrub": _Tool(scrub, {}, lambda options: None),
+}
+
+
+class Recipe(NamedTuple):
+    steps: list[Call]
+
+
+def apply(
+    document: Document, recipe: Recipe | PathLike, *, destination: PathLike | None = None, dry_run: bool = False
+) -> Changes:
+    """Run every step, or if one fails none. `destination` and `dry_run` are as for `textures`."""
+    require(document, Document, "the document")
+    steps, notes = (recipe if isinstance(recipe, Recipe) else load_recipe(recipe)).steps, list[str]()
+    extras: dict[str, dict[str, Any]] = {
+        "takes": {"dry_run": dry_run},
+        "textures": {"dry_run": dry_run, "destination": destination},
+    }
+    with document.edit("Apply Recipe") as changes:
+        for number, (command, options) in enumerate(steps, 1):
+            try:
+                notes += getattr(_TOOLS[command].run(document, **options, **extras.get(command, {})), "notes", ())
+            except FbxError as error:
+                raise FbxError(
+                    f"step {number} ({command}): {error.cause}", file=error.file, place=error.place
+                ) from None
+    return Changes(changes, notes)
+
+
+def load_recipe(path: PathLike) -> Recipe:
+    """Every step is checked. Folders in it start from the recipe's own."""
+    data, name = files.read(path), os.fspath(path)
+    try:
+        text = data.decode("utf-8-sig")
+        table = tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise FbxError("a recipe is UTF-8 text, and this is not", file=name) from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = "; write a Windows path in 'single quotes'" if re.search("scape|hex value", str(error)) else ""
+        raise FbxError(f"this is not valid TOML: {error}{hint}", file=name) from None
+    if table.get("version") != FORMAT or isinstance(table["version"], bool):
+        raise FbxError(f"a recipe starts with `version = {FORMAT}`; a higher one needs a later FBX Raw", file=name)
+    steps = table.get("step")
+    if (
+        set(table) != {"version", "step"}
+        or not isinstance(steps, list)
+        or not all(isinstance(step, dict) for step in steps)
+    ):
+        found = "".join(f", not `{key}`" for key in table if key not in ("version", "step"))
+        raise FbxError(f"after its version a recipe has steps, each under `[[step]]`{found}", file=name)
+    lines = [text.count("\n", 0, match.start()) + 1 for match in _STEP_LINE.finditer(text)]
+    calls = []
+    for number, step in enumerate(steps, 1):
+        try:
+            calls.append(_checked(step, Path(path).absolute().parent))
+        except FbxError as error:
+            line = f", line {lines[number - 1]}" if len(lines) == len(steps) else ""
+            raise FbxError(error.cause, file=name, place=f"step {number}{line}") from None
+    return Recipe(calls)
+
+
+def _checked(step: dict[str, Any], folder: Path) -> Call:
+    options = {name.replace("-", "_"): value for name, value in step.items()}
+    command = options.pop("command", None)
+    if not isinstance(command, str) or command not in _TOOLS:
+        raise FbxError(f"its `command` is {'missing' if command is None else f'`{command}`'}; use {', '.join(_TOOLS)}")
+    tool = _TOOLS[command]
+    for name, value in options.items():
+        if name not in tool.options:
+            raise FbxError(f"{command} has no option `{name}`; it has {', '.join(tool.options) or 'none'}")
+        if type(value) not in tool.options[name]:
+            raise FbxError(
+                f"`{name}` takes {' or '.join(dict.fromkeys(_KIND_NAMES[kind] for kind in tool.options[name]))}"
+            )
+    if missing := [name for name in tool.required if name not in options]:
+        raise FbxError(f"{command} needs `{missing[0]}`")
+    tool.check(dict.fromkeys(tool.options) | options)
+    return command, options | {name: folder / options[name] for name in _FOLDERS if name in options}

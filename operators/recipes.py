@@ -1,0 +1,120 @@
+"""Saving the edits as a recipe, and applying one to the active file or to files on disk."""
+
+import os
+from argparse import Namespace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+
+from ..fbx_raw import FbxError, apply, load_recipe
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.progress import checkpoint, listener
+from ..fbx_raw.tools.recording import save_recipe
+from ..fbx_raw.tree.display import counted
+from ..fbx_raw.view.batch_log import BatchEntry, BatchLog
+from .base import FRESH, ChoosesFile, FileOperator
+from .running import Command, Result
+from .state import sidebar, workspace
+
+
+class FBXRAW_PG_recipe(bpy.types.PropertyGroup):
+    if not TYPE_CHECKING:
+        path: StringProperty(name="Recipe", description="A .toml file of steps", subtype="FILE_PATH")
+        folder: StringProperty(name="Folder", description="Stands for all the FBX files under it", subtype="DIR_PATH")
+
+
+class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
+    """Write these edits as steps that can be applied to other files"""
+
+    bl_idname = "fbx_raw.save_recipe"
+    bl_label = "Save Recipe"
+    if not TYPE_CHECKING:
+        check_existing: BoolProperty(default=True, options={"HIDDEN"})
+        filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        self.filepath = self.filepath or os.path.join(os.path.dirname(str(self.file.document.path)), "recipe.toml")
+        return self.browse(context)
+
+    def check(self, context: bpy.types.Context | None) -> bool:
+        return self.ensure_ending(".toml", (".fbx", ".json"))
+
+    def command(self) -> Command:
+        path = self.chosen_path()
+
+        def finish(left_out: list[str]) -> str:
+            sidebar(bpy.context).recipe.path = path
+            lacks = [f"left out {counted(len(left_out), 'edit')} that would fit no other file", *left_out[:3]]
+            return printable("; ".join([f"Wrote {os.path.basename(path)}", *lacks * bool(left_out)]))
+
+        return Command("Saving the recipe", partial(save_recipe, self.file.document, path), finish)
+
+
+class FBXRAW_OT_apply(FileOperator):
+    """Run a recipe's steps on the open file, or on the files on disk that are given"""
+
+    bl_idname = "fbx_raw.apply"
+    bl_label = "Apply Recipe"
+    bl_options = {"INTERNAL"}
+    if TYPE_CHECKING:
+        recipe: str
+        files: str
+        dry_run: bool
+        backup: bool
+    else:
+        recipe: StringProperty(name="Recipe", description="The .toml file", options=FRESH)
+        files: StringProperty(name="Files", description="A file or a folder to edit in place", options=FRESH)
+        dry_run: BoolProperty(name="Dry Run", description="With files, write nothing", options=FRESH)
+        backup: BoolProperty(name="Backup", description="Keep each previous file", default=True, options=FRESH)
+
+    @classmethod
+    def obstacle(cls) -> str:
+        return ""
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        if properties.dry_run:
+            return "See what the recipe would change in the folder's files, and write nothing"
+        if properties.files:
+            return "Run the recipe on each FBX file under the folder, and save it with a backup"
+        return "Run the recipe on the open file, as one undo step"
+
+    def command(self) -> Command:
+        recipe, files = bpy.path.abspath(self.recipe), bpy.path.abspath(self.files)
+        if not recipe:
+            raise FbxError("no recipe was given")
+        if not files:
+            if self.dry_run or self.properties.is_property_set("files") or not workspace.active:
+                raise FbxError("no files were given")
+            return self.edit(partial(apply, self.file.document, recipe))
+        log = workspace.batch = BatchLog(self.dry_run)
+
+        def finish(_result: None) -> str:
+            if failures := [entry for entry in log.entries if entry.outcome == "failed"]:
+                raise FbxError(f"{log.summary}; {failures[0].name}: {failures[0].text}")
+            return log.summary
+
+        return Command("Applying the recipe", partial(_apply_to_files, recipe, files, self.backup, log), finish)
+
+
+def _apply_to_files(recipe: str, files: str, backup: bool, log: BatchLog) -> None:
+    from ..fbx_raw.cli.batch import outcome_of, run_all
+    from ..fbx_raw.cli.targets import plan
+
+    writing = {"dry_run": log.dry_run, "no_backup": not backup, "force": False}
+    options = Namespace(steps=load_recipe(recipe), jobs=1, json=False, **writing)
+    targets, _ = plan([files], None, str)
+    log.total = len(targets)
+    if hear := listener.get():  # the bar counts files, not the stages within one
+        listener.set(lambda _fraction: hear(log.done / log.total))
+    for target, report in zip(targets, run_all("apply", options, targets, use_threads=False), strict=True):
+        name = os.path.basename(files) if target.file == files else os.path.relpath(target.file, files)
+        more = f" (and {len(report.lines) - 1:,} more)" * (len(report.lines) > 1)
+        error = report.fields.get("error", "").removeprefix(printable(f"{target.file}: "))
+        log.add(BatchEntry(printable(name), outcome_of(report), error or "".join(report.lines[:1]) + more))
+        checkpoint()
+
+
+CLASSES = (FBXRAW_PG_recipe, FBXRAW_OT_save_recipe, FBXRAW_OT_apply)

@@ -1,0 +1,80 @@
+"""Textures, takes, names and scrubbing."""
+
+from typing import Any
+
+import bpy
+
+from ..fbx_raw.escapes import escape, printable
+from ..fbx_raw.view.listings import take_length
+from ..fbx_raw.view.open_file import OpenFile
+from .base import FilePanel, Layout, button, enabled_if, hint, label, link, page_row, paragraph, ready
+
+_STATUS_ICONS = {"embedded": "PACKAGE", "found": "CHECKMARK", "missing": "ERROR"}
+
+
+class FBXRAW_PT_textures(FilePanel):
+    bl_label = "Textures"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        found = ready(layout, file.textures)
+        if found == []:
+            hint(layout, "It has no textures")
+        if not found:
+            return
+        for texture in found[file.pagers["textures"].fit(len(found))]:
+            column = layout.box().column(align=True)
+            column.scale_y = 0.85
+            title = f"{texture.name or 'Texture'}: {texture.status}"
+            link(column, file, printable(title), _STATUS_ICONS[texture.status], texture.node)
+            paragraph(column, printable(texture.relative_path or texture.path), 0.95)
+            for slot in texture.slots[:2]:
+                hint(column, printable(slot.removeprefix("Material ")))
+        page_row(layout, "textures")
+        statuses = {texture.status for texture in found}
+        buttons: list[tuple[str, object, dict[str, Any]]] = [
+            ("Replace...", True, {"asks": "replace"}),
+            ("Make Relative", True, {"relative": True}),
+            ("Find Missing...", "missing" in statuses, {"asks": "search"}),
+            ("Extract...", "embedded" in statuses, {"asks": "extract"}),
+            ("Embed", "found" in statuses, {"embed": True}),
+            ("Unembed", "embedded" in statuses, {"unembed": True}),
+        ]
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for text, is_enabled, options in buttons:
+            button(enabled_if(grid, is_enabled), "textures", text, **options)
+
+
+class FBXRAW_PT_takes(FilePanel):
+    bl_label = "Takes"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        found = ready(layout, file.takes)
+        if found == []:
+            hint(layout, "It has no takes")
+        if not found:
+            return
+        for take in found[file.pagers["takes"].fit(len(found))]:
+            column, name = layout.box().column(align=True), escape(take.name)
+            row = column.row(align=True)
+            label(row, name, "ACTION")
+            button(row, "takes", "", "GREASEPENCIL", asks="rename", rename=name, rename_to=name)
+            button(enabled_if(row, len(found) > 1), "takes", "", "SOLO_ON", keep=name)
+            button(row, "takes", "", "TRASH", drop=name)
+            hint(column, take_length(take))
+        page_row(layout, "takes")
+        if len(found) == 1:
+            button(layout, "takes", "Name It After the File", rename="*", rename_to="{file}")
+        else:
+            button(layout, "takes", "Split Into Files...", asks="split")
+
+
+class FBXRAW_PT_clean_up(FilePanel):
+    bl_label = "Clean Up"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+        column = layout.column(align=True)
+        button(column, "rename", "Replace in Names...", "SORTALPHA")
+        button(column, "scrub", "Scrub Private Data", "HIDE_ON")

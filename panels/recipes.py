@@ -1,0 +1,34 @@
+"""Applying a recipe, and what became of each file."""
+
+import bpy
+
+from ..operators.state import sidebar, workspace
+from .base import Layout, Panel, button, enabled_if, label, labelled, page_row, paragraph
+
+_ICONS = {"changed": "CHECKMARK", "unchanged": "DOT", "failed": "ERROR"}
+
+
+class FBXRAW_PT_recipe(Panel):
+    bl_label = "Recipe"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def fill(self, context: bpy.types.Context, layout: Layout) -> None:
+        choices, log = sidebar(context).recipe, workspace.batch
+        layout.enabled = workspace.jobs.command is None
+        labelled(layout, "Recipe", 0.25).prop(choices, "path", text="")
+        button(
+            enabled_if(layout, choices.path and workspace.active), "apply", "Apply to Open File", recipe=choices.path
+        )
+        labelled(layout, "Folder", 0.25).prop(choices, "folder", text="")
+        row = enabled_if(layout, choices.path and choices.folder)
+        button(row, "apply", "Dry Run", recipe=choices.path, files=choices.folder, dry_run=True)
+        button(row, "apply", "Apply to Folder", recipe=choices.path, files=choices.folder)
+        if not (log and log.total):
+            return
+        paragraph(layout, log.summary)
+        for entry in log.entries[log.pager.fit(log.done)]:
+            column = layout.box().column(align=True)
+            column.scale_y = 0.85
+            label(column, entry.name, _ICONS[entry.outcome])
+            paragraph(column, entry.text, 0.95)
+        page_row(layout, "batch")

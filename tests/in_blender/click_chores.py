@@ -1,0 +1,51 @@
+"""Textures, takes, names, scrubbing, and those edits as a recipe for a folder. Argument: the studio's file."""
+
+import bpy
+from bl_ext.user_default.fbx_raw import fbx_raw
+from bl_ext.user_default.fbx_raw.operators.state import workspace
+from driver import ARGUMENTS, FOLDER, Sidebar, pick_in_file_browser, play, until
+
+
+def steps():
+    sidebar = Sidebar()
+    yield from sidebar.show()
+    bpy.ops.fbx_raw.open(filepath=str(ARGUMENTS[0]))
+    document = workspace.active.document
+    yield from sidebar.only("Textures", "Takes", "Clean Up")
+    yield from sidebar.screenshot("chores")
+    yield from sidebar.click('asks="extract"')
+    yield from pick_in_file_browser(FOLDER / "any")
+    yield from sidebar.click('asks="replace"', across=0.3)
+    yield from sidebar.type("c:/users", then="TAB")
+    yield from sidebar.type("D:/art")
+    yield from sidebar.screenshot("dialog", in_place=True)
+    yield from sidebar.press("RET")
+    assert fbx_raw.textures(document)[0].path.startswith("D:/art/")
+
+    yield from sidebar.only("Takes", "Clean Up")
+    yield from sidebar.click('drop="Walk"', across=0.81)
+    yield from sidebar.click("{file}")
+    assert fbx_raw.info(document).takes == ["hero"]
+    yield from sidebar.click("fbx_raw.rename")
+    yield from sidebar.type("mixamorig:")
+    yield from sidebar.press("RET")
+    yield from sidebar.click("fbx_raw.scrub")
+
+    yield from sidebar.only("Changes")
+    yield from sidebar.click("fbx_raw.save_recipe")
+    yield from pick_in_file_browser(FOLDER / "steps.toml")
+    yield from sidebar.only("File", "Recipe")
+    bpy.ops.fbx_raw.close()
+    yield from sidebar.type_into("recipe.folder", str(FOLDER / "clips"))
+    yield from sidebar.click("dry_run=True", across=0.3)
+    yield from until(lambda: workspace.batch and workspace.batch.done)
+    yield from sidebar.press("ESC")
+    yield from sidebar.settle()
+    assert "would change" in workspace.batch.summary and "not reached" in workspace.batch.summary
+    yield from sidebar.click('clips")', across=0.7)
+    yield from sidebar.settle()
+    assert workspace.batch.summary == "300 files: 299 changed, 0 unchanged, 1 failed"
+    yield from sidebar.screenshot("recipe")
+
+
+play(steps())

@@ -1,0 +1,133 @@
+"""Names, takes, deleting and scrubbing."""
+
+import struct
+import zlib
+
+import builder
+import pytest
+import robot
+from studio import USER, studio
+
+from fbx_raw import FbxError, dumps, load, loads, remove, rename, scrub, takes, textures
+from fbx_raw.codec.stamps import USUAL_CREATION_TIME
+from fbx_raw.scene.graph import ROOTS, Graph
+from fbx_raw.scene.objects import name_of
+
+
+def names(document, kind):
+    return [name_of(node) for node in document.find_all(f"Objects/{kind}")]
+
+
+def assert_in_step(document):
+    graph = Graph(document)
+    assert graph.cited <= {*graph.objects, *ROOTS}
+    assert all(node.values[0] in graph.objects for node in document.find_all("**/PoseNode/Node"))
+    counts = {entry.values[0]: entry.children[0].values[0] for entry in document.find_all("Definitions/ObjectType")}
+    assert counts == {kind: len(names(document, kind)) for kind in counts}
+    assert document.find("Definitions/Count").values == [sum(counts.values())]
+
+
+def test_whatever_cites_a_name_follows(hero):
+    rename(hero, "mixamorig:", "")
+    assert names(hero, "Model") == ["Body", "Hat", "Hips", "Spine"] and b"mixamorig" not in dumps(hero)
+    rename(hero, r"^(s)kin$", r"\1carf", regex=True, kind="video")
+    assert names(hero, "Texture")[0] == "skin" and hero.find("**/Media").values == ["Video::scarf"]
+    assert_in_step(hero)
+
+
+def test_names_may_collide_only_where_ids_tell_objects_apart(hero):
+    if hero.version >= 7000:
+        assert rename(hero, "Hat", "Body", kind="Model")
+    else:
+        with pytest.raises(FbxError, match="knows objects by name"):
+            rename(hero, "Hat", "Body")
+    with pytest.raises(FbxError, match="not valid"):
+        rename(hero, "(", "", regex=True)
+
+
+def test_takes_are_listed_renamed_and_dropped_in_step(hero):
+    assert takes(hero) == [("Walk", 1, 24, True), ("mixamo.com", 2, 48, False)]
+    with pytest.raises(FbxError, match="two takes"):
+        takes(hero, rename=("*", "{file}"))
+    with pytest.raises(FbxError, match="no take matches `Run`; it has `Walk`"):
+        takes(hero, keep="Run")
+    takes(hero, drop="W*", rename=("mixamo.com", "{file}"))
+    assert takes(hero) == [("héro", 2, 48, True)] and b"Walk" not in dumps(hero)
+    assert names(hero, "Animation*") == (["héro", "2", "2", "2"] if hero.version >= 7000 else [])
+    assert_in_step(hero)
+
+
+def test_splitting(hero, tmp_path):
+    takes(hero, rename=("Walk", "../a|b"), split=tmp_path / "clips")
+    parts = {path.name: takes(load(path)) for path in (tmp_path / "clips").iterdir()}
+    assert parts == {"héro@.._a_b.fbx": [("../a|b", 1, 24, True)], "héro@mixamo.com.fbx": [("mixamo.com", 2, 48, True)]}
+    assert len(takes(hero)) == 2
+
+
+def test_what_is_shared_stays_until_its_last_user_goes(hero):
+    remove(hero, "Objects/Model[Hat]")
+    assert names(hero, "Material") == ["Paint"] and "Hat" not in names(hero, "Geometry")
+    remove(hero, "Objects/Model[Body]")
+    assert not any(names(hero, kind) for kind in ("Material", "Texture", "Video", "Geometry"))
+    assert hero.find("**/NbPoseNodes").values == [2]
+    assert_in_step(hero)
+
+
+def test_children_and_their_curves_go_with_a_parent(hero):
+    remove(hero, "Objects/Model[mixamorig:Hips]")
+    assert names(hero, "Model") == ["Body", "Hat"] and b"mixamorig" not in dumps(hero)
+    assert len(takes(hero)) == 2 and not names(hero, "AnimationCurve*")
+    assert_in_step(hero)
+    hero.undo()
+    assert dumps(hero) == hero.path.read_bytes()
+    assert len(remove(hero, "Objects/Model[mixamorig:Hips]", raw=True)) == 1
+
+
+def test_without_geometry_a_file_is_animation_only(write):
+    document = loads(write(robot.robot()))
+    remove(document, "Objects/Geometry", all=True)
+    assert not names(document, "Deformer") and names(document, "Model") and names(document, "AnimationCurve")
+
+
+def test_scrubbing(hero):
+    hero.find("Objects/Model[Body]").add("Note", [f"see /home/{USER}/notes/todo.txt"])
+    assert "backup" in scrub(hero).notes[-1]
+    data = dumps(hero)
+    assert USER.encode() not in data and b"2020" not in data and b"see todo.txt" in data
+    assert [texture.path for texture in textures(hero)] == ["maps\\skin.png", "maps\\bumps.png"]
+    assert scrub(hero) == [] and scrub(loads(data)) == []
+
+
+def test_scrubbing_reaches_comments_and_can_be_undone():
+    text = f"; made by {USER}\r\n".encode() + builder.to_ascii(builder.scene()).replace(b"hi", b"a;b")
+    document = loads(text)
+    scrub(document)
+    assert dumps(document) == text.replace(f"; made by {USER}".encode(), b"")
+    document.undo()
+    assert dumps(document) == text
+
+
+def test_scrubbing_reaches_the_second_list_and_both_footers():
+    nodes = studio(6100)
+    second = [*nodes[1:4], builder.block("Summary", nodes[5].children[-2])]
+    data = builder.to_binary(nodes, 6100, second_list=second).replace(builder.FOOTER_ID, bytes(range(16)))
+    document = loads(data)
+    scrub(document)
+    assert USER.encode() not in dumps(document) and dumps(document).count(builder.FOOTER_ID) == 2
+    assert [node.values for node in document.find_all("CreationTime")] == [[USUAL_CREATION_TIME]] * 2
+
+
+def test_scrubbing_reaches_an_embedded_images_text(hero):
+    chunk, png = b"tEXtAuthor\0" + USER.encode(), robot.checker_png()
+    tagged = png[:33] + struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[33:]
+    hero.find("**/Content").values[0] = tagged
+    scrub(hero)
+    assert hero.find("**/Content").values == [png]
+
+
+def test_scrubbing_reaches_a_blob_and_keeps_its_length_true(doc):
+    graph = b"texture=D:/work/a.png\n"
+    blob = doc.find("Objects/Model/Properties70").add("P", ["Graph", "Blob", "", "", len(graph)])
+    blob.add("BinaryData", [graph])
+    scrub(doc)
+    assert (blob.values[4], blob.children[0].values) == (14, [b"texture=a.png\n"])
