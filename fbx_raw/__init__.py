@@ -2,6 +2,7 @@
 
 from .errors import FbxError
 from .tools.bake import bake
+from .tools.check import Finding, check
 from .tools.convert import convert
 from .tools.diff import Difference, diff
 from .tools.dump import dump
@@ -11,6 +12,7 @@ from .tools.info import Info, info
 from .tools.measure import Measurement, measure
 from .tools.recipes import apply, load_recipe
 from .tools.renaming import rename
+from .tools.repair import repair
 from .tools.scrub import scrub
 from .tools.sizes import Sizes, sizes
 from .tools.takes import takes
@@ -26,6 +28,7 @@ __all__ = [
     "Difference",
     "Document",
     "FbxError",
+    "Finding",
     "Info",
     "Measurement",
     "Node",
@@ -33,6 +36,7 @@ __all__ = [
     "add",
     "apply",
     "bake",
+    "check",
     "convert",
     "diff",
     "dump",
@@ -45,6 +49,7 @@ __all__ = [
     "measure",
     "remove",
     "rename",
+    "repair",
     "scrub",
     "set_value",
     "sizes",

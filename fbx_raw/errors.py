@@ -16,6 +16,10 @@ class FbxError(Exception):
         return printable(": ".join(part for part in (self.file, self.place, self.cause) if part))
 
 
+class TooLargeError(FbxError):
+    """The file is past a limit, but need not be damaged."""
+
+
 def require(argument: object, kind: type, what: str) -> None:
     if not isinstance(argument, kind):
         raise FbxError(f"{what} must be of type {kind.__name__}, not {type(argument).__name__}")

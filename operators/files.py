@@ -30,6 +30,8 @@ def _open_files(paths: list[str], anew: bool = False) -> Command:
         opened = [workspace.adopt(result) for result in results if isinstance(result, OpenFile)]
         if errors := [str(result) for result in results if isinstance(result, FbxError)]:
             raise FbxError("; ".join(errors))
+        for damage in opened[-1].document.damage[:1]:
+            return printable(f"{opened[-1].name} is damaged at {damage.place}: {damage.text}")
         return f"{opened[-1].name} is already open, with unsaved edits" if opened[-1].document.modified else None
 
     return Command("Opening", read_each, adopt_each)

@@ -2,11 +2,12 @@
 
 import bpy
 
-from . import chores, compare, file, nodes, overview, recipes, relations, space, thumbnail, values
+from . import chores, compare, file, health, nodes, overview, recipes, relations, space, thumbnail, values
 
 PANELS = (
     file.FBXRAW_PT_file,
     file.FBXRAW_PT_summary,
+    health.FBXRAW_PT_check,
     space.FBXRAW_PT_space,
     nodes.FBXRAW_PT_nodes,
     relations.FBXRAW_PT_properties,

@@ -88,6 +88,10 @@ def _recent_files(layout: Layout) -> None:
 
 def _notices(layout: Layout, file: OpenFile, has_changed: bool) -> None:
     recovery = file.recovery
+    for damage in file.document.damage[:1]:
+        box = layout.box()
+        label(box, "Damaged file", "CANCEL")
+        paragraph(box, printable(f"At {damage.place}: {damage.text}. Shown is what survives. See Check."), 0.95)
     if has_changed:
         box = layout.box()
         label(box, "Changed on disk", "ERROR")

@@ -36,7 +36,7 @@ def test_python_examples(hero_file, page, name, value):
     assert value in fbx_raw.load("hero.fbx").find(f"**/P[{name}]").values
 
 
-@pytest.mark.parametrize("page", ["commands", "convert", "compare", "space"])
+@pytest.mark.parametrize("page", ["commands", "convert", "compare", "space", "findings"])
 def test_command_examples(hero_file, page):
     shutil.copy("hero.fbx", "old.fbx")
     (example,) = examples(f"docs/{page}.md", "sh")

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from programs import read_with_ufbx
 
-from fbx_raw import FbxError, dumps, fix, info, loads, set_value
+from fbx_raw import FbxError, dumps, fix, info, loads, repair
 
 Y_UP, Z_UP = (1, 1, 2, 1, 0, 1), (2, 1, 1, -1, 0, 1)
 DIRECTIONS = {sign + letter: int(sign + "1") * np.eye(3)[axis] for axis, letter in enumerate("XYZ") for sign in "+-"}
@@ -125,10 +125,8 @@ def test_a_unit_with_a_decimal_comma_is_not_misread():
     document = loads(builder.to_ascii(builder.scene()).replace(b'"Number", "",1\n', b'"Number", "",2,54\n'))
     with pytest.raises(FbxError, match="decimal commas"):
         info(document)
-    for mend in lambda: fix(document, unit="in"), lambda: set_value(document, "**/P[UnitScaleFactor]", "2.54"):
-        mend()
-        assert document.find("**/P[UnitScaleFactor]").values[4:] == [2.54]
-        document.undo()
+    repair(document)
+    assert info(document).unit == 2.54
 
 
 def test_a_version_with_no_header_is_refused():

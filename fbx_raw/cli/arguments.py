@@ -15,7 +15,7 @@ _MARK = "\0"
 _NEGATIVE_VALUE = re.compile(r"-(\.?[0-9]|[xyz]\Z|inf|nan)", re.IGNORECASE)
 
 _RULES = """A folder stands for the .fbx files under it.
-Exit status: 0 done, 1 nothing matched or the files differ, 2 an error."""
+Exit status: 0 done, 1 nothing matched, the files differ or check found errors, 2 an error."""
 
 
 class _Parser(ArgumentParser):

@@ -3,19 +3,26 @@
 import os
 from argparse import Namespace
 from collections.abc import Generator
+from contextlib import suppress
 from functools import partial
 
 from ..errors import FbxError, describe_failure
 from ..escapes import printable
+from ..tree.damaged import examined
 from ..tree.document import Document, load
 from ..view.batch_log import Outcome
-from . import chores, comparing, reading, space, writing
-from .command import FAILED, Report
+from . import chores, comparing, health, reading, space, writing
+from .command import FAILED, Command, Report
 from .targets import Target
 
 COMMANDS = {
     command.name: command
-    for command in reading.COMMANDS + writing.COMMANDS + space.COMMANDS + chores.COMMANDS + comparing.COMMANDS
+    for command in reading.COMMANDS
+    + writing.COMMANDS
+    + space.COMMANDS
+    + chores.COMMANDS
+    + comparing.COMMANDS
+    + health.COMMANDS
 }
 _MOST_WORKERS = 61  # Windows allows no more
 
@@ -46,7 +53,7 @@ def _run_one(name: str, options: Namespace, target: Target) -> Report:
     try:
         if target.problem:
             raise FbxError(target.problem)
-        document = load(target.file)
+        document = load(target.file, damaged=command.takes_damage)
         report = command.run(document, Namespace(**vars(options), destination=target.output))
         return (
             _saved(document, report, options, target)
@@ -54,7 +61,16 @@ def _run_one(name: str, options: Namespace, target: Target) -> Report:
             else report
         )
     except Exception as error:
-        return Report([], {"error": describe_failure(error, target.file)}, FAILED)
+        part = _up_to_the_damage(command, options, target) if command in reading.COMMANDS else None
+        message = describe_failure(error, target.file) + "; shown is what survives" * bool(part)
+        return Report(part.lines if part else [], (part.fields if part else {}) | {"error": message}, FAILED)
+
+
+def _up_to_the_damage(command: Command, options: Namespace, target: Target) -> Report | None:
+    with suppress(FbxError):
+        survivor = examined(load(target.file, damaged=True))
+        return command.run(survivor, options) if survivor.damage and survivor.children else None
+    return None
 
 
 def _saved(document: Document, report: Report, options: Namespace, target: Target) -> Report:

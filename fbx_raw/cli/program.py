@@ -65,8 +65,7 @@ def _run(words: list[str], use_threads: bool) -> int:
                 break
     if command.sums_up:
         write(sys.stderr, summary_of(outcomes, options.dry_run))
-    # As in grep, a match in any file is a match.
-    return FAILED if FAILED in statuses else min(statuses)
+    return FAILED if FAILED in statuses else command.overall(statuses)
 
 
 def _output_stream(options: Namespace, targets: list[Target]) -> AbstractContextManager[TextIO]:

@@ -3,10 +3,12 @@
 import re
 
 from ..errors import FbxError
-from .binary.layout import MAGIC
+from .binary.layout import MAGIC, header_for
 from .binary.source import BinarySource
+from .damage import Damage
 from .source import Source
 
+_EMPTY_VERSION = 7400
 _OWN_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 _IMPOSTORS = (
     (rb"(\xef\xbb\xbf)?version https://git-lfs", "a Git LFS pointer; run `git lfs pull` to get the real one"),
@@ -27,7 +29,7 @@ _IMPOSTORS = (
 
 def open_source(data: bytes, file: str | None) -> Source:
     start = data[:4096]
-    if start.startswith(b"Kaydara FBX Binary") or (start and MAGIC.startswith(start)):
+    if _is_binary(data):
         return BinarySource(data, file)
     if not data:
         raise FbxError("the file is empty", file=file, place="byte 0")
@@ -43,3 +45,30 @@ def open_source(data: bytes, file: str | None) -> Source:
     from .ascii.source import AsciiSource
 
     return AsciiSource(data, file)
+
+
+def mended_source(data: bytes, file: str | None, error: FbxError) -> Source:
+    """What survives of a file that gave this error. Raises it again if the file is no damaged FBX."""
+    from .ascii import mend as text
+    from .ascii.source import starts_as_fbx
+    from .binary import mend as binary
+
+    is_binary = _is_binary(data)
+    if not (is_binary or starts_as_fbx(data)):
+        raise error
+    try:
+        rebuilt, damage = (binary if is_binary else text).mend(data)
+    except FbxError as limit:
+        raise FbxError(limit.cause, file=file, place=limit.place or error.place) from None
+    damage = damage or [Damage("damaged", error.place or "byte 0", error.cause, True)]
+    try:
+        source = open_source(rebuilt, file)
+    except FbxError:
+        source = BinarySource(header_for(_EMPTY_VERSION, "<") + bytes(13), file)
+        damage = [entry._replace(is_lost=True, holder=-1) for entry in damage]
+    source.original, source.damage = data, damage
+    return source
+
+
+def _is_binary(data: bytes) -> bool:
+    return data.startswith(b"Kaydara FBX Binary") or (bool(data) and MAGIC.startswith(data[:4096]))

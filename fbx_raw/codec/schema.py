@@ -8,6 +8,17 @@ from .records import Value
 FIRST_VERSION_WITH_ARRAYS = 7000
 FIRST_VERSION_WITH_KEY_BITS = 7200  # from which text spells `KeyAttrDataFloat` as integers
 
+SECTIONS = (
+    "FBXHeaderExtension",
+    "GlobalSettings",
+    "Documents",
+    "References",
+    "Definitions",
+    "Objects",
+    "Connections",
+    "Takes",
+)
+
 # How many strings (name, type, label, flags) come before a property's own values.
 PROPERTY_HEADS = {"P": 4, "Property": 3}
 

@@ -2,11 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeAlias
 
 from ..errors import FbxError
 from . import schema
+from .damage import Damage
 from .records import Content, Entry, Output, Record, record_of
 
 _MEMO_RECORD_BYTES = 256
@@ -28,6 +30,7 @@ class Source(ABC):
     version: int
     top_level: list[Record]
     main_count: int  # how many of `top_level` come before the second record list of old binary files
+    damage: Sequence[Damage] = ()  # of `original`, where `data` has been rebuilt from it
     position_bytes = 0  # leading bytes of a record that depend on where it lies
 
     def __init__(self, data: bytes, file: str | None) -> None:
@@ -98,6 +101,13 @@ class Source(ABC):
 
     def without_comments(self, written: bytes) -> bytes:
         """`written` is a file in this encoding."""
+        return written
+
+    def footer_fault(self) -> tuple[int, str] | None:
+        """Where and how the footer is wrong, in an encoding that has one."""
+        return None
+
+    def with_sound_footer(self, written: bytes) -> bytes:
         return written
 
     def error(self, offset: int, cause: str) -> FbxError:

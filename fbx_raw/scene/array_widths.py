@@ -3,7 +3,7 @@
 from ..tree.node import Node
 from .objects import subclass_of
 
-_WIDTHS = {
+WIDTHS = {
     **dict.fromkeys(["UV", "TextureUV"], 2),
     **dict.fromkeys(["Vertices", "Normals", "Binormals", "Tangents"], 3),
     **dict.fromkeys(["Colors", "Points", "KeyAttrDataFloat"], 4),
@@ -14,7 +14,7 @@ _WIDTHS = {
 def natural_width(node: Node) -> int:
     """1 where nothing is known, or the length does not divide."""
     array = node.values[0]
-    width = _WIDTHS.get(node.name, 1)
+    width = WIDTHS.get(node.name, 1)
     if node.name == "Points" and node.parent and subclass_of(node.parent) == "Line":
         width = 3  # a line's points have no weight
     elif node.name == "PolygonVertexIndex":

@@ -48,12 +48,6 @@ def value_count(node: Node) -> int:
     return min(count, len(signature)) if signature else count
 
 
-def is_split_number(node: Node) -> bool:
-    """Whether a property of one number has two, which is how a decimal comma reads. Limits come in pairs."""
-    values = own_values(node)
-    return value_count(node) == 1 and len(values) == 2 and not any(isinstance(value, str) for value in values)
-
-
 def element_count(node: Node) -> int:
     """The length of the node's array, or else how many values it has."""
     shape = node.array_shape

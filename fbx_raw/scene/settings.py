@@ -6,7 +6,7 @@ from ..codec.numbers import parse_number
 from ..tree.document import Document
 from ..tree.node import Node
 from .axes import AXIS_PROPERTIES, DIRECTIONS, Direction, Frame
-from .properties import is_split_number, own_values, properties_of
+from .properties import own_values, properties_of
 from .quantities import CUSTOM_TIME_MODE, FRAME_RATES
 
 
@@ -20,11 +20,11 @@ class Settings:
 
     @property
     def up(self) -> Direction | None:
-        return self._direction("UpAxis")
+        return self.direction("UpAxis")
 
     @property
     def frame(self) -> Frame | None:
-        up, front, right = map(self._direction, AXIS_PROPERTIES)
+        up, front, right = map(self.direction, AXIS_PROPERTIES)
         if up and front and right and len({up.axis, front.axis, right.axis}) == 3:
             return Frame(up, front, right)
         return None
@@ -54,12 +54,9 @@ class Settings:
     def number(self, name: str) -> float | None:
         if name not in self.properties:
             return None
-        node = self.properties[name][0]
-        values = own_values(node)
-        if is_split_number(node):
-            raise node.error("it has two numbers, so the file may have decimal commas; `fix` or `set` can replace it")
+        values = own_values(self.properties[name][0])
         return values[0] if values and isinstance(values[0], int | float) else None
 
-    def _direction(self, name: str) -> Direction | None:
+    def direction(self, name: str) -> Direction | None:
         stated = (self.number(name), self.number(name + "Sign"))
         return next((direction for direction in DIRECTIONS if direction == stated), None)

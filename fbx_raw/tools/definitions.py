@@ -3,9 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ..scene.objects import subclass_of
+from ..scene.objects import FIRST_VERSION_WITH_IDS, objects_in, subclass_of
 from ..tree.document import Document
 from ..tree.node import Node
+
+_ALWAYS_OBJECTS = (
+    "Model",
+    "Geometry",
+    "Material",
+    "Texture",
+    "Video",
+    "Deformer",
+    "NodeAttribute",
+    "Pose",
+    "Animation",
+)
 
 
 def count_objects(document: Document, objects: Iterable[Node], step: int) -> None:
@@ -34,3 +46,19 @@ def _add(count: Node | None, number: int) -> int:
     number = max(number, -count.values[0])
     count.values[0] += number
     return number
+
+
+def true_counts(document: Document) -> dict[Node, int]:
+    """What each `Count` should hold. Some kinds, such as thumbnails, are counted without being objects."""
+    entries = {entry.values[0]: entry for entry in document.find_all("Definitions/ObjectType") if entry.types == "S"}
+    found = Counter(_counted_as(node, entries) for node in objects_in(document))
+    found.update(node.name for node in document.find_all("GlobalSettings"))
+    if document.version < FIRST_VERSION_WITH_IDS and "Geometry" in entries:  # which lies inside the models there
+        found["Geometry"] = sum(node.values[0] for node in entries["Geometry"].find_all("Count") if node.types == "I")
+    counts = {
+        count: found[kind] if found[kind] or kind.startswith(_ALWAYS_OBJECTS) else count.values[0]
+        for kind, entry in entries.items()
+        if (count := entry.find("Count")) and count.types == "I"
+    }
+    total = document.find("Definitions/Count")
+    return counts | {total: sum(counts.values())} if total and total.types == "I" and counts else counts

@@ -18,6 +18,7 @@ from .convert import check_request, convert
 from .edit import TOP_LEVEL, add, remove, set_value
 from .fix import fix, read_request
 from .renaming import rename, rename_pattern
+from .repair import repair
 from .scrub import scrub
 from .takes import check_takes, takes
 from .textures import check_textures, textures
@@ -92,6 +93,7 @@ _TOOLS = {
         },
         lambda options: _check_any(check_textures, options),
     ),
+    "repair": _Tool(repair, {}, lambda options: None),
     "scrub": _Tool(scrub, {}, lambda options: None),
 }
 

@@ -10,7 +10,7 @@ from ..codec.types import NUMBER_CODES, Flag
 from ..errors import FbxError
 from ..escapes import unescape
 from ..scene.objects import name_position, with_name
-from ..scene.properties import is_split_number, value_count, value_start
+from ..scene.properties import value_count, value_start
 from ..tree.display import counted, no_position
 from ..tree.node import Node
 
@@ -48,10 +48,7 @@ def assign_text(node: Node, text: str, at: int | None = None) -> None:
 def assign(node: Node, position: int, values: Sequence[Value]) -> None:
     """Replace values from a position on, counted over all of the node's values."""
     new = [with_class(node, at, value) for at, value in enumerate(values, position)]
-    if position == value_start(node) and len(new) == 1 and is_split_number(node):
-        node.set(node.values[:position] + new)
-    else:
-        node.values[position : position + len(new)] = new
+    node.values[position : position + len(new)] = new
 
 
 def parse_value(node: Node, word: str, code: str, whole: bool = False) -> Value:
@@ -80,7 +77,7 @@ def _fills(node: Node, words: list[str], codes: str) -> bool:
         code == "S" and parse_number(word) is not None
         for word, code in zip(words[proper:], codes[proper:], strict=False)
     )
-    return len(words) == proper or (len(words) == len(codes) and not spills and not is_split_number(node))
+    return len(words) == proper or (len(words) == len(codes) and not spills)
 
 
 def _wrong_count(node: Node, given: int) -> FbxError:

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TypeAlias
 
-from ..codec.detect import open_source
+from ..codec.damage import Damage
+from ..codec.detect import mended_source, open_source
 from ..codec.records import Content, Draft, Output, Value
 from ..codec.source import Source
 from ..errors import FbxError
@@ -26,29 +27,32 @@ class Document:
     """Get one from `load` or `loads`. It holds the file's bytes, so the file itself may change or go."""
 
     def __init__(self, data: bytes | Source, path: PathLike | None = None) -> None:
-        self._source = (
-            data if isinstance(data, Source) else open_source(data, None if path is None else os.fspath(path))
-        )
+        source = data if isinstance(data, Source) else open_source(data, None if path is None else os.fspath(path))
         self.notes: list[str] = []  # what the last conversion could not carry over exactly
-        self._journal = Journal()
         self._revision = 0
-        self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
-        self._root = Node(self, None, None)
-        self._root._child_list = ChildList([Node(self, self._root, record) for record in self._source.top_level])
-        # These two are outside the tree, but nodes so that the journal records their changes like any other.
-        self._format = Node(self, None, None)
-        self._format._name, self._format._decoded = (
-            "Format",
-            Content((self._source.encoding, self._source.version), "SI"),
-        )
-        self._comments = Node(self, None, None)
-        self._comments._name, self._comments._decoded = "Comments", Content(("kept",), "S")
-        self._second_list = self._root.children[self._source.main_count :]
-        self._path = None if path is None else Path(path).absolute()
-        self._saved_change: Change | None = None
-        self._saved_output: Output = [self._source.original]
+        self._path = self._first_path = None if path is None else Path(path).absolute()
+        self._saved_output: Output = [source.original]
         self._saved_digest = ""
         self._backup: Path | None = None
+        self._start_from(source)
+
+    def _start_from(self, source: Source) -> None:
+        self._source = source
+        self._journal = Journal()
+        self._saved_change: Change | None = None
+        self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
+        self._root = Node(self, None, None)
+        self._root._child_list = ChildList([Node(self, self._root, record) for record in source.top_level])
+        self._second_list = self._root.children[source.main_count :]
+        self._format = self._hidden_node("Format", Content((source.encoding, source.version), "SI"))
+        self._comments = self._hidden_node("Comments", Content(("kept",), "S"))
+        self._container = self._hidden_node("Container", Content(("as read",), "S"))
+
+    def _hidden_node(self, name: str, content: Content) -> Node:
+        """Outside the tree, but a node so that the journal records its changes like any other."""
+        node = Node(self, None, None)
+        node._name, node._decoded = name, content
+        return node
 
     def __repr__(self) -> str:
         return f"<Document {self._source.file or 'from bytes'}: FBX {self.version}, {self.encoding}>"
@@ -76,6 +80,11 @@ class Document:
     def backup(self) -> Path | None:
         """Where saving has kept the previous file."""
         return self._backup
+
+    @property
+    def damage(self) -> list[Damage]:
+        """Unless this is empty, the nodes are only what survives of the file, and it cannot be saved."""
+        return [] if self._container._edited else list(self._source.damage)
 
     @property
     def children(self) -> list[Node]:
@@ -172,6 +181,7 @@ class Document:
 
     def copy(self) -> "Document":
         """With the edits made, and no file of its own."""
+        self._refuse_damage()
         copy = self._as_written()
         copy.set_format(self.encoding, self.version)
         return copy
@@ -212,6 +222,8 @@ class Document:
         ):
             raise self.error(f"as {self.encoding} it would no longer be what its name says; save it under another")
         output = self._render()
+        if path == self._first_path and any(entry.is_lost for entry in self._source.damage):
+            raise self.error("what was salvaged lacks parts of this file, so save it under another name")
         saved = files.update(
             path,
             output if self.modified else None,
@@ -262,6 +274,7 @@ class Document:
         return FbxError(cause, file=self._source.file)
 
     def _render(self, encoding: str | None = None, version: int | None = None) -> Output:
+        self._refuse_damage()
         self.notes = []
         if self.is_converted or encoding is not None or version is not None:
             from .conversion import checked_format, converted
@@ -276,10 +289,20 @@ class Document:
         if not self._has_edits():
             return [self._source.original]
         output = self._source.render(entries_of(self._root))
+        if self._container._edited:
+            output = [self._source.with_sound_footer(b"".join(output))]
         return [self._source.without_comments(b"".join(output))] if self._comments._edited else output
 
+    def _refuse_damage(self) -> None:
+        for entry in self.damage[:1]:
+            cause = f"{entry.text}, so it cannot be saved as it is; see `check` and `repair`"
+            raise FbxError(cause, file=self._source.file, place=entry.place)
+
     def _has_edits(self) -> bool:
-        return (self._root._dirty or self._comments._dirty) and self._journal.latest is not None
+        return (
+            any(node._dirty for node in (self._root, self._comments, self._container))
+            and self._journal.latest is not None
+        )
 
     def _as_written(self) -> "Document":
         """A separate document of what saving would write, but in the format that this one was read in."""
@@ -311,14 +334,24 @@ def is_json_path(path: PathLike) -> bool:
     return os.fspath(path).lower().endswith(".json")
 
 
-def load(path: PathLike) -> Document:
-    return Document(files.read(path), path)
+def load(path: PathLike, *, damaged: bool = False) -> Document:
+    """With `damaged`, a file that would be refused for that opens as what survives of it."""
+    return _opened(files.read(path), path, damaged)
 
 
-def loads(data: bytes | bytearray | memoryview) -> Document:
+def loads(data: bytes | bytearray | memoryview, *, damaged: bool = False) -> Document:
     if not isinstance(data, bytes | bytearray | memoryview):
         raise FbxError(f"loads takes the bytes of a file, not {type(data).__name__}; load takes a path")
-    return Document(bytes(data))
+    return _opened(bytes(data), None, damaged)
+
+
+def _opened(data: bytes, path: PathLike | None, may_be_damaged: bool) -> Document:
+    try:
+        return Document(data, path)
+    except FbxError as error:
+        if not may_be_damaged:
+            raise
+        return Document(mended_source(data, error.file, error), path)
 
 
 def dumps(document: Document, *, encoding: str | None = None, version: int | None = None) -> bytes:

@@ -1,5 +1,6 @@
 """Where a node lies in the file as it was opened, and how much work it is to read."""
 
+from ..codec.records import Content
 from ..codec.schema import holds_raw_data
 from .document import Document
 from .node import Node
@@ -22,6 +23,11 @@ def as_written(document: Document) -> tuple[Document, int]:
 def place_of(node: Node) -> str | None:
     """A byte offset, or a line and column; None for a node that was added."""
     return node._document._source.place(node._record[1]) if node._record else None
+
+
+def content_of(node: Node) -> Content:
+    """Its values and types at once, for loops over every node."""
+    return node._content()
 
 
 def declared_array(node: Node) -> tuple[str, int] | None:

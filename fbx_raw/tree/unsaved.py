@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from ..codec.records import Content, Draft, Patch
 from ..progress import tracked
+from .damaged import uncover_damage
 from .document import Document
 from .drafts import snapshot
 from .journal import Change, State
 from .node import Node
+
+_CONTAINER = (-2,)
 
 
 class UnsavedEdit(NamedTuple):
@@ -28,16 +31,20 @@ def unsaved_edits(document: Document) -> list[UnsavedEdit]:
     touched = [node for node in document._saved_states if node._parent and places.is_reachable(node)]
     touched.sort(key=lambda node: (places.address(node), places.of(node).among_all))
     addressed = [(places.address(node), node) for node in touched] + list(_hidden_nodes(document).items())
-    return [edit for address, node in addressed if (edit := _edit(node, address))]
+    edits = [edit for address, node in addressed if (edit := _edit(node, address))]
+    # This says that the addresses are those of what survives.
+    return edits + [UnsavedEdit(_CONTAINER)] * bool(edits and document.damage)
 
 
 def _hidden_nodes(document: Document) -> dict[tuple[int, ...], Node]:
-    return {(): document._format, (-1,): document._comments}
+    return {(): document._format, (-1,): document._comments, _CONTAINER: document._container}
 
 
 def apply_edits(document: Document, edits: list[UnsavedEdit], label: str) -> list[Change]:
     """As one undo step, to a document that is as its file has it."""
     lists: dict[Node, list[Node]] = {}
+    if any(edit.address == _CONTAINER for edit in edits):
+        uncover_damage(document)
 
     def node_at(address: tuple[int, ...]) -> Node:
         node = document._root

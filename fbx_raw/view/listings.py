@@ -1,8 +1,10 @@
-"""Textures and takes as text."""
+"""Textures, takes and findings as text."""
 
 from ..escapes import printable
 from ..scene.takes import Take
+from ..tools.check import Finding
 from ..tools.textures import Texture
+from ..tree.display import counted
 
 
 def take_line(take: Take) -> str:
@@ -19,3 +21,10 @@ def texture_lines(texture: Texture) -> list[str]:
     details += [("feeds", slot) for slot in texture.slots]
     lines = [f"{texture.name}: {texture.status}", *(f"  {label}: {text}" for label, text in details if text)]
     return list(map(printable, lines))
+
+
+def findings_summary(findings: list[Finding]) -> str:
+    errors = sum(finding.severity == "error" for finding in findings)
+    return (
+        f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}" if findings else "no faults found"
+    )

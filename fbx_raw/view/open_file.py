@@ -11,6 +11,7 @@ from ..scene.objects import FIRST_VERSION_WITH_IDS, owner_of
 from ..scene.settings import Settings
 from ..scene.takes import takes_in
 from ..scene.ticks import USUAL_CLOCK, Clock, clock_of
+from ..tools.check import check
 from ..tools.info import info
 from ..tools.sizes import sizes
 from ..tools.textures import textures_in
@@ -52,8 +53,9 @@ class OpenFile:
         self.sighting = Deferred(jobs, "Measuring the scene", lambda: sighting_of(document))
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
         self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document))
+        self.findings = Deferred(jobs, "Checking the file", lambda: check(document))
         self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document))
-        self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8)}
+        self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
         self.scene: Deferred[SceneTree] = Deferred(jobs, "Arranging the scene", self._arrange_scene)
         self._jobs = jobs
         self._tree_outline = Outline(NodeTree(document))
@@ -119,7 +121,7 @@ class OpenFile:
 
     def after_save(self) -> None:
         self.disk.settle()
-        self.textures.reset()  # it may now lie in another folder
+        self._reset_overviews()  # textures are looked for from its folder, which may be another now
         self.recovery.forget()
         self.recovery.look_for_offers()
 
@@ -185,7 +187,7 @@ class OpenFile:
         return self.pagers.get(name) or (self.selection.pagers[name] if self.selection else Pager(1))
 
     def _reset_overviews(self) -> None:
-        for deferred in self.summary, self.sizes, self.sighting, self.changes, self.textures, self.takes:
+        for deferred in self.summary, self.sizes, self.sighting, self.changes, self.textures, self.takes, self.findings:
             deferred.reset()
 
     def _select(self, node: Node | None) -> None:

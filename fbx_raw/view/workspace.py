@@ -57,7 +57,10 @@ class Workspace:
         if same and not anew and (same.document.modified or not same.document.changed_on_disk()):
             return same
         stamp = stamp_of(path)
-        return OpenFile(load(path), self.jobs, self._recovery_folder, stamp)
+        document = load(path, damaged=True)
+        if document.damage and not document.children:
+            raise FbxError(document.damage[0].text, file=path, place=document.damage[0].place)
+        return OpenFile(document, self.jobs, self._recovery_folder, stamp)
 
     def adopt(self, file: OpenFile) -> OpenFile:
         """Make what `read` gave the active file, in place of any other opening of it."""

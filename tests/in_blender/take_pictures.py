@@ -9,7 +9,7 @@ VIEWS = {
     "tree": ("Connections/C[#2]", "Nodes", "Values"),
     "scene": ("Objects/Model[Robot]/Properties70/P[InheritType]", "Nodes", "Properties", "Values"),
     "links": ("Objects/Model[Robot]", "Connections", "Location", "Sizes"),
-    "space": (None, "Axes & Units", "Compare"),
+    "space": (None, "Check", "Axes & Units", "Compare"),
     "chores": (None, "Textures", "Takes", "Clean Up", "Recipe"),
     "array": ("**/Vertices", "Values"),
     "image": ("**/Content", "Values"),

@@ -99,6 +99,16 @@ ops.apply(recipe=str(recipe), files=str(hero.parent))
 assert before != hero.read_bytes() == path.with_name("hero.fbx").read_bytes()
 assert "1 failed; hero.fbx: step 2 (takes): no take matches" in refusal(ops.apply, recipe=str(recipe), files=str(hero))
 
+cut = path.with_name("cut.fbx")
+cut.write_bytes(before[:-400])
+ops.open(filepath=str(cut))
+ops.check()
+assert "cut short" in refusal(ops.save_as, filepath=str(copy)) and "--salvage" in refusal(ops.repair)
+ops.repair(salvage=True)
+assert "another name" in refusal(ops.save)
+ops.save_as(filepath=str(path.with_name("salvaged.fbx")))
+ops.close()
+
 for name in dir(ops):
     described = getattr(ops, name).get_rna_type()
     assert described.description and not described.description.startswith("(undoc"), name

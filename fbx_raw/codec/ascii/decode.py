@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -15,10 +16,13 @@ from ..inference import read_content
 from ..numbers import parse_number
 from ..records import Content, Record, Value
 from ..types import Flag
-from . import syntax
+from . import commas, syntax
 from .number_runs import NotANumberError, parse_run
 
 _PLAIN_REAL = re.compile(rb"-?[0-9]+\.[0-9]+").fullmatch
+_BEFORE_NUMBERS = re.compile(rb'.*"\s*,', re.DOTALL)
+_SPLIT_ENDINGS = ("DDDD", "SDD", "FFFF", "SFF")  # the types of a property that may have too many numbers
+_COMMAS = "has too many numbers, as if it were written with decimal commas"
 
 
 class BadValueError(Exception):
@@ -29,26 +33,62 @@ class BadValueError(Exception):
         self.cause = cause
 
 
-def decode_values(data: bytes, record: Record, parent_name: str, version: int) -> Content:
+class CountError(BadValueError):
+    """The count at `span` should be `count`."""
+
+    def __init__(self, offset: int, cause: str, span: tuple[int, int], count: int) -> None:
+        super().__init__(offset, cause)
+        self.span = span
+        self.count = count
+
+
+class CommaError(CountError):
+    """The text at `span` should be `count` numbers, or 0 if nothing says how many."""
+
+
+def decode_values(
+    data: bytes, record: Record, parent_name: str, version: int, has_commas: Callable[[], bool]
+) -> Content:
+    """`has_commas` says whether the file as a whole is written with decimal commas."""
     name, start, body, end = record
     values_start = syntax.matched(syntax.NAME, data, start).end()
     known_code = schema.array_code(name, version)
     if opening := syntax.ARRAY_OPENING.match(data, values_start, body):
-        try:
-            content = _array(data, opening.end(), body - 1, known_code, name, version)
-        except NotANumberError as error:
-            raise BadValueError(error.offset, f"has `{error.word}` among its numbers") from None
-        if content.values[0].size != int(opening["count"]):
-            raise BadValueError(start, f"declares {int(opening['count'])} numbers but has {content.values[0].size}")
-        return content
+        return _counted_array(data, record, opening, known_code, version)
     if known_code and version < schema.FIRST_VERSION_WITH_ARRAYS and body == end:
         with suppress(NotANumberError):
-            return _array(data, values_start, body, known_code, name, version)
-
+            content = _array(data, values_start, body, known_code, name, version)
+            if known_code in "fd" and commas.may_have_commas(data[values_start:body]) and has_commas():
+                raise CommaError(start, _COMMAS, (values_start, body), 0)
+            return content
     values = [parse_token(token) for token in tracked(syntax.TOKEN.findall(data, values_start, body)) if token]
     if values and schema.holds_raw_data(name) and (raw := _from_base64(values)) is not None:
         return Content((raw,), "R")
-    return read_content(parent_name, name, values)
+    content = read_content(parent_name, name, values)
+    if content.guessed or content.types.endswith(_SPLIT_ENDINGS) or name == "Key":
+        numbers_start = _BEFORE_NUMBERS.match(data, values_start, body)
+        span = numbers_start.end() if numbers_start else values_start, body
+        count = 0 if b"." in data[slice(*span)] else commas.count_if_split(parent_name, name, values)
+        has_no_count = content.guessed or name == "Key"
+        if count or (has_no_count and commas.may_have_commas(data[slice(*span)]) and has_commas()):
+            raise CommaError(start, _COMMAS, span, count)
+    return content
+
+
+def _counted_array(data: bytes, record: Record, opening: re.Match[bytes], code: str | None, version: int) -> Content:
+    name, start, body, _ = record
+    span, declared = (opening.end(), body - 1), int(opening["count"])
+    try:
+        content = _array(data, *span, code, name, version)
+    except NotANumberError as error:
+        raise BadValueError(error.offset, f"has `{error.word}` among its numbers") from None
+    size = content.values[0].size
+    if size == declared:
+        return content
+    cause = f"declares {declared} numbers but has {size}"
+    if declared < size <= 2 * declared and code in (None, "f", "d") and data.find(b".", *span) < 0:
+        raise CommaError(start, f"{cause}, as if it were written with decimal commas", span, declared)
+    raise CountError(start, cause, opening.span("count"), size)
 
 
 def parse_token(token: bytes) -> Value:

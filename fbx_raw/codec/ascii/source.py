@@ -1,30 +1,22 @@
 """Reading the nodes of an ASCII file, one child list at a time."""
 
 import re
+from functools import cache, partial
 
 from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
 from ..records import Content, Entry, Output, Record
-from ..schema import array_code
+from ..schema import SECTIONS, array_code
 from ..source import Source
 from . import syntax
 from .braces import Braces, UnbalancedError
+from .commas import is_written_with_commas
 from .decode import BadValueError, decode_values
 from .lines import Lines
 
 _HEADER_COMMENT = re.compile(rb";\s*FBX\s+([0-9]{1,2})\.([0-9])\.([0-9])")
 _USUAL_VERSION = 7400
-_SECTIONS = (
-    "FBXHeaderExtension",
-    "GlobalSettings",
-    "Documents",
-    "References",
-    "Definitions",
-    "Objects",
-    "Connections",
-    "Takes",
-)
 _FLAG_LETTERS = {"\0": "F", "\1": "T"}  # Blender writes these bytes, which text has no way to spell
 
 
@@ -36,30 +28,29 @@ class AsciiSource(Source):
         super().__init__(data, file)
         self._lines = Lines(data)
         self._is_whole_file = fragment_version is None
-        start = len(syntax.BOM) if data.startswith(syntax.BOM) else 0
+        self._has_commas = cache(partial(is_written_with_commas, data))
+        start, end = text_span(data)
         first_token = syntax.matched(syntax.GAP, data, start).end()
         comment = self.version_comment = _HEADER_COMMENT.search(data, 0, first_token)
-        is_expected = comment or fragment_version or data.startswith(b"FBXHeader", first_token)
-        if not is_expected and not (syntax.NAME.match(data, start) and b"{" in data):
+        if not (fragment_version or starts_as_fbx(data) or (syntax.NAME.match(data, start) and b"{" in data)):
             raise self.error(first_token, "this is not an FBX file: it has no binary header and no ASCII FBX nodes")
         try:
             self.braces = Braces(data)
         except UnbalancedError as error:
             raise self._unbalanced(error.offset) from None
-        # Old tools end a text file with NULs or Ctrl-Z.
-        self.top_level = self._records_between(start, len(data) - _padding_length(data))
+        self.top_level = self._records_between(start, end)
         self.main_count = len(self.top_level)
         self.version = fragment_version or _USUAL_VERSION
         if self._is_whole_file:
             if not self.top_level:
                 raise self.error(len(data), "the file is cut short before its first node")
             name, _, body, _ = self.top_level[-1]
-            if name in _SECTIONS and data[body - 1 : body + 3].rstrip(b" ") == b":":
+            if name in SECTIONS and data[body - 1 : body + 3].rstrip(b" ") == b":":
                 raise self.error(len(data), f"the file is cut short before the block of {name}")
             self.version = self._stated_version(comment)
 
     def place(self, offset: int) -> str:
-        return "line {}, column {}".format(*self._lines.locate(offset))
+        return line_place(self._lines, offset)
 
     def children(self, record: Record) -> list[Record]:
         return self._records_between(self.block_start(record), record[3] - 1)
@@ -97,7 +88,7 @@ class AsciiSource(Source):
 
     def decode(self, record: Record, parent_name: str) -> Content:
         try:
-            return decode_values(self.data, record, parent_name, self.version)
+            return decode_values(self.data, record, parent_name, self.version, self._has_commas)
         except BadValueError as error:
             raise self.error(error.offset, f"{record[0]} {error.cause}") from None
 
@@ -133,7 +124,7 @@ class AsciiSource(Source):
                         return int(content.values[0])
         if comment:
             return int(comment[1] + comment[2] + comment[3]) * 10
-        return 6100 if b"Properties60" in self.data else _USUAL_VERSION
+        return guessed_version(self.data)
 
     def _unbalanced(self, offset: int) -> FbxError:
         mark = self.data[offset : offset + 1]
@@ -166,6 +157,20 @@ def literal_entity(content: Content) -> str | None:
     return next((entity for entity in syntax.ESCAPES.values() if any(entity in text for text in strings)), None)
 
 
-def _padding_length(data: bytes) -> int:
+def text_span(data: bytes) -> tuple[int, int]:
+    """Without a byte order mark, and the NULs or Ctrl-Z that old tools end a text file with."""
     tail = data[-4096:]
-    return len(tail) - len(tail.rstrip(b"\0\x1a"))
+    return len(syntax.BOM) * data.startswith(syntax.BOM), len(data) - len(tail) + len(tail.rstrip(b"\0\x1a"))
+
+
+def starts_as_fbx(data: bytes) -> bool:
+    first_token = syntax.matched(syntax.GAP, data, text_span(data)[0]).end()
+    return bool(_HEADER_COMMENT.search(data, 0, first_token)) or data.startswith(b"FBXHeader", first_token)
+
+
+def guessed_version(data: bytes) -> int:
+    return 6100 if b"Properties60" in data else _USUAL_VERSION
+
+
+def line_place(lines: Lines, offset: int) -> str:
+    return "line {}, column {}".format(*lines.locate(offset))

@@ -1,10 +1,11 @@
 """Arrays in a binary file: plain or deflated from version 7000 on, and runs of single numbers before it."""
 
 import zlib
+from collections.abc import Iterator
 
 import numpy as np
 
-from ...errors import FbxError
+from ...errors import FbxError, TooLargeError
 from ...parallel import mapped
 from ...progress import spans
 from ..arrays import Array, read_only
@@ -17,6 +18,8 @@ _SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK, and so is the level
 _DEFLATE_LEVEL = 1
 _BEST_DEFLATE_RATIO = 1032
 _STEP_BYTES = 1 << 19
+_PIECE_BYTES = 1 << 22
+LARGEST_ARRAY_BYTES = 2**32  # 179 million vertices, and the most that can be stored plain
 _ZLIB_HEADER = b"\x78\x01"
 
 
@@ -91,21 +94,43 @@ def _deflate(raw: memoryview) -> bytes:
     )
 
 
-def _inflate(stored: memoryview, size: int) -> bytes:
+def stored_count(data: bytes, layout: Layout, position: int, code: str) -> int | None:
+    """How many elements the bytes hold, whatever the header says. None unless they are whole."""
+    _, encoding, size = layout.array.unpack_from(data, position)
+    try:
+        if encoding == DEFLATED:
+            size = sum(map(len, _inflated(memoryview(data)[position + layout.array.size :], LARGEST_ARRAY_BYTES)))
+    except FbxError:
+        return None
+    count, rest = divmod(size, np.dtype(ARRAY_DTYPES[code]).itemsize)
+    return None if rest or encoding > DEFLATED or size >= LARGEST_ARRAY_BYTES else count
+
+
+def _inflate(stored: memoryview, size: int) -> Array | bytes:
+    """Up to one byte more than `size`, which shows a longer stream without inflating all of it."""
+    if size <= _STEP_BYTES:
+        return b"".join(_inflated(stored, size + 1))
+    if size > LARGEST_ARRAY_BYTES:
+        raise TooLargeError(f"has an array of {size:,} bytes, and the limit is {LARGEST_ARRAY_BYTES:,}")
+    try:
+        raw, filled = np.empty(size + 1, np.uint8), 0  # only reserved, so a false size costs nothing
+    except MemoryError:
+        raise TooLargeError(f"has an array of {size:,} bytes, which is more than the memory available") from None
+    for piece in _inflated(stored, size + 1):
+        raw.data[filled : filled + len(piece)] = piece
+        filled += len(piece)
+    return read_only(raw)[:filled]
+
+
+def _inflated(stored: memoryview, room: int) -> Iterator[bytes]:
     stream = zlib.decompressobj()
-    # One byte more than declared shows a longer stream without inflating all of it.
-    pieces, room = [], size + 1
     try:
         for span in spans(len(stored), _STEP_BYTES):
-            pieces.append(stream.decompress(stored[span], room))
-            room -= len(pieces[-1])
-            if not room or stream.eof:
-                break
-        raw = b"".join(pieces)
+            rest: memoryview | bytes = stored[span]
+            while room and not stream.eof and (piece := stream.decompress(rest, min(room, _PIECE_BYTES))):
+                yield piece
+                room, rest = room - len(piece), stream.unconsumed_tail
     except zlib.error as error:
         raise FbxError(f"has an array whose compressed data is damaged ({error})") from None
-    except MemoryError:
-        raise FbxError(f"has an array of {size} bytes, which is more than the memory available") from None
-    if len(raw) == size and not stream.eof:
+    if room and not stream.eof:
         raise FbxError("has an array whose compressed data is cut short")
-    return raw

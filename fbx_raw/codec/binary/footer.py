@@ -7,7 +7,7 @@ from .layout import Layout
 MAGIC = bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b")
 _ID_SIZE = 16
 _TAIL_SIZE = 4 + 120 + len(MAGIC)  # from the version to the end
-_LONGEST = _ID_SIZE + 20 + _TAIL_SIZE
+LONGEST = _ID_SIZE + 20 + _TAIL_SIZE
 _SDK_END, _BLENDER_END = 0, 12  # where each layout ends, modulo 16
 
 
@@ -17,7 +17,7 @@ class Footer(NamedTuple):
 
 
 def find_footer(data: bytes, start: int) -> Footer | None:
-    magic = data.find(MAGIC, start + _ID_SIZE + _TAIL_SIZE - len(MAGIC), start + _LONGEST)
+    magic = data.find(MAGIC, start + _ID_SIZE + _TAIL_SIZE - len(MAGIC), start + LONGEST)
     return Footer(start, magic + len(MAGIC)) if magic >= 0 else None
 
 

@@ -19,6 +19,10 @@ def header_for(version: int, order: str) -> bytes:
     return MAGIC + bytes([0x1A, order == ">"]) + struct.pack(order + "I", stated)
 
 
+def is_sound_header(data: bytes) -> bool:
+    return data.startswith(MAGIC) and data[_BYTE_ORDER_OFFSET] <= 1
+
+
 class Layout:
     def __init__(self, header: bytes) -> None:
         self.order = ">" if header[_BYTE_ORDER_OFFSET] else "<"

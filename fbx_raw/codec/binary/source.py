@@ -10,10 +10,11 @@ from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
 from ..records import Content, Entry, Output, Record
 from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
+from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
 from ..types import ARRAY_DTYPES
 from .decode import decode_values
-from .footer import Footer, find_footer, footer_version
-from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout
+from .footer import LONGEST, Footer, find_footer, footer_version, moved_footer, new_footer
+from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_header
 
 _LONGEST_NAME_BYTES = 255
 _LARGEST_VALUE_BYTES = 2**32 - 1
@@ -52,7 +53,7 @@ class BinarySource(Source):
         super().__init__(data, file)
         if len(data) < HEADER_SIZE:
             raise self.error(len(data), "the file is cut short inside its header")
-        if data[: len(MAGIC)] != MAGIC or data[len(MAGIC) + 1] > 1:
+        if not is_sound_header(data):
             raise self.error(
                 len(MAGIC) - 1,
                 "the header is damaged, as happens when a binary file is saved or sent as text",
@@ -79,7 +80,15 @@ class BinarySource(Source):
         return f"byte {offset}"
 
     def children(self, record: Record) -> list[Record]:
-        return self.records_between(record[2], record[3])
+        records = self.records_between(record[2], record[3])
+        rest = records[-1][3] if records else record[2]
+        # A null record before the block's end hides what follows, or closes a child that has lost its end offset.
+        if record[3] - rest > self.layout.record.size and (
+            any(self.data[rest : record[3]])
+            or not all(self.layout.end_offset.unpack_from(self.data, child[1])[0] for child in records)
+        ):
+            raise self._bad_record(record[1], record[3], record[3])
+        return records
 
     def declared_array(self, record: Record) -> tuple[str, int] | None:
         count, start = self.layout.values_of(self.data, record)
@@ -94,6 +103,41 @@ class BinarySource(Source):
         if any(isinstance(value, bytes) and len(value) > _LARGEST_VALUE_BYTES for value in content.values):
             raise FbxError("a binary file cannot hold a value of 4 GB or more")
         return content._replace(guessed=False)
+
+    def footer_fault(self) -> tuple[int, str] | None:
+        first = self.lists[0]
+        if first.footer is None:
+            return first.records_end, "the footer is missing or cut short"
+        stated = footer_version(self.data, self.layout, first.footer)
+        if stated != self.stated_version:
+            return first.footer.start, f"the footer says version {stated}, and the header {self.version}"
+        time = self._creation_time()
+        if time and not self.data.startswith(footer_id(time), first.footer.start):
+            return first.footer.start, "the footer's id does not follow from the creation time"
+        return None
+
+    def with_sound_footer(self, written: bytes) -> bytes:
+        source = BinarySource(written, self.file)
+        if not source.footer_fault():
+            return written
+        first, layout = source.lists[0], source.layout
+        made_from, end = footer_id(source._creation_time() or USUAL_CREATION_TIME), first.records_end
+        if first.footer:
+            moved = moved_footer(written, layout, first.footer, first.footer.start, 0, source.stated_version)
+            return written[: first.footer.start] + made_from + moved[len(made_from) :] + written[first.footer.end :]
+        end += layout.record.size
+        # What is too long to be the remains of a footer is not ours to drop.
+        rest = written[end:] if len(written) - end > LONGEST else b""
+        return (
+            written[: first.records_end]
+            + layout.null_record
+            + new_footer(layout, made_from, source.version, end, None)
+            + rest
+        )
+
+    def _creation_time(self) -> str | None:
+        stated = (self.content(record, "").values for record in self.lists[0].records if record[0] == "CreationTime")
+        return next((values[0] for values in stated if values and is_creation_time(values[0])), None)
 
     def render(self, top_level: list[Entry]) -> Output:
         from .writer import render
@@ -137,7 +181,10 @@ class BinarySource(Source):
         is_closed = list_end <= len(self.data)
         if not is_closed and not may_end_unclosed([record[0] for record in records]):
             raise self.error(len(self.data), "the file is cut short before the end of its top-level nodes")
-        return TopList(start, records, records_end, is_closed, find_footer(self.data, list_end))
+        footer = find_footer(self.data, list_end)
+        if footer is None and self.data.find(b"\x0bConnections", list_end) >= 0:
+            raise self.error(records_end, "the file is damaged: its nodes end here, with more of them further on")
+        return TopList(start, records, records_end, is_closed, footer)
 
     def _starts_second_list(self, position: int) -> bool:
         """Whether a named record follows the footer, rather than stray bytes."""

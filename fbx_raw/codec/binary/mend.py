@@ -1,0 +1,218 @@
+"""Rebuilding a damaged binary file from the records that are whole.
+
+Only the end offsets say which records have a block. Where one is wrong, that is guessed, and the result counts as
+certain only if every block then closes where it should.
+"""
+
+from typing import NamedTuple
+
+from ...errors import FbxError
+from ...escapes import to_text
+from ...progress import checkpoint
+from .. import schema
+from ..damage import Damage, Mended
+from ..records import MAX_DEPTH, TOO_DEEP
+from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
+from ..types import ARRAY_DTYPES
+from . import footer
+from .layout import HEADER_SIZE, Layout, is_sound_header
+from .loose import Loose, checked_array, loose_record, next_landmark
+from .source import may_end_unclosed
+
+_BLOCKS_WITH_VALUES = ("Layer", "ObjectType", "PropertyTemplate", "Document", "SceneInfo", "Take", "Channel", "Shape")
+
+
+class _Open(NamedTuple):
+    name: str
+    start: int  # in the output
+    origin: int
+    stored_end: int
+
+
+def mend(data: bytes) -> Mended:
+    def transfer(text: str, is_lost: bool = True) -> Damage:
+        return Damage("text-transfer", "byte 0", f"it was saved or sent as text: {text}", is_lost)
+
+    if len(data) < HEADER_SIZE:
+        return Mended(b"", [Damage("cut-off", f"byte {len(data)}", "the file is cut short inside its header", True)])
+    if not is_sound_header(data):
+        damage = transfer("its NULs have become spaces, or are gone") if b"\0" not in data else None
+        return Mended(b"", [damage or Damage("damaged", "byte 20", "the header is damaged", True)])
+    if b"\r\n" in data and data.count(b"\n") == data.count(b"\r\n"):
+        # Every length and offset fitting again proves that exactly the added bytes were taken out.
+        undone = _Mender(shortened := data.replace(b"\r\n", b"\n")).run()
+        if not undone.damage:
+            return Mended(shortened, [transfer("each line feed has gained a carriage return", False)])
+    else:
+        undone = None
+    found = _Mender(data).run()
+    if undone and len(undone.data) > len(found.data):
+        return Mended(
+            undone.data, [transfer("its line ends were changed, and not all can be put back"), *undone.damage]
+        )
+    if any(entry.is_lost and entry.code != "cut-off" for entry in found.damage):
+        if b"\n" not in data and b"\r" in data:
+            found.damage.insert(0, transfer("its line feeds have become carriage returns"))
+        elif footer.MAGIC not in data and b"\xef\xbf\xbd" in data:
+            found.damage.insert(0, transfer("bytes that are not UTF-8 were replaced"))
+    return found
+
+
+class _Mender:
+    def __init__(self, data: bytes) -> None:
+        self.data, self.layout = data, Layout(data[:HEADER_SIZE])
+        self.out = bytearray(data[:HEADER_SIZE])
+        self.open: list[_Open] = []
+        self.damage: list[Damage] = []
+        self.wrong: list[tuple[int, str]] = []  # the records whose offsets or lengths are
+        self.drifts = [0, 0]  # how far off the end offsets of the last leaves were
+        self.has_block: dict[tuple[str, str], bool] = {}
+        self.top_names: list[str] = []
+        self.unsettled = -1  # the last object, unless it closed where it said it would
+        self.last_section = -1  # where the last top-level node starts, if it has a block
+        self.creation_time = USUAL_CREATION_TIME
+
+    def run(self) -> Mended:
+        old = footer.find_footer(self.data, self.read_list(HEADER_SIZE))
+        version = footer.footer_version(self.data, self.layout, old) if old else self.layout.version
+        self.end_list(version, None)
+        if (
+            old
+            and self.layout.version < schema.FIRST_VERSION_WITH_ARRAYS
+            and loose_record(self.data, self.layout, old.end)
+        ):
+            start, known = len(self.out), len(self.damage)
+            self.read_list(old.end)
+            self.end_list(version, start)
+            if len(self.damage) > known:
+                del self.out[start:], self.damage[known:]
+                text = "the summary after the footer, which only repeats the file, is cut short or damaged"
+                self.note("damaged", old.end, text, False)
+        if self.wrong:
+            position, name = min(self.wrong)
+            others = f" and {len(self.wrong) - 1:,} other nodes" * (len(self.wrong) > 1)
+            self.note("offsets", position, f"the end offset and the lengths of {name}{others} disagree", False)
+        return Mended(bytes(self.out), self.damage)
+
+    def read_list(self, position: int) -> int:
+        """Returns where it ends."""
+        data, null = self.data, self.layout.null_record
+        while True:
+            checkpoint(position, len(data))
+            is_null = data.startswith(null, position)
+            if is_null and self.open:
+                position += len(null)
+                self.close(position)
+            elif is_null and footer.find_footer(data, position + len(null)):
+                return position + len(null)
+            elif record := loose_record(data, self.layout, position):
+                self.put(record, position)
+                position = record.body
+            elif landmark := next_landmark(data, self.layout, position):
+                self.note_loss("damaged", position, f"the {landmark[0] - position:,} bytes from here cannot be read")
+                position = self.resume(*landmark)
+            else:
+                return self.give_up(position, is_null)
+
+    def give_up(self, position: int, is_null: bool) -> int:
+        rest = self.data[position:]
+        has_footer = footer.MAGIC in rest
+        is_whole = not self.open and may_end_unclosed(self.top_names) and (is_null or not rest.strip(b"\0"))
+        if has_footer and not (is_whole and len(rest) < 2 * footer.LONGEST):
+            self.note_loss("damaged", position, "the nodes from here on cannot be read")
+        elif not is_whole:
+            self.note_loss("cut-off", position, "the file is cut short")
+        return len(self.data)
+
+    def put(self, record: Loose, position: int) -> None:
+        name, values, out = to_text(record.name), record.values, self.out
+        has_block = self.judge(record, name)
+        if record.has_wrong_lengths or not (has_block or record.stored_end in (0, record.body)):
+            self.wrong.append((position, name))
+        if values is None:
+            self.note("bad-value", position, f"{name} has values that cannot be read", True, self.open[-1:])
+        elif record.value_count == 1 and chr(values[0]) in ARRAY_DTYPES:
+            values, cause = checked_array(values, self.layout)
+            if cause:
+                code = "bad-value" if values is None else "array-count"
+                self.note(code, position, f"{name} {cause}", values is None, self.open[-1:])
+        if not self.open:
+            self.top_names.append(name)
+            self.last_section = len(out) if has_block else -1
+            if name == "CreationTime" and values and is_creation_time(to_text(values[5:])):
+                self.creation_time = to_text(values[5:])
+        if has_block:
+            self.open.append(_Open(name, len(out), position, record.stored_end))
+            self.unsettled = len(out) if len(self.open) == 2 else self.unsettled
+            if len(self.open) > MAX_DEPTH:
+                raise FbxError(TOO_DEEP, place=f"byte {position}")
+        if values is not None or has_block:
+            self.write(record.name, record.value_count if values else 0, values or b"")
+
+    def judge(self, record: Loose, name: str) -> bool:
+        """Whether the record has a block."""
+        parent_name, null = self.open[-1].name if self.open else "", self.layout.null_record
+        drift, key = record.stored_end - record.body, (parent_name, name)
+        if drift in (0, *self.drifts):
+            self.has_block[key] = False
+        elif any(
+            drift >= shift + len(null) and self.data.startswith(null, record.stored_end - shift - len(null))
+            for shift in self.drifts
+        ):
+            self.has_block[key] = True
+        elif key not in self.has_block:
+            is_holder = name.startswith(_BLOCKS_WITH_VALUES) and name not in ("LayerType", "DocumentPath")
+            return self.follow(
+                drift, is_holder or schema.needs_block(parent_name, name, [""] * bool(record.value_count))
+            )
+        return self.follow(drift, self.has_block[key])
+
+    def follow(self, drift: int, has_block: bool) -> bool:
+        if not has_block and drift != self.drifts[0]:
+            self.drifts = [drift, self.drifts[0]]
+        return has_block
+
+    def write(self, name: bytes, count: int, values: bytes) -> None:
+        end = len(self.out) + self.layout.record.size + len(name) + len(values)
+        self.out += self.layout.record.pack(end, count, len(values), len(name)) + name + values
+
+    def close(self, position: int | None = None) -> None:
+        block = self.open.pop()
+        self.out += self.layout.null_record
+        self.layout.end_offset.pack_into(self.out, block.start, len(self.out))
+        if position is not None and position != block.stored_end:
+            self.wrong.append((block.origin, block.name))
+        if position is not None and block.start == self.unsettled and block.stored_end - position in self.drifts:
+            self.unsettled = -1
+
+    def resume(self, position: int, section: str) -> int:
+        while self.open and [block.name for block in self.open] != [section]:
+            self.close()
+        if section and not self.open:
+            self.reopen(section)
+        return position
+
+    def reopen(self, section: str) -> None:
+        """Go on with the last section if it is that one, which stray zeros have closed, or else start it."""
+        if self.last_section > 0 and self.top_names[-1] == section:
+            del self.out[-self.layout.record.size :]
+        else:
+            self.last_section = len(self.out)
+            self.write(section.encode(), 0, b"")
+            self.top_names.append(section)
+        self.open.append(_Open(section, self.last_section, 0, 0))
+
+    def end_list(self, version: int, second_list_start: int | None) -> None:
+        while self.open:
+            self.close()
+        self.out += self.layout.null_record
+        made_from = footer_id(self.creation_time)
+        self.out += footer.new_footer(self.layout, made_from, version, len(self.out), second_list_start)
+
+    def note_loss(self, code: str, position: int, text: str) -> None:
+        inside = f", inside {'/'.join(block.name for block in self.open)}" if self.open else ""
+        self.damage.append(Damage(code, f"byte {position}", text + inside, True, self.unsettled))
+        self.unsettled = -1
+
+    def note(self, code: str, position: int, text: str, is_lost: bool, holders: list[_Open] | None = None) -> None:
+        self.damage.append(Damage(code, f"byte {position}", text, is_lost, holders[0].start if holders else -1))

@@ -1,0 +1,70 @@
+"""Finding what is wrong with a file, and what that does to an importer."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ..errors import require
+from ..escapes import printable
+from ..scene.graph import Graph
+from ..tree.collector import collector_paused
+from ..tree.damaged import examined
+from ..tree.document import Document
+from ..tree.node import Node
+from .checking.faults import KINDS, Fault
+from .textures import textures_in
+
+
+class Finding(NamedTuple):
+    code: str
+    severity: Literal["error", "warning"]
+    place: str  # a node's path, a byte offset, or a line and column
+    text: str
+    effect: str
+    mended_by: Literal["repair", "salvage"] | None
+    node: Node | None
+
+    @property
+    def remedy(self) -> str:
+        remedies = {"repair": "`repair` mends it.", "salvage": "`repair --salvage` keeps the rest."}
+        return remedies.get(self.mended_by or "", "`repair` cannot mend it.")
+
+    def __str__(self) -> str:
+        return printable(f"{self.severity} {self.code}: {self.place}: {self.text}. {self.effect} {self.remedy}")
+
+
+def check(document: Document) -> list[Finding]:
+    """The errors, and then the warnings. Open the file with `damaged=True` to have a broken one explained."""
+    require(document, Document, "the document")
+    with collector_paused():
+        findings = [_finding(fault, document) for fault in faults_in(examined(document))]
+    return sorted(findings, key=lambda finding: finding.severity)
+
+
+def faults_in(document: Document) -> Iterator[Fault]:
+    """Of a document whose values can all be read."""
+    from .checking import container, curves, header, links, meshes, values
+
+    yield from container.container_faults(document)
+    if not document.children:
+        return
+    graph = Graph(document)
+    yield from header.header_faults(document)
+    yield from links.link_faults(document, graph)
+    yield from meshes.mesh_faults(graph)
+    yield from curves.curve_faults(document)
+    yield from values.value_faults(document)
+    for texture in textures_in(document) if document.path else ():
+        if texture.status == "missing":
+            yield Fault("missing-texture", texture.node, f"{texture.relative_path or texture.path} is not found")
+    if document.version < values.OLDEST_VERSION_FOR_PYTHON_IMPORTER:
+        yield Fault("old-version", None, f"its version is {document.version}")
+    elif document.encoding != "binary":
+        yield Fault("ascii", None, "it is text")
+
+
+def _finding(fault: Fault, document: Document) -> Finding:
+    severity, effect = KINDS[fault.code]
+    place = fault.place or (fault.node.path if fault.node else "the whole file")
+    node = fault.node if fault.node and fault.node.document is document else None
+    mended_by: Literal["repair", "salvage"] | None = "repair" if fault.mend else "salvage" if fault.is_lost else None
+    return Finding(fault.code, severity, place, fault.text, effect, mended_by, node)

@@ -1,0 +1,43 @@
+"""Axes and the unit."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from ...scene.axes import AXIS_PROPERTIES, Frame, right_handed, usual_front
+from ...scene.objects import FIRST_VERSION_WITH_IDS
+from ...scene.settings import Settings
+from ...tree.document import Document
+from ..fix import state_frame
+from .faults import Fault
+
+
+def header_faults(document: Document) -> Iterator[Fault]:
+    settings = Settings(document)
+    if settings.node is None:
+        if document.version >= FIRST_VERSION_WITH_IDS:
+            yield Fault("no-settings", None, "it has no GlobalSettings; `fix --up --unit` adds them")
+        return
+    if settings.states_axes and settings.frame is None:
+        up, front, right = (settings.direction(name) or "not an axis" for name in AXIS_PROPERTIES)
+        frame = _only_sensible_frame(settings)
+        text = f"up is {up}, front {front} and right {right}, which are not three different axes"
+        yield Fault("axes", settings.properties["UpAxis"][0], text, frame and partial(state_frame, settings, frame))
+    if "UnitScaleFactor" in settings.properties and not 0 < (settings.unit or 0) < math.inf:
+        text = f"the unit is {settings.unit}; `fix --unit` replaces it"
+        yield Fault("unit", settings.properties["UnitScaleFactor"][0], text)
+
+
+def _only_sensible_frame(settings: Settings) -> Frame | None:
+    """Up is trusted, since it is the one that people set, and then right, which no usual frame changes."""
+    up, front, right = map(settings.direction, AXIS_PROPERTIES)
+    if up is None:
+        return (
+            right_handed(right_handed(front, right).right, front)
+            if front and right and front.axis != right.axis
+            else None
+        )
+    usual = right_handed(up, usual_front(up))
+    if front and front.axis != up.axis and right != usual.right:
+        return right_handed(up, front)
+    return right_handed(up, right_handed(right, up).right) if right and right.axis != up.axis else usual

@@ -1,0 +1,100 @@
+"""Single values: those that are not finite, and those of a type that Blender's Python importer does not expect."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ...codec.records import Content
+from ...codec.schema import property_head, property_signature
+from ...codec.types import NUMBER_CODES, fit_all
+from ...errors import FbxError
+from ...progress import tracked
+from ...scene.objects import is_object
+from ...tree.document import Document
+from ...tree.extent import content_of
+from ...tree.node import Node
+from .faults import Fault
+
+OLDEST_VERSION_FOR_PYTHON_IMPORTER = 7100
+_SPATIAL_ARRAYS = frozenset(
+    """Vertices Points Normals Tangents Binormals UV Weights FullWeights Transform TransformLink Matrix
+    KnotVector KnotVectorU KnotVectorV KeyValueFloat""".split()  # noqa: SIM905
+)
+_TRANSFORM_PARTS = (
+    "Lcl ",
+    "PreRotation",
+    "PostRotation",
+    "Geometric",
+    "RotationOffset",
+    "RotationPivot",
+    "ScalingOffset",
+    "ScalingPivot",
+    "d|",
+)
+_STRICT_TYPES = ("D", "DD", "DDD", "DDDD", "I", "F")
+
+
+def value_faults(document: Document) -> Iterator[Fault]:
+    checks_types = document.version >= OLDEST_VERSION_FOR_PYTHON_IMPORTER
+    sound: set[int] = set()  # equal records share their content
+    for node in tracked(list(document.walk())):
+        content = content_of(node)
+        if id(content) in sound:
+            continue
+        if text := _not_finite(node.name, content):
+            yield Fault("not-finite" if _shapes_the_scene(node, content) else "odd-number", node, text)
+        elif checks_types and (wanted := _wanted_types(node, content)):
+            text = f"its types are {content.types}, where {wanted} is expected"
+            yield Fault(
+                "value-type", node, text, partial(node.set, content.values, wanted) if _fits(content, wanted) else None
+            )
+        elif content.values:
+            sound.add(id(content))
+
+
+def _not_finite(name: str, content: Content) -> str:
+    values, types, _ = content
+    if types in ("d", "f"):
+        if name not in _SPATIAL_ARRAYS or (finite := np.isfinite(values[0])).all():
+            return ""
+        wrong = np.flatnonzero(~finite)
+        return f"element {wrong[0]} is {values[0][wrong[0]]}" + f", and {wrong.size - 1:,} more are not finite" * (
+            wrong.size > 1
+        )
+    for value in values if "D" in types or "F" in types else ():
+        if isinstance(value, float) and not math.isfinite(value):
+            return f"it holds {value}"
+    return ""
+
+
+def _shapes_the_scene(node: Node, content: Content) -> bool:
+    if property_head(node.name, content.values):
+        return bool(content.values[0].startswith(_TRANSFORM_PARTS))
+    return content.is_array or node.name == "Key"
+
+
+def _wanted_types(node: Node, content: Content) -> str:
+    """Empty if the types will do."""
+    values, types, _ = content
+    if types[:3] in ("ISS", "DSS") and is_object(node):
+        return "L" + types[1:]
+    if node.name == "C" and types[:1] == "S":
+        return types.replace("I", "L") if "I" in types else ""
+    head = node.name == "P" and property_head("P", values)
+    own = property_signature(values[1]) if head else None
+    if own not in _STRICT_TYPES or types.startswith(own, head) or (own == "F" and "U" not in values[3]):
+        return ""
+    found = types[head : head + len(own)]
+    if len(found) < len(own) or found.strip(NUMBER_CODES + "C") or (values[1], found) == ("int", "L"):
+        return ""
+    return types[:head] + own + types[head + len(own) :]
+
+
+def _fits(content: Content, types: str) -> bool:
+    """Without changing a value."""
+    try:
+        return fit_all(content.values, types) == content.values
+    except FbxError:
+        return False

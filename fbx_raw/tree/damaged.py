@@ -1,0 +1,50 @@
+"""Damage that shows only once every value has been read."""
+
+from ..codec.detect import mended_source
+from ..errors import FbxError
+from .document import Document
+from .journal import State
+from .node import Node
+
+
+def examined(document: Document) -> Document:
+    """The document, with every value read; or if that fails, a separate one of what survives of its file."""
+    source = document._source
+    try:
+        document.preload()
+    except FbxError as error:
+        if source.damage:
+            raise
+        survivor = Document(mended_source(source.original, source.file, error), document.path)
+        survivor._source.file = source.file
+        survivor.preload()
+        return survivor
+    return document
+
+
+def uncover_damage(document: Document) -> None:
+    """If the document is damaged further in, its nodes give way to those that survive."""
+    survivor = examined(document)
+    if survivor is not document:
+        if document._journal.latest:
+            raise document.error("it is damaged and has been edited; undo the edits or open it again first")
+        document._root._state = State("", None, present=False)  # so the old nodes count as removed
+        document._start_from(survivor._source)
+        document._revision += 1
+
+
+def footer_fault(document: Document) -> tuple[str, str] | None:
+    """The place, and what is wrong."""
+    fault = None if document._container._edited or document.is_converted else document._source.footer_fault()
+    return fault and (document._source.place(fault[0]), fault[1])
+
+
+def accept_mended(document: Document) -> None:
+    """From now on, saving writes the rebuilt container, with a sound footer."""
+    document._container.set(["mended"])
+
+
+def holders_of_damage(document: Document) -> dict[int, Node]:
+    wanted = {entry.holder for entry in document.damage} - {-1}
+    nodes = document.walk() if wanted else ()
+    return {node._record[1]: node for node in nodes if node._record and node._record[1] in wanted}
