@@ -1,6 +1,9 @@
 import contextlib
+import struct
+import tracemalloc
 
 import builder
+import fuzzing
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -92,3 +95,42 @@ def test_damage_gives_a_result_or_an_fbx_error(data, damage):
         document.preload()
         assert all(node.path for node in document.walk())
         fbx_raw.dumps(document)
+
+
+@pytest.mark.parametrize("first", range(0, 400, 50))
+def test_every_tool_gives_a_result_or_an_fbx_error(first):
+    for seed in range(first, first + 50):
+        fuzzing.exercise(fuzzing.case(seed))
+
+
+def with_array(count, stored):
+    data = builder.to_binary([builder.leaf("Vertices", "R", bytes(8) + stored)])
+    at = data.index(b"VerticesR") + 8
+    return data[:at] + b"d" + struct.pack("<III", count, 1, len(stored)) + data[at + 13 :]
+
+
+@pytest.mark.parametrize(
+    ("count", "stored", "cause"),
+    [(2**31, 100, "its bytes cannot hold"), (2**30, 9_000_000, "the limit is 4,294,967,296")],
+)
+def test_an_array_past_a_limit_is_refused_without_room_being_made_for_it(count, stored, cause):
+    document = fbx_raw.loads(with_array(count, bytes(stored)))
+    tracemalloc.start()
+    with pytest.raises(FbxError, match=cause):
+        document.preload()
+    assert tracemalloc.get_traced_memory()[1] < 1_000_000
+    tracemalloc.stop()
+
+
+def test_an_array_past_the_limit_is_not_taken_for_damage():
+    with pytest.raises(FbxError, match="the limit is"):
+        fbx_raw.repair(fbx_raw.loads(with_array(2**30, bytes(9_000_000))), salvage=True)
+
+
+def test_nesting_past_the_limit_is_refused_by_every_tool(write):
+    node = builder.leaf("A", "I", 1)
+    for _ in range(200):
+        node = builder.block("A", node)
+    for tool in fbx_raw.check, fbx_raw.repair, fbx_raw.dump, fbx_raw.scrub:
+        with pytest.raises(FbxError, match="more than 128 levels"):
+            tool(fbx_raw.loads(write([*builder.header(), node]), damaged=True))

@@ -12,6 +12,7 @@ from fbx_raw import FbxError, dumps, load, loads, remove, rename, scrub, takes, 
 from fbx_raw.codec.stamps import USUAL_CREATION_TIME
 from fbx_raw.scene.graph import ROOTS, Graph
 from fbx_raw.scene.objects import name_of
+from fbx_raw.tools.private_text import without_paths
 
 
 def names(document, kind):
@@ -131,3 +132,80 @@ def test_scrubbing_reaches_a_blob_and_keeps_its_length_true(doc):
     blob.add("BinaryData", [graph])
     scrub(doc)
     assert (blob.values[4], blob.children[0].values) == (14, [b"texture=a.png\n"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "/World/geo/Body",
+        "props/home/chair",
+        "https://example.com/home/a/index.html, by us",
+        "a /2 + b/3;",
+        "Wood /Oak/Dark",
+        "ab/" * 50_000,
+    ],
+    ids=lambda text: text[:20],
+)
+def test_scrubbing_leaves_what_is_no_machines_path(text):
+    assert without_paths(text) == text
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "..\\users\\me\\a.png",
+        "Users\\me\\a.png",
+        "..\\..\\me\\a.png",
+        "d://work/me/a.png",
+        "/Volumes/me/a.png",
+        "smb://nas/me/a.png",
+        "//nas/me/a.png",
+        "/jobs/me too/a.png",
+        "~/me/a.png",
+    ],
+)
+@pytest.mark.parametrize("frame", ["{}", "file='{}'", "b.png;{}", "({})"])
+def test_scrubbing_finds_a_path_however_it_is_set_off(path, frame):
+    assert without_paths(frame.format(path)) == frame.format("a.png")
+
+
+@pytest.mark.parametrize("folder", ["../Wood", "tex", "Textures/Home"])
+def test_a_texture_that_was_found_is_found_after_scrubbing(hero, folder):
+    file = (hero.path.parent / folder / "bumps.png").resolve()
+    file.parent.mkdir(parents=True)
+    file.write_bytes(b"image")
+    for node in list(hero.search("bumps.png")):
+        node.values[-1] = str(file)
+    scrub(hero)
+    assert (textures(hero)[1].path, textures(hero)[1].file) == (f"{folder}/bumps.png", file)
+
+
+@pytest.mark.parametrize("shorten", [scrub, lambda document: textures(document, relative=True)])
+def test_shortening_paths_never_makes_two_images_one(hero, shorten):
+    for name in "skin", "bumps":
+        for node in list(hero.search(f"{name}.png")):
+            node.values[-1] = f"Q:/Users/{name}/a.png"
+    shorten(hero)
+    assert [(entry.path, entry.status) for entry in textures(hero)] == [("a.1.png", "embedded"), ("a.png", "missing")]
+
+
+def test_faces_keep_their_materials_when_another_goes():
+    document = loads(builder.to_binary(studio()))
+    for number in 901, 902:
+        document.find("Objects").add("Material", [number, f"Material::M{number}", ""])
+        document.find("Connections").add("C", ["OO", number, document.find("Objects/Model[Body]").values[0]])
+    (layer,) = document.find("Objects/Geometry[Body]").add_text(
+        "LayerElementMaterial: 0 { Materials: *4 { a: 2,1,0,2 } }"
+    )
+    remove(document, "Objects/Material[M901]")
+    assert layer.children[0].values[0].tolist() == [1, 0, 0, 1]
+    document.undo()
+    document.find("Connections").add("C", ["OO", layer.parent.values[0], document.find("Objects/Model[Hat]").values[0]])
+    with pytest.raises(FbxError, match="share this mesh"):
+        remove(document, "Objects/Material[M901]")
+
+
+def test_an_object_whose_id_is_no_id_can_be_deleted(doc):
+    node = doc.find("Objects/Video")
+    node.set([0.5, *node.values[1:]], "DSS")
+    assert len(remove(doc, "Objects/Video")) == 1

@@ -57,6 +57,10 @@ def test_format_1_has_every_command(write, tmp_path, as_saved):
         ('command = "fix"\nup = "Q"', "step 2, line 4: `Q` is not an axis"),
         ('command = "set"\npath = "A"', "needs `value`"),
         ('command = "remove"\npath = "A"\nall = "yes"', "`all` takes true or false"),
+        ('command = "takes"\nkeep = [1]', "a take's name"),
+        ('command = "add"\npath = "/"\ntext = "A: {"', "never closes"),
+        ('command = "textures"\nsearch = "nowhere"', "no folder"),
+        ('command = "rename"\nold = "a{99999999999999999999}"\nnew = ""\nregex = true', "not valid"),
         ('command = "takes"', "no option that does anything"),
         ('command = "textures"\nsearch = "C:\\Users"', "line 6.*single quotes"),
     ],
@@ -114,3 +118,14 @@ def test_a_recipe_is_never_written_over_a_model(hero):
     fbx_raw.scrub(hero)
     with pytest.raises(FbxError, match="toml"):
         save_recipe(hero, shutil.copy(hero.path, hero.path.with_name("copy.fbx")))
+
+
+def test_an_applied_recipe_is_saved_whole_and_a_position_becomes_a_name(hero, tmp_path):
+    steps = 'version = 1\nstep = [{command = "rename", old = "mixamorig:", new = ""}, {command = "scrub"}]'
+    apply(hero, recipe(tmp_path, steps))
+    fbx_raw.remove(hero, "Objects/Model[#1]")
+    assert save_recipe(hero, tmp_path / "again.toml") == []
+    assert load_recipe(tmp_path / "again.toml").steps == [
+        *load_recipe(recipe(tmp_path, steps)).steps,
+        ("remove", {"path": "Objects/Model[Hat]"}),
+    ]

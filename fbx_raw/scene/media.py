@@ -54,6 +54,8 @@ class Medium(NamedTuple):
             nodes = [node for node in owner.children if node.name in names] + [
                 node for name in names for node in stated.get(name, ())
             ]
+            if not relative:  # 3ds Max keeps its own copy
+                nodes += [same[0] for name, same in stated.items() if name.lower().endswith("|filename")]
             yield from (node for node in nodes if node.types[-1:] == "S")
 
     def file_on_disk(self, fbx: Path | None) -> Path | None:

@@ -11,6 +11,7 @@ from ..scene.takes import active_take_nodes, take_nodes
 from ..tree.document import Document
 from ..tree.node import Node
 from .definitions import count_objects
+from .slots import close_gaps
 
 # What is connected to these is only listed or steered by them, so they neither keep it nor take it along.
 _REFERRING = (
@@ -47,7 +48,8 @@ def delete(document: Document, nodes: list[Node]) -> None:
 
 def _delete_objects(network: Network, chosen: list[Node]) -> None:
     document, graph = network.document, network.graph
-    doomed = _with_dependents(network, chosen)
+    doomed = _with_dependents(network, [node for node in chosen if node in graph.identities])
+    close_gaps(network, doomed)
     # An identity that a surviving twin shares is still in use.
     identities = {graph.identities[node] for node in doomed} - {
         graph.identities[node] for node in network.objects if node not in doomed

@@ -1,6 +1,5 @@
 """Edits addressed by path: the `set`, `add` and `remove` commands."""
 
-import builtins
 from typing import Any
 
 from ..codec.types import is_number
@@ -18,13 +17,18 @@ def set_value(document: Document, path: str, value: Any, *, at: int | None = Non
     """Set values from text such as `1,2,3`, or numbers; a lone string is taken whole."""
     require(document, Document, "the document")
     require(0 if at is None else at, int, "`at`")
-    numbers = value if isinstance(value, list | tuple) else [value]
-    text = ",".join(map(str, numbers)) if numbers and builtins.all(map(is_number, numbers)) else value
-    require(text, str, "a value that is not numbers")
+    text = value_text(value)
     with document.edit("Set Value") as changes:
         for node in _targets(document, path, all):
             assign_text(node, text, at)
     return changes
+
+
+def value_text(value: Any) -> str:
+    numbers = value if isinstance(value, list | tuple) else [value]
+    text = ",".join(map(str, numbers)) if numbers and all(map(is_number, numbers)) else value
+    require(text, str, "a value that is not numbers")
+    return str(text)
 
 
 def add(document: Document, path: str, text: str, *, all: bool = False) -> list[Change]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import FbxError, require
+from ..scene.objects import FIRST_VERSION_WITH_IDS
 from ..tree import files
 from ..tree.conversion import read_encoding
 from ..tree.document import Document, PathLike
@@ -15,7 +16,7 @@ from ..tree.journal import Call, Changes
 from ..tree.paths import parse_path
 from .bake import bake, read_target
 from .convert import check_request, convert
-from .edit import TOP_LEVEL, add, remove, set_value
+from .edit import TOP_LEVEL, add, remove, set_value, value_text
 from .fix import fix, read_request
 from .renaming import rename, rename_pattern
 from .repair import repair
@@ -45,6 +46,14 @@ def _check_convert(options: dict[str, Any]) -> None:
         raise FbxError("a recipe edits a file in place, so it cannot make JSON of it")
 
 
+def _check_add(options: dict[str, Any]) -> None:
+    from ..codec.fragments import read_fragment
+
+    if options["path"] != TOP_LEVEL:
+        parse_path(options["path"])
+    read_fragment(options["text"], "", FIRST_VERSION_WITH_IDS)
+
+
 def _check_any(check: Callable[..., object], options: dict[str, Any]) -> None:
     if not any(options.values()):
         raise FbxError("it has no option that does anything")
@@ -55,13 +64,13 @@ _TOOLS = {
     "set": _Tool(
         set_value,
         {"path": _TEXT, "value": _TEXT + _NUMBER + _LIST, "at": (int,), "all": _SWITCH},
-        lambda options: parse_path(options["path"]),
+        lambda options: (parse_path(options["path"]), value_text(options["value"])),
         ("path", "value"),
     ),
     "add": _Tool(
         add,
         {"path": _TEXT, "text": _TEXT, "all": _SWITCH},
-        lambda options: options["path"] == TOP_LEVEL or parse_path(options["path"]),
+        _check_add,
         ("path", "text"),
     ),
     "remove": _Tool(
@@ -112,7 +121,7 @@ def apply(
         "takes": {"dry_run": dry_run},
         "textures": {"dry_run": dry_run, "destination": destination},
     }
-    with document.edit("Apply Recipe") as changes:
+    with document.edit("Apply Recipe", ("apply", {"steps": steps})) as changes:
         for number, (command, options) in enumerate(steps, 1):
             try:
                 notes += getattr(_TOOLS[command].run(document, **options, **extras.get(command, {})), "notes", ())
@@ -171,4 +180,6 @@ def _checked(step: dict[str, Any], folder: Path) -> Call:
     if missing := [name for name in tool.required if name not in options]:
         raise FbxError(f"{command} needs `{missing[0]}`")
     tool.check(dict.fromkeys(tool.options) | options)
+    if "search" in options and not (folder / options["search"]).is_dir():
+        raise FbxError(f"there is no folder `{options['search']}` to search")
     return command, options | {name: folder / options[name] for name in _FOLDERS if name in options}

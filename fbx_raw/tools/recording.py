@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..codec.fragments import write_fragment
@@ -52,12 +53,10 @@ def record(document: Document) -> Recording:
         for _ in steps:
             document.undo()
         for step in steps:
+            objects = (change for change in step.changes if is_object(change.node))
+            addressed = [*step.changes[:_MOST_ELEMENTS], *islice(objects, 1)]
             try:
-                before = {
-                    change.node: _named_path(change.node)
-                    for change in step.changes[:_MOST_ELEMENTS]
-                    if change.node.exists
-                }
+                before = {change.node: _named_path(change.node) for change in addressed if change.node.exists}
             except FbxError:
                 before = {}
             document.redo()
@@ -79,11 +78,19 @@ def record(document: Document) -> Recording:
 
 
 def _calls_for(step: Step, before: dict[Node, str | None]) -> Iterator[Call]:
-    if step.call:
-        yield step.call
+    command, options = step.call or ("", {})
+    if command == "apply":
+        yield from options["steps"]
         return
+    if command and (command != "remove" or _is_by_name(options["path"])):
+        yield command, options
+        return
+    if options.get("all"):
+        raise _NotPortableError
     changes = step.changes
-    if renamed := next((change for change in changes if change.kind == "set" and _renames_object(change)), None):
+    renamed = next((change for change in changes if change.kind == "set" and _renames_object(change)), None)
+    if renamed and (step.label == "Rename" or len(changes) == 1):
+        _known(before.get(renamed.node))  # or it would rename its namesakes too
         old, new = (without_class(values[name_position(renamed.node)]) for values in (renamed.old, renamed.new))
         yield (
             "rename",
@@ -143,7 +150,11 @@ def _assignments(change: Change) -> Iterator[dict[str, Any]]:
 def _named_path(node: Node) -> str | None:
     """None if it takes an id or a position to single the node out."""
     path = node.path
-    return path if path and all(step.number is None and step.position is None for step in parse_path(path)) else None
+    return path if path and _is_by_name(path) else None
+
+
+def _is_by_name(path: str) -> bool:
+    return all(step.number is None and step.position is None for step in parse_path(path))
 
 
 def _known(path: str | None) -> str:

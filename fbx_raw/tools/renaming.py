@@ -71,7 +71,7 @@ def rename_pattern(old: str, new: str, regex: bool = False) -> re.Pattern[str]:
     try:
         pattern = re.compile(old if regex else re.escape(old))
         pattern.sub(new if regex else "", "")
-    except (re.error, IndexError) as error:
+    except (re.error, IndexError, OverflowError, RecursionError) as error:
         raise FbxError(f"the regular expression or its replacement is not valid: {error}") from None
     return pattern
 

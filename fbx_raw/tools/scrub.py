@@ -1,25 +1,25 @@
 """Removing what says who made a file, where and when."""
 
-import os
 import posixpath
+from collections import Counter
 
 from ..codec.schema import holds_object_name
 from ..codec.stamps import USUAL_CREATION_TIME, file_id
 from ..errors import require
 from ..progress import checkpoint
-from ..scene.media import Medium, embedded_by_key, media_of
+from ..scene.media import Medium, media_of
 from ..scene.media_files import without_metadata
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, name_of, name_position, with_name
 from ..scene.properties import value_start
-from ..scene.stored_paths import with_slashes
+from ..scene.stored_paths import relative_path, with_slashes
 from ..tree.document import Document
 from ..tree.extent import holds_array
 from ..tree.journal import Changes
 from ..tree.node import Node
-from .private_text import blob_without_paths, is_impersonal, user_names, without_paths
+from .private_text import blob_without_paths, holds_paths, is_impersonal, user_names, without_paths
 from .renaming import rename_objects
-from .textures import set_paths
+from .textures import set_distinct_paths
 
 _STAMP = {"Year": 1970, "Month": 1, "Day": 1, "Hour": 10, "Minute": 0, "Second": 0, "Millisecond": 0}
 _DATE = "01/01/1970 00:00:00.000"
@@ -31,47 +31,49 @@ def scrub(document: Document) -> Changes:
     """Textures keep a relative path if it is harmless, and otherwise their file's name."""
     require(document, Document, "the document")
     network = Network(document)
+    media = media_of(network)
+    found = [medium for medium in media if not medium.content and medium.file_on_disk(document.path)]
     with document.edit("Scrub", ("scrub", {})) as changes:
-        _scrub_media(media_of(network), _private_folders(document))
+        _scrub_media(document, media)
         _scrub_names(network)
+        done = {node for medium in media for relative in (False, True) for node in medium.path_nodes(relative)}
         for node in list(document.walk()):
             checkpoint()
-            if not holds_array(node):
+            if node not in done and not holds_array(node):
                 _scrub_node(node)
         document.drop_comments()
-    contents = (node for node in document.find_all("Objects/*/Content") if node.types == "R")
-    holders = [
-        node.parent
-        for node in contents
-        if any(mark in node.values[0] for mark in (b"/Users/", b"\\Users\\", b"/home/"))
+    notes = [
+        f"{medium.file_name} lay in a folder whose name had to go; put it beside the FBX"
+        for medium in found
+        if not medium.file_on_disk(document.path)
     ]
-    notes = [f"the file embedded in {name_of(node)} has paths inside it, which stay" for node in holders if node]
+    notes += [
+        f"the file embedded in {name_of(medium.objects[0])} has paths inside it, which stay"
+        for medium in media
+        if medium.content and medium.content.types == "R" and holds_paths(medium.content.values[0])
+    ]
     return Changes(changes, notes + ["any backup or earlier copy still holds the old data"] * bool(changes))
 
 
-def _private_folders(document: Document) -> set[str]:
-    """Users' names, and the folders that lead to the project."""
-    folders = {"users", "home", os.path.basename(os.path.expanduser("~")).lower()}
-    for node in document.find_all("**/SceneInfo/*/*"):
-        if value_start(node) and node.values[0] in _OWN_PATHS and isinstance(path := node.values[-1], str):
-            folders |= user_names(path) | set(
-                with_slashes(path).lower().split("/")[:-1] if node.values[0] in _SOURCES else ()
-            )
-    return folders
-
-
-def _scrub_media(media: list[Medium], private: set[str]) -> None:
-    private = private.union(*(user_names(medium.path) for medium in media))
-    embedded, owners = embedded_by_key(media), dict[str, object]()
-    for medium, key in [(medium, medium.key) for medium in media]:
-        relative = medium.relative_path or medium.path
-        path = relative if is_impersonal(relative, private) else medium.file_name
-        stem, ending = posixpath.splitext(path)
-        # Importers know an embedded file by its path, so two must not get one.
-        while key in embedded and owners.setdefault(with_slashes(path).lower(), key) != key:
-            stem += "_"
-            path = stem + ending
-        set_paths(medium, path, path)
+def _scrub_media(document: Document, media: list[Medium]) -> None:
+    own_paths = [
+        (node.values[0], with_slashes(node.values[-1]))
+        for node in document.find_all("**/SceneInfo/*/*")
+        if value_start(node) and node.values[0] in _OWN_PATHS and node.types[-1] == "S"
+    ]
+    users = set[str]().union(*(user_names(path) for _, path in own_paths), *(user_names(one.path) for one in media))
+    project = {folder for name, path in own_paths if name in _SOURCES for folder in path.lower().split("/")[:-1]}
+    namesakes = Counter(name for name, _ in {(medium.file_name.lower(), medium.key) for medium in media})
+    paths = []
+    for medium in media:
+        file, stored = document.path and medium.file_on_disk(document.path), medium.relative_path or medium.path
+        candidates = [stored, relative_path(file, document.path.parent) if file and document.path else ""]
+        # One folder tells `wood/color.png` from `metal/color.png`.
+        folder = posixpath.basename(posixpath.dirname(with_slashes(medium.path or stored)))
+        if namesakes[medium.file_name.lower()] > 1 and folder.lower() not in project:
+            candidates.append(posixpath.join(folder, medium.file_name))
+        paths.append(next((path for path in candidates if is_impersonal(path, users, project)), medium.file_name))
+    set_distinct_paths(media, paths)
 
 
 def _scrub_names(network: Network) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from ..errors import FbxError, require
 from ..progress import tracked
+from ..scene.media import media_of
+from ..scene.network import Network
 from ..scene.stored_paths import safe_name
 from ..scene.takes import Take, active_take_nodes, take_nodes, takes_in
 from ..tree import files
@@ -34,7 +36,7 @@ def takes(
     require(document, Document, "the document")
     if not (rename or keep or drop or split):
         return takes_in(document)
-    check_takes(rename=rename)
+    check_takes(rename=rename, keep=keep, drop=drop)
     stem = document.path.stem if document.path else None
     call = ("takes", {"rename": rename, "keep": keep, "drop": drop})
     with document.edit("Edit Takes", call) as changes:
@@ -50,7 +52,9 @@ def takes(
     return Changes(changes, notes)
 
 
-def check_takes(*, rename: object = None, **_others: object) -> None:
+def check_takes(*, rename: object = None, keep: Names = None, drop: Names = None, split: object = None) -> None:
+    for name in (name for names in (keep, drop) if isinstance(names, list | tuple) for name in names):
+        require(name, str, "a take's name")
     if rename is not None and not (isinstance(rename, list | tuple) and [type(name) for name in rename] == [str, str]):
         raise FbxError("`rename` takes the old name and the new one")
 
@@ -58,7 +62,6 @@ def check_takes(*, rename: object = None, **_others: object) -> None:
 def _matching(document: Document, patterns: str | Sequence[str]) -> list[str]:
     names, found = list(take_nodes(document)), []
     for pattern in [patterns] if isinstance(patterns, str) else patterns:
-        require(pattern, str, "a take's name")
         matches = [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))
         if not matches:
             listed = ", ".join(f"`{name}`" for name in names[:10]) or "none"
@@ -87,4 +90,8 @@ def _split(document: Document, folder: Path, stem: str, dry_run: bool) -> list[s
         for active in active_take_nodes(copy):
             active.values[-1] = name
         copy.save_over(path)
-    return [f"{'would write' if dry_run else 'wrote'} {os.fspath(path)}" for path in paths.values()]
+    notes = [f"{'would write' if dry_run else 'wrote'} {os.fspath(path)}" for path in paths.values()]
+    found = [medium for medium in media_of(Network(document)) if medium.file_on_disk(document.path)]
+    if not all(medium.content or medium.file_on_disk(folder.absolute() / stem) for medium in found):
+        notes.append("from that folder their textures are not found; `textures --search` mends that")
+    return notes

@@ -3,6 +3,8 @@
 import itertools
 import os
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import FbxError
@@ -47,15 +49,23 @@ def read_medium(path: Path) -> bytes | None:
     return data if is_media(data) else None
 
 
-def extract_to(folder: Path, stored_name: str, data: bytes, dry_run: bool, taken: dict[Path, bytes]) -> Path:
-    """Under its own name, or a numbered one if another file has that. `taken` holds those of this run."""
-    stem, ending = os.path.splitext(safe_name(stored_name) or "embedded.bin")
-    for number in itertools.count():
-        path = folder / f"{stem}{f'.{number}' * bool(number)}{ending}"
-        if path in taken or os.path.lexists(path):
-            if taken.get(path) == data or (not path.is_symlink() and files.holds(path, [data])):
-                break
-        elif dry_run or files.create(path, data):
-            break
-    taken[path] = data
-    return path
+class Extraction:
+    def __init__(self, folder: Path, dry_run: bool) -> None:
+        self._folder, self._dry_run = folder, dry_run
+        self._paths: dict[tuple[str, bytes], Path] = {}
+        self._numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)
+
+    def write(self, stored_name: str, data: bytes) -> Path:
+        """Under its own name, or a numbered one if another file has that."""
+        name = safe_name(stored_name) or "embedded.bin"
+        stem, ending = os.path.splitext(name)
+        while (name, data) not in self._paths:
+            number = next(self._numbers[name])
+            path = self._folder / f"{stem}{f'.{number}' * bool(number)}{ending}"
+            if os.path.lexists(path):
+                is_ours = not path.is_symlink() and files.holds(path, [data])
+            else:
+                is_ours = self._dry_run or files.create(path, data)
+            if is_ours:
+                self._paths[name, data] = path
+        return self._paths[name, data]

@@ -3,6 +3,7 @@
 import itertools
 import os
 import posixpath
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -18,7 +19,7 @@ from ..tree.journal import Changes
 from ..tree.node import Node
 from .definitions import count_objects
 from .deleting import set_content
-from .texture_files import best_match, extract_to, files_by_name, name_key, read_medium
+from .texture_files import Extraction, best_match, files_by_name, name_key, read_medium
 
 
 class Texture(NamedTuple):
@@ -55,6 +56,7 @@ def textures(
     options = {
         "replace": replace,
         "search": search and os.path.abspath(search),
+        "extract": extract and os.path.abspath(extract),
         "unembed": unembed,
         "embed": embed,
         "relative": relative,
@@ -90,6 +92,22 @@ def set_paths(medium: Medium, full: str, relative: str) -> None:
         for node in list(medium.path_nodes(is_relative)):
             if node.values[-1] or len(node.types) == 1:
                 node.values[-1] = path
+
+
+def set_distinct_paths(media: list[Medium], paths: list[str]) -> None:
+    """Importers know an embedded file by its path, so one that would get another's is numbered."""
+    embedded, keys = embedded_by_key(media), [medium.key for medium in media]
+    taken = {with_slashes(path).lower() for path, key in zip(paths, keys, strict=True) if key not in embedded}
+    numbers, given = Counter[str](), dict[object, str]()
+    for medium, key, path in zip(media, keys, paths, strict=True):
+        if key in embedded and key not in given:
+            stem, ending = posixpath.splitext(path)
+            while with_slashes(path).lower() in taken:
+                numbers[stem] += 1
+                path = f"{stem}.{numbers[stem]}{ending}"
+            given[key] = path
+            taken.add(with_slashes(path).lower())
+        set_paths(medium, given.get(key, path), given.get(key, path))
 
 
 def textures_in(document: Document) -> list[Texture]:
@@ -138,7 +156,7 @@ class _Work:
             if full is not None or relative is not None:
                 place = local_path(full or relative or "", folder)
                 if relative is None:
-                    relative = relative_path(place, folder) if place and folder else full or ""
+                    relative = relative_path(place, folder) if place and folder else medium.relative_path
                 set_paths(
                     medium, full or (place.as_posix() if place and is_absolute(medium.path) else relative), relative
                 )
@@ -155,11 +173,11 @@ class _Work:
                     self.notes.append(f"{medium.file_name} is still missing: {why}")
 
     def extract(self, folder: Path, unembed: bool, dry_run: bool) -> None:
-        embedded, taken = embedded_by_key(self._media), dict[Path, bytes]()
+        embedded, extraction = embedded_by_key(self._media), Extraction(folder, dry_run)
         contents = [(medium, medium.content or embedded.get(medium.key)) for medium in self._media]
         held = [(medium, content.values[0]) for medium, content in contents if content and content.types == "R"]
-        paths = [extract_to(folder, medium.file_name, data, dry_run, taken) for medium, data in held]
-        self.notes += [f"{'would extract' if dry_run else 'extracted'} {path}" for path in taken]
+        paths = [extraction.write(medium.file_name, data) for medium, data in held]
+        self.notes += [f"{'would extract' if dry_run else 'extracted'} {path}" for path in dict.fromkeys(paths)]
         for (medium, _), path in zip(held, paths, strict=True) if unembed else ():
             self._point_at(medium, path)
             for content in medium.holder.find_all("Content") if medium.holder else ():
@@ -180,6 +198,7 @@ class _Work:
 
     def make_relative(self) -> None:
         folder, home = self.fbx.parent, self._document.path and self._document.path.parent
+        paths = []
         for medium in self._media:
             stored = medium.relative_path
             place = (
@@ -187,8 +206,8 @@ class _Work:
                 or (None if is_absolute(stored) else local_path(stored, home))
                 or local_path(medium.path, home)
             )
-            path = posixpath.normpath(relative_path(place, folder)) if place else medium.file_name
-            set_paths(medium, path, path)
+            paths.append(posixpath.normpath(relative_path(place, folder)) if place else medium.file_name)
+        set_distinct_paths(self._media, paths)
 
     def _on_disk(self, medium: Medium) -> Path | None:
         return medium.file_on_disk(self._document.path) or medium.file_on_disk(self._destination)

@@ -5,8 +5,9 @@ import itertools
 import os
 import stat
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +15,7 @@ from ..codec.records import Output
 from ..errors import FbxError
 from ..progress import checkpoint, spans
 
+_LOCK_ATTEMPTS = 200
 _READ_BYTES = 1 << 23
 _COMPARED_BYTES = 1 << 18
 _WRITE_BEHIND_BYTES = 1 << 21
@@ -86,7 +88,7 @@ def update(
         if output is None and _holds(target, expected):
             return None
         status = _writable_status(target)
-        with _written_beside(target, expected if output is None else output, status) as temporary:
+        with _written_beside(target, expected if output is None else output, status) as temporary, _turn_at(target):
             # Compared byte for byte and as late as possible: size and time can stay the same through a change.
             is_foreign = not _holds(target, expected)
             if is_foreign and not force:
@@ -101,6 +103,24 @@ def update(
                     kept.unlink()
                 raise
         return kept
+
+
+@contextmanager
+def _turn_at(target: Path) -> Iterator[None]:
+    """Keeps another save of ours from coming between the comparison and the rename, where folders can be locked."""
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # never waiting long, since any program may hold such a lock
+                folder = os.open(target.parent, os.O_RDONLY)
+                held.callback(os.close, folder)
+                for _ in range(_LOCK_ATTEMPTS):
+                    with suppress(BlockingIOError):
+                        fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    time.sleep(0.01)
+        yield
 
 
 @contextmanager
