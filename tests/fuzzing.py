@@ -18,6 +18,7 @@ from studio import studio
 
 import fbx_raw
 from fbx_raw import FbxError
+from fbx_raw.escapes import is_safe
 from fbx_raw.tools.recording import record
 from fbx_raw.view.workspace import Jobs, OpenFile
 
@@ -103,7 +104,7 @@ def browse(document):
         for node in list(document.walk())[::7]:
             file.go_to(node)
         for index in range(len(file.outline.rows) if file.outline else 0):
-            assert file.label(file.outline, index).text.isprintable()
+            assert all(map(is_safe, file.label(file.outline, index).text))
     assert not re.search("internal error", file.scene.problem + file.graph.problem), file.scene.problem
 
 
@@ -134,7 +135,7 @@ EDITS = [
 def exercise(data):
     try:
         document = fbx_raw.loads(data, damaged=True)
-        assert all(str(finding).isprintable() for finding in fbx_raw.check(document))
+        assert all(all(map(is_safe, str(finding))) for finding in fbx_raw.check(document))
     except FbxError:
         return
     for tool in TOOLS[:5]:

@@ -1,10 +1,12 @@
 import contextlib
+import math
 import struct
 import tracemalloc
 
 import builder
 import fuzzing
 import pytest
+import robot
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -103,6 +105,15 @@ def test_every_tool_gives_a_result_or_an_fbx_error(first):
         fuzzing.exercise(fuzzing.case(seed))
 
 
+def test_what_fuzzing_has_found(write):
+    document = fbx_raw.loads(write(robot.robot()))
+    document.find("Objects/AnimationStack").set(["AnimStack::Wave", 5], "SI")
+    document.find("**/Transform").values[0] = [math.inf] * 16
+    fbx_raw.takes(document, rename=("Wave", "New"))
+    fbx_raw.bake(document, up="Z")
+    assert fbx_raw.info(document).takes == ["New"]
+
+
 def with_array(count, stored):
     data = builder.to_binary([builder.leaf("Vertices", "R", bytes(8) + stored)])
     at = data.index(b"VerticesR") + 8
@@ -131,6 +142,6 @@ def test_nesting_past_the_limit_is_refused_by_every_tool(write):
     node = builder.leaf("A", "I", 1)
     for _ in range(200):
         node = builder.block("A", node)
-    for tool in fbx_raw.check, fbx_raw.repair, fbx_raw.dump, fbx_raw.scrub:
+    for tool in fbx_raw.check, fbx_raw.repair, fbx_raw.dump, fbx_raw.Document.preload:
         with pytest.raises(FbxError, match="more than 128 levels"):
             tool(fbx_raw.loads(write([*builder.header(), node]), damaged=True))

@@ -56,6 +56,9 @@ PLANTS = [
     ("not-finite", setting("**/UV", [0, 0, 0, math.nan])),
     ("not-finite", setting("Objects/Model/*/P[Lcl Translation]", math.inf)),
     ("not-finite", setting("**/KeyValueFloat", [0, -math.inf, 0])),
+    ("layer-size", setting("**/Transform", [1] * 15)),
+    ("layer-size", setting("**/UV", [0, 0, 1, 1, 0])),
+    ("key-count", setting("**/KeyAttrDataFloat", [0, 0])),
     ("key-order", setting("**/KeyTime", [0, 9, 5])),
     ("key-count", setting("**/KeyValueFloat", [0, 1])),
     ("axes", setting("**/P[UpAxis]", 2)),
@@ -188,6 +191,10 @@ def zeroed(start, length):
     return BINARY[:start] + bytes(length) + BINARY[start + length :]
 
 
+def without(first, following):
+    return BINARY[: BINARY.index(first) - 13] + BINARY[BINARY.index(following) - 13 :]
+
+
 LOSSES = [
     ("cut-off", BINARY[: BINARY.index(b"KeyValueFloat")], "Video[Checker]", "AnimationCurve"),
     ("cut-off", TEXT[: TEXT.index(b"KeyValueFloat") + 25], "Video[Checker]", "AnimationCurve"),
@@ -199,6 +206,11 @@ LOSSES = [
     ("braces", TEXT.replace(b"\t}\n\tTexture:", b"\tTexture:"), "Texture", "Nothing"),
     ("braces", TEXT.replace(b"\t}\n\tTexture:", b"\t}\n\t}\n\tTexture:"), "Texture", "Nothing"),
     ("braces", TEXT.replace(b'"Clip" {', b'"Clip"'), "Video/Content", "Nothing"),
+    ("cut-off", BINARY[:-500] + bytes(500), "AnimationCurve", "Nothing"),
+    ("damaged", without(b"KeyValueFloat", b"KeyAttrFlags"), "Geometry", "AnimationCurve"),
+    ("damaged", TEXT.replace(b"Material::Paint", bytes(512)), "Geometry", "Material"),
+    ("array-count", TEXT.replace(b"0,45.5,0", b"0,45.5"), "Geometry", "AnimationCurve"),
+    ("decimal-commas", TEXT.replace(b"0,45.5,0", b"0.5,4,5,2"), "Geometry", "AnimationCurve"),
     ("decimal-commas", TEXT.replace(b"0,45.5,0", b"1,45,5,2"), "Geometry", "AnimationCurve"),
 ]
 
@@ -216,7 +228,7 @@ def test_damage_that_only_salvaging_gets_past(code, data, kept, lost, tmp_path):
     for write in document.save, lambda: dumps(document), lambda: takes(document, split=tmp_path):
         with pytest.raises(FbxError, match="cannot be saved as it is"):
             write()
-    assert repair(document, salvage=True).notes[0].startswith("lost at")
+    assert repair(document, salvage=True).notes[0].startswith(("lost at", "guessed from"))
     with pytest.raises(FbxError, match="another name"):
         document.save()
     salvaged = loads(dumps(document))
@@ -237,9 +249,18 @@ def test_a_file_cut_anywhere_salvages_to_a_valid_one(write, version):
             assert [finding for finding in check(loads(dumps(document))) if finding.severity == "error"] == [], size
 
 
-@pytest.mark.parametrize("data", [BINARY.replace(b"\0", b" "), BINARY.replace(b"\n", b"\r")], ids=["NULs", "returns"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        BINARY.replace(b"\0", b" "),
+        BINARY.replace(b"\n", b"\r"),
+        BINARY.replace(b"\r\n", b"\n"),
+        BINARY.decode("latin-1").encode(),
+    ],
+    ids=["NULs", "CR", "LF", "UTF-8"],
+)
 def test_a_transfer_that_cannot_be_undone_is_named(data):
-    assert check(loads(data, damaged=True))[0][::5] == ("text-transfer", "salvage")
+    assert check(loads(data, damaged=True))[0].code == "text-transfer"
 
 
 @pytest.mark.parametrize("version", [7400, 6100])
@@ -248,6 +269,32 @@ def test_decimal_commas_are_never_read_as_more_numbers(version, path):
     document = loads(with_commas(builder.to_ascii(builder.scene(version), version)))
     with pytest.raises(FbxError, match="decimal commas"):
         document.find(path).values  # noqa: B018
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Key: 1924423250,0,000000,L",
+        "Weights: 0,05,1",
+        f"Matrix: 0,5{',1' * 15}",
+        "Alphas: 0,075,1",
+        'Property: "T", "Vector", "",1,5,2.25,3',
+    ],
+)
+def test_decimal_commas_in_one_node_are_noticed_too(text):
+    document = loads(builder.to_ascii(builder.scene(6100), 6100) + text.encode() + b"\n")
+    assert "decimal-commas" in codes(document)
+
+
+def test_a_color_with_alpha_and_a_loose_edge_are_no_faults():
+    document = loads(TEXT.replace(b"0.8,0.3,0.1", b"1,1,1,1"))
+    corners = document.find("**/PolygonVertexIndex")
+    corners.values[0] = [*corners.values[0], 0, -2]
+    assert codes(document) == []
+
+
+def test_text_cut_between_sections():
+    assert codes(loads(TEXT[: TEXT.index(b"Objects:")])) == ["missing-section"]
 
 
 def test_the_commands(tmp_path, capsys):
@@ -268,6 +315,7 @@ def test_the_commands(tmp_path, capsys):
 def test_every_kind_is_planted_and_in_the_manual():
     planted = {case[0] for case in PLANTS + MENDABLE + LOSSES} | {
         "value-type",
+        "missing-section",
         "missing-texture",
         "ascii",
         "old-version",

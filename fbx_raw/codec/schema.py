@@ -19,6 +19,8 @@ SECTIONS = (
     "Takes",
 )
 
+MATRICES = ("Matrix", "Transform", "TransformLink", "TransformAssociateModel")
+
 # How many strings (name, type, label, flags) come before a property's own values.
 PROPERTY_HEADS = {"P": 4, "Property": 3}
 

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -48,6 +48,11 @@ class Source(ABC):
             self.encoding != "ascii" and self.data[:27],
         )  # a binary header has the byte order
 
+    @cached_property
+    def placeless(self) -> bytes | bytearray:
+        """`data`, changed so that equal records have equal bytes wherever they lie."""
+        return self.data
+
     @property
     def fbx_encoding(self) -> str:
         """Whose nodes these are: binary files have a few that ASCII ones lack, and JSON holds either set."""
@@ -92,6 +97,16 @@ class Source(ABC):
                 return False
         return True
 
+    def offsets_of(self, marks: Sequence[bytes]) -> list[int]:
+        """Sorted, with at least one inside each record whose name, strings or raw data hold one of these as stored."""
+        return sorted(offset for mark in marks for offset in self._occurrences(mark))
+
+    def _occurrences(self, mark: bytes) -> Iterator[int]:
+        offset = self.data.find(mark)
+        while offset >= 0:
+            yield offset
+            offset = self.data.find(mark, offset + 1)
+
     def is_bulk(self, record: Record) -> bool:
         """Whether the record holds an array or raw data, and so no string worth decoding it for."""
         name, _, body, end = record
@@ -102,6 +117,9 @@ class Source(ABC):
     def without_comments(self, written: bytes) -> bytes:
         """`written` is a file in this encoding."""
         return written
+
+    def check_bytes(self) -> None:  # noqa: B027
+        """Raise for damage that decoding would not notice."""
 
     def footer_fault(self) -> tuple[int, str] | None:
         """Where and how the footer is wrong, in an encoding that has one."""

@@ -1,5 +1,6 @@
 """How many elements of an array belong together: three for a vertex, two for a UV."""
 
+from ..codec.schema import MATRICES
 from ..tree.node import Node
 from .objects import subclass_of
 
@@ -7,7 +8,7 @@ WIDTHS = {
     **dict.fromkeys(["UV", "TextureUV"], 2),
     **dict.fromkeys(["Vertices", "Normals", "Binormals", "Tangents"], 3),
     **dict.fromkeys(["Colors", "Points", "KeyAttrDataFloat"], 4),
-    **dict.fromkeys(["Matrix", "Transform", "TransformLink", "TransformAssociateModel"], 4),
+    **dict.fromkeys(MATRICES, 4),
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ..codec.types import NUMBER_CODES
+from ..tree.extent import content_of
 from ..tree.node import Node
 from .properties import properties_of, value_start
 
@@ -50,4 +51,4 @@ def _numbers(node: Node, count: int) -> tuple[float, ...]:
     numbers = node.types[start:].rstrip("S")
     if numbers.strip(NUMBER_CODES) or len(numbers) not in (count, 3):
         raise node.error(f"it should be {'one number' if count == 1 else 'three numbers'}")
-    return tuple(node.values[start : start + count])
+    return content_of(node).values[start : start + count]

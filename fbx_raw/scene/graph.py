@@ -1,14 +1,15 @@
 """The objects of a document and the connections between them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from ..errors import FbxError
 from ..progress import tracked
 from ..tree.collector import collector_paused
 from ..tree.document import Document
-from ..tree.extent import children_revision
+from ..tree.extent import children_revision, content_of
 from ..tree.node import Node
 from .objects import Identity, identity_of, objects_in
 
@@ -25,31 +26,35 @@ class Link(NamedTuple):
     parent_property: str = ""
 
 
+_link_from: Callable[[tuple[Node, Identity, Identity, str, str]], Link] = partial(tuple.__new__, Link)  # for speed
+
+
 def end_positions(node: Node) -> tuple[int, int] | None:
     """Which of a connection's values are its child and its parent. None if the node is not a connection."""
-    if node.name not in ("C", "Connect"):
-        return None
-    types = node.types
-    if types[:1] != "S":
-        return None
-    parent = 3 if node.values[0][:1] == "P" else 2
-    return (1, parent) if parent < len(types) and types[1] in "SIL" and types[parent] in "SIL" else None
+    link = link_of(node)
+    return link and (1, 3 if node.values[0][:1] == "P" else 2)
 
 
 def link_of(node: Node) -> Link | None:
-    ends = end_positions(node)
-    if ends is None:
+    if node.name not in ("C", "Connect"):
         return None
-    values, parent = node.values, ends[1]
+    values, types, _ = content_of(node)
+    if types == "SLL" and values[0] == "OO":  # as most are
+        return _link_from((node, values[1], values[2], "", ""))
+    parent = 3 if types[:1] == "S" and values[0][:1] == "P" else 2
+    if parent >= len(types) or types[0] != "S" or types[1] not in "SIL" or types[parent] not in "SIL":
+        return None
     child_property = str(values[2]) if parent == 3 else ""
-    return Link(node, values[1], values[parent], child_property, str(values[-1]) if len(values) > parent + 1 else "")
+    return _link_from(
+        (node, values[1], values[parent], child_property, str(values[-1]) if len(values) > parent + 1 else "")
+    )
 
 
 class Graph:
     """A reading of the document as it is now. Nodes too damaged to read are left out."""
 
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self.document = document
         self._revisions = self._current_revisions()
         self.identities: dict[Node, Identity] = {}  # in file order
         self.objects: dict[Identity, Node] = {}  # the first, where several share an identity
@@ -88,19 +93,19 @@ class Graph:
         return self._by_child.get(identity, []) + self._by_parent.get(identity, [])
 
     def _read_links(self) -> Iterator[Link]:
-        for node in tracked(self._document.find_all("Connections/*")):
+        for node in tracked([node for holder in self.document.find_all("Connections") for node in holder.children]):
             try:
                 if link := link_of(node):
                     yield link
             except FbxError:
                 continue
         # Before version 6000 a model lists its children by name.
-        for node in self._document.find_all("Model/Children"):
+        for node in self.document.find_all("Model/Children"):
             with suppress(FbxError):
                 if node.parent in self.identities:
                     parent = self.identities[node.parent]
                     yield from [Link(node, child, parent) for child in node.values if isinstance(child, str)]
 
     def _current_revisions(self) -> list[object]:
-        sections = [node for node in self._document.children if node.name in ("Objects", "Connections")]
-        return [(node, children_revision(node)) for node in sections] or [self._document.revision]
+        sections = [node for node in self.document.children if node.name in ("Objects", "Connections")]
+        return [(node, children_revision(node)) for node in sections] or [self.document.revision]

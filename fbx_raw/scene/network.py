@@ -9,7 +9,7 @@ from ..tree.node import Node
 from .effective import Defaults
 from .graph import ROOTS, Graph
 from .meaning import plain_text
-from .objects import Identity, name_of, name_position, subclass_of
+from .objects import Identity, name_of, subclass_of
 from .templates import defaults_of
 
 ROOT, MISSING = "Scene", "a missing object"
@@ -30,8 +30,8 @@ class Network:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.graph = Graph(document)
-        self.objects = [node for node in self.graph.identities if name_position(node) is not None]
-        self.names = {node: (node.name, plain_text(name_of(node))) for node in tracked(self.objects)}
+        self.objects = [node for node in self.graph.identities if "S" in node.types[:2]]
+        self._named = set(self.objects)
         self._defaults: dict[tuple[str, str], Defaults] = {}
         self._titles: dict[tuple[Node, int], str] = {}
 
@@ -62,6 +62,10 @@ class Network:
         return end if isinstance(end, str) else self._described(end, _MOST_ANCESTORS)
 
     @cached_property
+    def names(self) -> dict[Node, tuple[str, str]]:
+        return {node: (node.name, plain_text(name_of(node))) for node in tracked(self.objects)}
+
+    @cached_property
     def namesakes(self) -> dict[tuple[str, str], list[Node]]:
         found: dict[tuple[str, str], list[Node]] = {}
         for node, name in self.names.items():
@@ -70,7 +74,7 @@ class Network:
 
     def _end(self, identity: Identity) -> Node | str:
         node = self.graph.objects.get(identity)
-        return node if node and node in self.names else ROOT if identity in ROOTS else MISSING
+        return node if node and node in self._named else ROOT if identity in ROOTS else MISSING
 
     def _described(self, node: Node, levels: int) -> str:
         if (node, levels) not in self._titles:

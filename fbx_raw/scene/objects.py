@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from ..tree.document import Document
-from ..tree.extent import holder_of
+from ..tree.extent import content_of, holder_of
 from ..tree.node import Node
 
 # What connections call an object: its id, or its name before version 7000.
@@ -34,23 +34,30 @@ def owner_of(node: Node) -> Node | None:
 
 
 def identity_of(node: Node) -> Identity | None:
-    first = node.values[:1]
-    return first[0] if first and isinstance(first[0], int | str) else None
+    values = content_of(node).values
+    return values[0] if values and isinstance(values[0], (int, str)) else None
 
 
 def name_position(node: Node) -> int | None:
     """Which value is the object's `Class::Name`: it follows the id from version 7000 on. None for other nodes."""
-    return node.types.index("S") if is_object(node) and "S" in node.types[:2] else None
+    position = node.types.find("S", 0, 2) if is_object(node) else -1
+    return None if position < 0 else position
 
 
 def name_of(node: Node) -> str:
     """An object's name without its class."""
-    return without_class(next((value for value in node.values[:2] if isinstance(value, str)), ""))
+    for value in content_of(node).values[:2]:
+        if isinstance(value, str):
+            return without_class(value)
+    return ""
 
 
 def subclass_of(node: Node) -> str:
     position = name_position(node)
-    return "" if position is None or node.types[position + 1 :][:1] != "S" else str(node.values[position + 1])
+    if position is None:
+        return ""
+    values, types, _ = content_of(node)
+    return str(values[position + 1]) if types.startswith("S", position + 1) else ""
 
 
 def without_class(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from ..codec.records import Value
 from ..codec.schema import PROPERTY_HEADS, property_signature
-from ..tree.extent import has_slow_children
+from ..tree.extent import content_of, has_slow_children
 from ..tree.node import Node
 from .objects import is_object
 
@@ -27,7 +27,7 @@ def properties_of(owner: Node) -> dict[str, list[Node]]:
     for holder in property_lists(owner):
         for node in holder.children:
             if value_start(node):
-                found.setdefault(node.values[0], []).append(node)
+                found.setdefault(content_of(node).values[0], []).append(node)
     return found
 
 

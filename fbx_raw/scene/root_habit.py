@@ -36,7 +36,7 @@ def axis_turn(rotation: Array) -> AxisMap | None:
 
 def root_habit(roots: list[Model], is_from_blender: bool) -> AxisMap:
     """What most of them share. An object's own turn and size come on top of it."""
-    turnable = np.array([model.rotation() for model in tracked(roots) if not model.is_aimed]).reshape(-1, 3, 3)
+    turnable = np.array([model.rotation for model in tracked(roots) if not model.is_aimed]).reshape(-1, 3, 3)
     is_square = (np.abs(turnable - np.rint(turnable)) <= math.radians(ANGLE_NOISE)).all((1, 2))
     squares, counts = np.unique(np.rint(turnable[is_square]).reshape(-1, 9) + 0.0, axis=0, return_counts=True)
     turns = Counter(

@@ -1,6 +1,7 @@
 """Where each model stands, through the whole chain of pivots, rotations and inherited scale."""
 
 from collections.abc import Container, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from .rotations import ORDERS, rotation_matrix
 
 # `InheritType`
 SCALE_BY_AXIS, PLAIN_PRODUCT, NO_PARENT_SCALE = range(3)
+PIVOTS = ("RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot")
 BONE_CLASSES = ("LimbNode", "Limb", "Root")
 _AIMED_CLASSES = ("Camera", "CameraStereo", "Light")
 
@@ -48,7 +50,9 @@ class Model(Effective):
         """`PreRotation` or `PostRotation`."""
         return self.vector(name) if self.has_rotation_space else ZERO
 
+    @cached_property
     def rotation(self) -> Array:
+        """As it was when first asked for."""
         own = rotation_matrix(self.vector("Lcl Rotation"), self.order if 0 <= self.order < len(ORDERS) else 0)
         before, after = self.side_rotation("PreRotation"), self.side_rotation("PostRotation")
         net: Array = own if before == after == ZERO else rotation_matrix(before) @ own @ rotation_matrix(after).T
@@ -56,10 +60,10 @@ class Model(Effective):
 
     def position(self, rotation: Array) -> Array:
         """Of its origin, in its parent's space."""
-        translation, offset, pivot, scaling_offset, scaling_pivot = (
-            np.array(self.vector(name))
-            for name in ("Lcl Translation", "RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot")
-        )
+        vectors = [self.vector(name) for name in ("Lcl Translation", *PIVOTS)]
+        if vectors.count(ZERO) - (vectors[0] == ZERO) == len(PIVOTS):
+            return np.array(vectors[0], float)
+        translation, offset, pivot, scaling_offset, scaling_pivot = np.array(vectors)
         inner = scaling_offset + scaling_pivot * (1 - np.array(self.scaling)) - pivot
         position: Array = translation + offset + pivot + rotation @ inner
         return position
@@ -116,7 +120,7 @@ class Transforms:
 
 
 def affine(linear: Array, translation: Sequence[float] | Array = ZERO) -> Array:
-    matrix = np.eye(4)
+    matrix = _UNIT.world.copy()
     matrix[:3, :3], matrix[:3, 3] = linear, translation
     return matrix
 
@@ -128,11 +132,13 @@ def stored_matrix(node: Node | None) -> Array | None:
 
 
 def _place(model: Model, parent: _Placed) -> _Placed:
-    rotation, scale, inherits = model.rotation(), np.array(model.scaling), model.number("InheritType")
+    rotation, scale, inherits = model.rotation, np.array(model.scaling), model.number("InheritType")
     position = model.position(rotation)
     if inherits in (SCALE_BY_AXIS, NO_PARENT_SCALE):
         above = parent.scale if inherits == SCALE_BY_AXIS else parent.scale_above
         unscaled = parent.unscaled @ affine(rotation, position * parent.scale)
     else:
         above, unscaled = _UNIT.scale, parent.world @ affine(rotation, position)
-    return _Placed(unscaled * np.append(scale * above, 1), unscaled, scale * above, above)
+    scale, world = scale * above, unscaled.copy()
+    world[:, :3] *= scale
+    return _Placed(world, unscaled, scale, above)

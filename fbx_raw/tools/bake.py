@@ -37,6 +37,8 @@ def bake(
 
     A `preset` names a program, and gives what the other options do not. What cannot be exact is refused.
     """
+    import numpy as np
+
     from ..scene.axis_map import IDENTITY, AxisMap
     from .baking.scene import convert_scene
 
@@ -53,7 +55,7 @@ def bake(
     new_unit = target.unit or old_unit
     change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
     call = ("bake", {"up": up, "front": front, "unit": unit, "push_down": push_down, "preset": preset})
-    with collector_paused(), document.edit("Bake", call) as changes:
+    with collector_paused(), np.errstate(all="ignore"), document.edit("Bake", call) as changes:
         notes = convert_scene(
             document, change.times(1.0 if is_same_unit else old_unit / new_unit), target.push_down, (old_unit, new_unit)
         )

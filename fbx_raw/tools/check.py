@@ -6,12 +6,16 @@ from typing import Literal, NamedTuple
 from ..errors import require
 from ..escapes import printable
 from ..scene.graph import Graph
+from ..scene.objects import owner_of
 from ..tree.collector import collector_paused
 from ..tree.damaged import examined
 from ..tree.document import Document
 from ..tree.node import Node
+from .checking.container import container_faults
 from .checking.faults import KINDS, Fault
 from .textures import textures_in
+
+_MISFITS = ("index-range", "layer-size", "key-count")
 
 
 class Finding(NamedTuple):
@@ -40,13 +44,22 @@ def check(document: Document) -> list[Finding]:
     return sorted(findings, key=lambda finding: finding.severity)
 
 
-def faults_in(document: Document) -> Iterator[Fault]:
+def faults_in(document: Document) -> list[Fault]:
     """Of a document whose values can all be read."""
-    from .checking import container, curves, header, links, meshes, values
+    in_scene = list(_scene_faults(document)) if document.children else []
+    unsound = {owner_of(fault.node) for fault in in_scene if fault.node and fault.code in _MISFITS} - {None}
+    # An array's own length is the right count only if it fits the rest of its object.
+    return [
+        fault._replace(mend=None, is_lost=True)
+        if fault.code == "array-count" and fault.node and owner_of(fault.node) in unsound
+        else fault
+        for fault in container_faults(document)
+    ] + in_scene
 
-    yield from container.container_faults(document)
-    if not document.children:
-        return
+
+def _scene_faults(document: Document) -> Iterator[Fault]:
+    from .checking import curves, header, links, meshes, values
+
     graph = Graph(document)
     yield from header.header_faults(document)
     yield from links.link_faults(document, graph)

@@ -90,7 +90,7 @@ def measurement_of(survey: Survey) -> Measurement:
         unit=unit,
         stands=stance and str(stance.up),
         is_human=bool(stance and stance.is_human),
-        roots=[Root(names[model.owner][1], angles_of(model.rotation()), model.scaling) for model in survey.roots],
+        roots=[Root(names[model.owner][1], angles_of(model.rotation), model.scaling) for model in survey.roots],
         suggestions=list(suggestions_for(survey, settings, unit)),
     )
 

@@ -150,7 +150,8 @@ def rename_takes(document: Document, names: dict[str, str]) -> None:
         if not new or counts[new] > 1:
             raise document.error(f"two takes would be called `{new}`" if new else "a take needs a name")
         for node in takes[old]:
-            node.values[node.name != "Take"] = new if node.name == "Take" else with_name(node.values[1], new)
+            at = node.types.index("S")
+            node.values[at] = new if node.name == "Take" else with_name(node.values[at], new)
             for derived in node.find_all("FileName"):
                 if derived.values == [_take_file(old)]:
                     derived.values[0] = _take_file(new)

@@ -1,19 +1,16 @@
 """Mending what has one right answer, and salvaging what survives of a damaged file."""
 
-from collections import Counter
-
 from ..errors import FbxError, require
 from ..escapes import printable
-from ..scene.objects import FIRST_VERSION_WITH_OBJECTS, is_object, name_of
+from ..scene.graph import Graph, link_of
+from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
 from ..scene.properties import PROPERTY_LISTS
 from ..tree.collector import collector_paused
 from ..tree.damaged import accept_mended, uncover_damage
 from ..tree.display import counted
 from ..tree.document import Document
 from ..tree.journal import Changes
-from ..tree.node import Node
 from .check import faults_in
-from .checking.container import container_faults
 from .checking.faults import KINDS, Fault
 
 _WHOLE_WITHOUT_A_PART = (*PROPERTY_LISTS, "Video", "GlobalSettings")
@@ -25,18 +22,25 @@ def repair(document: Document, *, salvage: bool = False) -> Changes:
     require(document, Document, "the document")
     with collector_paused():
         uncover_damage(document)
-        losses = [fault for fault in container_faults(document) if fault.is_lost]
-        if losses and not (salvage and document.children):
-            advice = "`repair --salvage -o NEW` writes what survives" if document.children else "nothing survives"
-            raise FbxError(f"{losses[0].text}; {advice}", file=document.error("").file, place=losses[0].place)
+        if document.damage and not document.children:
+            raise _refusal(document, document.damage[0].text, document.damage[0].place, "nothing survives")
+        faults = faults_in(document)
+        losses = [fault for fault in faults if fault.is_lost]
+        if losses and not salvage:
+            raise _refusal(document, losses[0].text, losses[0].place, "`repair --salvage -o NEW` writes what survives")
         with document.edit("Repair", ("repair", {})) as changes:
             notes = _salvage(document, losses) if losses else []
-            faults = list(faults_in(document))
+            faults = faults_in(document) if losses else faults
             for fault in faults:
                 if fault.mend:
                     fault.mend()
-    mended = Counter(fault.code for fault in faults if fault.mend)
-    notes += [f"mended {code}" + f" in {count:,} places" * (count > 1) for code, count in mended.items()]
+    mended: dict[str, list[str]] = {}
+    for fault in filter(lambda fault: fault.mend, faults):
+        mended.setdefault(fault.code, []).append(fault.text)
+    notes += [
+        f"mended {code} ({texts[0]}{f', and {len(texts) - 1:,} more' * (len(texts) > 1)})"
+        for code, texts in mended.items()
+    ]
     if left := [fault.code for fault in faults if not fault.mend and KINDS[fault.code].severity == "error"]:
         notes.append(f"left {counted(len(left), 'error')} with no one right answer: {', '.join(dict.fromkeys(left))}")
     return Changes(changes, map(printable, notes))
@@ -44,23 +48,42 @@ def repair(document: Document, *, salvage: bool = False) -> Changes:
 
 def _salvage(document: Document, losses: list[Fault]) -> list[str]:
     """Importers fail on half a mesh or half a curve, so what lost a part goes whole."""
-    accept_mended(document)
+    accept_mended(document, with_losses=True)
     notes = []
     for loss in losses:
         node = loss.node
-        is_doomed = node and node.exists and node.parent and node.name not in _WHOLE_WITHOUT_A_PART
-        notes.append(f"lost at {loss.place}: {loss.text}" + (f", and so {_title(node)}" if node and is_doomed else ""))
-        if node and is_doomed:
+        notes.append(
+            f"{'guessed from the indentation' if loss.code == 'braces' else 'lost'} at {loss.place}: {loss.text}"
+        )
+        if node and node.exists and node.parent and node.name not in _WHOLE_WITHOUT_A_PART:
+            notes[-1] += f", so {node.path} was dropped"
             node.remove()
-    notes[_MOST_NAMED:] = [f"{len(notes) - _MOST_NAMED:,} more losses, which `check` lists"] * (
-        len(notes) > _MOST_NAMED
-    )
-    for section in ("Objects", "Connections") if document.version >= FIRST_VERSION_WITH_OBJECTS else ():
-        if not document.find(section):
-            document.add(section)
-            notes.append(f"lost all {section.lower()}, so importers will show an empty scene")
+    notes[_MOST_NAMED:] = [f"{len(notes) - _MOST_NAMED:,} more, which `check` lists"] * (len(notes) > _MOST_NAMED)
+    if document.version >= FIRST_VERSION_WITH_OBJECTS:
+        for section in "Objects", "Connections":
+            if not document.find(section):
+                document.add(section)
+                notes.append(f"lost all {section.lower()}, so importers will show an empty scene")
+        _drop_strays(document)
     return notes
 
 
-def _title(node: Node) -> str:
-    return f"{node.name} {name_of(node)}" if is_object(node) else node.path
+def _drop_strays(document: Document) -> None:
+    """Parts whose holder is gone, and the deformers of a mesh that has lost its model, make importers fail."""
+    usual = ("LSS", "ISS") if document.version >= FIRST_VERSION_WITH_IDS else ("SS",)
+    for node in document.find_all("Objects/*"):
+        if node.name != "GlobalSettings" and not node.types.startswith(usual):
+            node.remove()
+    for node in document.find_all("Connections/*"):
+        if not link_of(node):
+            node.remove()
+    graph = Graph(document)
+    for mesh in document.find_all("Objects/Geometry"):
+        if not any(link.parent in graph.objects for link in graph.outgoing(mesh)):
+            for link in graph.incoming(mesh):
+                if link.node.exists:
+                    link.node.remove()
+
+
+def _refusal(document: Document, text: str, place: str, advice: str) -> FbxError:
+    return FbxError(f"{text}; {advice}", file=document.error("").file, place=place)

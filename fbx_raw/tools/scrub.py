@@ -6,7 +6,7 @@ from collections import Counter
 from ..codec.schema import holds_object_name
 from ..codec.stamps import USUAL_CREATION_TIME, file_id
 from ..errors import require
-from ..progress import checkpoint
+from ..progress import tracked
 from ..scene.media import Medium, media_of
 from ..scene.media_files import without_metadata
 from ..scene.network import Network
@@ -14,7 +14,7 @@ from ..scene.objects import FIRST_VERSION_WITH_IDS, name_of, name_position, with
 from ..scene.properties import value_start
 from ..scene.stored_paths import relative_path, with_slashes
 from ..tree.document import Document
-from ..tree.extent import holds_array
+from ..tree.extent import holds_array, marked_nodes
 from ..tree.journal import Changes
 from ..tree.node import Node
 from .private_text import blob_without_paths, holds_paths, is_impersonal, user_names, without_paths
@@ -23,6 +23,8 @@ from .textures import set_distinct_paths
 
 _STAMP = {"Year": 1970, "Month": 1, "Day": 1, "Hour": 10, "Minute": 0, "Second": 0, "Millisecond": 0}
 _DATE = "01/01/1970 00:00:00.000"
+_HOLDERS = ("CreationTimeStamp", "MetaData", "SceneInfo")
+_MARKS = (b"/", b"\\", b"DateTime", b"BinaryData", b"Content")
 _SOURCES = ("Original|ApplicationActiveProject", "Original|ApplicationNativeFile")
 _OWN_PATHS = ("DocumentUrl", "SrcDocumentUrl", "Original|FileName", *_SOURCES)
 
@@ -37,8 +39,7 @@ def scrub(document: Document) -> Changes:
         _scrub_media(document, media)
         _scrub_names(network)
         done = {node for medium in media for relative in (False, True) for node in medium.path_nodes(relative)}
-        for node in list(document.walk()):
-            checkpoint()
+        for node in tracked(_suspects(document)):
             if node not in done and not holds_array(node):
                 _scrub_node(node)
         document.drop_comments()
@@ -55,10 +56,19 @@ def scrub(document: Document) -> Changes:
     return Changes(changes, notes + ["any backup or earlier copy still holds the old data"] * bool(changes))
 
 
+def _suspects(document: Document) -> list[Node]:
+    """Every path has a slash, though in text a blob's may be hidden in base64."""
+    nodes = [node for node in document.children if node.name in ("CreationTime", "FileId")]
+    for node in marked_nodes(document, *_MARKS, *map(str.encode, _HOLDERS)):
+        nodes += [node, *node.walk()] if node.name in _HOLDERS else [node]
+    return list(dict.fromkeys(nodes))
+
+
 def _scrub_media(document: Document, media: list[Medium]) -> None:
     own_paths = [
         (node.values[0], with_slashes(node.values[-1]))
-        for node in document.find_all("**/SceneInfo/*/*")
+        for holder in ("*/SceneInfo", "SceneInfo")
+        for node in document.find_all(f"{holder}/*/*")
         if value_start(node) and node.values[0] in _OWN_PATHS and node.types[-1] == "S"
     ]
     users = set[str]().union(*(user_names(path) for _, path in own_paths), *(user_names(one.path) for one in media))
@@ -81,7 +91,7 @@ def _scrub_names(network: Network) -> None:
     names: dict[Node, str] = {}
     taken = set(network.graph.objects) if network.document.version < FIRST_VERSION_WITH_IDS else set()
     for node in network.objects:
-        if (clean := without_paths(name_of(node))) != name_of(node):
+        if (clean := without_paths(name := name_of(node))) != name:
             name = with_name(node.values[node.types.index("S")], clean or node.name)
             while name in taken:
                 name += "_"

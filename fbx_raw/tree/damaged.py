@@ -2,7 +2,7 @@
 
 from ..codec.detect import mended_source
 from ..errors import FbxError
-from .document import Document
+from .document import SALVAGED, Document
 from .journal import State
 from .node import Node
 
@@ -11,6 +11,8 @@ def examined(document: Document) -> Document:
     """The document, with every value read; or if that fails, a separate one of what survives of its file."""
     source = document._source
     try:
+        if not source.damage:
+            source.check_bytes()
         document.preload()
     except FbxError as error:
         if source.damage:
@@ -39,9 +41,9 @@ def footer_fault(document: Document) -> tuple[str, str] | None:
     return fault and (document._source.place(fault[0]), fault[1])
 
 
-def accept_mended(document: Document) -> None:
+def accept_mended(document: Document, with_losses: bool = False) -> None:
     """From now on, saving writes the rebuilt container, with a sound footer."""
-    document._container.set(["mended"])
+    document._container.set([SALVAGED if with_losses else "rebuilt"])
 
 
 def holders_of_damage(document: Document) -> dict[int, Node]:

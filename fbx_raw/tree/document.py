@@ -20,6 +20,7 @@ from .node import Node
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+SALVAGED = "salvaged"
 _HASHED_BYTES = 1 << 22
 
 
@@ -46,7 +47,7 @@ class Document:
         self._second_list = self._root.children[source.main_count :]
         self._format = self._hidden_node("Format", Content((source.encoding, source.version), "SI"))
         self._comments = self._hidden_node("Comments", Content(("kept",), "S"))
-        self._container = self._hidden_node("Container", Content(("as read",), "S"))
+        self._container = self._hidden_node("Container", Content(("faulty",), "S"))
 
     def _hidden_node(self, name: str, content: Content) -> Node:
         """Outside the tree, but a node so that the journal records its changes like any other."""
@@ -222,7 +223,7 @@ class Document:
         ):
             raise self.error(f"as {self.encoding} it would no longer be what its name says; save it under another")
         output = self._render()
-        if path == self._first_path and any(entry.is_lost for entry in self._source.damage):
+        if path == self._first_path and self._container.values == [SALVAGED]:
             raise self.error("what was salvaged lacks parts of this file, so save it under another name")
         saved = files.update(
             path,

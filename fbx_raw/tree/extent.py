@@ -4,6 +4,7 @@ from ..codec.records import Content
 from ..codec.schema import holds_raw_data
 from .document import Document
 from .node import Node
+from .query import possibly_holding
 
 _QUICK_BYTES = 1 << 15  # about a millisecond of the slowest decoding
 
@@ -27,12 +28,16 @@ def place_of(node: Node) -> str | None:
 
 def content_of(node: Node) -> Content:
     """Its values and types at once, for loops over every node."""
-    return node._content()
+    return node._edited or node._decoded or node._source_content()
 
 
 def declared_array(node: Node) -> tuple[str, int] | None:
     """The type code and length that an undecoded array states."""
     return node._declared_array()
+
+
+def marked_nodes(document: Document, *marks: bytes) -> list[Node]:
+    return list(possibly_holding(document._root, marks))
 
 
 def holds_array(node: Node) -> bool:
@@ -80,6 +85,8 @@ def have_same_bytes(first: Node, second: Node, below: bool = False) -> bool:
     (start, end), (other_start, other_end) = (
         record[2:] if below else (record[1] + skipped, record[2]) for record in (one, other)
     )
-    return end - start == other_end - other_start and source.data.startswith(
-        memoryview(other_source.data)[other_start:other_end], start
+    if end - start != other_end - other_start:
+        return False
+    return source.data.startswith(memoryview(other_source.data)[other_start:other_end], start) or (
+        below and source.placeless.startswith(memoryview(other_source.placeless)[other_start:other_end], start)
     )

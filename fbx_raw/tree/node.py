@@ -58,7 +58,7 @@ class Node:
     @property
     def values(self) -> Values:
         """A list whose changes are edits: `node.values[4] = 100.0`."""
-        values = Values(self._content().values)
+        values = Values((self._edited or self._decoded or self._source_content()).values)
         values._node = self
         return values
 
@@ -69,7 +69,7 @@ class Node:
     @property
     def types(self) -> str:
         """One binary type code per value; in an ASCII file, the codes it would have in binary."""
-        return self._content().types
+        return (self._edited or self._decoded or self._source_content()).types
 
     @property
     def array_shape(self) -> tuple[str, int] | None:
@@ -91,7 +91,7 @@ class Node:
 
     @property
     def children(self) -> list[Node]:
-        return self._children().present() if self._may_have_children() else []
+        return (self._child_list or self._children()).present() if self._child_list or self._has_block() else []
 
     @property
     def has_children(self) -> bool:

@@ -1,8 +1,7 @@
 """Decoding a whole document at once."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-
+from ..parallel import mapped
+from ..progress import checkpoint, tracked
 from .collector import collector_paused
 from .node import Node
 
@@ -11,14 +10,19 @@ _SMALLEST_THREADED_BYTES = 8192  # below this, handing the interpreter lock arou
 
 def preload(root: Node) -> None:
     """Large values go to threads, since zlib lets them run side by side. All have ended on return."""
-    large = []
+    large, waiting, content = [], [root], root._document._source.content
     with collector_paused():
-        for node in root.walk():
-            record = node._record
-            if record and record[2] - record[1] >= _SMALLEST_THREADED_BYTES:
-                large.append(node)
-            else:
-                node._source_content()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for _ in pool.map(Node._source_content, large):
-            pass
+        while waiting:
+            parent = waiting.pop()
+            parent_name = parent._record[0] if parent._record else ""
+            for node in tracked(parent.children):
+                record = node._record
+                if node._dirty or (record and record[2] < record[3]):
+                    waiting.append(node)
+                if record and node._decoded is None:
+                    if record[2] - record[1] < _SMALLEST_THREADED_BYTES:
+                        node._decoded = content(record, parent_name)
+                    else:
+                        large.append(node)
+            checkpoint()
+    mapped(Node._source_content, large)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..codec.source import Needle, needle_for
@@ -27,6 +28,22 @@ def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
     require(text, str, "the text to search for")
     fold: Callable[[str], str] = str if match_case else str.lower
     return _containing(start, fold(text), fold, needle_for(text, any_case=True))
+
+
+def possibly_holding(start: Node, marks: Sequence[bytes]) -> Iterator[Node]:
+    """At least the nodes whose name, strings or raw data are stored with one of the marks, and all that were edited."""
+    return _at_offsets(start, start._document._source.offsets_of(marks))
+
+
+def _at_offsets(parent: Node, offsets: list[int]) -> Iterator[Node]:
+    for child in tracked(parent.children):
+        _, start, body, end = child._record or ("", 0, 0, 0)
+        index = bisect_left(offsets, start)
+        following = offsets[index] if index < len(offsets) else end
+        if following < body or child._state:
+            yield child
+        if following < end or child._dirty:
+            yield from _at_offsets(child, offsets)
 
 
 def _needle(step: PathStep) -> Needle:

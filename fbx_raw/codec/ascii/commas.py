@@ -1,7 +1,7 @@
 """Decimal commas, which some writers take from their locale, and which read as extra numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from .. import schema
@@ -15,7 +15,9 @@ _SPLIT_NUMBER = re.compile(
     rb"|,0[0-9]+,"
 )
 _FRACTION = re.compile(rb"[0-9]+(?:[eE][-+]?[0-9]+)?")
-_POSSIBLE_FRACTION = re.compile(rb"[0-9],0*[1-9]")
+_POSSIBLE_FRACTION = re.compile(rb"(?<![.0-9])[0-9]+,(?:0*[1-9]|00)[0-9]*(?![.0-9])")
+_PADDED = re.compile(rb",0[0-9]")
+_SEVERAL_TENTHS = re.compile(rb",(?:[2-9]|[0-9]{2})")
 _WHOLE_PART = re.compile(rb"\s*[-+]?[0-9]+")
 
 
@@ -23,8 +25,18 @@ def is_written_with_commas(data: bytes) -> bool:
     return not _POINTED_NUMBER.search(data) and _SPLIT_NUMBER.search(data) is not None
 
 
-def may_have_commas(text: bytes) -> bool:
-    return b"." not in text and _POSSIBLE_FRACTION.search(text) is not None
+def may_be_split(text: bytes) -> bool:
+    return _POSSIBLE_FRACTION.search(text) is not None
+
+
+def is_likely_split(text: bytes) -> bool:
+    """Unlike a row of whole normals or texture coordinates."""
+    return may_be_split(text) and _SEVERAL_TENTHS.search(text) is not None
+
+
+def is_split(text: bytes, has_commas: Callable[[], bool]) -> bool:
+    """For numbers that have no count to go by."""
+    return b"." not in text and may_be_split(text) and (_PADDED.search(text) is not None or has_commas())
 
 
 def count_if_split(parent_name: str, name: str, values: Sequence[Value]) -> int:

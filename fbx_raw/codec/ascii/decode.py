@@ -54,28 +54,39 @@ def decode_values(
     values_start = syntax.matched(syntax.NAME, data, start).end()
     known_code = schema.array_code(name, version)
     if opening := syntax.ARRAY_OPENING.match(data, values_start, body):
-        return _counted_array(data, record, opening, known_code, version)
+        return _counted_array(data, record, opening, known_code, version, has_commas)
     if known_code and version < schema.FIRST_VERSION_WITH_ARRAYS and body == end:
         with suppress(NotANumberError):
             content = _array(data, values_start, body, known_code, name, version)
-            if known_code in "fd" and commas.may_have_commas(data[values_start:body]) and has_commas():
-                raise CommaError(start, _COMMAS, (values_start, body), 0)
+            count = 16 if name in schema.MATRICES and 16 < content.values[0].size <= 32 else 0
+            if count or (known_code in "fd" and commas.is_split(data[values_start:body], has_commas)):
+                raise CommaError(start, _COMMAS, (values_start, body), count)
             return content
     values = [parse_token(token) for token in tracked(syntax.TOKEN.findall(data, values_start, body)) if token]
     if values and schema.holds_raw_data(name) and (raw := _from_base64(values)) is not None:
         return Content((raw,), "R")
     content = read_content(parent_name, name, values)
-    if content.guessed or content.types.endswith(_SPLIT_ENDINGS) or name == "Key":
+    has_no_count = content.guessed or name in ("Key", "Alphas")
+    if has_no_count or content.types.endswith(_SPLIT_ENDINGS):
         numbers_start = _BEFORE_NUMBERS.match(data, values_start, body)
         span = numbers_start.end() if numbers_start else values_start, body
-        count = 0 if b"." in data[slice(*span)] else commas.count_if_split(parent_name, name, values)
-        has_no_count = content.guessed or name == "Key"
-        if count or (has_no_count and commas.may_have_commas(data[slice(*span)]) and has_commas()):
+        count, text = commas.count_if_split(parent_name, name, values), data[slice(*span)]
+        may_have_alpha = count == 3 and content.types.endswith("SDDDD") and "Color" in values[1]
+        if count and ((commas.may_be_split(text) and not may_have_alpha) or has_commas()):
             raise CommaError(start, _COMMAS, span, count)
+        if has_no_count and commas.is_split(text, has_commas):
+            raise CommaError(start, _COMMAS, span, 0)
     return content
 
 
-def _counted_array(data: bytes, record: Record, opening: re.Match[bytes], code: str | None, version: int) -> Content:
+def _counted_array(
+    data: bytes,
+    record: Record,
+    opening: re.Match[bytes],
+    code: str | None,
+    version: int,
+    has_commas: Callable[[], bool],
+) -> Content:
     name, start, body, _ = record
     span, declared = (opening.end(), body - 1), int(opening["count"])
     try:
@@ -86,7 +97,8 @@ def _counted_array(data: bytes, record: Record, opening: re.Match[bytes], code: 
     if size == declared:
         return content
     cause = f"declares {declared} numbers but has {size}"
-    if declared < size <= 2 * declared and code in (None, "f", "d") and data.find(b".", *span) < 0:
+    has_room = declared < size <= 2 * declared and code in (None, "f", "d")
+    if has_room and (commas.is_likely_split(data[slice(*span)]) or has_commas()):
         raise CommaError(start, f"{cause}, as if it were written with decimal commas", span, declared)
     raise CountError(start, cause, opening.span("count"), size)
 

@@ -13,7 +13,7 @@ from . import commas, syntax
 from .braces import Braces, UnbalancedError
 from .decode import BadValueError, CommaError, CountError, decode_values
 from .lines import Lines
-from .source import guessed_version, line_place, text_span
+from .source import BLANKED, guessed_version, line_place, text_span
 
 _ARRAY_BODY = re.compile(rb'(?>(?:[^{}:";]++|;[^\r\n]*+)*)')
 _LINE = re.compile(rb"[^\r\n]*+")
@@ -44,9 +44,10 @@ class _Mender:
         self.ends_whole = data[: self.end].rstrip()[-2:] in (b"\n}", b"\r}")
         try:
             Braces(data)
-            self.trusts_indents = False
+            is_askew = data.find(BLANKED, 0, self.end) >= 0
         except UnbalancedError:
-            self.trusts_indents = self.ends_whole and _INDENTED.search(data) is not None
+            is_askew = True
+        self.trusts_indents = is_askew and self.ends_whole and _INDENTED.search(data) is not None
 
     def run(self) -> Mended:
         position = self.skip(self.start)
@@ -74,7 +75,8 @@ class _Mender:
         match = syntax.NODE.match(data, start, self.end)
         if match:
             self.close_deeper(start, indent)
-        if not match or (indent >= 0 and syntax.matched(_LINE, data, start)[0].count(b'"') % 2):
+        line = syntax.matched(_LINE, data, start)[0] if indent >= 0 else b""
+        if not match or line.count(b'"') % 2 or BLANKED in line:
             return self.drop_line(start, start)
         name, body = to_text(match["name"]), match.end("values")
         if match.lastgroup == "count":

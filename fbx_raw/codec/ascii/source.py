@@ -16,6 +16,7 @@ from .decode import BadValueError, decode_values
 from .lines import Lines
 
 _HEADER_COMMENT = re.compile(rb";\s*FBX\s+([0-9]{1,2})\.([0-9])\.([0-9])")
+BLANKED = bytes(64)  # what a failing drive or download leaves
 _USUAL_VERSION = 7400
 _FLAG_LETTERS = {"\0": "F", "\1": "T"}  # Blender writes these bytes, which text has no way to spell
 
@@ -75,6 +76,10 @@ class AsciiSource(Source):
             character = syntax.unquote(b'"%s"' % entity.encode())
             raise FbxError(f"an ASCII file cannot hold the text {entity}, which reads as {character!r}")
         return with_letter_flags(content)
+
+    def check_bytes(self) -> None:
+        if (offset := self.data.find(BLANKED, 0, text_span(self.data)[1])) >= 0:
+            raise self.error(offset, "a stretch of the text has been overwritten with zeros")
 
     def without_comments(self, written: bytes) -> bytes:
         from .comments import without_comments
@@ -159,8 +164,7 @@ def literal_entity(content: Content) -> str | None:
 
 def text_span(data: bytes) -> tuple[int, int]:
     """Without a byte order mark, and the NULs or Ctrl-Z that old tools end a text file with."""
-    tail = data[-4096:]
-    return len(syntax.BOM) * data.startswith(syntax.BOM), len(data) - len(tail) + len(tail.rstrip(b"\0\x1a"))
+    return len(syntax.BOM) * data.startswith(syntax.BOM), len(data.rstrip(b"\0\x1a"))
 
 
 def starts_as_fbx(data: bytes) -> bool:

@@ -20,6 +20,7 @@ _BEST_DEFLATE_RATIO = 1032
 _STEP_BYTES = 1 << 19
 _PIECE_BYTES = 1 << 22
 LARGEST_ARRAY_BYTES = 2**32  # 179 million vertices, and the most that can be stored plain
+_DTYPES = {order: {code: np.dtype(order + name) for code, name in ARRAY_DTYPES.items()} for order in "<>"}
 _ZLIB_HEADER = b"\x78\x01"
 
 
@@ -28,7 +29,7 @@ def decode_array(data: bytes, layout: Layout, position: int, limit: int, code: s
     count, encoding, stored_size = layout.array.unpack_from(data, position)
     start = position + layout.array.size
     end = start + stored_size
-    dtype = np.dtype(layout.order + ARRAY_DTYPES[code])
+    dtype = _DTYPES[layout.order][code]
     size = count * dtype.itemsize
     if encoding not in (PLAIN, DEFLATED):
         raise FbxError(f"has an array with the unknown encoding {encoding}")

@@ -1,11 +1,13 @@
 """The values of one binary record. Errors here finish a sentence that starts with the node's name."""
 
 import struct
+from functools import cache
+from types import ModuleType
 
 from ...errors import FbxError
 from ...escapes import to_text
 from .. import schema
-from ..records import Content, Record, Value
+from ..records import Content, Record, Value, content_from
 from ..types import ARRAY_DTYPES, is_unsigned_byte
 from . import names
 from .layout import Layout
@@ -16,23 +18,23 @@ def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str)
     if layout.version < schema.FIRST_VERSION_WITH_ARRAYS and body == end:
         known_code = schema.array_code(name, layout.version)
         if known_code:
-            from .arrays import decode_run
-
             count, start = layout.values_of(data, record)
-            if run := decode_run(data, layout, start, body, count, known_code):
+            run: Content | None = _arrays().decode_run(data, layout, start, body, count, known_code)
+            if run:
                 return run
     values, types, _ = read_values(data, layout, record, parent_name)
     if len(types) > 1 and not types.strip("R"):
         return Content((b"".join(values),), "R")
     if "Z" in types and is_unsigned_byte(values):
         values = [value % 256 if code == "Z" else value for value, code in zip(values, types, strict=True)]
-    return Content(tuple(values), types)
+    return content_from((tuple(values), types, False))
 
 
 def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> tuple[list[Value], str, list[int]]:
     """Each stored value, its type code, and the offset where it ends."""
     name, _, limit, _ = record
-    count, position = layout.values_of(data, record)
+    _, count, value_bytes, _ = layout.record.unpack_from(data, record[1])
+    position = limit - value_bytes
     values: list[Value] = []
     ends: list[int] = []
     types = ""
@@ -43,7 +45,7 @@ def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -
             if code == "S":
                 start = position + 5
                 position = start + read_length(data, position + 1)[0]
-                text = to_text(data[start:position])
+                text = data[start:position].decode("utf-8", "surrogateescape")
                 values.append(text)
                 if names.SEPARATOR in text:
                     values[-1] = names.from_stored(parent_name, name, values)
@@ -59,9 +61,7 @@ def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -
                 position = start + read_length(data, position + 1)[0]
                 values.append(data[start : min(position, limit)])
             elif code in ARRAY_DTYPES:
-                from .arrays import decode_array
-
-                array, position = decode_array(data, layout, position + 1, limit, code)
+                array, position = _arrays().decode_array(data, layout, position + 1, limit, code)
                 values.append(array)
             else:
                 raise FbxError(f"has a value with the unknown type code 0x{ord(code):02x}")
@@ -74,3 +74,11 @@ def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -
     if len(values) != count:
         raise FbxError(f"declares {count} values but holds {len(values)}")
     return values, types, ends
+
+
+@cache
+def _arrays() -> ModuleType:
+    """Imported late since it needs numpy, and once since an import statement costs as much as a short array."""
+    from . import arrays
+
+    return arrays

@@ -20,6 +20,9 @@ from .loose import Loose, checked_array, loose_record, next_landmark
 from .source import may_end_unclosed
 
 _BLOCKS_WITH_VALUES = ("Layer", "ObjectType", "PropertyTemplate", "Document", "SceneInfo", "Take", "Channel", "Shape")
+_ONLY_AT_THE_TOP = ("Documents", "Definitions", "Objects", "Connections")
+_TAIL_BYTES = 100
+_MAGIC_AS_TEXT = [footer.MAGIC[:5].decode(name, "replace").encode() for name in ("latin-1", "cp1252", "utf-8")]
 
 
 class _Open(NamedTuple):
@@ -45,16 +48,20 @@ def mend(data: bytes) -> Mended:
             return Mended(shortened, [transfer("each line feed has gained a carriage return", False)])
     else:
         undone = None
-    found = _Mender(data).run()
+    mender = _Mender(data)
+    found = mender.run()
     if undone and len(undone.data) > len(found.data):
         return Mended(
             undone.data, [transfer("its line ends were changed, and not all can be put back"), *undone.damage]
         )
-    if any(entry.is_lost and entry.code != "cut-off" for entry in found.damage):
-        if b"\n" not in data and b"\r" in data:
-            found.damage.insert(0, transfer("its line feeds have become carriage returns"))
-        elif footer.MAGIC not in data and b"\xef\xbf\xbd" in data:
-            found.damage.insert(0, transfer("bytes that are not UTF-8 were replaced"))
+    signs = {
+        "its line feeds have become carriage returns": b"\n" not in data and b"\r" in data and footer.MAGIC in data,
+        "its bytes were converted to UTF-8": any(sign in data[-_TAIL_BYTES:] for sign in _MAGIC_AS_TEXT),
+        "it lacks a few bytes and has no CRLF, so carriage returns were probably dropped": b"\r\n" not in data
+        and 0 < mender.drifts[0] <= min(data.count(b"\n"), 2 + len(data) // 2000),
+    }
+    if any(entry.is_lost for entry in found.damage):
+        found.damage[:0] = [transfer(text) for text, is_seen in signs.items() if is_seen][:1]
     return found
 
 
@@ -66,6 +73,8 @@ class _Mender:
         self.damage: list[Damage] = []
         self.wrong: list[tuple[int, str]] = []  # the records whose offsets or lengths are
         self.drifts = [0, 0]  # how far off the end offsets of the last leaves were
+        self.settled_drift: int | None = 0  # None after something that explains any change in it
+        self.last_leaf = (0, 0, -1)  # its drift, where it lay, and the start of a holder that may have lost a part
         self.has_block: dict[tuple[str, str], bool] = {}
         self.top_names: list[str] = []
         self.unsettled = -1  # the last object, unless it closed where it said it would
@@ -100,10 +109,10 @@ class _Mender:
         while True:
             checkpoint(position, len(data))
             is_null = data.startswith(null, position)
-            if is_null and self.open:
+            if is_null and self.open and not self.is_blanked(position):
                 position += len(null)
                 self.close(position)
-            elif is_null and footer.find_footer(data, position + len(null)):
+            elif is_null and not self.open and footer.find_footer(data, position + len(null)):
                 return position + len(null)
             elif record := loose_record(data, self.layout, position):
                 self.put(record, position)
@@ -113,6 +122,12 @@ class _Mender:
                 position = self.resume(*landmark)
             else:
                 return self.give_up(position, is_null)
+
+    def is_blanked(self, position: int) -> bool:
+        """Whether these are more zeros than could close the open blocks, at a place where none should."""
+        null = self.layout.null_record
+        is_due = self.open[-1].stored_end - position - len(null) in self.drifts
+        return not is_due and self.data.startswith(null * (len(self.open) + 2), position)
 
     def give_up(self, position: int, is_null: bool) -> int:
         rest = self.data[position:]
@@ -126,7 +141,14 @@ class _Mender:
 
     def put(self, record: Loose, position: int) -> None:
         name, values, out = to_text(record.name), record.values, self.out
+        if self.open and name in _ONLY_AT_THE_TOP and not record.value_count:
+            self.note_loss("damaged", position, f"a block has not ended where {name} starts")
+            self.resume(position, "")
         has_block = self.judge(record, name)
+        if record.has_wrong_lengths:
+            self.settled_drift = None
+        if not has_block:
+            self.watch_for_gap(record, position)
         if record.has_wrong_lengths or not (has_block or record.stored_end in (0, record.body)):
             self.wrong.append((position, name))
         if values is None:
@@ -148,6 +170,19 @@ class _Mender:
                 raise FbxError(TOO_DEEP, place=f"byte {position}")
         if values is not None or has_block:
             self.write(record.name, record.value_count if values else 0, values or b"")
+
+    def watch_for_gap(self, record: Loose, position: int) -> None:
+        """When two leaves agree that the file has become shorter by a record or more, one may be missing."""
+        drift, (last_drift, last_position, holder) = record.stored_end - record.body, self.last_leaf
+        if drift == last_drift and not record.has_wrong_lengths:
+            missing = 0 if self.settled_drift is None else drift - self.settled_drift
+            if missing >= self.layout.record.size:
+                text = f"{missing:,} bytes are missing here, going by the offsets"
+                self.damage.append(Damage("damaged", f"byte {last_position}", text, True, holder))
+            self.settled_drift = drift
+        # A string may only have been shortened.
+        is_suspect = self.open and not (record.values or b"S").startswith(b"S")
+        self.last_leaf = drift, position, self.open[-1].start if is_suspect else -1
 
     def judge(self, record: Loose, name: str) -> bool:
         """Whether the record has a block."""
@@ -212,7 +247,7 @@ class _Mender:
     def note_loss(self, code: str, position: int, text: str) -> None:
         inside = f", inside {'/'.join(block.name for block in self.open)}" if self.open else ""
         self.damage.append(Damage(code, f"byte {position}", text + inside, True, self.unsettled))
-        self.unsettled = -1
+        self.unsettled, self.settled_drift = -1, None
 
     def note(self, code: str, position: int, text: str, is_lost: bool, holders: list[_Open] | None = None) -> None:
         self.damage.append(Damage(code, f"byte {position}", text, is_lost, holders[0].start if holders else -1))

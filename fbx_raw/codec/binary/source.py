@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ...errors import FbxError
@@ -12,9 +13,10 @@ from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
 from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
 from ..types import ARRAY_DTYPES
-from .decode import decode_values
 from .footer import LONGEST, Footer, find_footer, footer_version, moved_footer, new_footer
+from .footer import MAGIC as FOOTER_MAGIC
 from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_header
+from .shapes import ShapeReader
 
 _LONGEST_NAME_BYTES = 255
 _LARGEST_VALUE_BYTES = 2**32 - 1
@@ -62,6 +64,7 @@ class BinarySource(Source):
         self.version = self.layout.version
         self.position_bytes = self.layout.field_size
         self._names = _Names()
+        self._shapes = ShapeReader(data, self.layout)
 
         self.lists = [self._top_list(HEADER_SIZE)]
         footer = self.lists[0].footer
@@ -76,15 +79,26 @@ class BinarySource(Source):
         stated = footer_version(self.data, self.layout, footer) if footer and self.version == OLD_HEADER_VERSION else 0
         return stated if OLD_HEADER_VERSION < stated < 6000 else self.version
 
+    @cached_property
+    def placeless(self) -> bytes | bytearray:
+        from .index import with_relative_ends
+
+        return with_relative_ends(self)
+
+    def offsets_of(self, marks: Sequence[bytes]) -> list[int]:
+        from .index import records_holding
+
+        return records_holding(self, marks)
+
     def place(self, offset: int) -> str:
         return f"byte {offset}"
 
     def children(self, record: Record) -> list[Record]:
         records = self.records_between(record[2], record[3])
-        rest = records[-1][3] if records else record[2]
+        rest, null = records[-1][3] if records else record[2], self.layout.null_record
         # A null record before the block's end hides what follows, or closes a child that has lost its end offset.
-        if record[3] - rest > self.layout.record.size and (
-            any(self.data[rest : record[3]])
+        if record[3] - rest > len(null) and (
+            self.data[rest : min(record[3], rest + 3 * len(null))] != 2 * null
             or not all(self.layout.end_offset.unpack_from(self.data, child[1])[0] for child in records)
         ):
             raise self._bad_record(record[1], record[3], record[3])
@@ -157,7 +171,7 @@ class BinarySource(Source):
             if not body <= end <= limit:
                 if end == 0 and name_length == 0:
                     return records
-                if end != 0 or body > limit:
+                if end != 0 or body > limit or not value_bytes:
                     raise self._bad_record(position, max(end, body), limit)
                 end = body  # Maya has written a leaf with no end offset
             records.append((names[data[position + head_size : name_end]], position, body, end))
@@ -170,7 +184,7 @@ class BinarySource(Source):
 
     def decode(self, record: Record, parent_name: str) -> Content:
         try:
-            return decode_values(self.data, self.layout, record, parent_name)
+            return self._shapes.decode(record, parent_name)
         except FbxError as error:
             raise self.error(record[1], f"{record[0]} {error.cause}") from None
 
@@ -182,8 +196,15 @@ class BinarySource(Source):
         if not is_closed and not may_end_unclosed([record[0] for record in records]):
             raise self.error(len(self.data), "the file is cut short before the end of its top-level nodes")
         footer = find_footer(self.data, list_end)
-        if footer is None and self.data.find(b"\x0bConnections", list_end) >= 0:
-            raise self.error(records_end, "the file is damaged: its nodes end here, with more of them further on")
+        if (
+            footer is None
+            and len(self.data) - list_end > LONGEST
+            and (
+                self.data.find(FOOTER_MAGIC, list_end + LONGEST) >= 0
+                or not may_end_unclosed([record[0] for record in records])
+            )
+        ):
+            raise self.error(records_end, "the file is damaged: its nodes end here, long before it does")
         return TopList(start, records, records_end, is_closed, footer)
 
     def _starts_second_list(self, position: int) -> bool:

@@ -7,11 +7,10 @@ from ...scene.axis_map import IDENTITY, AxisMap, Vector
 from ...scene.effective import ONE, ZERO
 from ...scene.root_habit import ANGLE_NOISE, uniform_scale
 from ...scene.rotations import ORDERS, angles_of, rotation_matrix
-from ...scene.transforms import Model
+from ...scene.transforms import PIVOTS, Model
 from .editor import Editor
 from .stating import CHOICE, NUMBER, SWITCH, VECTOR
 
-_PIVOTS = ("RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot")
 _ENDS = ("Min", "Max")
 _LIMIT_OR_JOINT = re.compile("(Translation|Rotation|Scaling)M(in|ax)[XYZ]|PreferedAngle|RotationStiffness|M(in|ax)Damp")
 
@@ -48,17 +47,17 @@ def _convert_joint(model: Model, editor: Editor, parent: AxisMap, own: AxisMap, 
 
 def _convert_pivots(model: Model, editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio: float) -> None:
     if parent.turn == own.turn and scaling_ratio == 1:
-        for name in _PIVOTS:
+        for name in PIVOTS:
             editor.map(name, parent)
         return
-    if animated := next((name for name in _PIVOTS if name in editor.animated), None):
+    if animated := next((name for name in PIVOTS if name in editor.animated), None):
         raise model.owner.error(f"its {animated} is animated, and cannot be converted without resampling")
-    offset, pivot, scaling_offset, scaling_pivot = map(model.vector, _PIVOTS)
+    offset, pivot, scaling_offset, scaling_pivot = map(model.vector, PIVOTS)
     inner = own.turn.times(parent.factor)
     new_pivot, new_scaling_pivot = inner.of(pivot), inner.times(1 / scaling_ratio).of(scaling_pivot)
     new_offset = _less(parent.of(_plus(offset, pivot)), new_pivot)
     new_scaling_offset = _less(inner.of(_plus(scaling_offset, scaling_pivot)), new_scaling_pivot)
-    for name, vector in zip(_PIVOTS, (new_offset, new_pivot, new_scaling_offset, new_scaling_pivot), strict=True):
+    for name, vector in zip(PIVOTS, (new_offset, new_pivot, new_scaling_offset, new_scaling_pivot), strict=True):
         editor.put(name, vector, ZERO, VECTOR)
 
 

@@ -80,7 +80,7 @@ class Plan:
     def _for_root(self, model: Model) -> AxisMap:
         pushed = self._pushed if model.is_in_scene else IDENTITY
         if self._liberties.clean_roots_stay_clean and pushed != IDENTITY:
-            turn = IDENTITY if axis_turn(model.rotation()) == IDENTITY else pushed.turn
+            turn = IDENTITY if axis_turn(model.rotation) == IDENTITY else pushed.turn
             pushed = turn.times(1 if uniform_scale(model.scaling) == 1 else pushed.factor)
         return self.scene.after(pushed)
 

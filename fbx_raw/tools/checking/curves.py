@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...progress import tracked
 from ...tree.document import Document
+from ...tree.extent import content_of
 from ...tree.node import Node
 from .faults import Fault
 from .meshes import arrays_in
+
+_PARTS = ("KeyTime", "KeyValueFloat", "KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
+_NONE = np.empty(0)
 
 
 def curve_faults(document: Document) -> Iterator[Fault]:
     for curve in tracked(document.find_all("Objects/AnimationCurve")):
         arrays = arrays_in(curve)
-        if "KeyTime" in arrays:
-            times = arrays["KeyTime"].values[0]
-            counts = {"values": arrays["KeyValueFloat"].values[0].size if "KeyValueFloat" in arrays else 0}
-            if "KeyAttrRefCount" in arrays:
-                counts["tangents"] = sum(arrays["KeyAttrRefCount"].values[0].tolist())
-            yield from _key_faults(arrays["KeyTime"], times.tolist(), counts)
+        numbers = {name: content_of(node).values[0] for name, node in arrays.items()}
+        times, values, flags, data, repeats = (numbers.get(name, _NONE) for name in _PARTS)
+        counts = {"values": values.size, "tangents": sum(repeats.tolist())}
+        yield from _key_faults(arrays.get("KeyTime", curve), times.tolist(), counts)
+        if not repeats.size == flags.size == data.size / 4:
+            yield Fault("key-count", curve, "the flags, data and counts of its tangents differ in number")
     for keys in tracked(document.find_all("Takes/**/Key")):
         stated = keys.parent and keys.parent.find("KeyCount")
         times = [value for value, code in zip(keys.values, keys.types, strict=True) if code == "L"]

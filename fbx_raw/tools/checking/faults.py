@@ -20,6 +20,7 @@ KINDS = {
     "decimal-commas": Kind("error", "Importers refuse the file, or read one number as two."),
     "array-count": Kind("error", "Importers refuse the file, or read too few or too many numbers."),
     "bad-value": Kind("error", "Importers refuse the file, or lose these values."),
+    "missing-section": Kind("error", "Importers refuse the file, or show an empty scene."),
     "duplicate-id": Kind("error", "Importers cannot tell which object a connection means."),
     "parent-cycle": Kind("error", "Importers refuse the file, drop these objects or never finish."),
     "index-range": Kind("error", "Importers fail, or drop or misplace what the index points at."),

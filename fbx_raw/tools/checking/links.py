@@ -7,7 +7,14 @@ from itertools import zip_longest
 from ...codec.types import same_content
 from ...progress import tracked
 from ...scene.graph import ROOTS, Graph
-from ...scene.objects import FIRST_VERSION_WITH_IDS, Identity, identity_of, name_of, subclass_of
+from ...scene.objects import (
+    FIRST_VERSION_WITH_IDS,
+    FIRST_VERSION_WITH_OBJECTS,
+    Identity,
+    identity_of,
+    name_of,
+    subclass_of,
+)
 from ...tree.display import counted
 from ...tree.document import Document
 from ...tree.extent import content_of
@@ -19,6 +26,7 @@ _MOST_NAMED = 5
 
 
 def link_faults(document: Document, graph: Graph) -> Iterator[Fault]:
+    has_twins = False
     for node, identity in graph.identities.items():
         first = graph.objects[identity]
         if first is not node and _have_same_content(first, node):
@@ -26,7 +34,8 @@ def link_faults(document: Document, graph: Graph) -> Iterator[Fault]:
         elif first is not node and (
             isinstance(identity, int) or len({link[1:] for link in graph.citing(identity)}) > 1
         ):
-            yield Fault("duplicate-id", node, f"{first.name} {name_of(first)} is also known as {identity}")
+            has_twins = True
+            yield Fault("duplicate-id", node, f"it shares {identity} with {first.path}")
     # Connections may also lead to these, though they are no objects.
     others = document.find_all("Documents/Document")
     others += document.find_all("Objects/Model/NodeAttributeName") if document.version < FIRST_VERSION_WITH_IDS else []
@@ -34,10 +43,13 @@ def link_faults(document: Document, graph: Graph) -> Iterator[Fault]:
     dangling = {link.node: identity for identity in sorted(cited, key=str) for link in graph.citing(identity)}
     for node, identity in dangling.items():
         if node.name != "Children":
-            yield Fault("dangling-connection", node, f"no object is known as {identity}", node.remove)
+            # With twins about, it may be the only clue to the id that one of them should have.
+            yield Fault(
+                "dangling-connection", node, f"no object is known as {identity}", None if has_twins else node.remove
+            )
     yield from _cycles(graph)
     yield from _unclear_ties(graph)
-    yield from _wrong_counts(document)
+    yield from list(_missing_sections(document)) or _wrong_counts(document)
 
 
 def _cycles(graph: Graph) -> Iterator[Fault]:
@@ -83,6 +95,13 @@ def _have_same_content(first: Node, second: Node) -> bool:
         one and other and one.name == other.name and same_content(content_of(one), content_of(other))
         for one, other in zip_longest([first, *first.walk()], [second, *second.walk()])
     )
+
+
+def _missing_sections(document: Document) -> Iterator[Fault]:
+    if document.version >= FIRST_VERSION_WITH_OBJECTS and not document.damage:
+        for section, sign in ("Objects", "Definitions/ObjectType[Model]"), ("Connections", "Objects/Model"):
+            if not document.find(section) and document.find(sign):
+                yield Fault("missing-section", None, f"it has no {section}, as if it were cut short")
 
 
 def _wrong_counts(document: Document) -> Iterator[Fault]:

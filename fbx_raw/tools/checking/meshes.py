@@ -9,6 +9,7 @@ from ...codec.arrays import Array
 from ...progress import tracked
 from ...scene.array_widths import WIDTHS
 from ...scene.graph import Graph
+from ...scene.objects import FIRST_VERSION_WITH_IDS
 from ...tree.node import Node
 from .faults import Fault
 
@@ -23,43 +24,47 @@ _LAYERS = {
 
 
 def mesh_faults(graph: Graph) -> Iterator[Fault]:
-    for holder in tracked([node for node in graph.identities if node.name in ("Geometry", "Model")]):
+    kinds = ("Geometry",) if graph.document.version >= FIRST_VERSION_WITH_IDS else ("Geometry", "Model")
+    for holder in tracked([node for node in graph.identities if node.name in kinds]):
         arrays = arrays_in(holder)
         if "Points" in arrays:
             yield from _nurbs_faults(holder, arrays)
-        if "Vertices" not in arrays or "Indexes" in arrays:
+        if "Indexes" in arrays or not ("Vertices" in arrays or "PolygonVertexIndex" in arrays):
             continue
-        count, rest = divmod(arrays["Vertices"].values[0].size, 3)
-        if rest:
-            yield Fault("layer-size", arrays["Vertices"], "its numbers do not come in threes")
+        count = arrays["Vertices"].values[0].size // 3 if "Vertices" in arrays else 0
         if "PolygonVertexIndex" in arrays:
             yield from _polygon_faults(holder, arrays, count)
+            yield from _material_faults(holder, graph)
         for user in holder.find_all("Shape") + _deformers_of(holder, graph):
             yield from _deformer_faults(arrays_in(user), count)
 
 
 def arrays_in(holder: Node) -> dict[str, Node]:
-    return {node.name: node for node in holder.children if node.types.islower() and len(node.types) == 1}
+    return {node.name: node for node in holder.children if len(types := node.types) == 1 and types.islower()}
 
 
 def _polygon_faults(holder: Node, arrays: dict[str, Node], vertices: int) -> Iterator[Fault]:
     corners = arrays["PolygonVertexIndex"].values[0]
     # The last corner of each polygon is stored as -1 minus its index.
     yield from _range_faults(arrays["PolygonVertexIndex"], -vertices, vertices, f"{vertices:,} vertices")
-    counts = {"ByPolygonVertex": corners.size, "ByPolygon": int(np.count_nonzero(corners < 0))}
-    counts |= dict.fromkeys(["ByVertice", "ByVertex", "ByControlPoint"], vertices)
+    is_last = corners < 0
+    polygons = int(np.count_nonzero(is_last))
+    # Blender writes a loose edge as a polygon of two corners, and leaves it out of the layers.
+    loose = int(np.count_nonzero(is_last[:-2] & is_last[2:]) + is_last[1:2].sum())
+    sizes = {"ByPolygonVertex": (corners.size - 2 * loose, corners.size), "ByPolygon": (polygons - loose, polygons)}
+    sizes |= dict.fromkeys(["ByVertice", "ByVertex", "ByControlPoint"], (vertices, vertices))
     if "Edges" in arrays:
-        counts["ByEdge"] = arrays["Edges"].values[0].size
+        edges = arrays["Edges"].values[0].size
+        sizes["ByEdge"] = edges - loose, edges
         yield from _range_faults(arrays["Edges"], 0, corners.size, f"{corners.size:,} polygon corners")
     for layer in holder.find_all("LayerElement*"):
-        yield from _layer_faults(layer, counts)
+        yield from _layer_faults(layer, sizes)
 
 
-def _layer_faults(layer: Node, counts: dict[str, int]) -> Iterator[Fault]:
-    arrays, (mapping, reference) = (
-        arrays_in(layer),
-        (_text(layer, f"{kind}InformationType") for kind in ("Mapping", "Reference")),
-    )
+def _layer_faults(layer: Node, sizes: dict[str, tuple[int, int]]) -> Iterator[Fault]:
+    """`sizes` has the least and the most entries for each mapping."""
+    arrays = arrays_in(layer)
+    mapping, reference = (_text(layer, f"{kind}InformationType") for kind in ("Mapping", "Reference"))
     name = next((name for name in _LAYERS if name in arrays), None)
     if name is None:
         return
@@ -69,11 +74,22 @@ def _layer_faults(layer: Node, counts: dict[str, int]) -> Iterator[Fault]:
         listed = arrays[_LAYERS[name]]
         yield from _range_faults(listed, -1, size, f"{size:,} {name}")  # -1 stands for none
         size = listed.values[0].size
-    if mapping not in (*counts, "ByEdge", "AllSame", "NoMappingInformation"):
+    least, most = sizes.get(mapping, (size, size))
+    if mapping not in (*sizes, "ByEdge", "AllSame", "NoMappingInformation"):
         yield Fault("unused-layer", layer, f"its mapping is `{mapping}`" if mapping else "it has no mapping")
-    elif size != counts.get(mapping, size):
-        code = "layer-size" if 0 < size < counts[mapping] else "unused-layer"
-        yield Fault(code, listed, f"it has {size:,} entries, and its mapping {mapping} needs {counts[mapping]:,}")
+    elif not least <= size <= most:
+        code = "layer-size" if 0 < size < least else "unused-layer"
+        yield Fault(code, listed, f"it has {size:,} entries, and its mapping {mapping} needs {most:,}")
+
+
+def _material_faults(holder: Node, graph: Graph) -> Iterator[Fault]:
+    """Against the model with the most slots, since instances may differ."""
+    users = [holder] if holder.name == "Model" else [graph.objects.get(link.parent) for link in graph.outgoing(holder)]
+    parts = [[graph.objects.get(link.child) for link in graph.incoming(user)] for user in users if user]
+    slots = max((sum(part is not None and part.name == "Material" for part in some) for some in parts), default=0)
+    for layer in holder.find_all("LayerElementMaterial")[:1] if slots else ():
+        if node := arrays_in(layer).get("Materials"):
+            yield from _range_faults(node, -1, slots, f"{slots:,} materials")
 
 
 def _nurbs_faults(holder: Node, arrays: dict[str, Node]) -> Iterator[Fault]:
@@ -106,6 +122,8 @@ def _deformer_faults(arrays: dict[str, Node], vertices: int) -> Iterator[Fault]:
         return
     yield from _range_faults(arrays["Indexes"], 0, vertices, f"{vertices:,} vertices")
     size = arrays["Indexes"].values[0].size
+    if size and not ("Weights" in arrays or "Vertices" in arrays or "BlendWeights" in arrays):
+        yield Fault("layer-size", arrays["Indexes"], "it has no weights or offsets to go with it")
     for name in "Weights", "Vertices":
         if name in arrays and (found := arrays[name].values[0].size) != size * WIDTHS.get(name, 1):
             yield Fault("layer-size", arrays[name], f"it has {found:,} numbers for {size:,} indices")

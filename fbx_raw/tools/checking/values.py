@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 
 from ...codec.records import Content
-from ...codec.schema import property_head, property_signature
-from ...codec.types import NUMBER_CODES, fit_all
+from ...codec.schema import MATRICES, property_head, property_signature
+from ...codec.types import fit_all
 from ...errors import FbxError
 from ...progress import tracked
+from ...scene.array_widths import WIDTHS
 from ...scene.objects import is_object
 from ...tree.document import Document
 from ...tree.extent import content_of
@@ -45,6 +46,8 @@ def value_faults(document: Document) -> Iterator[Fault]:
             continue
         if text := _not_finite(node.name, content):
             yield Fault("not-finite" if _shapes_the_scene(node, content) else "odd-number", node, text)
+        elif text := _misshapen(node.name, content):
+            yield Fault("layer-size", node, text)
         elif checks_types and (wanted := _wanted_types(node, content)):
             text = f"its types are {content.types}, where {wanted} is expected"
             yield Fault(
@@ -69,6 +72,15 @@ def _not_finite(name: str, content: Content) -> str:
     return ""
 
 
+def _misshapen(name: str, content: Content) -> str:
+    if name not in WIDTHS or name in ("Points", "KeyAttrDataFloat") or not content.is_array:
+        return ""
+    size = content.values[0].size
+    if name in MATRICES:
+        return f"it has {size:,} numbers, and a matrix has 16" if size != 16 else ""
+    return f"its {size:,} numbers do not make rows of {WIDTHS[name]}" if size % WIDTHS[name] else ""
+
+
 def _shapes_the_scene(node: Node, content: Content) -> bool:
     if property_head(node.name, content.values):
         return bool(content.values[0].startswith(_TRANSFORM_PARTS))
@@ -78,8 +90,10 @@ def _shapes_the_scene(node: Node, content: Content) -> bool:
 def _wanted_types(node: Node, content: Content) -> str:
     """Empty if the types will do."""
     values, types, _ = content
-    if types[:3] in ("ISS", "DSS") and is_object(node):
-        return "L" + types[1:]
+    if types[:3] != "LSS" and node.has_children and is_object(node):
+        return "LSS" + types[3:]
+    if node.name == "PolygonVertexIndex":
+        return "i" if types in ("d", "f") else ""
     if node.name == "C" and types[:1] == "S":
         return types.replace("I", "L") if "I" in types else ""
     head = node.name == "P" and property_head("P", values)
@@ -87,7 +101,7 @@ def _wanted_types(node: Node, content: Content) -> str:
     if own not in _STRICT_TYPES or types.startswith(own, head) or (own == "F" and "U" not in values[3]):
         return ""
     found = types[head : head + len(own)]
-    if len(found) < len(own) or found.strip(NUMBER_CODES + "C") or (values[1], found) == ("int", "L"):
+    if not found or (values[1], found) == ("int", "L"):
         return ""
     return types[:head] + own + types[head + len(own) :]
 
@@ -95,6 +109,6 @@ def _wanted_types(node: Node, content: Content) -> str:
 def _fits(content: Content, types: str) -> bool:
     """Without changing a value."""
     try:
-        return fit_all(content.values, types) == content.values
+        return all(np.array_equal(*pair) for pair in zip(fit_all(content.values, types), content.values, strict=True))
     except FbxError:
         return False
