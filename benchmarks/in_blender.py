@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,8 +15,10 @@ from io_scene_fbx import encode_bin, parse_fbx
 
 sys.path.insert(0, str(Path(__file__).parent))
 
+from jobs import JOBS, Job, filled
 from timing import copy_with_fsync, median_ms
 
+OPERATORS = bpy.ops.fbx_raw
 # The method of `encode_bin.FBXElem` for each type code.
 ADDERS = {
     "C": "char", "I": "int32", "L": "int64", "F": "float32", "D": "float64", "S": "string", "R": "bytes",
@@ -42,28 +45,35 @@ def peer_edit(path: Path) -> object:
     return root, output
 
 
-def api_fix(path: Path) -> object:
+def options_of(job: Job, scene: Path) -> dict[str, object]:
+    return {name: filled(value, scene) for name, value in (job.options or {}).items()}
+
+
+def through_api(job: Job, scene: Path, path: Path) -> object:
     document = fbx_raw.load(path)
-    fbx_raw.fix(document, up="Z", unit="m")
-    document.save()
-    return document
+    if job.words[0] == "find":
+        return document, [node.path for node in document.search(job.words[1])]
+    if job.words[0] == "diff":
+        return document, fbx_raw.diff(fbx_raw.load(filled(job.words[1], scene)), document)
+    result = getattr(fbx_raw, job.tool)(document, **options_of(job, scene))
+    if job.options is not None:
+        document.save()
+    return document, result
 
 
-def api_lengthen(path: Path) -> object:
-    document = fbx_raw.load(path)
-    document.find("FBXHeaderExtension/Creator").values[0] += " and more"
-    document.save()
-    return document
+def through_operators(job: Job, scene: Path, path: Path) -> None:
+    OPERATORS.open(filepath=str(path))
+    if job.words[0] == "diff":
+        OPERATORS.diff(filepath=filled(job.words[1], scene))
+    else:
+        getattr(OPERATORS, job.tool)(**options_of(job, scene))
+    if job.options is not None:
+        OPERATORS.save()
+    while OPERATORS.close.poll():
+        OPERATORS.close()
 
 
-def api_rename(path: Path) -> object:
-    document = fbx_raw.load(path)
-    document.find("Objects/Model[Last]").values[1] = "Model::A longer name"
-    document.save()
-    return document
-
-
-def api_decode(path: Path) -> object:
+def decode(path: Path) -> object:
     document = fbx_raw.load(path)
     document.preload()
     for node in document.walk():
@@ -71,58 +81,55 @@ def api_decode(path: Path) -> object:
     return document
 
 
-def api_diff(path: Path) -> object:
-    """Both files are read, and every record of the second has moved."""
-    edited = fbx_raw.load(path)
-    edited.find("FBXHeaderExtension/Creator").values[0] += " and more"
-    return fbx_raw.diff(fbx_raw.load(path), fbx_raw.loads(fbx_raw.dumps(edited)))
-
-
-def api_bake(path: Path) -> object:
-    document = fbx_raw.load(path)
-    fbx_raw.bake(document, up="Z", unit="m")
-    document.save()
-    return document
-
-
-def import_and_export(importer: Callable[..., object], path: Path) -> None:
-    importer(filepath=str(path))
+def import_and_export(path: Path) -> None:
+    """With the faster importer, and without the export's slow sampling of animation."""
+    IMPORTERS.get("native", IMPORTERS["python"])(filepath=str(path))
     bpy.ops.export_scene.fbx(filepath=str(path), bake_anim=False)
 
 
-def operator_fix(path: Path) -> None:
-    bpy.ops.fbx_raw.open(filepath=str(path))
-    bpy.ops.fbx_raw.fix(up="Z", unit="m")
-    bpy.ops.fbx_raw.save()
-    bpy.ops.fbx_raw.close()
+def timed(job: Callable[[Path], object], scene: Path) -> float:
+    gc.collect()
+    return median_ms(job, scene)
 
 
-JOBS = {
-    "Copy with fsync": lambda path: copy_with_fsync(path, path.with_name("copy")),
-    "Fix: API": api_fix,
-    "Fix: operators": operator_fix,
-    "Lengthen a string: API": api_lengthen,
-    "Rename an object: API": api_rename,
-    "`info`: API": lambda path: fbx_raw.info(fbx_raw.load(path)),
-    "`search`: API": lambda path: [node.path for node in fbx_raw.load(path).search("Thing1234")],
-}
-SLOW_JOBS = {
-    "Walk every node: API": lambda path: list(fbx_raw.load(path).walk()),
-    "Decode every value: API": api_decode,
-    "`diff` after an edit: API": api_diff,
-    "`measure`: API": lambda path: fbx_raw.measure(fbx_raw.load(path)),
-    "Bake axes and unit, and save: API": api_bake,
-}
-PEERS = {"`parse_fbx`": lambda path: parse_fbx.parse(str(path)), "`parse_fbx` + `encode_bin`": peer_edit}
+def times_for(scene: Path) -> dict[str, list[float | None]]:
+    times: dict[str, list[float | None]] = {}
+    for name, job in JOBS.items():
+        has_operator = job.words[0] not in ("info", "find")
+        times[name] = [
+            timed(partial(through_api, job, scene), scene),
+            timed(partial(through_operators, job, scene), scene) if has_operator else None,
+        ]
+    others = {
+        "Walk every node": lambda path: list(fbx_raw.load(path).walk()),
+        "Decode every value": decode,
+        "*Copy with fsync*": lambda path: copy_with_fsync(path, path.with_name("copy")),
+    }
+    if "binary" in scene.stem:
+        others["*`parse_fbx`*"] = lambda path: parse_fbx.parse(str(path))
+        others["*`parse_fbx` + `encode_bin`*"] = peer_edit
+        others["*Import and export*"] = import_and_export
+    times |= {name: [timed(job, scene)] for name, job in others.items()}
+    bpy.ops.wm.read_homefile(use_empty=True)
+    return times
 
-results = {}
-for scene in map(Path, request):
-    results[scene.stem] = times = {}
-    for jobs, runs in (JOBS, 9), (SLOW_JOBS, 3), (PEERS if "binary" in scene.stem else {}, 3):
-        for name, job in jobs.items():
-            gc.collect()
-            times[name] = median_ms(job, scene, runs)
-    for name, importer in IMPORTERS.items() if "binary" in scene.stem else ():
-        times[f"Import ({name}) and export"] = median_ms(partial(import_and_export, importer), scene, 1)
-        bpy.ops.wm.read_homefile(use_empty=True)
-answer(results)
+
+def loop_ms(folder: Path) -> float:
+    start = time.perf_counter()
+    for path in folder.iterdir():
+        import_and_export(path)
+        bpy.data.batch_remove(
+            [
+                *bpy.data.objects,
+                *bpy.data.meshes,
+                *bpy.data.materials,
+                *bpy.data.images,
+                *bpy.data.actions,
+                *bpy.data.armatures,
+            ]
+        )
+    return (time.perf_counter() - start) * 1000
+
+
+bpy.ops.wm.read_homefile(use_empty=True)
+answer({path.stem: loop_ms(path) if path.is_dir() else times_for(path) for path in map(Path, request)})

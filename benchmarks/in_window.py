@@ -93,7 +93,7 @@ def steps() -> Generator[None, None, None]:
         for _ in range(RUNS):
             gc.collect()
             runs.append((yield from one_run(window, scene)))
-        results[scene.stem] = {f"Sidebar: {name}": statistics.median(run[name] for run in runs) for name in runs[0]}
+        results[scene.stem] = {name: statistics.median(run[name] for run in runs) for name in runs[0]}
     (FOLDER / "window.json").write_text(json.dumps(results))
 
 

@@ -1,96 +1,150 @@
-"""Generates the scenes, times each job on them, and prints Markdown tables.
+"""Generates the scenes, times each job on them beside its peers, and prints Markdown tables.
 
-python benchmarks/run.py BLENDER [--seed N] [--encoding binary|ascii]
+python benchmarks/run.py BLENDER [--seed N] [--only TABLE...]
 """
 
 import argparse
 import json
-import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent / "tests"))
+sys.path[:0] = [str(HERE.parent / "tests"), str(HERE.parent)]
 
+import huge  # noqa: E402
+import scaling  # noqa: E402
 from builder import to_ascii, to_binary  # noqa: E402
+from jobs import CREATOR, JOBS, filled  # noqa: E402
 from programs import Blender  # noqa: E402
 from scenes import SCENES  # noqa: E402
-from timing import median_ms  # noqa: E402
+from studio import studio  # noqa: E402
+from timing import median_ms, run_command, run_process  # noqa: E402
 from windows import play, virtual_screen  # noqa: E402
 
+import fbx_raw  # noqa: E402
+
 WRITERS = {"binary": to_binary, "ascii": to_ascii}
-PROCESSES = {
-    "Fix: command line": ["-m", "fbx_raw", "fix", "--up", "Z", "--unit", "m"],
-    "Lengthen a string: command line": ["-m", "fbx_raw", "set", "FBXHeaderExtension/Creator", "Fixture and more"],
-    '`python -c "import numpy"`': ["-c", "import numpy"],
-}
+TABLES = [*WRITERS, "sidebar", "others", "huge", "scaling"]
+# The binding can crash when it frees a scene, so the process leaves at once.
+UFBX = """import os, sys, time, ufbx
+start = time.perf_counter(); scene = ufbx.load_file(sys.argv[1], retain_dom=True)
+print((time.perf_counter() - start) * 1000, flush=True); os._exit(0)"""
+ENABLE = """import addon_utils, time
+start = time.perf_counter(); addon_utils.enable("bl_ext.user_default.fbx_raw")
+print("ms", (time.perf_counter() - start) * 1000, "ms")"""
+RECIPE = """version = 1
+step = [{command = "rename", old = "mixamorig:", new = ""}, {command = "takes", drop = "Walk"},
+  {command = "bake", preset = "unity"}, {command = "scrub"}]"""
 
 
-def run_process(command: list[Any], scene: Path) -> bytes:
-    # An installed package has its bytecode cached, whatever this shell says.
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scene.with_name("bytecode"))}
-    return subprocess.run(command, cwd=HERE.parent, env=environment, check=True, capture_output=True).stderr
+def shown(figure: float | None) -> str:
+    return "-" if figure is None else f"{figure:,.1f}" if figure < 10 else f"{figure:,.0f}"
 
 
-def process_ms(arguments: list[str], scene: Path) -> float:
-    return median_ms(lambda path: run_process([sys.executable, *arguments, path], scene), scene, 9)
+def print_table(rows: Iterable[list[str]]) -> None:
+    head, *body = rows
+    lines = [head, ["---", *["--:"] * (len(head) - 1)], *body]
+    print("\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines), flush=True)
 
 
-def conversions(scene: Path, encoding: str) -> dict[str, float]:
-    """Into the other encoding, as whole processes: milliseconds, and peak memory in MB."""
-    output, is_text = scene.with_name("converted.fbx"), encoding == "ascii"
-    ours = [sys.executable, "-m", "fbx_raw", "convert", "--to", "binary" if is_text else "ascii", "-o", output, scene]
-    programs = {"Convert: command line": ours}
+def write_scenes(folder: Path, encoding: str, seed: int) -> list[Path]:
+    scenes = [folder / f"{name}_{encoding}.fbx" for name in SCENES]
+    for scene, make in zip(scenes, SCENES.values(), strict=True):
+        if not scene.exists():
+            scene.write_bytes(WRITERS[encoding](make(np.random.default_rng(seed))))
+            moved = fbx_raw.load(scene)
+            moved.find(CREATOR).values[0] += " again"
+            moved.find("Objects/Model/*/P[Lcl Translation]").values[4] += 1
+            moved.save(scene.with_suffix(".moved"))
+    return scenes
+
+
+def process_cell(command: list[object], scene: Path) -> str:
+    """The file's path goes last."""
+    peaks: list[float] = []
+    milliseconds = median_ms(lambda path: peaks.append(run_process([*command, path])[1]), scene)
+    return f"{shown(milliseconds)} ({max(peaks):,.0f})"
+
+
+def cells_for(scene: Path, in_blender: dict[str, list[float | None]]) -> dict[str, str]:
+    cells = {name: " / ".join(map(shown, figures)) for name, figures in in_blender.items()}
+    for name, job in JOBS.items():
+        words = [filled(word, scene) for word in job.words]
+        cells[name] += " / " + process_cell([sys.executable, "-m", "fbx_raw", *words], scene)
+    loads = [subprocess.run([sys.executable, "-c", UFBX, scene], capture_output=True).stdout for _ in range(3)]
+    cells["*ufbx*"] = shown(statistics.median(map(float, loads))) if all(loads) else "-"
     if shutil.which("assimp"):
-        programs["`assimp export`"] = ["assimp", "export", scene, output, "-ffbx" if is_text else "-ffbxa"]
-    figures = {}
-    for name, command in programs.items():
-        figures[name] = median_ms(lambda _, command=command: run_process(command, scene), scene, 3)
-        # By `time`, since a child of this large process would start with its peak.
-        figures[f"{name}, peak MB"] = int(run_process(["time", "-f", "%M", *command], scene).split()[-1]) / 1000
-        figures[f"{name}, output MB"] = output.stat().st_size / 1e6
-    return figures
+        export = f'assimp export "$0" "$0.fbx" {"-ffbxa" if "binary" in scene.stem else "-ffbx"}'
+        cells["*`assimp export`*"] = process_cell(["sh", "-c", export], scene)
+    return cells
 
 
-def print_table(encoding: str, scenes: list[Path], results: dict[str, dict[str, float]]) -> None:
-    titles = [
-        f"{scene.stem.split('_')[0]}, {scene.stat().st_size / 1e6:.{2 if scene.stat().st_size < 1e6 else 0}f} MB"
-        for scene in scenes
+def scene_rows(blender: Blender, encoding: str, scenes: list[Path]) -> Iterator[list[str]]:
+    sizes = [scene.stat().st_size / 1e6 for scene in scenes]
+    yield [encoding, *(f"{name}, {size:.{2 * (size < 1)}f} MB" for name, size in zip(SCENES, sizes, strict=True))]
+    in_blender = blender.script(HERE / "in_blender.py", scenes)
+    columns = [cells_for(scene, in_blender[scene.stem]) for scene in scenes]
+    yield from ([name, *(column[name] for column in columns)] for name in columns[0])
+
+
+def sidebar_rows(blender: Blender, folder: Path, scenes: list[Path]) -> Iterator[list[str]]:
+    yield ["binary / ASCII", *SCENES]
+    with virtual_screen() as display:
+        play(blender, display, HERE / "in_window.py", folder, *scenes)
+    times = json.loads((folder / "window.json").read_text())
+    for job in times[scenes[0].stem]:
+        yield [job, *(" / ".join(shown(times[f"{name}_{kind}"][job]) for kind in WRITERS) for name in SCENES)]
+
+
+def other_rows(blender: Blender, folder: Path) -> Iterator[list[str]]:
+    yield ["Job", "ms"]
+    blender.environment |= {"PYTHONDONTWRITEBYTECODE": ""}
+    starts = [blender.run("--background", "--factory-startup", "--python-expr", ENABLE).stdout for _ in range(5)]
+    yield ["Enabling the add-on", shown(statistics.median(float(text.split("ms ")[1].split()[0]) for text in starts))]
+    numpy_times = [run_process([sys.executable, "-c", "import numpy"])[0] for _ in range(9)]
+    yield ['*`python -c "import numpy"`*', shown(statistics.median(numpy_times))]
+    (clips := folder / "clips").mkdir()
+    (folder / "recipe.toml").write_text(RECIPE)
+    for number in range(1000):
+        (clips / f"{number}.fbx").write_bytes(to_binary(studio()))
+    shutil.copytree(clips, folder / "ours")
+    yield [
+        "A recipe of four steps on 1,000 small files",
+        shown(run_command(["apply", folder / "recipe.toml"], folder / "ours")[0]),
     ]
-    print(f"\n| {encoding}, ms | {' | '.join(titles)} |\n|---|{'--:|' * len(scenes)}")
-    for job in results[scenes[0].stem]:
-        times = [results[scene.stem][job] for scene in scenes]
-        print(f"| {job} | {' | '.join(f'{time:,.1f}' if time < 10 else f'{time:,.0f}' for time in times)} |")
+    yield ["*Import and export of those files*", shown(blender.script(HERE / "in_blender.py", [clips])["clips"])]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("blender")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--encoding", choices=WRITERS)
+    parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        blender = Blender(options.blender, folder)
+    with tempfile.TemporaryDirectory() as name:
+        folder, blender = Path(name), Blender(options.blender, name)
         blender.install()
-        for encoding in [options.encoding] if options.encoding else WRITERS:
-            scenes = [Path(folder, f"{name}_{encoding}.fbx") for name in SCENES]
-            for scene, make in zip(scenes, SCENES.values(), strict=True):
-                scene.write_bytes(WRITERS[encoding](make(np.random.default_rng(options.seed))))
-            results = blender.script(HERE / "in_blender.py", scenes)
-            with virtual_screen() as display:
-                play(blender, display, HERE / "in_window.py", Path(folder), *scenes)
-            in_window = json.loads(Path(folder, "window.json").read_text())
-            for scene in scenes:
-                results[scene.stem] |= in_window[scene.stem]
-                results[scene.stem] |= {name: process_ms(arguments, scene) for name, arguments in PROCESSES.items()}
-                results[scene.stem] |= conversions(scene, encoding)
-            print_table(encoding, scenes, results)
+        for table in options.only:
+            if table in WRITERS:
+                print_table(scene_rows(blender, table, write_scenes(folder, table, options.seed)))
+            elif table == "sidebar":
+                scenes = [scene for encoding in WRITERS for scene in write_scenes(folder, encoding, options.seed)]
+                print_table(sidebar_rows(blender, folder, scenes))
+            else:
+                print_table(
+                    other_rows(blender, folder)
+                    if table == "others"
+                    else huge.rows(folder)
+                    if table == "huge"
+                    else scaling.rows()
+                )
 
 
 if __name__ == "__main__":

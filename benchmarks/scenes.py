@@ -9,7 +9,11 @@ from numpy.random import Generator
 
 def _file(objects: list[N], connections: list[N]) -> list[N]:
     last = N("Model", "LOS", (10**9, "Model::Last", "Null"), [])  # the longest way for a look-up by name
-    objects = [*objects, last]
+    stacks = [node for node in objects if node.name == "AnimationStack"]
+    objects = [*objects, *[N("AnimationStack", "LOS", (10**9 + 1, "AnimStack::Take0", ""), [])] * (not stacks), last]
+    for number in range(10**9 + 2, 10**9 + 22):
+        path = leaf("RelativeFilename", "S", f"C:\\Users\\someone\\maps\\{number}.png")
+        objects.insert(-1, N("Texture", "LOS", (number, f"Texture::Map{number}", ""), [path]))
     return [*header(), settings(), block("Objects", *objects), block("Connections", *connections)]
 
 

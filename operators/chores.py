@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..fbx_raw import FbxError, rename, scrub, takes, textures
+from .. import fbx_raw
+from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import unescape
 from ..fbx_raw.view.listings import take_line, texture_lines
 from .base import FRESH, HIDDEN, ChoosesFile, Dialog, FileOperator
@@ -91,7 +92,7 @@ class FBXRAW_OT_textures(_Chore):
         relative: BoolProperty(name="Relative", description=_TOOLTIPS["relative"], options=FRESH)
 
     def command(self) -> Command:
-        return self.run(textures, self.options_given("unembed", "embed", "relative"), texture_lines)
+        return self.run(fbx_raw.textures, self.options_given("unembed", "embed", "relative"), texture_lines)
 
 
 class FBXRAW_OT_takes(_Chore):
@@ -112,7 +113,7 @@ class FBXRAW_OT_takes(_Chore):
     def command(self) -> Command:
         options = self.options_given("keep", "drop")
         options |= {name: unescape(options[name]) for name in ("keep", "drop") if name in options}
-        return self.run(takes, options, lambda take: [take_line(take)])
+        return self.run(fbx_raw.takes, options, lambda take: [take_line(take)])
 
 
 class FBXRAW_OT_rename(Dialog, FileOperator):
@@ -137,7 +138,9 @@ class FBXRAW_OT_rename(Dialog, FileOperator):
 
     def command(self) -> Command:
         old, new = unescape(self.old), unescape(self.new)
-        return self.edit(partial(rename, self.file.document, old, new, regex=self.regex, kind=self.kind or None))
+        return self.edit(
+            partial(fbx_raw.rename, self.file.document, old, new, regex=self.regex, kind=self.kind or None)
+        )
 
 
 class FBXRAW_OT_scrub(FileOperator):
@@ -147,7 +150,7 @@ class FBXRAW_OT_scrub(FileOperator):
     bl_label = "Scrub Private Data"
 
     def command(self) -> Command:
-        return self.edit(partial(scrub, self.file.document))
+        return self.edit(partial(fbx_raw.scrub, self.file.document))
 
 
 CLASSES = (FBXRAW_OT_textures, FBXRAW_OT_takes, FBXRAW_OT_rename, FBXRAW_OT_scrub)

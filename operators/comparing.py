@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ..fbx_raw import Difference, FbxError, diff
+from .. import fbx_raw
+from ..fbx_raw import FbxError
 from ..fbx_raw.codec.numbers import shortest_single
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.tree.display import counted
@@ -42,11 +43,13 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
         file, path, exact, tolerance = self.file, self.chosen_path(), self.exact, shortest_single(self.tolerance)
         is_script = not self.options.is_invoke
 
-        def compare() -> tuple[OpenFile, list[Difference]]:
+        def compare() -> tuple[OpenFile, list[fbx_raw.Difference]]:
             other = workspace.read(path)
-            return other, diff(other.document, file.document, exact=exact, tolerance=tolerance) if is_script else []
+            return other, fbx_raw.diff(
+                other.document, file.document, exact=exact, tolerance=tolerance
+            ) if is_script else []
 
-        def finish(result: tuple[OpenFile, list[Difference]]) -> str | None:
+        def finish(result: tuple[OpenFile, list[fbx_raw.Difference]]) -> str | None:
             other, found = result
             workspace.adopt(other)
             if file not in workspace.files:

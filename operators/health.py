@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty
 
-from ..fbx_raw import Finding, check, repair
+from .. import fbx_raw
 from ..fbx_raw.view.listings import findings_summary
 from .base import FRESH, FileOperator
 from .running import Command
@@ -22,10 +22,10 @@ class FBXRAW_OT_check(FileOperator):
     bl_label = "Check FBX"
 
     def command(self) -> Command:
-        def finish(findings: list[Finding]) -> str:
+        def finish(findings: "list[fbx_raw.Finding]") -> str:
             return "\n".join([findings_summary(findings), *map(str, findings[:_MOST_REPORTED])])
 
-        return Command("Checking", partial(check, self.file.document), finish)
+        return Command("Checking", partial(fbx_raw.check, self.file.document), finish)
 
 
 class FBXRAW_OT_repair(FileOperator):
@@ -42,7 +42,7 @@ class FBXRAW_OT_repair(FileOperator):
         return _SALVAGE if properties.salvage else cls.bl_description
 
     def command(self) -> Command:
-        return self.edit(partial(repair, self.file.document, salvage=self.salvage))
+        return self.edit(partial(fbx_raw.repair, self.file.document, salvage=self.salvage))
 
 
 CLASSES = (FBXRAW_OT_check, FBXRAW_OT_repair)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..fbx_raw import FbxError, apply, load_recipe
+from .. import fbx_raw
+from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.progress import checkpoint, listener
-from ..fbx_raw.tools.recording import save_recipe
 from ..fbx_raw.tree.display import counted
 from ..fbx_raw.view.batch_log import BatchEntry, BatchLog
 from .base import FRESH, ChoosesFile, FileOperator
@@ -42,6 +42,8 @@ class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
         return self.ensure_ending(".toml", (".fbx", ".json"))
 
     def command(self) -> Command:
+        from ..fbx_raw.tools.recording import save_recipe
+
         path = self.chosen_path()
 
         def finish(left_out: list[str]) -> str:
@@ -88,7 +90,7 @@ class FBXRAW_OT_apply(FileOperator):
         if not files:
             if self.dry_run or self.properties.is_property_set("files") or not workspace.active:
                 raise FbxError("no files were given")
-            return self.edit(partial(apply, self.file.document, recipe))
+            return self.edit(partial(fbx_raw.apply, self.file.document, recipe))
         log = workspace.batch = BatchLog(self.dry_run)
 
         def finish(_result: None) -> str:
@@ -104,7 +106,7 @@ def _apply_to_files(recipe: str, files: str, backup: bool, log: BatchLog) -> Non
     from ..fbx_raw.cli.targets import plan
 
     writing = {"dry_run": log.dry_run, "no_backup": not backup, "force": False}
-    options = Namespace(steps=load_recipe(recipe), jobs=1, json=False, **writing)
+    options = Namespace(steps=fbx_raw.load_recipe(recipe), jobs=1, json=False, **writing)
     targets, _ = plan([files], None, str)
     log.total = len(targets)
     if hear := listener.get():  # the bar counts files, not the stages within one

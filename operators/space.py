@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
-from ..fbx_raw import FbxError, Measurement, bake, measure
+from .. import fbx_raw
+from ..fbx_raw import FbxError
 from . import preview
 from .base import FRESH, FileOperator
 from .running import Command
@@ -36,7 +37,7 @@ class FBXRAW_OT_bake(FileOperator):
 
     def command(self) -> Command:
         options = {name: getattr(self, name) or None for name in ("up", "front", "unit", "preset")}
-        work = partial(bake, self.file.document, push_down=self.push_down, **options)
+        work = partial(fbx_raw.bake, self.file.document, push_down=self.push_down, **options)
         return clearing_choices(self.edit(work))
 
 
@@ -47,10 +48,10 @@ class FBXRAW_OT_measure(FileOperator):
     bl_label = "Measure FBX"
 
     def command(self) -> Command:
-        def finish(found: Measurement) -> str:
+        def finish(found: fbx_raw.Measurement) -> str:
             return "\n".join(f"{label}: {text}" for label, text in found.rows())
 
-        return Command("Measuring", partial(measure, self.file.document), finish)
+        return Command("Measuring", partial(fbx_raw.measure, self.file.document), finish)
 
 
 class FBXRAW_OT_choose_suggestion(FileOperator):

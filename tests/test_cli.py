@@ -9,9 +9,10 @@ import builder
 import pytest
 from programs import CHAIR, CHECKOUT
 
-from fbx_raw import info, load
+from fbx_raw import FbxError, info, load
 from fbx_raw.cli import main
-from fbx_raw.cli.batch import COMMANDS
+from fbx_raw.cli.commands import NAMES
+from fbx_raw.tree import mapped
 
 MODEL = "Objects/Model[Cube]"
 UNIT = "GlobalSettings/Properties70/P[UnitScaleFactor]"
@@ -334,7 +335,7 @@ def test_output_survives_a_narrow_encoding(folder):
     assert result.returncode == 0 and rb"\u6a21.fbx" in result.stdout
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", NAMES)
 def test_each_help_has_an_example_that_works(run, name, tmp_path, monkeypatch):
     nodes = builder.scene()
     nodes[-2].children[2].children.append(builder.leaf("Filename", "S", "skin.png"))
@@ -345,3 +346,25 @@ def test_each_help_has_an_example_that_works(run, name, tmp_path, monkeypatch):
     example = run(name, "--help").split("example:\n")[1].splitlines()[0].strip()
     assert example in run("--help")
     run(*shlex.split(example)[1:])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="files are not mapped there")
+def test_a_very_large_file_is_mapped_and_gives_the_same_results(run, file, monkeypatch):
+    twin = shutil.copy(file, file.with_name("twin.fbx"))
+    commands = [
+        ["info"],
+        ["get", "**/Vertices"],
+        ["find", "cube"],
+        ["fix", "--fps", "12.5"],
+        ["set", "Creator", "Longer text"],
+    ]
+    expected = [run(*command, twin) for command in commands]
+    monkeypatch.setattr(mapped, "SMALLEST_MAPPED_BYTES", 1)
+    assert [run(*command, file) for command in commands] == expected and file.read_bytes() == twin.read_bytes()
+    with mapped.briefly_loaded(str(file)) as document, pytest.raises(FbxError, match="another program"):
+        document.find("Creator").values[0] = "Ours"
+        with file.open("r+b") as same_file:
+            same_file.seek(100)
+            same_file.write(b"!")
+        os.utime(file, (1, 1))
+        document.save()

@@ -4,10 +4,12 @@ import ast
 import subprocess
 import sys
 import tomllib
+from importlib import import_module
 
 from programs import CHAIR, CHECKOUT
 
 import fbx_raw
+from fbx_raw.cli.commands import NAMES
 
 # Each may import only itself and what stands before it.
 LAYERS = ["escapes", "errors", "progress", "parallel", "codec", "tree", "scene", "tools", "view", "cli"]
@@ -48,6 +50,12 @@ def test_only_the_codec_knows_the_encodings_apart():
 
 def test_the_extension_and_the_package_have_one_version():
     assert tomllib.loads((CHECKOUT / "blender_manifest.toml").read_text())["version"] == fbx_raw.__version__
+
+
+def test_every_public_name_can_be_imported_and_every_command_is_listed():
+    assert all(hasattr(fbx_raw, name) for name in fbx_raw.__all__) and not hasattr(fbx_raw, "nothing")
+    modules = [import_module(f"fbx_raw.cli.{path.stem}") for path in CHECKOUT.glob("fbx_raw/cli/[!_]*.py")]
+    assert {command.name for module in modules for command in getattr(module, "COMMANDS", ())} == set(NAMES)
 
 
 def test_fixing_a_binary_header_does_not_load_numpy(tmp_path):

@@ -3,27 +3,19 @@
 import os
 from argparse import Namespace
 from collections.abc import Generator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 
 from ..errors import FbxError, describe_failure
 from ..escapes import printable
 from ..tree.damaged import examined
 from ..tree.document import Document, load
+from ..tree.mapped import briefly_loaded
 from ..view.batch_log import Outcome
-from . import chores, comparing, health, reading, space, writing
 from .command import FAILED, Command, Report
+from .commands import command_named
 from .targets import Target
 
-COMMANDS = {
-    command.name: command
-    for command in reading.COMMANDS
-    + writing.COMMANDS
-    + space.COMMANDS
-    + chores.COMMANDS
-    + comparing.COMMANDS
-    + health.COMMANDS
-}
 _MOST_WORKERS = 61  # Windows allows no more
 
 
@@ -49,19 +41,21 @@ def outcome_of(report: Report) -> Outcome:
 
 
 def _run_one(name: str, options: Namespace, target: Target) -> Report:
-    command = COMMANDS[name]
+    command = command_named(name)
     try:
         if target.problem:
             raise FbxError(target.problem)
-        document = load(target.file, damaged=command.takes_damage)
-        report = command.run(document, Namespace(**vars(options), destination=target.output))
-        return (
-            _saved(document, report, options, target)
-            if command.writes and (target.output or not report.is_listing)
-            else report
+        opening = (
+            briefly_loaded(target.file)
+            if command.reads_little
+            else nullcontext(load(target.file, damaged=command.takes_damage))
         )
+        with opening as document:
+            report = command.run(document, Namespace(**vars(options), destination=target.output))
+            saves = command.writes and (target.output or not report.is_listing)
+            return _saved(document, report, options, target) if saves else report
     except Exception as error:
-        part = _up_to_the_damage(command, options, target) if command in reading.COMMANDS else None
+        part = _up_to_the_damage(command, options, target) if command.shows_survivors else None
         message = describe_failure(error, target.file) + "; shown is what survives" * bool(part)
         return Report(part.lines if part else [], (part.fields if part else {}) | {"error": message}, FAILED)
 

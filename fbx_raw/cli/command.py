@@ -27,6 +27,8 @@ class Command(NamedTuple):
     add_arguments: Callable[[ArgumentParser], object] = lambda parser: None
     check: Callable[[Namespace], object] = lambda options: None  # refuses bad options before any file is read
     writes: bool = False
+    reads_little: bool = False  # so a very large file need not be read whole
+    shows_survivors: bool = False  # of a damaged file, before it fails
     takes_damage: bool = False  # a damaged file is no failure
     overall: Callable[[set[int]], int] = min  # the status for several files; as in grep, a match in any is a match
     sums_up: bool = False  # it ends with a count of the files done

@@ -13,8 +13,9 @@ from ..errors import FbxError, describe_failure
 from ..tree.files import identity
 from ..view.batch_log import Outcome, summary_of
 from . import arguments
-from .batch import COMMANDS, outcome_of, run_all
+from .batch import outcome_of, run_all
 from .command import DONE, FAILED
+from .commands import NAMES, command_named
 from .printer import Printer, complain, write
 from .targets import Target, plan
 
@@ -34,17 +35,17 @@ def main(argv: Sequence[str] | None = None, *, use_threads: bool = False) -> int
 
 def _run(words: list[str], use_threads: bool) -> int:
     if not words or words[0] in ("-h", "--help", "help"):
-        if len(words) > 1 and words[1] in COMMANDS:
+        if len(words) > 1 and words[1] in NAMES:
             return _run([words[1], "--help"], use_threads)
-        write(sys.stdout if words else sys.stderr, arguments.overview(list(COMMANDS.values())))
+        write(sys.stdout if words else sys.stderr, arguments.overview(list(map(command_named, NAMES))))
         return DONE if words else FAILED
     if words[0] == "--version":
         print(arguments.PROGRAM, __version__)
         return DONE
-    if words[0] not in COMMANDS:
-        raise FbxError(f"`{words[0]}` is not a command; start with one of {', '.join(COMMANDS)}")
+    if words[0] not in NAMES:
+        raise FbxError(f"`{words[0]}` is not a command; start with one of {', '.join(NAMES)}")
 
-    command = COMMANDS[words[0]]
+    command = command_named(words[0])
     options = arguments.parse(command, words[1:])
     command.check(options)
     targets, several = plan(

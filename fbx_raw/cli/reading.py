@@ -156,3 +156,4 @@ COMMANDS = [
         _find_arguments,
     ),
 ]
+COMMANDS = [command._replace(reads_little=True, shows_survivors=True) for command in COMMANDS]

@@ -118,6 +118,7 @@ COMMANDS = [
         _set,
         _set_arguments,
         check=_check_set,
+        reads_little=True,
         writes=True,
     ),
     Command(
@@ -145,6 +146,7 @@ COMMANDS = [
         _fix,
         _fix_arguments,
         check=lambda options: read_request(**_fix_options(options)),
+        reads_little=True,
         writes=True,
     ),
     Command(

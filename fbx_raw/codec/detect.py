@@ -29,7 +29,7 @@ _IMPOSTORS = (
 
 def open_source(data: bytes, file: str | None) -> Source:
     start = data[:4096]
-    if _is_binary(data):
+    if is_binary(data):
         return BinarySource(data, file)
     if not data:
         raise FbxError("the file is empty", file=file, place="byte 0")
@@ -53,11 +53,10 @@ def mended_source(data: bytes, file: str | None, error: FbxError) -> Source:
     from .ascii.source import starts_as_fbx
     from .binary import mend as binary
 
-    is_binary = _is_binary(data)
-    if not (is_binary or starts_as_fbx(data)):
+    if not (is_binary(data) or starts_as_fbx(data)):
         raise error
     try:
-        rebuilt, damage = (binary if is_binary else text).mend(data)
+        rebuilt, damage = (binary if is_binary(data) else text).mend(data)
     except FbxError as limit:
         raise FbxError(limit.cause, file=file, place=limit.place or error.place) from None
     damage = damage or [Damage("damaged", error.place or "byte 0", error.cause, True)]
@@ -70,5 +69,5 @@ def mended_source(data: bytes, file: str | None, error: FbxError) -> Source:
     return source
 
 
-def _is_binary(data: bytes) -> bool:
+def is_binary(data: bytes) -> bool:
     return data.startswith(b"Kaydara FBX Binary") or (bool(data) and MAGIC.startswith(data[:4096]))

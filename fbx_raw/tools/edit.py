@@ -7,7 +7,6 @@ from ..errors import require
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
-from .deleting import delete
 from .typed_values import assign_text
 
 TOP_LEVEL = "/"
@@ -45,6 +44,8 @@ def add(document: Document, path: str, text: str, *, all: bool = False) -> list[
 
 def remove(document: Document, path: str, *, all: bool = False, raw: bool = False) -> list[Change]:
     """Remove the node at `path`. Unless `raw`, an object takes along its connections and what only it used."""
+    from .deleting import delete
+
     require(document, Document, "the document")
     with document.edit("Remove", ("remove", {"path": path, "all": all, "raw": raw})) as changes:
         nodes = _targets(document, path, all)

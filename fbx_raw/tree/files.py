@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import mmap
 import os
 import stat
 import sys
@@ -19,6 +20,19 @@ _LOCK_ATTEMPTS = 200
 _READ_BYTES = 1 << 23
 _COMPARED_BYTES = 1 << 18
 _WRITE_BEHIND_BYTES = 1 << 21
+
+
+class Mapping(mmap.mmap):
+    """Stands in for a file's bytes. It follows changes to the file, so only the `stamp` can reveal those."""
+
+    stamp: tuple[int, ...]
+
+    @staticmethod
+    def stamp_of(status: os.stat_result) -> tuple[int, ...]:
+        return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def startswith(self, prefix: bytes, start: int = 0) -> bool:
+        return self[start : start + len(prefix)] == prefix
 
 
 def read(path: str | os.PathLike[str]) -> bytes:
@@ -157,6 +171,8 @@ def _holds(target: Path, expected: Output) -> bool:
         return False
     with target.open("rb") as file:
         for chunk in expected:
+            if isinstance(chunk, Mapping):
+                return chunk.stamp == chunk.stamp_of(os.fstat(file.fileno()))
             view = memoryview(chunk)
             checkpoint()
             for span in spans(len(view), _COMPARED_BYTES):

@@ -1,6 +1,5 @@
 """Nodes on the clipboard, as ASCII FBX."""
 
-from ..codec.fragments import write_fragment
 from ..codec.records import Draft
 from ..escapes import escape, unescape
 from ..tools.copies import paste
@@ -22,6 +21,8 @@ class Clipboard:
         self._drafts: list[Draft] = []
 
     def copy(self, node: Node) -> str:
+        from ..codec.fragments import write_fragment  # it needs numpy
+
         if size_of(node) > _LARGEST_BYTES:
             raise node.error(f"it is too large for the clipboard, which takes {byte_size(_LARGEST_BYTES)}")
         draft = snapshot(node)

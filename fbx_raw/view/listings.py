@@ -1,10 +1,16 @@
 """Textures, takes and findings as text."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from ..escapes import printable
-from ..scene.takes import Take
-from ..tools.check import Finding
-from ..tools.textures import Texture
 from ..tree.display import counted
+
+if TYPE_CHECKING:
+    from ..scene.takes import Take
+    from ..tools.check import Finding
+    from ..tools.textures import Texture
 
 
 def take_line(take: Take) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...escapes import to_bytes
-from ...progress import spans, tracked
+from ...progress import checkpoint, spans, tracked
 from ..arrays import Array
 from ..types import ARRAY_DTYPES
 from .source import BinarySource
@@ -32,7 +32,12 @@ def records_holding(source: BinarySource, marks: Sequence[bytes]) -> list[int]:
     limits = np.where(_IS_ARRAY_CODE[octets.take(firsts, mode="clip")], firsts, bodies)
     found = np.zeros(starts.size, bool)
     for span in spans(octets.size, _SCANNED_BYTES):
+        first, last = np.searchsorted(starts, [span.start, span.stop], "right") - 1
+        if first == last and limits[first] <= span.start:
+            continue  # inside one array
         for mark in marks:
+            if len(mark) > 1 and source.data.find(mark, span.start, span.stop + len(mark)) < 0:
+                continue
             offsets = np.flatnonzero(octets[span] == mark[0]) + span.start
             for position, octet in enumerate(mark[1:], 1):
                 offsets = offsets[octets.take(offsets + position, mode="clip") == octet]
@@ -72,6 +77,7 @@ def find_records(source: BinarySource, positions: Array, limits: Array) -> Array
     octets = np.frombuffer(source.data, np.uint8)
     found = [np.empty(0, np.int64)]
     while positions.size:
+        checkpoint()
         if positions.size < _FEWEST_LISTS_FOR_NUMPY:
             starts, bodies, ends = _follow_lists(source, positions, limits)
             positions = limits = starts[:0]

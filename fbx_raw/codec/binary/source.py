@@ -18,6 +18,7 @@ from .footer import MAGIC as FOOTER_MAGIC
 from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_header
 from .shapes import ShapeReader
 
+_LARGE_BLOCK_BYTES = 1 << 16
 _LONGEST_NAME_BYTES = 255
 _LARGEST_VALUE_BYTES = 2**32 - 1
 
@@ -176,7 +177,7 @@ class BinarySource(Source):
                 end = body  # Maya has written a leaf with no end offset
             records.append((names[data[position + head_size : name_end]], position, body, end))
             position = end
-            if not len(records) % ITEMS_PER_CHECKPOINT:
+            if not len(records) % ITEMS_PER_CHECKPOINT or end - body > _LARGE_BLOCK_BYTES:
                 checkpoint(position - records[0][1], limit - records[0][1])
         if any(data[position:limit]):
             raise self._bad_record(position, position + head_size, limit)

@@ -1,0 +1,36 @@
+"""Each command that is timed: its words on the command line, and its function and operator with their options."""
+
+from typing import Any, NamedTuple
+
+
+class Job(NamedTuple):
+    words: list[str]
+    tool: str = ""  # the same name in the API and among the operators
+    options: dict[str, Any] | None = None  # None if it only reads
+
+
+CREATOR = "FBXHeaderExtension/Creator"
+JOBS = {
+    "`fix`": Job(["fix", "--up", "Z", "--unit", "m"], "fix", {"up": "Z", "unit": "m"}),
+    "`set`, of another length": Job(
+        ["set", CREATOR, "Longer than it was"], "set_value", {"path": CREATOR, "value": "Longer than it was"}
+    ),
+    "`info`": Job(["info"], "info"),
+    "`find`": Job(["find", "Thing1234"]),
+    "`check`": Job(["check"], "check"),
+    "`measure`": Job(["measure"], "measure"),
+    "`diff`, two files": Job(["diff", "{moved}"]),
+    "`rename`": Job(["rename", "Last", "Very last"], "rename", {"old": "Last", "new": "Very last"}),
+    "`takes --drop`": Job(["takes", "--drop", "Take0"], "takes", {"drop": "Take0"}),
+    "`textures --relative`": Job(["textures", "--relative"], "textures", {"relative": True}),
+    "`scrub`": Job(["scrub"], "scrub", {}),
+    "`remove` an object": Job(["remove", "Objects/Model[Last]"], "remove", {"path": "Objects/Model[Last]"}),
+    "`bake`": Job(["bake", "--up", "Z", "--unit", "m"], "bake", {"up": "Z", "unit": "m"}),
+    "`convert`": Job(["convert", "--to", "{other}"], "convert", {"to": "{other}"}),
+}
+
+
+def filled(text: Any, scene: Any) -> Any:
+    """`moved` is a copy in which one model has moved, and with it every record after the header."""
+    other = "ascii" if "binary" in scene.stem else "binary"
+    return text.format(moved=scene.with_suffix(".moved"), other=other) if isinstance(text, str) else text
