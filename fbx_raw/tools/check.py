@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ..errors import require
 from ..escapes import printable
-from ..scene.graph import Graph
+from ..scene.network import Network
 from ..scene.objects import owner_of
 from ..tree.collector import collector_paused
 from ..tree.damaged import examined
@@ -60,13 +60,14 @@ def faults_in(document: Document) -> list[Fault]:
 def _scene_faults(document: Document) -> Iterator[Fault]:
     from .checking import curves, header, links, meshes, values
 
-    graph = Graph(document)
+    network = Network(document)
+    graph = network.graph
     yield from header.header_faults(document)
     yield from links.link_faults(document, graph)
     yield from meshes.mesh_faults(graph)
     yield from curves.curve_faults(document)
     yield from values.value_faults(document)
-    for texture in textures_in(document) if document.path else ():
+    for texture in textures_in(network) if document.path else ():
         if texture.status == "missing":
             yield Fault("missing-texture", texture.node, f"{texture.relative_path or texture.path} is not found")
     if document.version < values.OLDEST_VERSION_FOR_PYTHON_IMPORTER:

@@ -50,7 +50,7 @@ def textures(
     """
     require(document, Document, "the document")
     if not (replace or search or extract or unembed or embed or relative):
-        return textures_in(document)
+        return textures_in(Network(document))
     check_textures(replace=replace, embed=embed, unembed=unembed)
     work = _Work(document, Path(destination).absolute() if destination else document.path)
     options = {
@@ -110,9 +110,8 @@ def set_distinct_paths(media: list[Medium], paths: list[str]) -> None:
         set_paths(medium, given.get(key, path), given.get(key, path))
 
 
-def textures_in(document: Document) -> list[Texture]:
-    network = Network(document)
-    media = media_of(network)
+def textures_in(network: Network) -> list[Texture]:
+    document, media = network.document, media_of(network)
     embedded, listed = embedded_by_key(media), []
     for medium in media:
         file = None if medium.key in embedded else medium.file_on_disk(document.path)

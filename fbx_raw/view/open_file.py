@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import FbxError
 from ..escapes import printable
 from ..scene.graph import Graph
+from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, owner_of
 from ..scene.settings import Settings
 from ..scene.takes import takes_in
@@ -52,7 +53,7 @@ class OpenFile:
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)))
         self.sighting = Deferred(jobs, "Measuring the scene", lambda: sighting_of(document))
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
-        self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document))
+        self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(Network(document)))
         self.findings = Deferred(jobs, "Checking the file", lambda: check(document))
         self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document))
         self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
