@@ -95,10 +95,10 @@ def test_textures_takes_names_and_a_recipe(blender, display, tmp_path):
 def test_checking_repairing_and_salvaging(blender, display, tmp_path):
     document = fbx_raw.loads(builder.to_binary(robot.robot()))
     document.find("**/P[UpAxis]").values[4] = 2
+    (tmp_path / "deep.fbx").write_bytes(fbx_raw.dumps(document).replace(b"Verticesd\x6c", b"Verticesd\x60"))
     document.find("**/PolygonVertexIndex").values[0] = [0, 1, -99]
     data = fbx_raw.dumps(document)
     (tmp_path / "cut.fbx").write_bytes(data[:-400])
-    (tmp_path / "deep.fbx").write_bytes(data.replace(b"Verticesd\x6c", b"Verticesd\x60"))
     play(blender, display, "click_check.py", tmp_path, tmp_path / "cut.fbx", tmp_path / "deep.fbx")
     codes = [finding.code for finding in fbx_raw.check(fbx_raw.load(tmp_path / "saved.fbx"))]
     assert codes == ["index-range"] and (tmp_path / "cut.fbx").read_bytes() == data[:-400]

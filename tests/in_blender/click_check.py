@@ -24,7 +24,7 @@ def steps():
     yield from sidebar.only("Check", "Nodes", "Values")
     yield from sidebar.click("fbx_raw.repair")
     yield from sidebar.settle()
-    assert [finding.code for finding in file.findings.get()] == ["index-range"] and file.node is None
+    assert file.findings.get() == [] and file.node is None
     assert all(row.item.exists for row in file.outline.rows)
     assert file.document.find("**/Vertices").values[0].size == 108
 

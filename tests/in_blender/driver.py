@@ -55,9 +55,10 @@ class Sidebar:
 
     def show(self):
         # It is drawn even with no file open, and would then stay closed.
-        bpy.utils.unregister_class(recipe := panels.recipes.FBXRAW_PT_recipe)
-        recipe.bl_options = set()
-        bpy.utils.register_class(recipe)
+        if (recipe := panels.recipes.FBXRAW_PT_recipe).is_registered:
+            bpy.utils.unregister_class(recipe)
+            recipe.bl_options = set()
+            bpy.utils.register_class(recipe)
         self.area.spaces.active.show_region_ui = True
         yield from until(lambda: not self.region.is_property_readonly("active_panel_category"))
         self.region.active_panel_category = "FBX Raw"
