@@ -113,9 +113,8 @@ def _apply_to_files(recipe: str, files: str, backup: bool, log: BatchLog) -> Non
         listener.set(lambda _fraction: hear(log.done / log.total))
     for target, report in zip(targets, run_all("apply", options, targets, use_threads=False), strict=True):
         name = os.path.basename(files) if target.file == files else os.path.relpath(target.file, files)
-        more = f" (and {len(report.lines) - 1:,} more)" * (len(report.lines) > 1)
         error = report.fields.get("error", "").removeprefix(printable(f"{target.file}: "))
-        log.add(BatchEntry(printable(name), outcome_of(report), error or "".join(report.lines[:1]) + more))
+        log.add(BatchEntry(printable(name), outcome_of(report), error or counted(len(report.lines), "change")))
         checkpoint()
 
 
