@@ -16,6 +16,10 @@ class FbxError(Exception):
         return printable(": ".join(part for part in (self.file, self.place, self.cause) if part))
 
 
+class NoMatchError(FbxError):
+    """The file has nothing of what was to be edited."""
+
+
 class TooLargeError(FbxError):
     """The file is past a limit, but need not be damaged."""
 

@@ -92,9 +92,11 @@ class FBXRAW_OT_apply(FileOperator):
                 raise FbxError("no files were given")
             return self.edit(partial(fbx_raw.apply, self.file.document, recipe))
         log = workspace.batch = BatchLog(self.dry_run)
+        has_panel = self.options.is_invoke
 
         def finish(_result: None) -> str:
-            if failures := [entry for entry in log.entries if entry.outcome == "failed"]:
+            failures = [entry for entry in log.entries if entry.outcome == "failed"]
+            if failures and not has_panel:
                 raise FbxError(f"{log.summary}; {failures[0].name}: {failures[0].text}")
             return log.summary
 
@@ -114,7 +116,9 @@ def _apply_to_files(recipe: str, files: str, backup: bool, log: BatchLog) -> Non
     for target, report in zip(targets, run_all("apply", options, targets, use_threads=False), strict=True):
         name = os.path.basename(files) if target.file == files else os.path.relpath(target.file, files)
         error = report.fields.get("error", "").removeprefix(printable(f"{target.file}: "))
-        log.add(BatchEntry(printable(name), outcome_of(report), error or counted(len(report.lines), "change")))
+        log.add(
+            BatchEntry(printable(name), outcome_of(report), error or counted(report.fields.get("count", 0), "change"))
+        )
         checkpoint()
 
 

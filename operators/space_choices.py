@@ -71,7 +71,7 @@ class FBXRAW_PG_space(bpy.types.PropertyGroup):
             "Problem",
             "What is the matter with the model",
             [
-                ("fix", "It looks wrong: fix the label", "It imports on its side or at the wrong size"),
+                ("fix", "It looks wrong: fix the header", "It imports on its side or at the wrong size"),
                 ("bake", "It looks right: bake for my engine", "The engine wants other axes, or clean roots"),
             ],
         )

@@ -7,6 +7,7 @@ import bpy
 from ..fbx_raw import FbxError, Measurement
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.scene.objects import FIRST_VERSION_WITH_OBJECTS
+from ..fbx_raw.scene.programs import PRESETS
 from ..fbx_raw.tools.measure import size_in_metres, size_text
 from ..fbx_raw.view.open_file import OpenFile
 from ..operators.space_choices import CUSTOM, DROP_DOWNS, KEEP, chosen_options
@@ -57,7 +58,8 @@ def _drop_downs(layout: Layout, space: Any) -> None:
     if space.tool == "bake" and choices.preset == KEEP:
         labelled(column, "").prop(choices, "push_down")
     elif space.tool == "bake":
-        hint(labelled(column, ""), "Also cleans the roots")
+        program = PRESETS[choices.preset]
+        hint(labelled(column, ""), f"{program.up} up, {program.unit}, clean roots")
 
 
 def _suggestions(layout: Layout, measurement: Measurement) -> None:

@@ -390,3 +390,14 @@ def test_a_curve_node_that_leaves_out_defaults_keeps_the_same_world(tmp_path):
     document.save(tmp_path / "after.fbx")
     assert [node.values[0] for node in document.find_all("**/P[d|*]")] == ["d|Z"]
     assert error_between(*worlds([tmp_path / "before.fbx", tmp_path / "after.fbx"], tmp_path)) < 1e-6
+
+
+def test_a_preset_leaves_a_root_bone_clean_and_helpers_are_not_measured():
+    scene = Scene()
+    scene.add("Model", "Head", "LimbNode", scene.add("Model", "Root", "LimbNode", 0), Lcl_Translation=(0, 170, 0))
+    scene.add("Model", "Sky", "Null", 0, Lcl_Translation=(0, 9000, 0))
+    document = scene.document()
+    bake(document, preset="unreal")
+    found = measure(document)
+    assert {root.rotation for root in found.roots} == {(0, 0, 0)} and found.size == pytest.approx((0, 1.7, 0))
+    assert bake(document, preset="unreal") == []

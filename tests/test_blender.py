@@ -78,6 +78,16 @@ def test_importers_turn_and_scale_the_model_as_asked(blender, tmp_path):
             assert result["fps"] == pytest.approx(fps, abs=1e-3), (importer, options)
 
 
+def test_importers_read_a_large_array_that_we_compressed(blender, tmp_path):
+    document = fbx_raw.load(CHAIR)
+    node = document.find("**/Vertices")
+    node.values[0] = np.concatenate([node.values[0], np.random.default_rng(1).random(300_000)])
+    fbx_raw.loads(fbx_raw.dumps(document, encoding="ascii")).save(tmp_path / "large.fbx", encoding="binary")
+    assert (tmp_path / "large.fbx").stat().st_size < 8 * 300_000
+    for same, large in blender.script("measure_import.py", [CHAIR, tmp_path / "large.fbx"]).values():
+        assert large["box"] == pytest.approx(same["box"])
+
+
 def test_importers_see_a_duplicate_and_its_custom_properties(blender, tmp_path):
     document = fbx_raw.load(CHAIR)
     copy = duplicate(document.find("Objects/Model"))[0].node

@@ -368,3 +368,8 @@ def test_a_very_large_file_is_mapped_and_gives_the_same_results(run, file, monke
             same_file.write(b"!")
         os.utime(file, (1, 1))
         document.save()
+
+
+def test_a_mesh_without_a_name_is_listed_by_its_models(run, file):
+    run("rename", "Cube", "", "--kind", "Geometry", file)
+    assert "Geometry of Cube" in run("info", "--sizes", file)

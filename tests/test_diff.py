@@ -116,10 +116,10 @@ def test_objects_added_removed_and_renamed(pair):
     for node in second.find_all("Objects/Deformer"):
         node.remove()
     assert lines(first, second) == [
-        "Model Arm: connected to a missing object",
-        "Material Paint: renamed to Rust",
         "Deformer Skin: removed from Geometry Body, with 1 Deformer",
         "Model Arm.001: added to Model Robot",
+        "Model Arm: connected to a missing object",
+        "Material Paint: renamed to Rust",
     ]
 
 
@@ -242,8 +242,8 @@ def test_slots_that_shift_or_repeat_and_a_template_that_goes(pair):
     second.find("Connections").add("C", ["OO", robot.MATERIAL, robot.ROBOT])
     second.find("Definitions/*[Model]/PropertyTemplate").remove()
     assert lines(first, second) == [
+        "Material Glass: added to Model Arm, Model Robot",
         "Definitions: ObjectType Model removed",
         "Model Robot: Material order Paint -> Glass, Paint, Paint",
         "Material Paint: connected to Model Robot",
-        "Material Glass: added to Model Arm, Model Robot",
     ]

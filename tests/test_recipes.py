@@ -129,3 +129,10 @@ def test_an_applied_recipe_is_saved_whole_and_a_position_becomes_a_name(hero, tm
         *load_recipe(recipe(tmp_path, steps)).steps,
         ("remove", {"path": "Objects/Model[Hat]"}),
     ]
+
+
+def test_an_optional_step_is_passed_over_where_it_matches_nothing(hero, tmp_path):
+    steps = '{command = "remove", path = "Objects/Camera", optional = true}, '
+    steps += '{command = "takes", drop = "Walk", optional = true}'
+    path = recipe(tmp_path, f"version = 1\nstep = [{steps}]")
+    assert apply(hero, path) and apply(hero, path) == []

@@ -85,7 +85,13 @@ def _saved(document: Document, report: Report, options: Namespace, target: Targe
             [f"wrote {written}" + (f", keeping the previous file as {backup.name}" if backup else ""), *document.notes]
         )
     else:
-        note = "dry run, so nothing was written" if is_changed or target.output else "nothing to change"
+        note = (
+            "dry run, so nothing was written"
+            if is_changed or target.output
+            else "the file itself is unchanged"
+            if report.note
+            else "nothing to change"
+        )
     fields: dict[str, object] = {"changed": is_changed, "written": written, "backup": backup and str(backup)}
     fields |= {"notes": report.fields.get("notes", []) + document.notes} if document.notes else {}
     return report._replace(fields=report.fields | fields, note=printable("; ".join(filter(None, [note, report.note]))))

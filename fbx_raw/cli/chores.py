@@ -16,6 +16,7 @@ from .command import Command, Report
 from .writing import change_report
 
 _TEXTURE_OPTIONS = ("replace", "search", "extract", "unembed", "embed", "relative")
+_MOST_PRINTED = 20
 _TAKE_OPTIONS = ("rename", "keep", "drop", "split")
 
 
@@ -74,7 +75,7 @@ def _load_recipe(options: Namespace) -> None:
 
 def _apply(document: Document, options: Namespace) -> Report:
     return change_report(
-        apply(document, options.steps, destination=options.destination, dry_run=options.dry_run), options
+        apply(document, options.steps, destination=options.destination, dry_run=options.dry_run), options, _MOST_PRINTED
     )
 
 

@@ -34,7 +34,7 @@ def _diff(document: Document, options: Namespace) -> Report:
     found = diff(load(options.first), document, exact=options.exact, tolerance=options.tolerance)
     status = NEGATIVE if found else DONE
     if not options.json:
-        return Report(list(map(str, found)), {}, status)
+        return Report(list(map(str, found)), {}, status, "" if found else "no differences")
     entries = [
         entry._asdict() | {"first": entry.first and entry.first.path, "second": entry.second and entry.second.path}
         for entry in found

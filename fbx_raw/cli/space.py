@@ -8,7 +8,6 @@ from ..scene.quantities import UNITS
 from ..tools.bake import bake, read_target
 from ..tools.measure import measure
 from ..tree.document import Document
-from ..tree.journal import Changes
 from .command import Command, Report
 from .json_values import json_values
 from .writing import change_report
@@ -44,12 +43,7 @@ def _bake_options(options: Namespace) -> dict[str, Any]:
 
 
 def _bake(document: Document, options: Namespace) -> Report:
-    changes = bake(document, **_bake_options(options))
-    # The header's changes come last, and say the most.
-    report = change_report(changes if options.json else Changes(changes[-_MOST_PRINTED:], changes.notes), options)
-    if not options.json and len(changes) > _MOST_PRINTED:
-        report.lines.insert(0, f"({len(changes) - _MOST_PRINTED:,} changes before these; --json lists all)")
-    return report
+    return change_report(bake(document, **_bake_options(options)), options, _MOST_PRINTED)
 
 
 COMMANDS = [

@@ -19,13 +19,16 @@ from .command import Command, Report
 from .json_values import json_change
 
 
-def change_report(changes: list[Change], options: Namespace) -> Report:
+def change_report(changes: list[Change], options: Namespace, most: int | None = None) -> Report:
+    """With `most`, only the last ones are printed: a bake ends with the header's, which say the most."""
     notes = changes.notes if isinstance(changes, Changes) else []
     if options.json:
         return Report(
             [], {"changes": [json_change(change) for change in changes]} | ({"notes": notes} if notes else {})
         )
-    return Report([str(change) for change in changes], {}, note="; ".join(notes))
+    hidden = max(0, len(changes) - most) if most else 0
+    lines = [f"({hidden:,} changes before these; --json lists all)"] * bool(hidden) + list(map(str, changes[hidden:]))
+    return Report(lines, {"count": len(changes)}, note="; ".join(notes))
 
 
 def _path_arguments(parser: ArgumentParser) -> None:

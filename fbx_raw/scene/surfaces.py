@@ -26,13 +26,13 @@ class Surface(NamedTuple):
 
 
 def surfaces_of(transforms: Transforms) -> list[Surface]:
-    """The meshes; in a file with none, the control points of curves and NURBS; with none of those, the models."""
+    """The meshes; in a file with none, the control points of curves and NURBS; with none of those, bones or models."""
     found = list(_with_array(transforms, "Vertices")) or list(_with_array(transforms, "Points"))
     if found:
         return found
-    origins = [
-        transforms.world(node)[:3, 3] for node in tracked(transforms.nodes) if not transforms.model(node).is_aimed
-    ]
+    models = [model for model in map(transforms.model, tracked(transforms.nodes)) if not model.is_aimed]
+    bones = [model for model in models if model.is_bone]
+    origins = [transforms.world(model.owner)[:3, 3] for model in tracked(bones if len(bones) > 1 else models)]
     return [Surface(np.array(origins), np.eye(4), None)] if len(origins) > 1 else []
 
 

@@ -70,12 +70,12 @@ class _Comparison:
         self._twins: dict[tuple[int, tuple[str, str]], dict[Node, str]] = {}
 
     def differences(self) -> Iterator[Difference]:
+        yield from self._lone(0)
+        yield from self._lone(1)
         yield from self._sections()
         for first in tracked(self._networks[0].objects):
             if second := self._matching.partners[0].get(first):
                 yield from self._pair(first, second)
-        yield from self._lone(0)
-        yield from self._lone(1)
 
     def _sections(self) -> Iterator[Difference]:
         documents = [network.document for network in self._networks]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..codec.types import is_number
-from ..errors import require
+from ..errors import NoMatchError, require
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
@@ -60,7 +60,7 @@ def remove(document: Document, path: str, *, all: bool = False, raw: bool = Fals
 def _targets(document: Document, path: str, several_allowed: bool) -> list[Node]:
     nodes = document.find_all(path)
     if not nodes:
-        raise document.error(f"no node matches `{path}`")
+        raise document.error(f"no node matches `{path}`", NoMatchError)
     if len(nodes) > 1 and not several_allowed:
         raise document.error(
             f"{len(nodes):,} nodes match `{path}`, starting with {nodes[0].path}; narrow it, or give `all` (--all)"

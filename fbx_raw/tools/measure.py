@@ -63,7 +63,7 @@ class Measurement(NamedTuple):
         for (rotation, scale), names in sorted(kinds.items(), key=lambda kind: -len(kind[1]))[:_MOST_ROOTS]:
             others = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
             rows.append(("Root", f"{names[0]}{others}: rotation {rotation}, scale {scale}"))
-        rows += [("Root", f"and others, in {len(kinds) - _MOST_ROOTS:,} more ways")] * (len(kinds) > _MOST_ROOTS)
+        rows += [("Root", "and others")] * (len(kinds) > _MOST_ROOTS)
         rows += [("Suggestion", f"{suggestion.text}; try `{suggestion.command}`") for suggestion in self.suggestions]
         return [(label, printable(text)) for label, text in rows]
 

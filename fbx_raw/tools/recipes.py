@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import FbxError, require
+from ..errors import FbxError, NoMatchError, require
 from ..scene.objects import FIRST_VERSION_WITH_IDS
 from ..tree import files
 from ..tree.conversion import read_encoding
@@ -123,9 +123,13 @@ def apply(
     }
     with document.edit("Apply Recipe", ("apply", {"steps": steps})) as changes:
         for number, (command, options) in enumerate(steps, 1):
+            given = options | extras.get(command, {})
+            is_optional = given.pop("optional", False)
             try:
-                notes += getattr(_TOOLS[command].run(document, **options, **extras.get(command, {})), "notes", ())
+                notes += getattr(_TOOLS[command].run(document, **given), "notes", ())
             except FbxError as error:
+                if is_optional and isinstance(error, NoMatchError):
+                    continue
                 raise FbxError(
                     f"step {number} ({command}): {error.cause}", file=error.file, place=error.place
                 ) from None
@@ -170,16 +174,15 @@ def _checked(step: dict[str, Any], folder: Path) -> Call:
     if not isinstance(command, str) or command not in _TOOLS:
         raise FbxError(f"its `command` is {'missing' if command is None else f'`{command}`'}; use {', '.join(_TOOLS)}")
     tool = _TOOLS[command]
+    kinds = tool.options | {"optional": _SWITCH}
     for name, value in options.items():
-        if name not in tool.options:
-            raise FbxError(f"{command} has no option `{name}`; it has {', '.join(tool.options) or 'none'}")
-        if type(value) not in tool.options[name]:
-            raise FbxError(
-                f"`{name}` takes {' or '.join(dict.fromkeys(_KIND_NAMES[kind] for kind in tool.options[name]))}"
-            )
+        if name not in kinds:
+            raise FbxError(f"{command} has no option `{name}`; it has {', '.join(kinds)}")
+        if type(value) not in kinds[name]:
+            raise FbxError(f"`{name}` takes {' or '.join(dict.fromkeys(_KIND_NAMES[kind] for kind in kinds[name]))}")
     if missing := [name for name in tool.required if name not in options]:
         raise FbxError(f"{command} needs `{missing[0]}`")
-    tool.check(dict.fromkeys(tool.options) | options)
+    tool.check({name: options.get(name) for name in tool.options})
     if "search" in options and not (folder / options["search"]).is_dir():
         raise FbxError(f"there is no folder `{options['search']}` to search")
     return command, options | {name: folder / options[name] for name in _FOLDERS if name in options}

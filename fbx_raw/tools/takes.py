@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import FbxError, require
+from ..errors import FbxError, NoMatchError, require
 from ..progress import tracked
 from ..scene.media import media_of
 from ..scene.network import Network
@@ -65,7 +65,7 @@ def _matching(document: Document, patterns: str | Sequence[str]) -> list[str]:
         matches = [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))
         if not matches:
             listed = ", ".join(f"`{name}`" for name in names[:10]) or "none"
-            raise document.error(f"no take matches `{pattern}`; it has {listed}")
+            raise document.error(f"no take matches `{pattern}`; it has {listed}", NoMatchError)
         found += matches
     return found
 

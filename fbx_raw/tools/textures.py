@@ -87,11 +87,12 @@ def check_textures(
 
 
 def set_paths(medium: Medium, full: str, relative: str) -> None:
-    """In every place that has one. A property that was left empty stays so."""
-    for is_relative, path in (False, full), (True, relative):
-        for node in list(medium.path_nodes(is_relative)):
-            if node.values[-1] or len(node.types) == 1:
-                node.values[-1] = path
+    """In every place that has one. An empty one stays so in a property, and in a texture that is a shader."""
+    places = [(node, path) for kind, path in enumerate((full, relative)) for node in medium.path_nodes(bool(kind))]
+    is_file = medium.holder or any(node.types == "S" and node.values[0] for node, _ in places)
+    for node, path in places:
+        if node.values[-1] or (node.types == "S" and is_file):
+            node.values[-1] = path
 
 
 def set_distinct_paths(media: list[Medium], paths: list[str]) -> None:

@@ -270,9 +270,9 @@ class Document:
             self._saved_digest = digest.hexdigest()
         return self._saved_digest
 
-    def error(self, cause: str) -> FbxError:
+    def error(self, cause: str, kind: type[FbxError] = FbxError) -> FbxError:
         """An error that names this document's file."""
-        return FbxError(cause, file=self._source.file)
+        return kind(cause, file=self._source.file)
 
     def _render(self, encoding: str | None = None, version: int | None = None) -> Output:
         self._refuse_damage()

@@ -72,6 +72,8 @@ def replace(path: str | os.PathLike[str], output: Output) -> None:
         if not os.path.basename(path):
             raise FbxError("this is a folder, not a file", file=os.fspath(path))
         target = Path(os.path.realpath(path))
+        if not target.parent.exists():
+            raise FbxError("the file cannot be saved: its folder does not exist", file=os.fspath(path))
         with _written_beside(target, output, _writable_status(Path(path))) as temporary:
             _rename(temporary, target)
 

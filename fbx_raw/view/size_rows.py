@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from ..escapes import printable
+from ..scene.graph import Graph
+from ..scene.objects import name_of
 from ..tools.sizes import Share, Sizes
 from ..tree.display import byte_size
 from ..tree.node import Node
@@ -31,8 +33,16 @@ def size_tables(sizes: Sizes) -> list[tuple[str, list[SizeRow]]]:
 
     classes = [f"{len(share.nodes):,} {printable(share.name)}" for share in sizes.classes]
     tables = [
-        ("Largest objects", rows(sizes.objects, [title_of(share.nodes[0]) for share in sizes.objects])),
+        ("Largest objects", rows(sizes.objects, _titles([share.nodes[0] for share in sizes.objects]))),
         ("Classes", rows(sizes.classes, classes)),
         ("Sections", rows(sizes.sections, [printable(share.name) for share in sizes.sections])),
     ]
     return [table for table in tables if table[1]]
+
+
+def _titles(nodes: list[Node]) -> list[str]:
+    """Many exporters leave a mesh without a name, so it goes by its model's."""
+    nameless = [node for node in nodes if node.name == "Geometry" and not name_of(node)]
+    graph = Graph(nameless[0].document) if nameless else None
+    users = {node: graph.objects.get(link.parent) for node in nameless if graph for link in graph.outgoing(node)[:1]}
+    return [title_of(node) + (printable(f" of {name_of(user)}") if (user := users.get(node)) else "") for node in nodes]

@@ -26,9 +26,9 @@ def steps():
     bpy.ops.fbx_raw.remove(path="Objects/Video", raw=True)
     yield from sidebar.settle()
     yield from sidebar.screenshot("compare")
-    yield from sidebar.click("show_difference(index=1, side=1)")
+    yield from sidebar.click("show_difference(index=2, side=1)")
     assert workspace.active is new and new.node.path == "Objects/Model[Robot]/Properties70/P[Lcl Translation]"
-    yield from sidebar.click("show_difference(index=2, side=0)", across=0.3)
+    yield from sidebar.click("show_difference(index=0, side=0)", across=0.3)
     assert workspace.active.name == "robot.fbx" and workspace.active.node.path == "Objects/Video[Checker]"
     yield from sidebar.click("comparison.exact", across=0.1)
     yield from sidebar.settle()

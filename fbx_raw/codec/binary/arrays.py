@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...errors import FbxError, TooLargeError
-from ...parallel import mapped
 from ...progress import spans
 from ..arrays import Array, read_only
 from ..records import Content
@@ -21,7 +20,6 @@ _STEP_BYTES = 1 << 19
 _PIECE_BYTES = 1 << 22
 LARGEST_ARRAY_BYTES = 2**32  # 179 million vertices, and the most that can be stored plain
 _DTYPES = {order: {code: np.dtype(order + name) for code, name in ARRAY_DTYPES.items()} for order in "<>"}
-_ZLIB_HEADER = b"\x78\x01"
 
 
 def decode_array(data: bytes, layout: Layout, position: int, limit: int, code: str) -> tuple[Array, int]:
@@ -79,20 +77,9 @@ def _run_dtype(layout: Layout, code: str) -> np.dtype[np.void]:
 
 
 def _deflate(raw: memoryview) -> bytes:
-    """One zlib stream. Its parts are deflated side by side, each ending on a whole byte so that they can be joined."""
-    if len(raw) <= _STEP_BYTES:
-        return zlib.compress(raw, _DEFLATE_LEVEL)
-
-    def part(start: int) -> bytes:
-        stream = zlib.compressobj(_DEFLATE_LEVEL, wbits=-zlib.MAX_WBITS)
-        is_last = start + _STEP_BYTES >= len(raw)
-        return stream.compress(raw[start : start + _STEP_BYTES]) + stream.flush(
-            zlib.Z_FINISH if is_last else zlib.Z_SYNC_FLUSH
-        )
-
-    return b"".join(
-        [_ZLIB_HEADER, *mapped(part, range(0, len(raw), _STEP_BYTES)), zlib.adler32(raw).to_bytes(4, "big")]
-    )
+    """In one go. Parts that are deflated side by side make a valid stream too, but Blender 5's importer refuses it."""
+    stream = zlib.compressobj(_DEFLATE_LEVEL)
+    return b"".join([*(stream.compress(raw[span]) for span in spans(len(raw), _STEP_BYTES)), stream.flush()])
 
 
 def stored_count(data: bytes, layout: Layout, position: int, code: str) -> int | None:

@@ -32,12 +32,12 @@ _ATTEMPTS = [
 
 
 class Plan:
-    """`scene` is the change of world space, and `pushed` what moves from the roots into the data."""
+    """`scene` is the change of world space, and `pushed` what moves from the roots into the data, if that is asked."""
 
     def __init__(
-        self, transforms: Transforms, tracks: Tracks, scene: AxisMap, pushed: AxisMap, liberties: _Liberties
+        self, transforms: Transforms, tracks: Tracks, scene: AxisMap, pushed: AxisMap | None, liberties: _Liberties
     ) -> None:
-        self.scene = scene
+        self.scene, self._cleans_roots, pushed = scene, pushed is not None, pushed or IDENTITY
         self.usual = scene.after(pushed)
         self.changes: dict[Node | None, AxisMap] = {None: scene}
         self.scaling_ratios: dict[Node | None, float] = {None: 1.0}  # what each `Lcl Scaling` is multiplied by
@@ -59,8 +59,8 @@ class Plan:
     def _add_model(self, model: Model) -> None:
         node, parent = model.owner, self.changes[model.parent]
         ordinary = self._ordinary[node] = self._ordinary[model.parent] if model.parent else self._for_root(model)
-        # A root bone has to take the turn that is pushed down, or it would stay on it.
-        is_turned_root = model.parent is None and ordinary.turn != self.scene.turn
+        # A root bone that kept its axes would be left with the turn.
+        is_turned_root = model.parent is None and self._cleans_roots
         is_below_kept = (
             model.parent is not None and parent.turn != ordinary.turn and self._liberties.below_bones_keep_axes
         )
@@ -122,7 +122,7 @@ def constrained_models(network: Network, constraint: Node, *roles: str) -> list[
     return [other for other, role in ties if other.name == "Model" and role.startswith(roles)]
 
 
-def plan_for(transforms: Transforms, tracks: Tracks, scene: AxisMap, pushed: AxisMap) -> Plan:
+def plan_for(transforms: Transforms, tracks: Tracks, scene: AxisMap, pushed: AxisMap | None) -> Plan:
     for liberties in _ATTEMPTS[:-1]:
         try:
             return Plan(transforms, tracks, scene, pushed, liberties)

@@ -29,7 +29,7 @@ def convert_scene(document: Document, scene: AxisMap, push_down: bool, units: tu
     pushed = root_habit(transforms.roots(), from_blender) if push_down else IDENTITY
     if scene == pushed == IDENTITY:
         return []
-    plan = plan_for(transforms, tracks, scene, pushed)
+    plan = plan_for(transforms, tracks, scene, pushed if push_down else None)
     _refuse_what_is_out_of_reach(network, plan)
     for node in tracked(network.objects):
         subclass, own = subclass_of(node), plan.change_of(node)

@@ -40,9 +40,11 @@ KINDS = {
     "unused-layer": Kind("warning", "Importers ignore the layer, or what it has too much."),
     "odd-number": Kind("warning", "The scene's shape does not depend on it."),
     "missing-texture": Kind("warning", "The material shows no image; `textures --search` looks for it."),
-    "ascii": Kind("warning", "Blender's Python importer refuses it; run `fbx-raw convert --to binary`."),
+    "ascii": Kind(
+        "warning", "Blender's Python importer refuses it; Save As binary, or run `fbx-raw convert --to binary`."
+    ),
     "old-version": Kind("warning", "Blender's Python importer refuses it; use the native one of Blender 5."),
-    "value-type": Kind("warning", "Blender's Python importer may stop at it; run `fbx-raw repair`."),
+    "value-type": Kind("warning", "Blender's Python importer may stop at it."),
 }
 
 
