@@ -82,9 +82,10 @@ def decode(path: Path) -> object:
 
 
 def import_and_export(path: Path) -> None:
-    """With the faster importer, and without the export's slow sampling of animation."""
+    """With the faster importer, and the default options."""
+    bpy.ops.wm.read_homefile(use_empty=True)
     IMPORTERS.get("native", IMPORTERS["python"])(filepath=str(path))
-    bpy.ops.export_scene.fbx(filepath=str(path), bake_anim=False)
+    bpy.ops.export_scene.fbx(filepath=str(path))
 
 
 def timed(job: Callable[[Path], object], scene: Path) -> float:
@@ -108,28 +109,19 @@ def times_for(scene: Path) -> dict[str, list[float | None]]:
     if "binary" in scene.stem:
         others["*`parse_fbx`*"] = lambda path: parse_fbx.parse(str(path))
         others["*`parse_fbx` + `encode_bin`*"] = peer_edit
-        others["*Import and export*"] = import_and_export
     times |= {name: [timed(job, scene)] for name, job in others.items()}
-    bpy.ops.wm.read_homefile(use_empty=True)
+    if "binary" in scene.stem:
+        times["*Import and export*"] = [timed(import_and_export, scene)]
+        bpy.ops.wm.read_homefile(use_empty=True)
     return times
 
 
 def loop_ms(folder: Path) -> float:
-    start = time.perf_counter()
-    for path in folder.iterdir():
+    """For each file, of the first hundred."""
+    start, paths = time.perf_counter(), sorted(folder.iterdir())[:100]
+    for path in paths:
         import_and_export(path)
-        bpy.data.batch_remove(
-            [
-                *bpy.data.objects,
-                *bpy.data.meshes,
-                *bpy.data.materials,
-                *bpy.data.images,
-                *bpy.data.actions,
-                *bpy.data.armatures,
-            ]
-        )
-    return (time.perf_counter() - start) * 1000
+    return (time.perf_counter() - start) * 1000 / len(paths)
 
 
-bpy.ops.wm.read_homefile(use_empty=True)
 answer({path.stem: loop_ms(path) if path.is_dir() else times_for(path) for path in map(Path, request)})

@@ -23,7 +23,7 @@ import scaling  # noqa: E402
 from builder import to_ascii, to_binary  # noqa: E402
 from jobs import CREATOR, JOBS, filled  # noqa: E402
 from programs import Blender  # noqa: E402
-from scenes import SCENES  # noqa: E402
+from scenes import SCENES, motion_capture  # noqa: E402
 from studio import studio  # noqa: E402
 from timing import median_ms, run_command, run_process  # noqa: E402
 from windows import play, virtual_screen  # noqa: E402
@@ -40,8 +40,8 @@ ENABLE = """import addon_utils, time
 start = time.perf_counter(); addon_utils.enable("bl_ext.user_default.fbx_raw")
 print("ms", (time.perf_counter() - start) * 1000, "ms")"""
 RECIPE = """version = 1
-step = [{command = "rename", old = "mixamorig:", new = ""}, {command = "takes", drop = "Walk"},
-  {command = "bake", preset = "unity"}, {command = "scrub"}]"""
+step = [{command = "rename", old = "i", new = "y", kind = "Model"}, {command = "fix", unit = "m"},
+  {command = "textures", relative = true}, {command = "scrub"}]"""
 
 
 def shown(figure: float | None) -> str:
@@ -110,16 +110,22 @@ def other_rows(blender: Blender, folder: Path) -> Iterator[list[str]]:
     yield ["Enabling the add-on", shown(statistics.median(float(text.split("ms ")[1].split()[0]) for text in starts))]
     numpy_times = [run_process([sys.executable, "-c", "import numpy"])[0] for _ in range(9)]
     yield ['*`python -c "import numpy"`*', shown(statistics.median(numpy_times))]
-    (clips := folder / "clips").mkdir()
-    (folder / "recipe.toml").write_text(RECIPE)
-    for number in range(1000):
-        (clips / f"{number}.fbx").write_bytes(to_binary(studio()))
-    shutil.copytree(clips, folder / "ours")
-    yield [
-        "A recipe of four steps on 1,000 small files",
-        shown(run_command(["apply", folder / "recipe.toml"], folder / "ours")[0]),
-    ]
-    yield ["*Import and export of those files*", shown(blender.script(HERE / "in_blender.py", [clips])["clips"])]
+    (recipe := folder / "recipe.toml").write_text(RECIPE)
+    for name, nodes in (
+        ("a triangle", studio()),
+        ("22 bones and a take", motion_capture(np.random.default_rng(1), 22, 1)),
+    ):
+        (clips := folder / "clips").mkdir()
+        data = to_binary(nodes)
+        for number in range(1000):
+            (clips / f"{number}.fbx").write_bytes(data)
+        ours = run_command(["apply", recipe, "-o", folder / "done"], clips)[0] / 1000
+        yield [f"A recipe on 1,000 files of {name} ({len(data) / 1000:.0f} kB), for each", shown(ours)]
+        yield [
+            "*Import and export of those, for each*",
+            shown(blender.script(HERE / "in_blender.py", [clips])["clips"]),
+        ]
+        shutil.rmtree(clips)
 
 
 def main() -> None:

@@ -17,14 +17,16 @@ def _file(objects: list[N], connections: list[N]) -> list[N]:
     return [*header(), settings(), block("Objects", *objects), block("Connections", *connections)]
 
 
-def _model(random: Generator, number: int) -> N:
+def _model(random: Generator, number: int, subclass: str = "Mesh") -> N:
     properties = [
         prop(f"Lcl {name}", f"Lcl {name}", "DDD", *random.normal(size=3).tolist(), flags="A")
         for name in ("Translation", "Rotation", "Scaling")
     ]
     properties += [prop("InheritType", "enum", "I", 1), prop("DefaultAttributeIndex", "int", "I", 0)]
     children = [leaf("Version", "I", 232), block("Properties70", *properties), leaf("Shading", "C", "T")]
-    return N("Model", "LOS", (number, f"Model::Thing{number}", "Mesh"), [*children, leaf("Culling", "S", "CullingOff")])
+    return N(
+        "Model", "LOS", (number, f"Model::Thing{number}", subclass), [*children, leaf("Culling", "S", "CullingOff")]
+    )
 
 
 def _mesh(random: Generator, number: int, side: int, with_normals: bool) -> N:
@@ -75,12 +77,13 @@ def _curve(random: Generator, number: int) -> N:
     return N("AnimationCurve", "LOS", (number, "AnimCurve::", ""), keys)
 
 
-def motion_capture(random: Generator) -> list[N]:
-    bones = range(1, 112)
-    objects = [_model(random, bone) for bone in bones]
-    connections = [leaf("C", "SLL", "OO", bone, bone // 2) for bone in bones]
+def motion_capture(random: Generator, bone_count: int = 111, takes: int = 30) -> list[N]:
+    bones = range(1, bone_count + 1)
+    objects = [_model(random, bone, "LimbNode") for bone in bones]
+    objects += [N("NodeAttribute", "LOS", (500 + bone, "NodeAttribute::", "LimbNode"), []) for bone in bones]
+    connections = [leaf("C", "SLL", "OO", *ends) for bone in bones for ends in ((bone, bone // 2), (500 + bone, bone))]
     numbers = itertools.count(1000)
-    for take in range(30):
+    for take in range(takes):
         stack, layer = next(numbers), next(numbers)
         objects.append(N("AnimationStack", "LOS", (stack, f"AnimStack::Take{take}", ""), []))
         objects.append(N("AnimationLayer", "LOS", (layer, "AnimLayer::Base", ""), []))

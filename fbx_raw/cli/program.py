@@ -1,5 +1,7 @@
 """The entry point of `fbx-raw`, `python -m fbx_raw` and `blender -c fbx_raw`."""
 
+import atexit
+import gc
 import re
 import sys
 from argparse import Namespace
@@ -23,7 +25,7 @@ from .targets import Target, plan
 def main(argv: Sequence[str] | None = None, *, use_threads: bool = False) -> int:
     """Run a command and return its exit status. `use_threads` is for a host that cannot start copies of itself."""
     try:
-        return _run(list(sys.argv[1:] if argv is None else argv), use_threads)
+        return _run(list(sys.argv[1:] if argv is None else argv), use_threads, owns_process=argv is None)
     except SystemExit:  # argparse, after printing help
         return DONE
     except KeyboardInterrupt:
@@ -33,7 +35,7 @@ def main(argv: Sequence[str] | None = None, *, use_threads: bool = False) -> int
     return FAILED
 
 
-def _run(words: list[str], use_threads: bool) -> int:
+def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int:
     if not words or words[0] in ("-h", "--help", "help"):
         if len(words) > 1 and words[1] in NAMES:
             return _run([words[1], "--help"], use_threads)
@@ -51,6 +53,10 @@ def _run(words: list[str], use_threads: bool) -> int:
     targets, several = plan(
         options.files, options.output if command.writes else None, lambda name: command.output_name(name, options)
     )
+    if owns_process and len(targets) == 1:
+        # Searching a large tree for cycles, and freeing it before the exit, would take a third of the time.
+        gc.disable()
+        atexit.register(gc.freeze)
     statuses, outcomes = set(), Counter[Outcome]()
     with (
         _output_stream(options, targets) as stream,
