@@ -63,10 +63,7 @@ def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, flo
     )
     yield from window.settle()
     file.go_to(file.document.find("**/Vertices") or file.document.find("**/P[Lcl Rotation]"))
-    start = time.perf_counter()
     window.region.tag_redraw()
-    yield from until(file.selection.shape.peek)
-    times["Select the array or a property, wall clock"] = (time.perf_counter() - start) * 1000
     yield from window.settle()
     times["Redraw"] = yield from measured(window)
     times["Turn a page"] = yield from measured(window, lambda: ops.turn_page(pager="values", direction=1))

@@ -218,3 +218,13 @@ def test_long_runs_are_read_exactly_as_python_reads_each_number():
     assert parse_plain(",".join(map(str, integers)).encode(), False).tolist() == integers
     for word in "1-2", "--1", "1.2.3", "-", ".", "1_0", "nan", "1.5x", "1:":
         assert parse_plain(",".join([*words[:99], word, "1"]).encode(), True) is None, word
+
+
+def test_many_replaced_numbers_keep_the_text_between_them():
+    words = [f"{number}.50" for number in range(300_000)]
+    document = loads(b"; FBX 7.4.0\nVertices: *300000 { a: " + " ,\n".join(words).encode() + b" }\n")
+    numbers = document.find("Vertices").values[0].copy()
+    numbers[::3] = -1
+    document.find("Vertices").values[0] = numbers
+    words[::3] = ["-1"] * 100_000
+    assert dumps(document) == b"; FBX 7.4.0\nVertices: *300000 { a: " + " ,\n".join(words).encode() + b" }\n"

@@ -1,7 +1,7 @@
 """Decoding a whole document at once."""
 
 from ..parallel import mapped
-from ..progress import checkpoint, tracked
+from ..progress import checkpoint, listener, tracked
 from .collector import collector_paused
 from .node import Node
 
@@ -25,4 +25,9 @@ def preload(root: Node) -> None:
                     else:
                         large.append(node)
             checkpoint()
-    mapped(Node._source_content, large)
+    # A thread has no checkpoints, so a host that wants to pause gets them one by one.
+    if listener.get():
+        for node in large:
+            node._source_content()
+    else:
+        mapped(Node._source_content, large)

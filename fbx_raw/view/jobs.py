@@ -89,7 +89,7 @@ class Jobs:
 
     @property
     def current(self) -> Job[Any] | None:
-        """The newest preparation goes first, since it is what the user is looking at."""
+        """The newest preparation goes first, since it is what the user is looking at; slow ones wait."""
         self._preparations = [job for job in self._preparations if not job.is_over]
         return self.command or (self._preparations[-1] if self._preparations else None)
 
@@ -97,9 +97,9 @@ class Jobs:
         self.command = job
         self.advance(seconds)
 
-    def start_preparation(self, job: Job[Any]) -> None:
+    def start_preparation(self, job: Job[Any], is_slow: bool = False) -> None:
         if self.may_pause:
-            self._preparations.append(job)
+            self._preparations.insert(0 if is_slow else len(self._preparations), job)
             job.advance(_FIRST_SLICE_SECONDS)
         else:
             job.run()
@@ -127,8 +127,9 @@ class Jobs:
 class Deferred(Generic[T]):
     """A result that is worked out when first asked for, and is None until then."""
 
-    def __init__(self, jobs: Jobs, label: str, work: Callable[[], T]) -> None:
+    def __init__(self, jobs: Jobs, label: str, work: Callable[[], T], is_slow: bool = False) -> None:
         self.label = label
+        self._is_slow = is_slow
         self._jobs = jobs
         self._work = work
         self._job: Job[T] | None = None
@@ -137,7 +138,7 @@ class Deferred(Generic[T]):
         is_due = self._job is None or (self._job.is_cancelled and not self.is_stopped)
         if is_due and not self._jobs.command:
             self._job = Job(self.label, self._work)
-            self._jobs.start_preparation(self._job)
+            self._jobs.start_preparation(self._job, self._is_slow)
         return self.peek()
 
     def peek(self) -> T | None:

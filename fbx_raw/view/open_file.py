@@ -50,11 +50,11 @@ class OpenFile:
         self.problem = ""  # why the last entry was refused
         self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
         self.graph = Deferred(jobs, "Reading the connections", lambda: Graph(document))
-        self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)))
-        self.sighting = Deferred(jobs, "Measuring the scene", lambda: sighting_of(document))
+        self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)), is_slow=True)
+        self.sighting = Deferred(jobs, "Measuring the scene", lambda: sighting_of(document), is_slow=True)
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
-        self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(Network(document)))
-        self.findings = Deferred(jobs, "Checking the file", lambda: check(document))
+        self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(Network(document)), is_slow=True)
+        self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
         self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document))
         self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
         self.scene: Deferred[SceneTree] = Deferred(jobs, "Arranging the scene", self._arrange_scene)

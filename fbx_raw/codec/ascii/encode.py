@@ -1,8 +1,12 @@
 """The values of one ASCII node as text: written anew, or as the fewest changes to the tokens it has."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TypeAlias
 
+import numpy as np
+
+from ...progress import checkpoint
 from .. import schema
 from ..arrays import Array, changed_elements
 from ..inference import known_types
@@ -12,9 +16,11 @@ from ..types import keeps_value
 from . import spelling, syntax
 from .decode import spells_bits
 from .number_runs import number_spans
+from .replacing import with_numbers_replaced
 from .source import AsciiSource
 from .spelling import Style
 
+_NUMBERS_AT_ONCE = 1 << 17
 # The source's bytes from a start to an end offset, and what replaces them.
 Splice: TypeAlias = tuple[int, int, bytes]
 
@@ -123,7 +129,12 @@ class ValueWriter:
         )
         shared = min(before.size, after.size)
         changed = changed_elements(before[:shared], after[:shared])
-        tokens = spelling.numbers_text(written[changed], self.needs_point, b",").split(b",") if changed.size else []
-        yield from zip(spans[changed, 0].tolist(), spans[changed, 1].tolist(), tokens, strict=True)
+        edges = np.searchsorted(changed, np.arange(0, shared + _NUMBERS_AT_ONCE, _NUMBERS_AT_ONCE)).tolist()
+        for some in (changed[first:last] for first, last in pairwise(edges) if first < last):
+            checkpoint(int(some[0]), shared)
+            text = with_numbers_replaced(
+                data, spans[some], spelling.numbers_text(written[some], self.needs_point, b",")
+            )
+            yield int(spans[some[0], 0]), int(spans[some[-1], 1]), text
         added = spelling.numbers_text(written[shared:], self.needs_point, self._line_break(is_run=not opening))
         yield int(spans[shared - 1, 1]), int(spans[-1, 1]), b"," + added if added else b""
