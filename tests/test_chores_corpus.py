@@ -26,7 +26,7 @@ def embed(document):
 
 
 # Each with the aspects of the scene that it must leave alone, and the nodes that it may change.
-PATHS = r"/(File[Nn]ame|RelativeFilename|OriginalFilename|Content|P(roperty)?\[((Rel)?Path|.*\|[Ff]ilename)\])$"
+PATHS = r'/(File[Nn]ame|RelativeFilename|OriginalFilename|Content|P(roperty)?\[((Rel)?Path|.*\|[Ff]ilename"?)\])$'
 SHAPE = ("transforms", "meshes", "skins", "shapes")
 CHORES = {
     "rename": (

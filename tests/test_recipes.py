@@ -32,7 +32,9 @@ def recipe(folder, text):
     return path
 
 
-@pytest.mark.parametrize("as_saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "as_saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n"), lambda text: text.replace("\n", "\r")]
+)
 def test_format_1_has_every_command(write, tmp_path, as_saved):
     (tmp_path / "run.fbx").write_bytes(write(studio()))
     assert main(["apply", str(recipe(tmp_path, as_saved(FORMAT_1))), str(tmp_path)]) == 0

@@ -1,5 +1,6 @@
 """Recipes: a TOML file of steps, each a command with its options. It is data, and nothing in it is run as code."""
 
+import io
 import os
 import re
 import tomllib
@@ -140,7 +141,7 @@ def load_recipe(path: PathLike) -> Recipe:
     """Every step is checked. Folders in it start from the recipe's own."""
     data, name = files.read(path), os.fspath(path)
     try:
-        text = data.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
         table = tomllib.loads(text)
     except UnicodeDecodeError:
         raise FbxError("a recipe is UTF-8 text, and this is not", file=name) from None
