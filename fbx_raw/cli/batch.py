@@ -55,7 +55,8 @@ def _run_one(name: str, options: Namespace, target: Target) -> Report:
             saves = command.writes and (target.output or not report.is_listing)
             return _saved(document, report, options, target) if saves else report
     except Exception as error:
-        part = _up_to_the_damage(command, options, target) if command.shows_survivors else None
+        is_damage = isinstance(error, FbxError) and (error.place or "").startswith(("byte ", "line "))
+        part = _up_to_the_damage(command, options, target) if command.shows_survivors and is_damage else None
         message = describe_failure(error, target.file) + "; shown is what survives" * bool(part)
         return Report(part.lines if part else [], (part.fields if part else {}) | {"error": message}, FAILED)
 
