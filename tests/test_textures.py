@@ -95,6 +95,15 @@ def test_a_texture_without_a_video_gets_one(hero):
     assert hero.find("Definitions/ObjectType[Video]/Count").values == [2]
 
 
+def test_each_added_video_has_an_identity_of_its_own(hero):
+    remove(hero, "Objects/Video", all=True)
+    for texture in textures(hero):
+        give_path(hero, texture.name, str(put(hero.path.parent / f"{texture.name}.png")))
+    textures(hero, embed=True)
+    assert len({video.values[0] for video in hero.find_all("Objects/Video")}) == 2
+    assert [texture.status for texture in textures(hero)] == ["embedded"] * 2
+
+
 @pytest.mark.parametrize(("name", "data"), [("key.txt", PNG), ("key.png", b"-----BEGIN PRIVATE KEY-----")])
 def test_only_images_are_embedded(hero, tmp_path, name, data):
     give_path(hero, "bumps", str(put(tmp_path / name, data)))

@@ -5,6 +5,7 @@ import os
 import posixpath
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from ..errors import FbxError, require
 from ..scene.graph import Graph
 from ..scene.media import Medium, embedded_by_key, media_of, slots_of
 from ..scene.network import Network
-from ..scene.objects import FIRST_VERSION_WITH_IDS, name_of
+from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, identity_of, name_of
 from ..scene.stored_paths import is_absolute, local_path, relative_path, with_slashes
 from ..tree.document import Document, PathLike
 from ..tree.journal import Changes
@@ -215,19 +216,25 @@ class _Work:
     def _point_at(self, medium: Medium, file: Path) -> None:
         set_paths(medium, file.as_posix(), relative_path(file, self.fbx.parent))
 
+    @cached_property
+    def _identities_in_use(self) -> set[Identity]:
+        graph = Graph(self._document)
+        return graph.cited | graph.objects.keys()
+
     def _add_video(self, medium: Medium) -> Node:
         """For a texture that has none, since only a video can hold a file."""
         document, texture = self._document, medium.textures[0]
-        graph, has_ids = Graph(document), document.version >= FIRST_VERSION_WITH_IDS
+        has_ids = document.version >= FIRST_VERSION_WITH_IDS
         identities = (
             itertools.count(1) if has_ids else (f"Video::{name_of(texture)} {number}" for number in itertools.count(1))
         )
-        identity = next(free for free in identities if free not in graph.objects and not graph.citing(free))
+        identity = next(free for free in identities if free not in self._identities_in_use)
+        self._identities_in_use.add(identity)
         assert texture.parent
         video = texture.parent.add("Video", [identity, *[f"Video::{name_of(texture)}"] * has_ids, "Clip"])
         for name, value in ("Type", "Clip"), ("Filename", medium.path), ("RelativeFilename", medium.relative_path):
             video.add(name, [value])
         connections = document.find("Connections") or document.add("Connections")
-        connections.add("C" if has_ids else "Connect", ["OO", identity, graph.identities[texture]])
+        connections.add("C" if has_ids else "Connect", ["OO", identity, identity_of(texture)])
         count_objects(document, [video], 1)
         return video
