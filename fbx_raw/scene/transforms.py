@@ -61,7 +61,7 @@ class Model(Effective):
     def position(self, rotation: Array) -> Array:
         """Of its origin, in its parent's space."""
         vectors = [self.vector(name) for name in ("Lcl Translation", *PIVOTS)]
-        if vectors.count(ZERO) - (vectors[0] == ZERO) == len(PIVOTS):
+        if vectors[1:] == [ZERO] * len(PIVOTS):
             return np.array(vectors[0], float)
         translation, offset, pivot, scaling_offset, scaling_pivot = np.array(vectors)
         inner = scaling_offset + scaling_pivot * (1 - np.array(self.scaling)) - pivot

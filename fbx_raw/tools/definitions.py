@@ -25,7 +25,7 @@ def count_objects(document: Document, objects: Iterable[Node], step: int) -> Non
     definitions = document.find("Definitions")
     if definitions is None:
         return
-    entries = {entry.values[0]: entry for entry in definitions.find_all("ObjectType") if entry.types == "S"}
+    entries = _by_kind(definitions.find_all("ObjectType"))
     total = 0
     for kind, number in Counter(_counted_as(node, entries) for node in objects).items():
         if kind not in entries and step > 0:
@@ -33,6 +33,10 @@ def count_objects(document: Document, objects: Iterable[Node], step: int) -> Non
             entries[kind].add("Count", [0])
         total += _add(entries[kind].find("Count"), number * step) if kind in entries else 0
     _add(definitions.find("Count"), total)
+
+
+def _by_kind(entries: list[Node]) -> dict[str, Node]:
+    return {entry.values[0]: entry for entry in entries if entry.types == "S"}
 
 
 def _counted_as(node: Node, entries: dict[str, Node]) -> str:
@@ -50,7 +54,7 @@ def _add(count: Node | None, number: int) -> int:
 
 def true_counts(document: Document) -> dict[Node, int]:
     """What each `Count` should hold. Some kinds, such as thumbnails, are counted without being objects."""
-    entries = {entry.values[0]: entry for entry in document.find_all("Definitions/ObjectType") if entry.types == "S"}
+    entries = _by_kind(document.find_all("Definitions/ObjectType"))
     found = Counter(_counted_as(node, entries) for node in objects_in(document))
     found.update(node.name for node in document.find_all("GlobalSettings"))
     if document.version < FIRST_VERSION_WITH_IDS and "Geometry" in entries:  # which lies inside the models there

@@ -38,12 +38,16 @@ def delete(document: Document, nodes: list[Node]) -> None:
     objects = [node for node in nodes if is_object(node) and name_position(node) is not None]
     if objects:
         _delete_objects(Network(document), objects)
-    for node in nodes:
-        if node.exists:
-            node.remove()
+    remove_alone(nodes)
     for active in active_take_nodes(document) if gone else ():
         if active.values[-1] in gone:
             active.values[-1] = next(iter(take_nodes(document)), "")
+
+
+def remove_alone(nodes: list[Node]) -> None:
+    for node in nodes:
+        if node.exists:  # it may have gone with an earlier one
+            node.remove()
 
 
 def _delete_objects(network: Network, chosen: list[Node]) -> None:

@@ -44,16 +44,15 @@ def add(document: Document, path: str, text: str, *, all: bool = False) -> list[
 
 def remove(document: Document, path: str, *, all: bool = False, raw: bool = False) -> list[Change]:
     """Remove the node at `path`. Unless `raw`, an object takes along its connections and what only it used."""
-    from .deleting import delete
+    from .deleting import delete, remove_alone
 
     require(document, Document, "the document")
     with document.edit("Remove", ("remove", {"path": path, "all": all, "raw": raw})) as changes:
         nodes = _targets(document, path, all)
-        if not raw:
+        if raw:
+            remove_alone(nodes)
+        else:
             delete(document, nodes)
-        for node in nodes:
-            if node.exists:
-                node.remove()
     return changes
 
 

@@ -180,9 +180,11 @@ def _citing_nodes(document: Document, objects: list[Node]) -> Iterator[Node]:
 def _rename_constraint_properties(document: Document, names: dict[Node, str]) -> None:
     """A constraint calls a source's weight and offsets `Name.Weight`, `Name.Offset T` and so on."""
     constraints = document.find_all("Objects/Constraint")
-    graph = Graph(document) if constraints else None
-    for constraint in constraints if graph else ():
-        sources = [graph.objects.get(link.child) for link in graph.incoming(constraint)] if graph else []
+    if not constraints:
+        return
+    graph = Graph(document)
+    for constraint in constraints:
+        sources = [graph.objects.get(link.child) for link in graph.incoming(constraint)]
         changed = {name_of(source): without_class(names[source]) for source in sources if source in names and source}
         for name, nodes in properties_of(constraint).items():
             source, dot, rest = name.rpartition(".")

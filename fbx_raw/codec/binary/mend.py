@@ -54,14 +54,15 @@ def mend(data: bytes) -> Mended:
         return Mended(
             undone.data, [transfer("its line ends were changed, and not all can be put back"), *undone.damage]
         )
+    if not any(entry.is_lost for entry in found.damage):
+        return found
     signs = {
         "its line feeds have become carriage returns": b"\n" not in data and b"\r" in data and footer.MAGIC in data,
         "its bytes were converted to UTF-8": any(sign in data[-_TAIL_BYTES:] for sign in _MAGIC_AS_TEXT),
         "it lacks a few bytes and has no CRLF, so carriage returns were probably dropped": b"\r\n" not in data
         and 0 < mender.drifts[0] <= min(data.count(b"\n"), 2 + len(data) // 2000),
     }
-    if any(entry.is_lost for entry in found.damage):
-        found.damage[:0] = [transfer(text) for text, is_seen in signs.items() if is_seen][:1]
+    found.damage[:0] = [transfer(text) for text, is_seen in signs.items() if is_seen][:1]
     return found
 
 

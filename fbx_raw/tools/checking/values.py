@@ -13,6 +13,7 @@ from ...errors import FbxError
 from ...progress import tracked
 from ...scene.array_widths import WIDTHS
 from ...scene.objects import is_object
+from ...scene.transforms import PIVOTS
 from ...tree.document import Document
 from ...tree.extent import content_of
 from ...tree.node import Node
@@ -23,17 +24,7 @@ _SPATIAL_ARRAYS = frozenset(
     """Vertices Points Normals Tangents Binormals UV Weights FullWeights Transform TransformLink Matrix
     KnotVector KnotVectorU KnotVectorV KeyValueFloat""".split()  # noqa: SIM905
 )
-_TRANSFORM_PARTS = (
-    "Lcl ",
-    "PreRotation",
-    "PostRotation",
-    "Geometric",
-    "RotationOffset",
-    "RotationPivot",
-    "ScalingOffset",
-    "ScalingPivot",
-    "d|",
-)
+_TRANSFORM_PARTS = ("Lcl ", "PreRotation", "PostRotation", "Geometric", *PIVOTS, "d|")
 _STRICT_TYPES = ("D", "DD", "DDD", "DDDD", "I", "F")
 
 
