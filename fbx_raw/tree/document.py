@@ -127,7 +127,7 @@ class Document:
         """Decode every value now, on all cores."""
         from .preload import preload
 
-        preload(self._root)
+        preload([self._root])
 
     def find(self, path: str) -> Node | None:
         return self._root.find(path)

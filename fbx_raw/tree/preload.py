@@ -1,4 +1,6 @@
-"""Decoding a whole document at once."""
+"""Decoding many nodes at once."""
+
+from collections.abc import Sequence
 
 from ..parallel import mapped
 from ..progress import checkpoint, listener, tracked
@@ -8,9 +10,11 @@ from .node import Node
 _SMALLEST_THREADED_BYTES = 8192  # below this, handing the interpreter lock around costs more than it saves
 
 
-def preload(root: Node) -> None:
-    """Large values go to threads, since zlib lets them run side by side. All have ended on return."""
-    large, waiting, content = [], [root], root._document._source.content
+def preload(nodes: Sequence[Node]) -> None:
+    """All that is below these nodes of one document. Large values go to threads, which have ended on return."""
+    if not nodes:
+        return
+    large, waiting, content = [], list(nodes), nodes[0]._document._source.content
     with collector_paused():
         while waiting:
             parent = waiting.pop()
