@@ -1,6 +1,7 @@
 """Real files from many exporters, judged by their own bytes and by ufbx."""
 
 import pytest
+from bulk import assert_same_either_way
 from programs import read_with_ufbx
 
 import fbx_raw
@@ -108,3 +109,8 @@ def test_twins_give_the_same_types(corpus):
                 total += 1
                 agreeing += node.types == other.types
     assert agreeing == total > 50_000
+
+
+def test_an_index_reads_and_converts_as_the_plain_reader_does(corpus):
+    for row in having(corpus, "ok", "odd"):
+        assert_same_either_way(row["path"].read_bytes(), converts=len(row["file"]) % 4 == 0)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..errors import FbxError
 from . import schema
-from .records import Content, Value
+from .records import Content, Value, content_from
 from .types import fit, fit_all, guess_code, is_number, is_rounded_integer, is_same_kind, is_sequence, misfit
 
 _WIDER_CODES = {"I": "ILD", "L": "LD", "D": "DL", "i": "ild", "l": "ld"}
@@ -82,26 +82,33 @@ def edited_content(parent_name: str, name: str, old: Content, values: Sequence[V
     is_known = known_types(parent_name, name, values)
     if len(values) == len(old.values):
         leaves_the_known = known_types(parent_name, name, old.values) and not is_known
-        if leaves_the_known or all(map(is_same_kind, values, old.types)):
-            return spliced_content(parent_name, name, old, slice(None), values, version)
+        keeps_types = leaves_the_known or all(map(is_same_kind, values, old.types))
+        if keeps_types and (content := replaced_content(old, slice(None), values)):
+            return content
     if is_known and not head:
         return new_content(parent_name, name, values, version)
     codes = [code if is_same_kind(value, code) else None for value, code in zip(values, old.types, strict=False)]
     return _completed(parent_name, name, values, codes + [None] * (len(values) - len(codes)), old.guessed, version)
 
 
+def replaced_content(old: Content, where: slice, new: Sequence[Value]) -> Content | None:
+    """`old` with values replaced one for one, which keep their types. None if there are more or fewer."""
+    values, types, guessed = old
+    codes, replaced = types[where], list(values)
+    if len(codes) != len(new):
+        return None
+    if guessed:
+        replaced[where] = new
+        return _widened_content(replaced, types)
+    replaced[where] = fit_all(new, codes, values)
+    return content_from((tuple(replaced), types, False))
+
+
 def spliced_content(
     parent_name: str, name: str, old: Content, where: slice, new: Sequence[Value], version: int
 ) -> Content:
-    """`old` with a slice replaced. The other values keep their types, and so does one replaced by one."""
+    """`old` with a slice replaced by more or fewer values. The others keep their types."""
     values = list(old.values)
-    kept_codes = old.types[where]
-    if len(kept_codes) == len(new):
-        if old.guessed:
-            values[where] = new
-            return _widened_content(values, old.types)
-        values[where] = fit_all(new, kept_codes, among=old.values)
-        return Content(tuple(values), old.types)
     if where.step not in (None, 1):
         raise FbxError("a slice with a step cannot change how many values there are")
     codes: list[str | None] = list(old.types)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from .records import Chunk
 NUMBERS_PER_LINE = 96
 
 _NUMBERS_AT_ONCE = 256 * NUMBERS_PER_LINE  # whole lines, whose working arrays stay in the processor's cache
-_PIECES_BEFORE_JOIN = 20_000
-_BULKY_PIECE_BYTES = 4096
 _COMMA, _LINE_BREAK, _END = b",\n\1"
+
+
+# A piece so far, its array, what breaks its lines, and what follows it.
+_Waiting: TypeAlias = tuple[bytearray, Array, bytes, bytes]
 
 
 class Dialect(NamedTuple):
@@ -53,47 +55,28 @@ def _spell(dialect: Dialect, single: bool, number: float) -> bytes:
     return dialect.spell(number, single)
 
 
-class _Waiting(NamedTuple):
-    piece: bytearray
-    array: Array
-    line_break: bytes
-    after: bytes
-
-
-class TextOutput:
-    """Collects pieces of text. Short arrays wait to be spelled together, since numpy is slow to start on each."""
+class ArraySpeller:
+    """Short arrays wait to be spelled together, since numpy is slow to start on each."""
 
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
-        self._chunks: list[Chunk] = []
-        self._pieces: list[Chunk] = []
-        self._waiting: dict[str, list[_Waiting]] = {}
+        self._waiting: dict[np.dtype[np.generic], list[_Waiting]] = {}
         self._waiting_numbers = 0
-        self.put = self._pieces.append
 
-    def array_piece(self, before: bytes, array: Array, line_break: bytes, after: bytes) -> Chunk:
-        """A piece whose numbers may be filled in only later."""
+    def piece(self, before: bytes, array: Array, line_break: bytes, after: bytes) -> Chunk:
+        """Its numbers may be missing until `finish` is called."""
         if array.size > _NUMBERS_AT_ONCE:
             return b"".join([before, *number_lines(array, self._dialect, line_break), after])
         if not array.size:
             return before + after
-        if self._waiting_numbers > 8 * _NUMBERS_AT_ONCE:
-            self._join()
+        if self._waiting_numbers > 16 * _NUMBERS_AT_ONCE:
+            self.finish()
         piece = bytearray(before)
-        self._waiting.setdefault(array.dtype.str, []).append(_Waiting(piece, array, line_break, after))
+        self._waiting.setdefault(array.dtype, []).append((piece, array, line_break, after))
         self._waiting_numbers += array.size
         return piece
 
-    def tidy(self) -> None:
-        """Call now and then, so that small pieces do not pile up."""
-        if len(self._pieces) > _PIECES_BEFORE_JOIN:
-            self._join()
-
-    def finish(self) -> list[Chunk]:
-        self._join()
-        return self._chunks
-
-    def _join(self) -> None:
+    def finish(self) -> None:
         batches: list[list[_Waiting]] = []
         for waiting in self._waiting.values():
             size = _NUMBERS_AT_ONCE
@@ -102,13 +85,9 @@ class TextOutput:
                     batches.append([])
                     size = 0
                 batches[-1].append(entry)
-                size += entry.array.size
-        texts = mapped(lambda batch: _texts([entry.array for entry in batch], self._dialect), batches)
+                size += entry[1].size
+        texts = mapped(lambda batch: _texts([entry[1] for entry in batch], self._dialect), batches)
         for batch, batch_texts in zip(batches, texts, strict=True):
             for (piece, _, line_break, after), text in zip(batch, batch_texts, strict=True):
                 piece += text.replace(b"\n", line_break) + after
-        # Joining pieces that are already long would only copy them.
-        is_bulky = sum(map(len, self._pieces)) > _BULKY_PIECE_BYTES * len(self._pieces)
-        self._chunks += self._pieces if is_bulky else [b"".join(self._pieces)]
-        self._pieces.clear()
         self._waiting, self._waiting_numbers = {}, 0

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 # An int, float, str, bytes or read-only numpy array; the node's type codes say which.
@@ -40,6 +41,27 @@ class Content(NamedTuple):
 NO_VALUES = Content((), "")
 # From all three fields at once, in a third of the time that the class takes.
 content_from: Callable[[tuple[tuple[Value, ...], str, bool]], Content] = partial(tuple.__new__, Content)
+
+
+class Alike(NamedTuple):
+    """Records of one name and the same types. With no `columns`, it stands for a single record."""
+
+    name: str
+    content: Content  # of one of them
+    columns: dict[int, list[Value]]  # by position, each record's own value where they may differ
+
+    @property
+    def size(self) -> int:
+        return len(next(iter(self.columns.values()))) if self.columns else 1
+
+    def column(self, position: int) -> list[Value]:
+        return self.columns.get(position) or [self.content.values[position]] * self.size
+
+    def contents(self) -> Iterator[Content]:
+        if not self.columns:
+            return iter([self.content])
+        rows = zip(*map(self.column, range(len(self.content.types))), strict=True)
+        return map(tuple.__new__, repeat(Content), zip(rows, repeat(self.content.types), repeat(self.content.guessed)))
 
 
 class Patch(NamedTuple):

@@ -1,23 +1,27 @@
 """Writing every node of a file anew, in another encoding or version. No tree is built on the way."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
+
+import numpy as np
 
 from ..errors import FbxError
 from ..progress import tracked
-from .records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Chunk, Content, Draft, Entry, Record, Removed
+from .batches import results_for
+from .index import Index
+from .outline import Outline
+from .records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Alike, Chunk, Draft, Entry, Record, Removed
 from .source import Source
 
 _MEMO_RECORD_BYTES = 2048
 _MEMO_ENTRIES = 4096
 _MOST_NAMED = 8
-_EDITS = (Draft, Removed)
-
 GUESSED = "the types of these values are not known, and were guessed from their spelling"
 
 
 class Rewriter(ABC):
-    """Walks the nodes. A subclass spells each one's name and values as a *piece*, and puts the pieces in place."""
+    """Walks the nodes. A subclass spells the pieces, and lays out their outline."""
 
     def __init__(self, source: Source | None, version: int) -> None:
         """There is no `source` if every entry is a new node."""
@@ -25,71 +29,91 @@ class Rewriter(ABC):
         self.version = version
         self._remarks: dict[str, dict[str, None]] = {}
         self._memo: dict[tuple[str, int, bytes], Chunk] = {}
+        self._pieces: list[Chunk] = []
+        self._places = array("q")  # twice the depth, and 1 for a block
 
     @property
     def notes(self) -> list[str]:
         """What could not be carried over exactly, with the nodes it concerns."""
         return [
-            f"{remark}: {', '.join(list(names)[:_MOST_NAMED])}{', ...' if len(names) > _MOST_NAMED else ''}"
+            f"{remark}: {', '.join(sorted(names)[:_MOST_NAMED])}{', ...' if len(names) > _MOST_NAMED else ''}"
             for remark, names in self._remarks.items()
         ]
 
     def remark(self, remark: str, name: str) -> None:
         self._remarks.setdefault(remark, {})[name] = None
 
-    def write_entries(self, entries: Sequence[Entry], parent_name: str = "", depth: int = 0) -> None:
-        if entries and depth >= MAX_DEPTH:
-            raise FbxError(TOO_DEEP)
-        source, memo, put_leaf = self.source, self._memo, self.put_leaf
-        data, skipped = (source.data, source.position_bytes) if source else (b"", 0)
-        for entry in tracked(entries):
-            if isinstance(entry, _EDITS):
-                if isinstance(entry, Draft):
-                    self._write_draft(entry, parent_name, depth)
-                continue
-            assert source
-            name, start, body, end = entry
-            # Most small records repeat, and so do the key times of most curves.
-            if body - start > _MEMO_RECORD_BYTES:
-                piece = self.piece_of_record(entry, parent_name, depth)
-            elif (known := memo.get(key := (parent_name, depth, data[start + skipped : body]))) is not None:
-                piece = known
-            else:
-                if len(memo) >= _MEMO_ENTRIES:
-                    memo.clear()
-                piece = memo[key] = self.piece_of_record(entry, parent_name, depth)
-            if body == end:
-                put_leaf(piece)
-            else:
-                self.put_block(piece, name, source.children(entry), depth)
+    def outline_of(self, top_level: Sequence[Entry]) -> Outline:
+        self._pieces, self._places = [], array("q")
+        self._add_entries(top_level, "", 0)
+        return Outline(self._pieces, *np.divmod(np.array(self._places, np.int64), 2))
+
+    @abstractmethod
+    def pieces(self, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]: ...
 
     def piece_of_record(self, record: Record, parent_name: str, depth: int) -> Chunk:
         assert self.source
         content = self.source.decode(record, parent_name)
         if content.guessed and content.types.strip("SC"):
             self.remark(GUESSED, record[0])
+        (piece,) = self._pieces_like(record, Alike(record[0], content, {}), parent_name, depth)
+        return piece
+
+    def pieces_of_index(self, index: Index) -> list[Chunk]:
+        def setting(row: int) -> tuple[str, int]:
+            return index.parent_name(row), index.depths.item(row) + 1
+
+        assert self.source
+        return results_for(
+            self.source,
+            index,
+            np.arange(len(index)),
+            lambda alike, row: self._pieces_like(index[row], alike, *setting(row)),
+            lambda row: self.piece_of_record(index[row], *setting(row)),
+        )
+
+    def _pieces_like(self, record: Record, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]:
+        assert self.source
         try:
-            return self.piece(record[0], content, parent_name, depth)
+            return self.pieces(alike, parent_name, depth)
         except FbxError as error:
             raise self.source.error(record[1], f"{record[0]}: {error.cause}") from None
 
-    @abstractmethod
-    def piece(self, name: str, content: Content, parent_name: str, depth: int) -> Chunk: ...
+    def _add_entries(self, entries: Sequence[Entry], parent_name: str, depth: int) -> None:
+        if entries and depth >= MAX_DEPTH:
+            raise FbxError(TOO_DEEP)
+        for entry in tracked(entries):
+            if isinstance(entry, Draft):
+                self._add_draft(entry, parent_name, depth)
+            elif not isinstance(entry, Removed):
+                self._add_record(entry, parent_name, depth)
 
-    @abstractmethod
-    def put_leaf(self, piece: Chunk) -> None: ...
+    def _add_record(self, record: Record, parent_name: str, depth: int) -> None:
+        source, (name, start, body, end) = self.source, record
+        assert source
+        # Most small records repeat, and so do the key times of most curves.
+        if body - start > _MEMO_RECORD_BYTES:
+            piece = self.piece_of_record(record, parent_name, depth)
+        elif known := self._memo.get(key := (parent_name, depth, source.data[start + source.position_bytes : body])):
+            piece = known
+        else:
+            if len(self._memo) >= _MEMO_ENTRIES:
+                self._memo.clear()
+            piece = self._memo[key] = self.piece_of_record(record, parent_name, depth)
+        self._pieces.append(piece)
+        self._places.append(2 * depth + (body < end))
+        if not depth and (index := source.index(record)):
+            self._pieces += self.pieces_of_index(index)
+            self._places.frombytes((2 * index.depths + 2 + (index.bodies < index.ends)).tobytes())
+        elif body < end:
+            self._add_entries(source.children(record), name, depth + 1)
 
-    @abstractmethod
-    def put_block(self, piece: Chunk, name: str, children: Sequence[Entry], depth: int) -> None: ...
-
-    def _write_draft(self, draft: Draft, parent_name: str, depth: int) -> None:
+    def _add_draft(self, draft: Draft, parent_name: str, depth: int) -> None:
         record, name, content, children = draft
         if record and self.source:
             content = content or self.source.decode(record, parent_name)
             if children is None and record[2] < record[3]:
                 children = list(self.source.children(record))
-        piece = self.piece(name, content or NO_VALUES, parent_name, depth)
-        if children is None:
-            self.put_leaf(piece)
-        else:
-            self.put_block(piece, name, children, depth)
+        self._pieces += self.pieces(Alike(name, content or NO_VALUES, {}), parent_name, depth)
+        self._places.append(2 * depth + (children is not None))
+        self._add_entries(children or (), name, depth + 1)

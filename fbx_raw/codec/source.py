@@ -4,16 +4,21 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from ..errors import FbxError
 from . import schema
 from .damage import Damage
-from .records import Content, Entry, Output, Record, record_of
+from .records import MAX_DEPTH, Alike, Content, Entry, Output, Record, record_of
+
+if TYPE_CHECKING:
+    from .arrays import Array
+    from .index import Index
 
 _MEMO_RECORD_BYTES = 256
 _MEMO_ENTRIES = 20_000
-_SEARCHED_SPAN_BYTES = 1 << 16
+SMALLEST_INDEXED_BYTES = 1 << 17  # below this, starting numpy on it costs more than it saves
+_SEARCHED_SPAN_BYTES = 1 << 17
 _MOST_NEEDLE_PARTS = 3
 
 # Parts that must all be there, each in one of its spellings.
@@ -83,6 +88,14 @@ class Source(ABC):
             content = self._memo[key] = self.decode(record, parent_name)
         return content
 
+    def index(self, section: Record) -> "Index | None":
+        """Of all below a top-level record. None if that is little, or irregular or damaged; then use `children`."""
+        try:
+            index = self.regular_index(section) if section[3] - section[2] >= SMALLEST_INDEXED_BYTES else None
+        except FbxError:
+            return None
+        return index if index and index.depths.max() < MAX_DEPTH - 1 else None
+
     def may_hold(self, start: int, end: int, needle: Needle, any_case: bool = False) -> bool:
         """False when no name or string in the span can hold the text that `needle_for` was given."""
         # A long span is mostly arrays, which the caller steps over by asking about each child.
@@ -138,6 +151,16 @@ class Source(ABC):
     @abstractmethod
     def children(self, record: Record) -> list[Record]:
         """The records in the block of one that has a block."""
+
+    @abstractmethod
+    def first_children(self, record: Record, count: int) -> list[Record]: ...
+
+    @abstractmethod
+    def regular_index(self, holder: Record) -> "Index | None": ...
+
+    @abstractmethod
+    def alike_among(self, index: "Index", rows: "Array") -> Iterator[tuple["Array", Alike]]:
+        """The rows have one name and setting. Those that are not yielded have to be decoded one by one."""
 
     @abstractmethod
     def declared_array(self, record: Record) -> tuple[str, int] | None:

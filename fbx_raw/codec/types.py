@@ -4,6 +4,7 @@ import math
 import struct
 import sys
 from collections.abc import Sequence
+from itertools import repeat
 from numbers import Integral, Real
 
 from ..errors import FbxError
@@ -83,8 +84,7 @@ def fit_all(values: Sequence[Value], types: str, among: Sequence[Value] = ()) ->
         raise FbxError(f"there are {len(values)} values but {len(types)} type codes")
     if len(types) > 1 and not types.isupper():
         raise FbxError("an array must be its node's only value")
-    unsigned = "Z" in types and is_unsigned_byte(among or values)
-    return tuple([fit(value, code, unsigned) for value, code in zip(values, types, strict=True)])
+    return tuple(map(fit, values, types, repeat("Z" in types and is_unsigned_byte(among or values))))
 
 
 def fit(value: Value, code: str, unsigned_byte: bool = False) -> Value:
@@ -131,7 +131,7 @@ def same_value(first: Value, second: Value) -> bool:
     if first is second:
         return True
     if isinstance(first, float):
-        return repr(first) == repr(second)
+        return bool(first == second) if first and first == first else repr(first) == repr(second)
     if isinstance(first, int | str | bytes):
         return bool(first == second)
     from .arrays import changed_elements
@@ -140,7 +140,8 @@ def same_value(first: Value, second: Value) -> bool:
 
 
 def same_content(first: Content, second: Content) -> bool:
-    return first.types == second.types and all(map(same_value, first.values, second.values))
+    # From the end, since a property's own values come last.
+    return first.types == second.types and all(map(same_value, first.values[::-1], second.values[::-1]))
 
 
 def keeps_value(old: Content, new: Content, position: int) -> bool:

@@ -1,6 +1,7 @@
 """The objects of a document and the connections between them."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -9,9 +10,10 @@ from ..errors import FbxError
 from ..progress import tracked
 from ..tree.collector import collector_paused
 from ..tree.document import Document
-from ..tree.extent import children_revision, content_of
+from ..tree.extent import content_of, edited_children, readings_of
 from ..tree.node import Node
-from .objects import Identity, identity_of, objects_in
+from ..tree.preload import preloaded_children
+from .objects import Identity, identity_of, preloaded_objects
 
 ROOTS = (0, "Model::Scene")  # the scene itself, which has no object
 
@@ -41,6 +43,8 @@ def link_of(node: Node) -> Link | None:
     values, types, _ = content_of(node)
     if types == "SLL" and values[0] == "OO":  # as most are
         return _link_from((node, values[1], values[2], "", ""))
+    if types == "SLLS" and values[0] == "OP":
+        return _link_from((node, values[1], values[2], "", values[3]))
     parent = 3 if types[:1] == "S" and values[0][:1] == "P" else 2
     if parent >= len(types) or types[0] != "S" or types[1] not in "SIL" or types[parent] not in "SIL":
         return None
@@ -50,39 +54,55 @@ def link_of(node: Node) -> Link | None:
     )
 
 
+def graph_of(document: Document) -> "Graph":
+    """Of the document as it is now. Callers share one, which follows removals and is read anew after other changes."""
+    readings = readings_of(document)
+    graph = readings.get(Graph)
+    if not (isinstance(graph, Graph) and graph.catch_up()):
+        graph = readings[Graph] = Graph(document)
+    return graph
+
+
 class Graph:
-    """A reading of the document as it is now. Nodes too damaged to read are left out."""
+    """Nodes too damaged to read are left out."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._revisions = self._current_revisions()
+        self._seen = _edit_counts(document)
         self.identities: dict[Node, Identity] = {}  # in file order
         self.objects: dict[Identity, Node] = {}  # the first, where several share an identity
-        self._by_parent: dict[Identity, list[Link]] = {}
-        self._by_child: dict[Identity, list[Link]] = {}
+        self.unnamed: set[Node] = set()
+        self._by_kind: defaultdict[str, dict[Node, None]] = defaultdict(dict)
+        self._links: dict[Node, Link] = {}
+        self._by_parent: defaultdict[Identity, dict[Link, None]] = defaultdict(dict)
+        self._by_child: defaultdict[Identity, dict[Link, None]] = defaultdict(dict)
         with collector_paused():
-            for node in tracked(objects_in(document)):
-                try:
-                    identity = identity_of(node)
-                except FbxError:
-                    continue
-                if identity is not None:
-                    self.identities[node] = identity
-                    self.objects.setdefault(identity, node)
+            self._read_objects()
             for link in self._read_links():
-                self._by_parent.setdefault(link.parent, []).append(link)
-                self._by_child.setdefault(link.child, []).append(link)
+                self._by_parent[link[2]][link] = self._by_child[link[1]][link] = None
 
     @property
     def is_current(self) -> bool:
-        return self._revisions == self._current_revisions()
+        return self._seen == _edit_counts(self.document)
+
+    @property
+    def has_twins(self) -> bool:
+        return len(self.objects) < len(self.identities)
+
+    def of_kind(self, *node_names: str) -> list[Node]:
+        """Those that have a name."""
+        return [node for name in node_names for node in self._by_kind.get(name, ())]
 
     def incoming(self, node: Node) -> list[Link]:
         """The links whose parent the object is, in file order."""
-        return self._by_parent.get(self.identities[node], []) if node in self.identities else []
+        return list(self._by_parent.get(self.identities[node], ())) if node in self.identities else []
 
     def outgoing(self, node: Node) -> list[Link]:
-        return self._by_child.get(self.identities[node], []) if node in self.identities else []
+        return list(self._by_child.get(self.identities[node], ())) if node in self.identities else []
+
+    @property
+    def links(self) -> Iterable[Link]:
+        return (link for links in self._by_child.values() for link in links)
 
     @property
     def cited(self) -> set[Identity]:
@@ -90,22 +110,78 @@ class Graph:
 
     def citing(self, identity: Identity) -> list[Link]:
         """Whether or not an object has that identity."""
-        return self._by_child.get(identity, []) + self._by_parent.get(identity, [])
+        return [*self._by_child.get(identity, ()), *self._by_parent.get(identity, ())]
 
-    def _read_links(self) -> Iterator[Link]:
-        for node in tracked([node for holder in self.document.find_all("Connections") for node in holder.children]):
+    def catch_up(self) -> bool:
+        """Follow the edits made since; False if that takes a new reading."""
+        now = _edit_counts(self.document)
+        if None in now or now.keys() != self._seen.keys():
+            return now == self._seen
+        edited = {node for section, seen in self._seen.items() if section for node in edited_children(section)[seen:]}
+        removed = [node for node in edited if not node.exists]
+        if (removed and self.has_twins) or not all(self._is_as_read(node) for node in edited if node.exists):
+            return False
+        for node in removed:
+            self._forget(node)
+        self._seen = now
+        return True
+
+    def _is_as_read(self, node: Node) -> bool:
+        if node in self._links:
+            return link_of(node) == self._links[node]
+        return (
+            node in self._by_kind.get(node.name, ())
+            and identity_of(node) == self.identities[node]
+            and "S" in node.types[:2]
+        )
+
+    def _forget(self, node: Node) -> None:
+        if link := self._links.pop(node, None):
+            for table, end in (self._by_child, link.child), (self._by_parent, link.parent):
+                del table[end][link]
+                if not table[end]:
+                    del table[end]
+        elif node in self.identities:
+            del self.objects[self.identities.pop(node)]
+            self.unnamed.discard(node)
+            for nodes in self._by_kind.values():
+                nodes.pop(node, None)
+
+    def _read_objects(self) -> None:
+        for node in tracked(preloaded_objects(self.document)):
             try:
-                if link := link_of(node):
-                    yield link
+                values, types, _ = content_of(node)
             except FbxError:
                 continue
+            if values and isinstance(values[0], (int, str)):
+                self.identities[node] = values[0]
+                self.objects.setdefault(values[0], node)
+                if "S" in types[:2]:
+                    self._by_kind[node.name][node] = None
+                else:
+                    self.unnamed.add(node)
+
+    def _read_links(self) -> list[Link]:
+        for holder in self.document.find_all("Connections"):
+            for node in tracked(preloaded_children(holder)):
+                try:
+                    if link := link_of(node):
+                        self._links[node] = link
+                except FbxError:
+                    continue
+        links = list(self._links.values())
         # Before version 6000 a model lists its children by name.
         for node in self.document.find_all("Model/Children"):
             with suppress(FbxError):
                 if node.parent in self.identities:
                     parent = self.identities[node.parent]
-                    yield from [Link(node, child, parent) for child in node.values if isinstance(child, str)]
+                    links += [Link(node, child, parent) for child in node.values if isinstance(child, str)]
+        return links
 
-    def _current_revisions(self) -> list[object]:
-        sections = [node for node in self.document.children if node.name in ("Objects", "Connections")]
-        return [(node, children_revision(node)) for node in sections] or [self.document.revision]
+
+def _edit_counts(document: Document) -> dict[Node | None, int]:
+    """By section; or of the whole document, if its models stand at the top level."""
+    sections = [node for node in document.children if node.name in ("Objects", "Connections")]
+    if not any(section.name == "Objects" for section in sections):
+        return {None: document.revision}
+    return {section: len(edited_children(section)) for section in sections}

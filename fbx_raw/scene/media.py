@@ -68,9 +68,9 @@ class Medium(NamedTuple):
 
 def media_of(network: Network) -> list[Medium]:
     """Textures that are made by a formula have no path, and are left out."""
-    shown: dict[Node, list[Node]] = {node: [] for node in network.objects if node.name in ("Video", "Audio")}
+    shown: dict[Node, list[Node]] = {node: [] for node in network.graph.of_kind("Video", "Audio")}
     lone: list[Node] = []
-    for texture in (node for node in network.objects if node.name == "Texture"):
+    for texture in network.graph.of_kind("Texture"):
         video = next(
             (other for other, _ in network.children(texture) if isinstance(other, Node) and other in shown), None
         )

@@ -1,13 +1,14 @@
 """The objects with their connections resolved, and what to call each without its id."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ..progress import tracked
 from ..tree.document import Document
 from ..tree.node import Node
 from .effective import Defaults
-from .graph import ROOTS, Graph
+from .graph import ROOTS, graph_of
 from .meaning import plain_text
 from .objects import Identity, name_of, subclass_of
 from .templates import defaults_of
@@ -26,25 +27,36 @@ class Tie(NamedTuple):
     properties: tuple[str, str]  # the child's and the parent's
 
 
+_tie_from: Callable[[tuple[Node | str, tuple[str, str]]], Tie] = partial(tuple.__new__, Tie)  # for speed
+
+
 class Network:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.graph = Graph(document)
-        self.objects = [node for node in self.graph.identities if "S" in node.types[:2]]
-        self._named = set(self.objects)
+        self.graph = graph_of(document)
         self._defaults: dict[tuple[str, str], Defaults] = {}
         self._titles: dict[tuple[Node, int], str] = {}
 
+    @cached_property
+    def objects(self) -> list[Node]:
+        """Those that have a name, in file order."""
+        unnamed = self.graph.unnamed
+        return [node for node in self.graph.identities if node not in unnamed]
+
     def parents(self, node: Node) -> list[Tie]:
-        return [Tie(self._end(link.parent), link[3:]) for link in self.graph.outgoing(node)]
+        return [_tie_from((self._end(link[2]), link[3:])) for link in self.graph.outgoing(node)]
 
     def children(self, node: Node) -> list[Tie]:
-        return [Tie(self._end(link.child), link[3:]) for link in self.graph.incoming(node)]
+        return [_tie_from((self._end(link[1]), link[3:])) for link in self.graph.incoming(node)]
 
     def parent_model(self, node: Node) -> Node | str | None:
         """Where a model stands in the hierarchy; None if it is connected nowhere."""
-        ends = (tie.other for tie in self.parents(node) if not any(tie.properties))
-        return next((end for end in ends if isinstance(end, str) or end.name == "Model"), None)
+        for _, _, parent, child_property, parent_property in self.graph.outgoing(node):
+            if not (child_property or parent_property) and (
+                isinstance(end := self._end(parent), str) or end.name == "Model"
+            ):
+                return end
+        return None
 
     def ordered_children(self, node: Node) -> list[Node]:
         kind = _ORDERED_KINDS.get(node.name)
@@ -74,7 +86,7 @@ class Network:
 
     def _end(self, identity: Identity) -> Node | str:
         node = self.graph.objects.get(identity)
-        return node if node and node in self._named else ROOT if identity in ROOTS else MISSING
+        return node if node and node not in self.graph.unnamed else ROOT if identity in ROOTS else MISSING
 
     def _described(self, node: Node, levels: int) -> str:
         if (node, levels) not in self._titles:

@@ -2,9 +2,11 @@
 
 from typing import TypeAlias
 
+from ..progress import tracked
 from ..tree.document import Document
 from ..tree.extent import content_of, holder_of
 from ..tree.node import Node
+from ..tree.preload import preloaded_children
 
 # What connections call an object: its id, or its name before version 7000.
 Identity: TypeAlias = int | str
@@ -17,6 +19,23 @@ def objects_in(document: Document) -> list[Node]:
     """Before version 6000 there is no `Objects`, and the models stand at the top level."""
     holders = document.find_all("Objects")
     return [node for holder in holders for node in holder.children] if holders else document.find_all("Model")
+
+
+def preloaded_objects(document: Document) -> list[Node]:
+    """For work that reads the values of all."""
+    for holder in document.find_all("Objects"):
+        preloaded_children(holder)
+    return objects_in(document)
+
+
+def full_names(document: Document) -> dict[Node, str]:
+    """Each object's `Class::Name`."""
+    names = {}
+    for node in tracked(preloaded_objects(document)):
+        values, types, _ = content_of(node)
+        if (position := types.find("S", 0, 2)) >= 0:
+            names[node] = values[position]
+    return names
 
 
 def is_object(node: Node) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 from ..codec.records import NO_VALUES, Draft
 from ..codec.schema import PROPERTY_HEADS, property_head
 from ..errors import FbxError
-from ..scene.graph import ROOTS, Graph, Link, end_positions
+from ..scene.graph import ROOTS, Graph, Link, end_positions, graph_of
 from ..scene.objects import (
     FIRST_VERSION_WITH_IDS,
     Identity,
@@ -35,7 +35,7 @@ def duplicate(node: Node) -> list[Change]:
     """Insert a copy after the node. A copied model has the same parent, and shares the geometry and materials."""
     document, holder = node.document, node.parent or node.document
     with document.edit("Duplicate") as changes:
-        graph = Graph(document) if is_object(node) else None
+        graph = graph_of(document) if is_object(node) else None
         siblings = holder.children
         (copy,) = holder.add_drafts([snapshot(node)], index=siblings.index(node) + 1)
         if value_start(copy) or (copy.name == "Take" and copy.types == "S"):
@@ -64,7 +64,7 @@ def paste(
         else:
             if objects and holder is not objects and all(map(_looks_like_object, drafts)):
                 holder, index = objects, None
-            graph = Graph(document) if holder is objects or holder is document else None
+            graph = graph_of(document) if holder is objects or holder is document else None
             added = holder.add_drafts(drafts, index=index)
             if graph:
                 _admit_objects(added, graph)

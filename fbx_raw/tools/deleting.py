@@ -54,10 +54,9 @@ def _delete_objects(network: Network, chosen: list[Node]) -> None:
     document, graph = network.document, network.graph
     doomed = _with_dependents(network, [node for node in chosen if node in graph.identities])
     close_gaps(network, doomed)
-    # An identity that a surviving twin shares is still in use.
-    identities = {graph.identities[node] for node in doomed} - {
-        graph.identities[node] for node in network.objects if node not in doomed
-    }
+    identities = {graph.identities[node] for node in doomed}
+    if graph.has_twins:  # an identity that a surviving one shares is still in use
+        identities -= {graph.identities[node] for node in network.objects if node not in doomed}
     doomed |= dict.fromkeys(_remove_pose_entries(network, doomed, identities))
     _pass_on_content(network, doomed)
     count_objects(document, doomed, -1)
@@ -132,7 +131,7 @@ def _reasons_to_stay(network: Network, node: Node, kind: str) -> Iterable[Node]:
 def _remove_pose_entries(network: Network, doomed: dict[Node, None], identities: set[Identity]) -> list[Node]:
     """Returns the poses that would have none left."""
     emptied = []
-    for pose in (node for node in network.objects if node.name == "Pose" and node not in doomed):
+    for pose in (node for node in network.graph.of_kind("Pose") if node not in doomed):
         entries = pose.find_all("PoseNode")
         gone = [entry for entry in entries if cited_object(entry) in identities]
         if gone and len(gone) == len(entries):

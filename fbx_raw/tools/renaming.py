@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from ..codec.schema import holds_object_name
 from ..errors import FbxError, require
 from ..progress import tracked
-from ..scene.graph import ROOTS, Graph, end_positions
+from ..scene.graph import ROOTS, Graph, end_positions, graph_of
 from ..scene.objects import (
     FIRST_VERSION_WITH_IDS,
+    full_names,
     identity_of,
     is_object,
     name_of,
     name_position,
-    objects_in,
     subclass_of,
     with_name,
     without_class,
@@ -45,19 +45,15 @@ def rename(document: Document, old: str, new: str, *, regex: bool = False, kind:
     pattern = rename_pattern(old, new, regex)
     wanted = None if kind is None else str(kind).strip().lower()
     names: dict[Node, str] = {}
-    for node in tracked(objects_in(document)):
-        position = name_position(node)
-        if (
-            position is None
-            or node.name == "SceneInfo"
-            or wanted not in (None, node.name.lower(), subclass_of(node).lower())
-        ):
+    for node, full_name in tracked(list(full_names(document).items())):
+        name = without_class(full_name)
+        if not (name and pattern.search(name)) or node.name == "SceneInfo":
             continue
-        name = name_of(node)
-        if name and (changed := pattern.sub(new if regex else lambda _: new, name)) != name:
+        if wanted in (None, node.name.lower(), subclass_of(node).lower()):
+            changed = pattern.sub(new if regex else lambda _: new, name)
             if not changed and node.name == "Model":
                 raise node.error("it would be left with no name")
-            names[node] = with_name(node.values[position], changed)
+            names[node] = with_name(full_name, changed)
     with document.edit("Rename", ("rename", {"old": old, "new": new, "regex": regex, "kind": kind})) as changes:
         rename_objects(document, names)
     return changes
@@ -107,7 +103,7 @@ def rename_objects(document: Document, names: dict[Node, str]) -> None:
     names = {node: name for node, name in names.items() if name != old_names[node]}
     if not names:
         return
-    objects = {node: node.values[at] for node in objects_in(document) if (at := name_position(node)) is not None}
+    objects = full_names(document)
     kept = {name for node, name in objects.items() if node not in names}
     if document.version < FIRST_VERSION_WITH_IDS:
         counts = Counter([*kept, *ROOTS, *dict(zip(map(old_names.get, names), names.values(), strict=True)).values()])
@@ -182,7 +178,7 @@ def _rename_constraint_properties(document: Document, names: dict[Node, str]) ->
     constraints = document.find_all("Objects/Constraint")
     if not constraints:
         return
-    graph = Graph(document)
+    graph = graph_of(document)
     for constraint in constraints:
         sources = [graph.objects.get(link.child) for link in graph.incoming(constraint)]
         changed = {name_of(source): without_class(names[source]) for source in sources if source in names and source}
@@ -200,7 +196,7 @@ def _rename_property(node: Node, name: str, graph: Graph | None = None) -> None:
     node.values[0] = name
     if not (owner and is_object(owner)) or len(stated.get(old, ())) > 1:
         return
-    identity, graph = identity_of(owner), graph or Graph(node.document)
+    identity, graph = identity_of(owner), graph or graph_of(node.document)
     for link in graph.outgoing(owner) + graph.incoming(owner):
         values = link.node.values
         for end in end_positions(link.node) or ():

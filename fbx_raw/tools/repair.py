@@ -2,7 +2,7 @@
 
 from ..errors import FbxError, require
 from ..escapes import printable
-from ..scene.graph import Graph, link_of
+from ..scene.graph import graph_of, link_of
 from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
 from ..scene.properties import PROPERTY_LISTS
 from ..tree.collector import collector_paused
@@ -77,7 +77,7 @@ def _drop_strays(document: Document) -> None:
     for node in document.find_all("Connections/*"):
         if not link_of(node):
             node.remove()
-    graph = Graph(document)
+    graph = graph_of(document)
     for mesh in document.find_all("Objects/Geometry"):
         if not any(link.parent in graph.objects for link in graph.outgoing(mesh)):
             for link in graph.incoming(mesh):

@@ -1,16 +1,16 @@
 """Some objects know what is connected to them by position, so those that stay have to be renumbered when one goes."""
 
-from collections.abc import Container
+from collections.abc import Collection
 
 from ..scene.network import Network
 from ..tree.node import Node
 
 
-def close_gaps(network: Network, doomed: Container[Node]) -> None:
+def close_gaps(network: Network, doomed: Collection[Node]) -> None:
     holders = {
         tie.other: None
-        for node in network.objects
-        if node.name in ("Material", "Texture") and node in doomed
+        for node in doomed
+        if node.name in ("Material", "Texture")
         for tie in network.parents(node)
         if isinstance(tie.other, Node) and tie.other not in doomed
     }

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..codec.schema import PROPERTY_HEADS
 from ..codec.source import Needle, needle_for
-from ..progress import tracked
+from ..progress import spans, tracked
 from .keys import KeyTable, keys_of
 from .paths import PathStep, Pattern, literal_text
 
 if TYPE_CHECKING:
     from .node import Node
 
+_NEIGHBOURS_AT_ONCE = 32
+_IS_DIRTY = attrgetter("_dirty")
 _SCANS_BEFORE_KEY_TABLE = 16  # about as many scans of the bytes as decoding every key costs
 
 
@@ -26,17 +29,21 @@ class _Namesakes(NamedTuple):
 class ChildList:
     """Holds removed children too. Tables are built on first use, so that repeated look-ups stay linear overall."""
 
-    __slots__ = ("_by_key", "_key_lookups", "_positions", "nodes", "revision")
+    __slots__ = ("_by_key", "_key_lookups", "_positions", "edited", "nodes")
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
-        self.revision = 0  # counts edits to the children
+        self.edited: list[Node] = []  # once for each edit
         self._key_lookups = 0
         self._by_key: KeyTable | None = None
         self._positions: dict[tuple[str, bool], _Namesakes] | None = None
 
     def present(self) -> list[Node]:
-        return [node for node in self.nodes if node._is_present()] if self.revision else self.nodes.copy()
+        return (
+            [node for node in self.nodes if node._state is None or node._state.present]
+            if self.edited
+            else self.nodes.copy()
+        )
 
     def slot(self, index: int | None) -> int:
         """Where in `nodes` a child goes to stand before the present one at `index`."""
@@ -44,14 +51,14 @@ class ChildList:
             following = None
         elif index < 0:
             following = next(iter(self.present()[index:]), None)
-        elif not self.revision:
+        elif not self.edited:
             return min(index, len(self.nodes))
         else:
             following = next(islice((other for other in self.nodes if other._is_present()), index, None), None)
         return self.nodes.index(following) if following else len(self.nodes)
 
     def note_change(self, node: Node, moves: bool) -> None:
-        self.revision += 1
+        self.edited.append(node)
         if moves:
             self._positions = None
         if self._by_key is not None:
@@ -63,7 +70,7 @@ class ChildList:
         if key and key.literal is not None:
             keyed = self._present_with_key(name, key.literal)
             return keyed if step.number is None else list(self._present_with_key(name, step.number)) or keyed
-        named = (node for node in tracked(self.nodes) if name.matches(node._name) and node._is_present())
+        named = self._present_named(name)
         if key:
             needle = needle_for("\0".join(key.pieces))
             return (
@@ -78,29 +85,34 @@ class ChildList:
 
     def step_to(self, node: Node) -> str:
         """A removed node is told apart from all that have stood in this list, the others from those present."""
-        name = literal_text(node._name)
+        name = literal_text(node.name)
         is_removed = not node._is_present()
         # A property or an object is known by its key, even while it is the only one.
-        prefers_key = node._name in PROPERTY_HEADS or node._parent_name() == "Objects"
-        if not prefers_key and len(self._namesakes(node._name, is_removed).nodes) == 1:
+        prefers_key = node.name in PROPERTY_HEADS or node._parent_name() == "Objects"
+        if not prefers_key and len(self._namesakes(node.name, is_removed).nodes) == 1:
             return name
         for key in (key for key in keys_of(node) if key != ""):
-            rivals = (other for other in self._with_key(key) if other is not node and other._name == node._name)
+            rivals = (other for other in self._with_key(key) if other is not node and other.name == node.name)
             if not any(is_removed or other._is_present() for other in rivals):
                 return f"{name}[{literal_text(key) if isinstance(key, str) else key}]"
-        namesakes = self._namesakes(node._name, is_removed)
+        namesakes = self._namesakes(node.name, is_removed)
         return name if len(namesakes.nodes) == 1 else f"{name}[#{namesakes.positions[node]}]"
 
     def _namesakes(self, name: str, with_removed: bool) -> _Namesakes:
         if self._positions is None:
             self._positions = {}
         if (name, with_removed) not in self._positions:
-            nodes = [node for node in self.nodes if node._name == name and (with_removed or node._is_present())]
+            nodes = [node for node in self.nodes if node.name == name and (with_removed or node._is_present())]
             self._positions[name, with_removed] = _Namesakes(nodes, {node: at for at, node in enumerate(nodes)})
         return self._positions[name, with_removed]
 
+    def _present_named(self, name: Pattern) -> Iterator[Node]:
+        if (literal := name.literal) is not None:
+            return (node for node in tracked(self.nodes) if node.name == literal and node._is_present())
+        return (node for node in tracked(self.nodes) if name.matches(node.name) and node._is_present())
+
     def _present_with_key(self, name: Pattern, key: str | int) -> Iterator[Node]:
-        return (node for node in self._with_key(key) if node._is_present() and name.matches(node._name))
+        return (node for node in self._with_key(key) if node._is_present() and name.matches(node.name))
 
     def _with_key(self, key: str | int) -> Iterable[Node]:
         self._key_lookups += 1
@@ -108,10 +120,24 @@ class ChildList:
             self._by_key = KeyTable(self.nodes)
         if self._by_key is None:
             needle = needle_for(key) if isinstance(key, str) else ()
-            candidates: Iterable[Node] = (node for node in tracked(self.nodes) if may_hold(node, needle))
+            candidates: Iterable[Node] = (node for node in among(self.nodes, needle) if may_hold(node, needle))
         else:
             candidates = self._by_key.holders(key)
         return (node for node in candidates if key in keys_of(node))
+
+
+def among(siblings: list[Node], needle: Needle, any_case: bool = False) -> Iterator[Node]:
+    """Without the runs of neighbours whose bytes rule out that the needle's text is in or below them."""
+    for span in spans(len(siblings), _NEIGHBOURS_AT_ONCE):
+        run = siblings[span]
+        first, last = run[0]._record, run[-1]._record
+        is_ruled_out = (
+            first
+            and last
+            and len(siblings) > _NEIGHBOURS_AT_ONCE
+            and not run[0].document._source.may_hold(first[1], last[3], needle, any_case)
+        )
+        yield from filter(_IS_DIRTY, run) if is_ruled_out else run
 
 
 def may_hold(node: Node, needle: Needle, below: bool = False, any_case: bool = False) -> bool:
@@ -119,4 +145,4 @@ def may_hold(node: Node, needle: Needle, below: bool = False, any_case: bool = F
     record = node._record
     if record is None or node._dirty:
         return True
-    return node._document._source.may_hold(record[1], record[3] if below else record[2], needle, any_case)
+    return node.document._source.may_hold(record[1], record[3] if below else record[2], needle, any_case)

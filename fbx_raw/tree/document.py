@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from ..codec.damage import Damage
 from ..codec.detect import mended_source, open_source
@@ -17,6 +17,10 @@ from .children import ChildList
 from .drafts import entries_of
 from .journal import Call, Change, Journal, State, Step
 from .node import Node
+from .shelf import lone_node, nodes_of
+
+if TYPE_CHECKING:
+    from .indexed_shelf import IndexedShelf
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -31,6 +35,7 @@ class Document:
         source = data if isinstance(data, Source) else open_source(data, None if path is None else os.fspath(path))
         self.notes: list[str] = []  # what the last conversion could not carry over exactly
         self._revision = 0
+        self._has_had_removals = False
         self._path = self._first_path = None if path is None else Path(path).absolute()
         self._saved_output: Output = [source.original]
         self._saved_digest = ""
@@ -42,18 +47,15 @@ class Document:
         self._journal = Journal()
         self._saved_change: Change | None = None
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
-        self._root = Node(self, None, None)
-        self._root._child_list = ChildList([Node(self, self._root, record) for record in source.top_level])
+        self._indexed: dict[Node, IndexedShelf | None] = {}
+        self._readings: dict[type, object] = {}
+        self._root = lone_node(self, None)
+        self._root._child_list = ChildList(nodes_of(self._root, source.top_level))
         self._second_list = self._root.children[source.main_count :]
-        self._format = self._hidden_node("Format", Content((source.encoding, source.version), "SI"))
-        self._comments = self._hidden_node("Comments", Content(("kept",), "S"))
-        self._container = self._hidden_node("Container", Content(("faulty",), "S"))
-
-    def _hidden_node(self, name: str, content: Content) -> Node:
-        """Outside the tree, but a node so that the journal records its changes like any other."""
-        node = Node(self, None, None)
-        node._name, node._decoded = name, content
-        return node
+        # These are outside the tree, but nodes so that the journal records their changes like any other.
+        self._format = lone_node(self, None, "Format", Content((source.encoding, source.version), "SI"))
+        self._comments = lone_node(self, None, "Comments", Content(("kept",), "S"))
+        self._container = lone_node(self, None, "Container", Content(("faulty",), "S"))
 
     def __repr__(self) -> str:
         return f"<Document {self._source.file or 'from bytes'}: FBX {self.version}, {self.encoding}>"

@@ -20,7 +20,7 @@ def entries_of(parent: Node) -> list[Entry]:
 def snapshot(node: Node) -> Draft:
     """The node and all below it, with no tie to its document."""
     children: list[Entry] = [snapshot(child) for child in tracked(node.children)]
-    return Draft(None, node._name, node._content(), children if children or node._has_block() else None)
+    return Draft(None, node.name, node._content(), children if children or node._has_block() else None)
 
 
 def _draft(node: Node) -> Draft:
@@ -28,7 +28,7 @@ def _draft(node: Node) -> Draft:
     keeps_empty_block = node._record is None and node._has_block()
     return Draft(
         node._record,
-        node._name,
+        node.name,
         node._edited,
         children if children or keeps_empty_block else None,
     )

@@ -1,5 +1,7 @@
 """Where a node lies in the file as it was opened, and how much work it is to read."""
 
+from collections.abc import Sequence
+
 from ..codec.records import Content
 from ..codec.schema import holds_raw_data
 from .document import Document
@@ -23,12 +25,17 @@ def as_written(document: Document) -> tuple[Document, int]:
 
 def place_of(node: Node) -> str | None:
     """A byte offset, or a line and column; None for a node that was added."""
-    return node._document._source.place(node._record[1]) if node._record else None
+    return node.document._source.place(node._record[1]) if node._record else None
 
 
 def content_of(node: Node) -> Content:
     """Its values and types at once, for loops over every node."""
-    return node._edited or node._decoded or node._source_content()
+    return node._edited or node._shelf.decoded[node._row] or node._source_content()
+
+
+def set_numbers(node: Node, start: int, numbers: Sequence[float]) -> None:
+    """As assigning to a slice of its values, for loops over many nodes."""
+    node._splice(slice(start, start + len(numbers)), numbers)
 
 
 def declared_array(node: Node) -> tuple[str, int] | None:
@@ -43,7 +50,7 @@ def marked_nodes(document: Document, *marks: bytes) -> list[Node]:
 def holds_array(node: Node) -> bool:
     """Without decoding one that the file has under a name that is known for it."""
     record = node._record
-    is_bulk = record and not node._edited and node._document._source.is_bulk(record)
+    is_bulk = record and not node._edited and node.document._source.is_bulk(record)
     return not holds_raw_data(node.name) if is_bulk else node._content().is_array
 
 
@@ -60,9 +67,14 @@ def has_slow_children(node: Node) -> bool:
     return record is not None and node._child_list is None and record[3] - record[2] > _QUICK_BYTES
 
 
-def children_revision(node: Node) -> int:
-    """Goes up whenever one of the node's own children is added, removed, renamed or given other values."""
-    return node._child_list.revision if node._child_list else 0
+def edited_children(node: Node) -> Sequence[Node]:
+    """Grows by a child whenever that is added, removed, renamed or given other values."""
+    return node._child_list.edited if node._child_list else ()
+
+
+def readings_of(document: Document) -> dict[type, object]:
+    """Where the layers above keep what they have worked out. They have to see to it that it is current."""
+    return document._readings
 
 
 def nearest_existing(node: Node) -> Node | None:
@@ -72,13 +84,14 @@ def nearest_existing(node: Node) -> Node | None:
 
 def holder_of(node: Node) -> Node | None:
     """The parent, even of a node that has been removed."""
-    return node._parent if node._parent and node._parent._parent else None
+    parent = node._parent
+    return parent if parent and parent._shelf.holder else None
 
 
 def have_same_bytes(first: Node, second: Node, below: bool = False) -> bool:
     """True proves their values equal, or all the nodes `below` them, without decoding. False proves nothing."""
     one, other = first._record, second._record
-    source, other_source = first._document._source, second._document._source
+    source, other_source = first.document._source, second.document._source
     if not (one and other) or first._dirty or second._dirty or source.dialect != other_source.dialect:
         return False
     skipped = source.position_bytes

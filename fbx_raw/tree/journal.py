@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from ..codec.records import Content, Patch
@@ -22,6 +23,10 @@ class State(NamedTuple):
     present: bool
     block: bool = False  # an added node has a block even with no children
     patch: Patch | None = None  # on top of the content, so that history holds no copy of a long array per edit
+
+
+# From all the fields at once, in a third of the time that the class takes.
+state_from: Callable[[tuple[str, Content | None, bool, bool, Patch | None]], State] = partial(tuple.__new__, State)
 
 
 class Change:
@@ -119,7 +124,7 @@ class Journal:
         return self._open[-1] if self._open else self.done[-1].changes[-1] if self.done else None
 
     def apply(self, change: Change) -> None:
-        change.node._enter(change._after)
+        change.node._enter(change._after, change._before)
         if self._open is None:
             self._finish(Step(change.kind.title(), [change]))
         else:
@@ -153,7 +158,7 @@ class Journal:
     def redo(self) -> bool:
         step = self._move(self.undone, self.done)
         for change in step.changes if step else ():
-            change.node._enter(change._after)
+            change.node._enter(change._after, change._before)
         return step is not None
 
     def _move(self, origin: list[Step], target: list[Step]) -> Step | None:
@@ -171,4 +176,4 @@ class Journal:
 
 def _take_back(changes: list[Change]) -> None:
     for change in reversed(changes):
-        change.node._enter(change._before)
+        change.node._enter(change._before, change._after)

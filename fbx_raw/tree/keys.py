@@ -18,7 +18,7 @@ def keys_of(node: Node) -> tuple[str | int, ...]:
     first = values[0] if values else None
     if isinstance(first, str):
         _, separator, short_name = first.partition("::")
-        return (short_name, first) if separator and node._name not in PROPERTY_HEADS else (first,)
+        return (short_name, first) if separator and node.name not in PROPERTY_HEADS else (first,)
     if not isinstance(first, int):
         return ()
     if len(values) < 2 or not isinstance(values[1], str):

@@ -3,62 +3,56 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from numbers import Integral
 from typing import TYPE_CHECKING
 
 from ..codec import schema
-from ..codec.inference import edited_content, new_content, spliced_content
+from ..codec.inference import edited_content, new_content, replaced_content, spliced_content
 from ..codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft, Patch, Record, Value
 from ..codec.types import fit_all, is_sequence, same_content
 from ..errors import FbxError, require
 from ..progress import tracked
 from . import query
 from .children import ChildList
-from .collector import collector_paused
-from .journal import Change, State
+from .journal import Change, State, state_from
 from .values import Values
+from .walking import walk
 
 if TYPE_CHECKING:
     from .document import Document
-
-_LARGE_BLOCK_BYTES = 1 << 16
+    from .shelf import Shelf
 
 
 class Node:
     """There is one object per node, so nodes compare by identity. Get them from a `Document`."""
 
-    __slots__ = ("_child_list", "_decoded", "_dirty", "_document", "_edited", "_name", "_parent", "_record", "_state")
+    __slots__ = ("_child_list", "_dirty", "_edited", "_row", "_shelf", "_state")
 
-    def __init__(self, document: Document, parent: Node | None, record: Record | None) -> None:
-        self._document = document
-        self._parent = parent  # the document's hidden root for a top-level node
-        self._record = record  # None for a node that was added
-        self._name = record[0] if record else ""
-        self._decoded: Content | None = None  # the values in the source
-        self._edited: Content | None = None  # the values in effect, if those are others
-        self._state: State | None = None  # None until the node is edited
-        self._child_list: ChildList | None = None
-        self._dirty = False  # this node or one below it has been edited
+    _shelf: Shelf
+    _row: int
+    _state: State | None  # None until the node is edited
+    _edited: Content | None  # the values in effect, if those are not the source's
+    _child_list: ChildList | None
+    _dirty: bool  # this node or one below it has been edited
 
     def __repr__(self) -> str:
         return f"<Node {self.path}>"
 
     @property
     def name(self) -> str:
-        return self._name
+        return self._shelf.names[self._row] if self._state is None else self._state.name
 
     @name.setter
     def name(self, name: str) -> None:
         with self._editing():
             self._check_name(name)
-        if name != self._name:
+        if name != self.name:
             self._change(self._current_state()._replace(name=name))
 
     @property
     def values(self) -> Values:
         """A list whose changes are edits: `node.values[4] = 100.0`."""
-        values = Values((self._edited or self._decoded or self._source_content()).values)
+        values = Values((self._edited or self._shelf.decoded[self._row] or self._source_content()).values)
         values._node = self
         return values
 
@@ -69,7 +63,7 @@ class Node:
     @property
     def types(self) -> str:
         """One binary type code per value; in an ASCII file, the codes it would have in binary."""
-        return (self._edited or self._decoded or self._source_content()).types
+        return (self._edited or self._shelf.decoded[self._row] or self._source_content()).types
 
     @property
     def array_shape(self) -> tuple[str, int] | None:
@@ -81,13 +75,13 @@ class Node:
 
     @property
     def document(self) -> Document:
-        return self._document
+        return self._shelf.document
 
     @property
     def parent(self) -> Node | None:
         """None for a top-level node, and for one that was removed."""
         parent = self._parent
-        return parent if parent and parent._parent and self._is_present() else None
+        return parent if parent and parent._shelf.holder and self._is_present() else None
 
     @property
     def children(self) -> list[Node]:
@@ -100,7 +94,7 @@ class Node:
     @property
     def exists(self) -> bool:
         """False once this node, or one above it, has been removed."""
-        node: Node | None = self
+        node = self if self._shelf.document._has_had_removals else None
         while node and (node._state is None or node._state.present):
             node = node._parent
         return node is None
@@ -120,24 +114,15 @@ class Node:
 
     def walk(self) -> Iterator[Node]:
         """Every node below this one, in file order. Decodes no values."""
-        open_lists = [iter(self.children)]
-        while open_lists:
-            for node in open_lists[-1]:
-                yield node
-                record = node._record
-                if node._dirty or (record and record[2] < record[3]):
-                    open_lists.append(iter(node._children().present()))
-                    break
-            else:
-                open_lists.pop()
+        return walk(self)
 
     def set(self, values: Sequence[Value], types: str | None = None) -> None:
         """Replace all values. Without `types`, each keeps the type of the value it replaces."""
         with self._editing():
             values = _as_values(values, types)
             if types is None:
-                version = self._document.version
-                self._set_content(edited_content(self._parent_name(), self._name, self._content(), values, version))
+                version = self.document.version
+                self._set_content(edited_content(self._parent_name(), self.name, self._content(), values, version))
             else:
                 self._set_content(Content(fit_all(values, types), types))
 
@@ -149,7 +134,7 @@ class Node:
             self._check_name(name)
             values = _as_values(values, types)
             if types is None:
-                content = new_content(self._name, name, values, self._document.version)
+                content = new_content(self.name, name, values, self.document.version)
             else:
                 content = Content(fit_all(values, types), types)
             return self._insert(Draft(None, name, content, None), self._slot(index))
@@ -163,13 +148,13 @@ class Node:
         from ..codec.fragments import read_fragment
 
         try:
-            return read_fragment(text, self._name, self._document.version)
+            return read_fragment(text, self.name, self.document.version)
         except FbxError as error:
             place = ", ".join(filter(None, ["the new text", error.place]))
-            raise FbxError(error.cause, file=self._document._source.file, place=place) from None
+            raise FbxError(error.cause, file=self.document._source.file, place=place) from None
 
     def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
-        with self._editing(), self._document.edit("Add"):
+        with self._editing(), self.document.edit("Add"):
             first = self._slot(index)
             return [self._insert(draft, slot) for slot, draft in enumerate(tracked(drafts), first)]
 
@@ -180,10 +165,25 @@ class Node:
 
     def error(self, cause: str) -> FbxError:
         """An error that names this node's file and path."""
-        return FbxError(cause, file=self._document._source.file, place=self.path)
+        return FbxError(cause, file=self.document._source.file, place=self.path)
+
+    @property
+    def _record(self) -> Record | None:
+        """None for a node that was added."""
+        return self._shelf.records[self._row]
+
+    @property
+    def _parent(self) -> Node | None:
+        """The document's hidden root for a top-level node."""
+        return self._shelf.parent_of(self._row)
+
+    @property
+    def _decoded(self) -> Content | None:
+        """The values in the source, once they have been read."""
+        return self._shelf.decoded[self._row]
 
     def _content(self) -> Content:
-        return self._edited or self._decoded or self._source_content()
+        return self._edited or self._shelf.decoded[self._row] or self._source_content()
 
     def _content_in(self, state: State) -> Content:
         current = self._state
@@ -194,40 +194,22 @@ class Node:
 
     def _declared_array(self) -> tuple[str, int] | None:
         is_undecoded = self._decoded is None and self._edited is None
-        return self._document._source.declared_array(self._record) if self._record and is_undecoded else None
+        return self.document._source.declared_array(self._record) if self._record and is_undecoded else None
 
     def _source_content(self) -> Content:
-        if self._decoded is None:
-            record, above = self._record, self._parent and self._parent._record
-            self._decoded = self._document._source.content(record, above[0] if above else "") if record else NO_VALUES
-        return self._decoded
+        return self._shelf.decoded[self._row] or self._shelf.decode(self._row)
 
     def _small_values(self) -> tuple[Value, ...]:
         """The values, unless that would mean decoding an array or raw data."""
-        if self._record and not self._edited and self._document._source.is_bulk(self._record):
+        if self._record and not self._edited and self.document._source.is_bulk(self._record):
             return ()
         return self._content().values
 
     def _children(self) -> ChildList:
         if self._child_list is None:
-            record = self._record
-            if record is None or record[2] == record[3]:
-                self._child_list = ChildList([])
-            elif record[3] - record[2] < _LARGE_BLOCK_BYTES:
-                return self._read_children(record)
-            else:
-                with collector_paused():
-                    return self._read_children(record)
-        return self._child_list
-
-    def _read_children(self, record: Record) -> ChildList:
-        document = self._document
-        records = document._source.children(record)
-        if records and self._depth() >= MAX_DEPTH:
-            raise document._source.error(records[0][1], TOO_DEEP)
-        nodes = [Node(document, self, child) for child in tracked(records)]
-        # Other work may have read the list while this was paused at a checkpoint.
-        self._child_list = self._child_list or ChildList(nodes)
+            nodes = self._shelf.children_of(self)
+            # Other work may have read the list while this was paused at a checkpoint.
+            self._child_list = self._child_list or ChildList(nodes)
         return self._child_list
 
     def _may_have_children(self) -> bool:
@@ -235,13 +217,14 @@ class Node:
 
     def _has_block(self) -> bool:
         """Whether the node was read or added with a block, which stays when its last child goes."""
-        return self._record[2] < self._record[3] if self._record else self._current_state().block
+        record = self._shelf.records[self._row]
+        return record[2] < record[3] if record else self._current_state().block
 
     def _is_present(self) -> bool:
         return self._state is None or self._state.present
 
     def _parent_name(self) -> str:
-        return self._parent._name if self._parent else ""
+        return self._parent.name if self._parent else ""
 
     def _lineage(self) -> Iterator[Node]:
         node: Node | None = self
@@ -250,46 +233,43 @@ class Node:
             node = node._parent
 
     def _depth(self) -> int:
-        depth, node = 0, self._parent
-        while node:
-            depth, node = depth + 1, node._parent
-        return depth
+        return self._shelf.depth_of(self._row)
 
     def _current_state(self) -> State:
-        return self._state or State(self._name, None, present=True)
+        return self._state or state_from((self.name, None, True, False, None))
 
-    @contextmanager
-    def _editing(self) -> Iterator[None]:
+    def _editing(self) -> _Naming:
         """Refuse to edit a removed node, and say which node a refusal is about."""
         if not self.exists:
             raise self.error("this node has been removed")
-        try:
-            yield
-        except FbxError as error:
-            raise (error if error.place else self.error(error.cause)) from None
+        return _Naming(self)
 
     def _check_name(self, name: str) -> None:
         require(name, str, "a node's name")
-        self._document._source.check_name(name)
+        self.document._source.check_name(name)
 
     def _splice(self, where: slice, new: Sequence[Value]) -> None:
         with self._editing():
-            version = self._document.version
-            self._set_content(spliced_content(self._parent_name(), self._name, self._content(), where, new, version))
+            old = self._content()
+            if not (content := replaced_content(old, where, new)):
+                content = spliced_content(self._parent_name(), self.name, old, where, new, self.document.version)
+            self._set_content(content)
 
     def _set_content(self, content: Content) -> None:
-        old = self._content()
+        old, before = self._content(), self._current_state()
         if same_content(content, old):
             return
-        if content.is_array and not old.is_array and (self._has_block() or self.has_children):
+        is_array, kept, patch = content.is_array, None, None
+        if is_array and not old.is_array and (self._has_block() or self.has_children):
             raise FbxError("a node with a block cannot hold an array")
-        state = self._current_state()._replace(patch=None)
-        if self._decoded and self._edited and same_content(content, self._source_content()):
-            self._change(state._replace(content=None))
-        elif patch := Patch.between(self._content_in(state), content):
-            self._change(state._replace(patch=patch))
+        if self._edited and self._decoded and same_content(content, self._source_content()):
+            pass
+        elif is_array and (patch := Patch.between(self._content_in(before._replace(patch=None)), content)):
+            kept = before.content
         else:
-            self._change(state._replace(content=self._document._source.storable(content)))
+            kept = self._shelf.document._source.storable(content)
+        after = state_from((before.name, kept, before.present, before.block, patch))
+        self._shelf.document._journal.apply(Change(self, before, after))
 
     def _slot(self, index: int | None) -> int:
         require(0 if index is None else index, Integral, "`index`")
@@ -297,13 +277,13 @@ class Node:
 
     def _insert(self, draft: Draft, slot: int) -> Node:
         self._check_name(draft.name)
-        content = self._document._source.storable(draft.content or NO_VALUES)
+        content = self.document._source.storable(draft.content or NO_VALUES)
         if not self._may_have_children() and self.array_shape:
             raise FbxError("a node that holds an array cannot have children")
         if self._depth() >= MAX_DEPTH:
             raise FbxError(TOO_DEEP)
-        wants_block = draft.children is not None or schema.needs_block(self._name, draft.name, content.values)
-        child = Node(self._document, self, None)
+        wants_block = draft.children is not None or schema.needs_block(self.name, draft.name, content.values)
+        child = self._shelf.new_child(self)
         child._state = State(draft.name, content, present=False, block=wants_block and not content.is_array)
         self._children().nodes.insert(slot, child)
         child._change(child._state._replace(present=True))
@@ -313,20 +293,37 @@ class Node:
         return child
 
     def _change(self, state: State) -> None:
-        self._document._journal.apply(Change(self, self._current_state(), state))
+        self.document._journal.apply(Change(self, self._current_state(), state))
 
-    def _enter(self, state: State) -> None:
+    def _enter(self, state: State, before: State) -> None:
         """The one place where a node changes; the journal calls it to do, undo and redo."""
-        moves = state.name != self._name or state.present != self._is_present()
-        self._document._saved_states.setdefault(self, self._current_state())
-        self._document._revision += 1
-        self._edited = self._content_in(state) if state.content or state.patch else None
-        self._state, self._name = state, state.name
-        node: Node | None = self
-        while node and not node._dirty:
-            node._dirty, node = True, node._parent
-        if self._parent:
-            self._parent._children().note_change(self, moves)
+        document, parent = self._shelf.document, self._parent
+        document._saved_states.setdefault(self, before)
+        document._revision += 1
+        document._has_had_removals |= not state.present
+        self._edited = self._content_in(state) if state.patch else state.content
+        self._state, self._dirty = state, True
+        if parent:
+            parent._children().note_change(self, state.name != before.name or state.present != before.present)
+        while parent and not parent._dirty:
+            parent._children()  # whoever looks for the edits goes down these lists
+            parent._dirty, parent = True, parent._parent
+
+
+class _Naming:
+    """A class, since a generator's `with` block takes as long as the edit in it."""
+
+    __slots__ = ("_node",)
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, FbxError) and not error.place:
+            raise self._node.error(error.cause) from None
 
 
 def _as_values(values: Sequence[Value], types: str | None) -> list[Value]:

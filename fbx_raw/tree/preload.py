@@ -2,36 +2,55 @@
 
 from collections.abc import Sequence
 
+from ..codec.source import SMALLEST_INDEXED_BYTES
 from ..parallel import mapped
 from ..progress import checkpoint, listener, tracked
 from .collector import collector_paused
 from .node import Node
+from .sections import indexed
 
 _SMALLEST_THREADED_BYTES = 8192  # below this, handing the interpreter lock around costs more than it saves
+_MANY_NODES = 400
 
 
 def preload(nodes: Sequence[Node]) -> None:
     """All that is below these nodes of one document. Large values go to threads, which have ended on return."""
-    if not nodes:
-        return
-    large, waiting, content = [], list(nodes), nodes[0]._document._source.content
+    large: list[Node] = []
     with collector_paused():
+        if len(nodes) >= _MANY_NODES:
+            for holder in filter(None, {node._shelf.holder for node in nodes}):
+                indexed(holder)
+        waiting, by_section = list(nodes), dict[Node, list[Node]]()
         while waiting:
-            parent = waiting.pop()
-            parent_name = parent._record[0] if parent._record else ""
-            for node in tracked(parent.children):
-                record = node._record
-                if node._dirty or (record and record[2] < record[3]):
-                    waiting.append(node)
-                if record and node._decoded is None:
-                    if record[2] - record[1] < _SMALLEST_THREADED_BYTES:
-                        node._decoded = content(record, parent_name)
-                    else:
-                        large.append(node)
+            node = waiting.pop()
+            if section := node if indexed(node) else node._shelf.section:
+                by_section.setdefault(section, []).append(node)
+                continue
+            for child in tracked(node.children):
+                record = child._record
+                if child._dirty or (record and record[2] < record[3]):
+                    waiting.append(child)
+                if record and record[2] - record[1] >= _SMALLEST_THREADED_BYTES:
+                    large.append(child)
+                else:
+                    child._source_content()
             checkpoint()
+        for section, members in by_section.items():
+            if shelf := indexed(section):
+                large += [node for node in shelf.decode_small(shelf.rows_below(members)) if node.exists]
     # A thread has no checkpoints, so a host that wants to pause gets them one by one.
     if listener.get():
         for node in large:
             node._source_content()
     else:
-        mapped(Node._source_content, large)
+        mapped(Node._source_content, [node for node in large if node._decoded is None])
+
+
+def preloaded_children(section: Node) -> list[Node]:
+    """If they are many, their own values are decoded together. One that is damaged raises only when it is read."""
+    record, source = section._record, section.document._source
+    if record and record[3] - record[2] >= SMALLEST_INDEXED_BYTES:
+        known = section._child_list.nodes if section._child_list else source.first_children(record, _MANY_NODES)
+        if len(known) >= _MANY_NODES and (shelf := indexed(section)):
+            shelf.decode_small(shelf.top_rows)
+    return section.children

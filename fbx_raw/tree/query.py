@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..codec.source import Needle, needle_for
 from ..errors import require
 from ..progress import tracked
-from .children import may_hold
+from .children import among, may_hold
 from .paths import PathStep, parse_path
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
 
 def possibly_holding(start: Node, marks: Sequence[bytes]) -> Iterator[Node]:
     """At least the nodes whose name, strings or raw data are stored with one of the marks, and all that were edited."""
-    return _at_offsets(start, start._document._source.offsets_of(marks))
+    return _at_offsets(start, start.document._source.offsets_of(marks))
 
 
 def _at_offsets(parent: Node, offsets: list[int]) -> Iterator[Node]:
@@ -78,10 +78,10 @@ def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[Needle], pe
 
 
 def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: Needle) -> Iterator[Node]:
-    for child in tracked(parent.children):
+    for child in among(parent.children, needle, any_case=True):
         if not may_hold(child, needle, below=True, any_case=True):
             continue
-        if text in fold(child._name) or (
+        if text in fold(child.name) or (
             may_hold(child, needle, any_case=True)
             and any(isinstance(value, str) and text in fold(value) for value in child._small_values())
         ):

@@ -99,7 +99,7 @@ def _edit(node: Node, address: tuple[int, ...]) -> UnsavedEdit | None:
 
 
 def _saved_state(node: Node) -> State:
-    return node._document._saved_states.get(node) or node._current_state()
+    return node.document._saved_states.get(node) or node._current_state()
 
 
 class _Place(NamedTuple):

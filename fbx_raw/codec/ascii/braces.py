@@ -35,6 +35,11 @@ class Braces:
         self._openings = positions[is_open].data
         self._closings = partners[is_open].data
 
+    def pairs_between(self, start: int, end: int) -> tuple[Array, Array]:
+        """The opening braces there, and their partners."""
+        span = slice(bisect_left(self._openings, start), bisect_left(self._openings, end))
+        return np.asarray(self._openings[span]), np.asarray(self._closings[span])
+
     def closing(self, opening: int) -> int:
         return int(self._closings[bisect_left(self._openings, opening)])
 

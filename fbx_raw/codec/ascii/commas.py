@@ -8,6 +8,7 @@ from .. import schema
 from ..records import Value
 from ..types import REAL_CODES, is_number
 
+UNCOUNTED = ("Key", "Alphas")  # known nodes that may have any number of reals
 _POINTED_NUMBER = re.compile(rb"(?:,|:\s)\s*-?[0-9]+\.[0-9]+\s*[,\r\n]")
 _SPLIT_NUMBER = re.compile(
     rb'"(?:Lcl \w+|Color|ColorRGB|Vector|Vector3D)"(?:,\s*"[^"]*"){1,2}(?:,\s*-?[0-9]+){4}'

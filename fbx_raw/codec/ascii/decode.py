@@ -57,7 +57,7 @@ def decode_values(
         return _counted_array(data, record, opening, known_code, version, has_commas)
     if known_code and version < schema.FIRST_VERSION_WITH_ARRAYS and body == end:
         with suppress(NotANumberError):
-            content = _array(data, values_start, body, known_code, name, version)
+            content = decode_array(data, values_start, body, known_code, name, version)
             count = 16 if name in schema.MATRICES and 16 < content.values[0].size <= 32 else 0
             if count or (known_code in "fd" and commas.is_split(data[values_start:body], has_commas)):
                 raise CommaError(start, _COMMAS, (values_start, body), count)
@@ -66,7 +66,7 @@ def decode_values(
     if values and schema.holds_raw_data(name) and (raw := _from_base64(values)) is not None:
         return Content((raw,), "R")
     content = read_content(parent_name, name, values)
-    has_no_count = content.guessed or name in ("Key", "Alphas")
+    has_no_count = content.guessed or name in commas.UNCOUNTED
     if has_no_count or content.types.endswith(_SPLIT_ENDINGS):
         numbers_start = _BEFORE_NUMBERS.match(data, values_start, body)
         span = numbers_start.end() if numbers_start else values_start, body
@@ -90,7 +90,7 @@ def _counted_array(
     name, start, body, _ = record
     span, declared = (opening.end(), body - 1), int(opening["count"])
     try:
-        content = _array(data, *span, code, name, version)
+        content = decode_array(data, *span, code, name, version)
     except NotANumberError as error:
         raise BadValueError(error.offset, f"has `{error.word}` among its numbers") from None
     size = content.values[0].size
@@ -124,7 +124,7 @@ def spells_bits(name: str, version: int, text: bytes) -> bool:
     )
 
 
-def _array(data: bytes, start: int, end: int, known_code: str | None, name: str, version: int) -> Content:
+def decode_array(data: bytes, start: int, end: int, known_code: str | None, name: str, version: int) -> Content:
     if known_code == "f" and spells_bits(name, version, data[start:end]):
         bits = parse_run(data, start, end, reals=False)
         if bits.dtype.kind == "i":

@@ -1,6 +1,6 @@
 """The values of one ASCII node as text: written anew, or as the fewest changes to the tokens it has."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -41,27 +41,32 @@ class ValueWriter:
 
     def text(self) -> bytes:
         """All that follows `Name: `."""
-        content = self.content
-        if content.types == "R" and self.name == "Content":
-            return b"," + self.style.line_end + b" " + self._token(0)
-        if not content.is_array:
-            return self._token(0) + self._tokens_from(1) if content.values else b""
-        before, line_break, after = self.array_frame()
-        return before + spelling.numbers_text(self.spelled_array(), self.needs_point, line_break) + after
+        if not self.content.is_array:
+            return self._joined(list(map(self._token, range(len(self.content.types)))))
+        (before, line_break, after), array = self.array_frame(), self.spelled(self.content.values[0])
+        return (before and before % array.size) + spelling.numbers_text(array, self.needs_point, line_break) + after
 
-    def spelled_array(self, stored_text: bytes = b"") -> Array:
-        """The array as the numbers that are written for it."""
-        array: Array = self.content.values[0]
+    def template(self, gaps: Container[int]) -> bytes:
+        """The text of values that are no array, for the `%` operator to fill in the tokens at these positions."""
+        positions = range(len(self.content.types))
+        return self._joined([b"%s" if at in gaps else self._token(at).replace(b"%", b"%%") for at in positions])
+
+    def spelled(self, array: Array, stored_text: bytes = b"") -> Array:
+        """An array of this node's type, as the numbers that are written for it."""
         as_bits = self.content.types == "f" and spells_bits(self.name, self.version, stored_text)
         return array.view("i4") if as_bits else array
 
     def array_frame(self) -> tuple[bytes, bytes, bytes]:
-        """What comes before the numbers, between their lines, and after them."""
+        """What comes before the numbers, with `%d` for their count; between their lines; and after them."""
         indent, step, line_end = self.style
         if self.version < schema.FIRST_VERSION_WITH_ARRAYS:
             return b"", self._line_break(is_run=True), b""
-        before = b"*%d {%s%sa: " % (self.content.values[0].size, line_end, indent + step)
-        return before, self._line_break(is_run=False), line_end + indent + b"}"
+        return b"*%d {" + line_end + indent + step + b"a: ", self._line_break(is_run=False), line_end + indent + b"}"
+
+    def _joined(self, tokens: list[bytes]) -> bytes:
+        if self.content.types == "R" and self.name == "Content":
+            return b"," + self.style.line_end + b" " + tokens[0]
+        return tokens[0] + self._following(1, tokens[1:]) if tokens else b""
 
     def _line_break(self, is_run: bool) -> bytes:
         """An array breaks its lines after a comma, and a run before one."""
@@ -96,9 +101,10 @@ class ValueWriter:
             return spelling.raw_tokens(value, self.name, self.style)
         return spelling.value_token(value, code, self.needs_point, like)
 
-    def _tokens_from(self, first: int) -> bytes:
-        types = self.content.types
-        tokens = [(b", " if types[at] in "SR" else b",") + self._token(at) for at in range(first, len(types))]
+    def _following(self, first: int, tokens: list[bytes]) -> bytes:
+        """The tokens from this position on, each after its comma."""
+        codes = self.content.types[first:]
+        tokens = [(b", " if code in "SR" else b",") + token for code, token in zip(codes, tokens, strict=True)]
         for at in range(NUMBERS_PER_LINE, len(tokens), NUMBERS_PER_LINE):
             tokens[at] = self._line_break(is_run=True) + tokens[at][1:]
         return b"".join(tokens)
@@ -112,7 +118,8 @@ class ValueWriter:
                     end,
                     self._token(position, data[start:end] if old.types[position] == "S" else b""),
                 )
-        yield spans[shared - 1][1], spans[-1][1], self._tokens_from(shared)
+        added = list(map(self._token, range(shared, len(self.content.types))))
+        yield spans[shared - 1][1], spans[-1][1], self._following(shared, added)
         if data[spans[-1][1] : spans[-1][1] + 1].isalpha():
             yield spans[-1][1], spans[-1][1], b" "  # only a closing quote kept the next name apart
 
@@ -125,7 +132,7 @@ class ValueWriter:
             start, end = opening.end(), end - 1
         spans, written = (
             number_spans(data, start, end),
-            self.spelled_array(data[start:end] if old.types == "f" else b""),
+            self.spelled(after, data[start:end] if old.types == "f" else b""),
         )
         shared = min(before.size, after.size)
         changed = changed_elements(before[:shared], after[:shared])

@@ -1,11 +1,13 @@
 """A whole ASCII file in the SDK's layout, from another encoding."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import repeat
 
 from .. import schema
 from ..inference import known_types
-from ..number_text import TextOutput
-from ..records import MAX_DEPTH, Chunk, Content, Draft, Entry, Removed
+from ..number_text import ArraySpeller
+from ..outline import laid_out
+from ..records import MAX_DEPTH, Alike, Chunk, Content, Entry
 from ..rewriter import Rewriter
 from ..source import Source
 from . import spelling, syntax
@@ -23,58 +25,62 @@ _ENTITY = "text cannot hold a literal &quot;, &lf; or &cr;, so here they read ba
 class AsciiRewriter(Rewriter):
     def __init__(self, source: Source | None, version: int) -> None:
         super().__init__(source, version)
-        self._out = TextOutput(spelling.DIALECT)
+        self._arrays = ArraySpeller(spelling.DIALECT)
         self._object_names = {0: b"Model::RootNode"}
         self._is_typed: dict[tuple[str, str, str, object], bool] = {}
 
     def write(self, lists: list[list[Entry]]) -> list[Chunk]:
-        self._out.put(b"; FBX %s project file\n; %s\n\n" % (spelling.dotted(self.version), b"-" * 52))
-        for entry in (entry for entries in lists for entry in entries if not isinstance(entry, Removed)):
-            if heading := spelling.HEADINGS.get(entry.name if isinstance(entry, Draft) else entry[0]):
-                self._out.put(b"\n%s\n%s\n\n" % (heading, _RULE))
-            self.write_entries([entry])
-        return self._out.finish()
+        outline = self.outline_of([entry for entries in lists for entry in entries])
+        self._arrays.finish()
+        return [
+            b"; FBX %s project file\n; %s\n\n" % (spelling.dotted(self.version), b"-" * 52),
+            *laid_out(outline, _joint),
+        ]
 
-    def piece(self, name: str, content: Content, parent_name: str, depth: int) -> Chunk:
-        """It ends before the line end, where a block would open."""
-        style, (values, types, _) = _STYLES[depth], content
-        is_typed = self._reads_back_typed(name, content, parent_name)
-        start = style.indent + name.encode() + b": "
+    def pieces(self, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]:
+        """Each ends before the line end, where a block would open."""
+        (name, content, columns), style = alike, _STYLES[depth]
+        is_typed, start = self._reads_back_typed(name, content, parent_name), style.indent + name.encode() + b": "
+        if not depth and name in spelling.HEADINGS:
+            start = b"\n%s\n%s\n\n" % (spelling.HEADINGS[name], _RULE) + start
         if content.is_array:
-            if types in "fd" and not is_typed:
-                # Widened, so that no digit depends on the type.
-                return (
-                    start + ValueWriter(name, Content((values[0].astype("f8"),), "d"), self.version, style, True).text()
-                )
-            writer = ValueWriter(name, content, self.version, style, False)
-            if name == "KeyAttrDataFloat" and (writer.spelled_array() != writer.spelled_array()).any():
-                self.remark(_PACKED, name)
-            before, line_break, after = writer.array_frame()
-            return self._out.array_piece(start + before, writer.spelled_array(), line_break, after and after + b" ")
-        if "C" in types:
-            content = with_letter_flags(content)
+            return self._array_pieces(alike, start, style, is_typed)
+        content = with_letter_flags(content)
         if not is_typed:
-            content = Content(content.values, types.replace("F", "D"))
-        text = ValueWriter(name, content, self.version, style, not is_typed).text()
-        if b"&" in text and literal_entity(content):
+            content = Content(content.values, content.types.replace("F", "D"))
+        template = start + ValueWriter(name, content, self.version, style, not is_typed).template(columns)
+        if b"&" in template and literal_entity(content):
             self.remark(_ENTITY, name)
-        if parent_name == "Objects" and types.startswith("LS"):
-            self._object_names[values[0]] = syntax.quote(values[1])[1:-1]
-        elif parent_name == "Connections" and types.count("L") == 2:
-            ends = [self._object_names.get(value, b"") for value in values if isinstance(value, int)]
-            start = b"\t\n\t;" + b", ".join(ends) + b"\n" + start
-        return start + text
+        tokens = {at: spelling.value_tokens(column, content.types[at], not is_typed) for at, column in columns.items()}
+        if parent_name == "Objects" and content.types.startswith("LS"):
+            self._note_objects(alike, tokens.get(1) or [syntax.quote(content.values[1])])
+        fillers = list(tokens.values())
+        if parent_name == "Connections" and content.types.count("L") == 2:
+            ends = [alike.column(at) for at, value in enumerate(content.values) if isinstance(value, int)]
+            fillers[:0] = [list(map(self._object_names.get, end, repeat(b""))) for end in ends]
+            template = b"\t\n\t;" + b", ".join([b"%s"] * len(ends)) + b"\n" + template
+        return map(template.__mod__, zip(*fillers, strict=True) if fillers else [()])
 
-    def put_leaf(self, piece: Chunk) -> None:
-        self._out.put(piece)
-        self._out.put(b"\n")
+    def _array_pieces(self, alike: Alike, start: bytes, style: Style, is_typed: bool) -> list[Chunk]:
+        name, arrays = alike.name, alike.column(0)
+        if alike.content.types in "fd" and not is_typed:
+            # Widened, so that no digit depends on the type.
+            wide = [Content((array.astype("f8"),), "d") for array in arrays]
+            return [start + ValueWriter(name, content, self.version, style, True).text() for content in wide]
+        writer = ValueWriter(name, alike.content, self.version, style, False)
+        (before, line_break, after), pieces = writer.array_frame(), []
+        for array in arrays:
+            spelled = writer.spelled(array)
+            if name == "KeyAttrDataFloat" and spelled is array and (array != array).any():
+                self.remark(_PACKED, name)
+            opening = start + (before and before % array.size)
+            pieces.append(self._arrays.piece(opening, spelled, line_break, after and after + b" "))
+        return pieces
 
-    def put_block(self, piece: Chunk, name: str, children: Sequence[Entry], depth: int) -> None:
-        self._out.put(piece)
-        self._out.put(b" {\n")
-        self.write_entries(children, name, depth + 1)
-        self._out.put(_STYLES[depth].indent + b"}\n")
-        self._out.tidy()
+    def _note_objects(self, alike: Alike, name_tokens: list[bytes]) -> None:
+        self._object_names.update(zip(alike.column(0), [token[1:-1] for token in name_tokens], strict=True))
+        if literal_entity(Content(("\0".join(alike.column(1)),), "S")):
+            self.remark(_ENTITY, alike.name)
 
     def _reads_back_typed(self, name: str, content: Content, parent_name: str) -> bool:
         """Whether a reader finds these types in its table. The name is checked here too, once for each kind of node."""
@@ -95,3 +101,8 @@ class AsciiRewriter(Rewriter):
             if not is_typed and not is_guessable:
                 self.remark(_UNTYPED, name)
         return is_typed
+
+
+def _joint(depth: int, has_block: bool, next_depth: int) -> bytes:
+    closings = [style.indent + b"}\n" for style in reversed(_STYLES[next_depth : depth + has_block])]
+    return b"".join([b" {\n" if has_block else b"\n", *closings])

@@ -1,12 +1,15 @@
 """Reading the nodes of an ASCII file, one child list at a time."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, partial
 
 from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
-from ..records import Content, Entry, Output, Record
+from ..arrays import Array
+from ..index import Index
+from ..records import Alike, Content, Entry, Output, Record
 from ..schema import SECTIONS, array_code
 from ..source import Source
 from . import syntax
@@ -56,6 +59,19 @@ class AsciiSource(Source):
     def children(self, record: Record) -> list[Record]:
         return self._records_between(self.block_start(record), record[3] - 1)
 
+    def first_children(self, record: Record, count: int) -> list[Record]:
+        return self._records_between(self.block_start(record), record[3] - 1, count)
+
+    def regular_index(self, holder: Record) -> Index | None:
+        from .index import index_of
+
+        return index_of(self, holder)
+
+    def alike_among(self, index: Index, rows: Array) -> Iterator[tuple[Array, Alike]]:
+        from .shapes import alike_among
+
+        return alike_among(self, index, rows)
+
     def block_start(self, record: Record) -> int:
         """The offset after the record's opening brace."""
         return syntax.matched(syntax.GAP, self.data, record[2]).end() + 1
@@ -97,7 +113,7 @@ class AsciiSource(Source):
         except BadValueError as error:
             raise self.error(error.offset, f"{record[0]} {error.cause}") from None
 
-    def _records_between(self, position: int, limit: int) -> list[Record]:
+    def _records_between(self, position: int, limit: int, most: int = -1) -> list[Record]:
         data, match_node, closing = self.data, syntax.NODE.match, self.braces.closing
         records: list[Record] = []
         while node := match_node(data, position, limit):
@@ -110,6 +126,8 @@ class AsciiSource(Source):
             records.append(
                 (syntax.unquote(name) if name[0] == 34 else to_text(name), node.start("name"), body, position)
             )
+            if len(records) == most:
+                return records
             if not len(records) % ITEMS_PER_CHECKPOINT:
                 checkpoint(position - records[0][1], limit - records[0][1])
         stray = syntax.matched(syntax.GAP, data, position).end()
@@ -147,6 +165,8 @@ def check_name(name: str) -> None:
 
 
 def with_letter_flags(content: Content) -> Content:
+    if "C" not in content.types:
+        return content
     values = list(content.values)
     for position, code in enumerate(content.types):
         if code == "C":
@@ -158,7 +178,9 @@ def with_letter_flags(content: Content) -> Content:
 
 def literal_entity(content: Content) -> str | None:
     """An escape that one of the strings holds as plain text, and that would not read back so."""
-    strings = [value for value in content.values if isinstance(value, str)]
+    strings = [value for value in content.values if isinstance(value, str) and "&" in value]
+    if not strings:
+        return None
     return next((entity for entity in syntax.ESCAPES.values() if any(entity in text for text in strings)), None)
 
 

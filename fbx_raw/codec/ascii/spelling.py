@@ -4,11 +4,14 @@ import binascii
 import re
 from typing import NamedTuple
 
+import numpy as np
+
 from ...escapes import to_bytes
 from ..arrays import Array
 from ..number_text import Dialect, number_lines
 from ..numbers import format_real
 from ..records import Value
+from ..types import ARRAY_DTYPES
 from . import syntax
 
 HEADINGS = {
@@ -26,6 +29,7 @@ _NON_FINITE = {"inf": "1.#INF", "-inf": "-1.#INF", "nan": "1.#NAN"}
 # Multiples of three, so that no piece but the last is padded and joining before decoding works too.
 _RAW_PIECE_BYTES = {"BinaryData": 2688}
 _USUAL_RAW_PIECE_BYTES = 524_286
+_FEWEST_FOR_NUMPY = 200
 _WHOLE_NUMBER = re.compile(rb"(?<![^,\s])-?[0-9]+(?![^,\s])")
 
 
@@ -47,6 +51,12 @@ def value_token(value: Value, code: str, needs_point: bool, like: bytes = b"") -
     if code == "C":
         return to_bytes(value)
     return _real_token(value, code == "F", needs_point) if code in "FD" else b"%d" % value
+
+
+def value_tokens(values: list[Value], code: str, needs_point: bool) -> list[bytes]:
+    if code not in "ILFD" or len(values) < _FEWEST_FOR_NUMPY:
+        return [value_token(value, code, needs_point) for value in values]
+    return numbers_text(np.array(values, ARRAY_DTYPES[code.lower()]), needs_point, b",").split(b",")
 
 
 def raw_tokens(raw: bytes, name: str, style: Style) -> bytes:

@@ -1,8 +1,11 @@
 """The value bytes of one new or edited binary record."""
 
+from collections.abc import Iterable
+from itertools import repeat
+
 from ...escapes import to_bytes
 from .. import schema
-from ..records import NO_VALUES, Content, Draft, Value
+from ..records import NO_VALUES, Alike, Content, Draft, Value
 from ..types import keeps_value
 from . import names
 from .decode import read_values
@@ -27,10 +30,23 @@ def encode_values(source: BinarySource, draft: Draft, content: Content, parent_n
     return _encode_scalars(layout, draft.name, content, parent_name, old, stored)
 
 
-def encode_new_values(layout: Layout, name: str, content: Content, parent_name: str) -> tuple[int, bytes]:
+def encode_new_values(layout: Layout, alike: Alike, parent_name: str) -> Iterable[tuple[int, bytes]]:
+    """The value count and bytes of each of these records."""
+    name, content, columns = alike
     if content.is_array:
-        return _encode_array(content, layout, None)
-    return _encode_scalars(layout, name, content, parent_name, NO_VALUES, [])
+        return [_encode_array(each, layout, None) for each in alike.contents()]
+    if not columns:
+        return [_encode_scalars(layout, name, content, parent_name, NO_VALUES, [])]
+    stored = []
+    for at, code in enumerate(content.types):
+        is_name = code == "S" and schema.holds_object_name(parent_name, name, content.values, at)
+        if at not in columns:
+            stored.append([_encode_value(content.values[at], code, layout, is_name)] * alike.size)
+        elif code == "S":
+            stored.append([_encode_value(value, code, layout, is_name) for value in columns[at]])
+        else:
+            stored.append(list(map(code.encode().__add__, map(layout.numbers[code].pack, columns[at]))))
+    return zip(repeat(len(stored)), map(b"".join, zip(*stored, strict=True)))
 
 
 def _encode_scalars(
@@ -41,14 +57,14 @@ def _encode_scalars(
         if stored and keeps_value(old, content, position):
             pieces.append(stored[position])
             continue
-        if code == "S" and "::" in value:
+        if code != "S" or "::" not in value:
+            is_name = False
+        elif old.types[position : position + 1] == "S" and "::" in old.values[position]:
             # The string that stood here knows best how this file stores it.
-            if old.types[position : position + 1] == "S" and "::" in old.values[position]:
-                is_turned = stored[position][5:] != to_bytes(old.values[position])
-            else:
-                is_turned = schema.holds_object_name(parent_name, name, content.values, position)
-            value = names.to_stored(value) if is_turned else value
-        pieces.append(code.encode() + _payload(value, code, layout))
+            is_name = stored[position][5:] != to_bytes(old.values[position])
+        else:
+            is_name = schema.holds_object_name(parent_name, name, content.values, position)
+        pieces.append(_encode_value(value, code, layout, is_name))
     return len(pieces), b"".join(pieces)
 
 
@@ -61,10 +77,12 @@ def _encode_array(content: Content, layout: Layout, old_encoding: int | None) ->
     return 1, encode_array(array, content.types, layout, old_encoding)
 
 
-def _payload(value: Value, code: str, layout: Layout) -> bytes:
+def _encode_value(value: Value, code: str, layout: Layout, is_name: bool) -> bytes:
+    if code == "S":
+        raw = to_bytes(names.to_stored(value) if is_name and "::" in value else value)
+        return b"S" + layout.u32.pack(len(raw)) + raw
+    if code == "R":
+        return b"".join([b"R", layout.u32.pack(len(value)), value])
     if code == "C":
-        return to_bytes(value)
-    if code in "SR":
-        raw = to_bytes(value) if code == "S" else value
-        return layout.u32.pack(len(raw)) + raw
-    return bytes([value % 256]) if code == "Z" else layout.numbers[code].pack(value)
+        return b"C" + to_bytes(value)
+    return code.encode() + (bytes([value % 256]) if code == "Z" else layout.numbers[code].pack(value))

@@ -1,109 +1,116 @@
-"""Where all the records are, as numpy columns, for work on a whole file that needs no object for each node."""
-
-from collections.abc import Sequence
+"""Finding all the records of a binary file at once."""
 
 import numpy as np
 
-from ...escapes import to_bytes
-from ...progress import checkpoint, spans, tracked
+from ...errors import FbxError
+from ...progress import checkpoint
 from ..arrays import Array
+from ..index import Index
+from ..records import MAX_DEPTH, TOO_DEEP, Record
 from ..types import ARRAY_DTYPES
 from .source import BinarySource
 
-_FEWEST_LISTS_FOR_NUMPY = 48  # below this, a round of numpy calls costs more than a plain loop
-_SCANNED_BYTES = 1 << 18
-_IS_ARRAY_CODE = np.isin(np.arange(256), list("".join(ARRAY_DTYPES).encode()))
+_FEWEST_LISTS_FOR_NUMPY = 256  # below this, a round of numpy calls costs more than a plain loop
+_ARRAY_CODES = np.array([octet * (chr(octet) in ARRAY_DTYPES) for octet in range(256)])
+
+
+def index_of(source: BinarySource, holder: Record) -> Index | None:
+    """None unless every block is closed in the usual way."""
+    null_size, fields = source.layout.record.size, fields_in(source.data, field_dtype(source))
+    starts = find_records(source, np.array([holder[2]]), np.array([holder[3]]), MAX_DEPTH)
+    if not starts.size:
+        return None
+    firsts, bodies = value_spans(source, starts)
+    ends = np.maximum(fields[starts].astype(np.int64), bodies)  # a leaf may lack its end offset
+    has_block = bodies < ends
+    block_ends = np.append(ends[has_block], holder[3])
+    closed = np.bincount(np.searchsorted(starts, block_ends), minlength=starts.size + 1)[1:]  # after each record
+    if (np.append(starts[1:], holder[3]) - bodies != closed * null_size).any():
+        return None
+    if fields[block_ends - null_size].any() or np.frombuffer(source.data, np.uint8)[block_ends - 1].any():
+        return None
+    steps, name_starts = has_block - closed, starts + null_size
+    depths = steps.cumsum() - steps
+    return Index(source.data, holder[0], (starts, bodies, ends), depths, (name_starts, firsts - name_starts))
 
 
 def with_relative_ends(source: BinarySource) -> bytearray:
-    starts, data = _all_records(source), bytearray(source.data)
+    starts, data = all_records(source), bytearray(source.data)
     ends = fields_in(data, field_dtype(source))
     ends[starts] = np.maximum(ends[starts].astype(np.int64) - starts, 0)
     return data
 
 
-def records_holding(source: BinarySource, marks: Sequence[bytes]) -> list[int]:
-    """The starts of those with a mark in their name, strings or raw data."""
-    starts, layout, octets = _all_records(source), source.layout, np.frombuffer(source.data, np.uint8)
-    if not starts.size:
-        return []
-    firsts = starts + layout.record.size + octets[starts + (layout.record.size - 1)]
-    bodies = firsts + fields_in(source.data, field_dtype(source))[starts + 2 * layout.field_size].astype(np.int64)
-    limits = np.where(_IS_ARRAY_CODE[octets.take(firsts, mode="clip")], firsts, bodies)
-    found = np.zeros(starts.size, bool)
-    for span in spans(octets.size, _SCANNED_BYTES):
-        first, last = np.searchsorted(starts, [span.start, span.stop], "right") - 1
-        if first == last and limits[first] <= span.start:
-            continue  # inside one array
-        for mark in marks:
-            if len(mark) > 1 and source.data.find(mark, span.start, span.stop + len(mark)) < 0:
-                continue
-            offsets = np.flatnonzero(octets[span] == mark[0]) + span.start
-            for position, octet in enumerate(mark[1:], 1):
-                offsets = offsets[octets.take(offsets + position, mode="clip") == octet]
-            rows = np.searchsorted(starts, offsets, "right") - 1
-            found[rows[(offsets >= starts[rows] + layout.record.size) & (offsets < limits[rows])]] = True
-    # Most of these only have a number with such a byte in it.
-    rows = np.flatnonzero(found)
-    return [
-        start
-        for start, first, body in tracked(np.stack([starts[rows], firsts[rows], bodies[rows]], 1).tolist())
-        if _holds(source, start, first, body, marks)
-    ]
-
-
-def _holds(source: BinarySource, start: int, first: int, body: int, marks: Sequence[bytes]) -> bool:
-    name = source.data[start + source.layout.record.size : first]
-    values = source.decode((name.decode("latin-1"), start, body, body), "").values
-    texts = [
-        to_bytes(value) if isinstance(value, str) else value for value in values if isinstance(value, (str, bytes))
-    ]
-    whole = b"\0".join([name, *texts])
-    return any(mark in whole for mark in marks)
-
-
-def _all_records(source: BinarySource) -> Array:
+def all_records(source: BinarySource) -> Array:
     return find_records(source, *np.array([(top.start, top.records_end) for top in source.lists], np.int64).T)
 
 
-def find_records(source: BinarySource, positions: Array, limits: Array) -> Array:
+def find_records(source: BinarySource, positions: Array, limits: Array, most_levels: int | None = None) -> Array:
     """The sorted start offsets of all records, at any depth, in runs of siblings from `positions` to `limits`.
 
     Each round takes one step along every open list at once, and opens the lists of the blocks it passed.
     """
-    layout = source.layout
-    head_size = layout.record.size
-    fields = fields_in(source.data, field_dtype(source))
-    octets = np.frombuffer(source.data, np.uint8)
-    found = [np.empty(0, np.int64)]
+    head_size, fields = source.layout.record.size, fields_in(source.data, field_dtype(source))
+    found, levels = [np.empty(0, np.int64)], 0
     while positions.size:
         checkpoint()
         if positions.size < _FEWEST_LISTS_FOR_NUMPY:
-            starts, bodies, ends = _follow_lists(source, positions, limits)
-            positions = limits = starts[:0]
-        else:
-            has_room = positions + head_size <= limits
-            starts, limits = positions[has_room], limits[has_room]
-            ends = fields[starts].astype(np.int64)
-            name_lengths = octets[starts + (head_size - 1)]
-            value_bytes = fields[starts + 2 * layout.field_size].astype(np.int64)
-            bodies = starts + head_size + name_lengths + value_bytes
-            is_plain = (value_bytes >= 0) & (value_bytes < ends) & (bodies <= ends) & (ends <= limits)
-            if not is_plain.all():
-                # The plain loop alone knows irregular records, and how to word the error for damaged ones.
-                is_odd = ~is_plain & ((ends != 0) | (name_lengths != 0))
-                odd = _follow_lists(source, starts[is_odd], limits[is_odd])
-                starts, bodies, ends, limits = (
-                    np.concatenate([column[is_plain], extra])
-                    for column, extra in zip((starts, bodies, ends, limits), (*odd, odd[2]), strict=True)
-                )
-            has_sibling = ends + head_size < limits
-            positions, limits = ends[has_sibling], limits[has_sibling]
+            positions, limits = _cut_up(source, positions, limits)
+            levels += 1
+            if most_levels and levels > most_levels:
+                raise FbxError(TOO_DEEP)
+        has_room = positions + head_size <= limits
+        starts, limits = positions[has_room], limits[has_room]
+        ends, (firsts, bodies) = fields[starts].astype(np.int64), value_spans(source, starts)
+        is_plain = (firsts <= bodies) & (bodies <= ends) & (ends <= limits)
+        if not is_plain.all():
+            # The plain loop alone knows irregular records, and how to word the error for damaged ones.
+            is_odd = ~is_plain & ((ends != 0) | (firsts != starts + head_size))
+            odd = _follow_lists(source, starts[is_odd], limits[is_odd])
+            starts, bodies, ends, limits = (
+                np.concatenate([column[is_plain], extra])
+                for column, extra in zip((starts, bodies, ends, limits), (*odd, odd[2]), strict=True)
+            )
         found.append(starts)
-        has_children = bodies + head_size < ends
-        positions = np.concatenate([positions, bodies[has_children]])
-        limits = np.concatenate([limits, ends[has_children]])
+        has_sibling, has_children = ends + head_size < limits, bodies + head_size < ends
+        positions = np.concatenate([ends[has_sibling], bodies[has_children]])
+        limits = np.concatenate([limits[has_sibling], ends[has_children]])
     return np.sort(np.concatenate(found), kind="stable")
+
+
+def value_spans(source: BinarySource, starts: Array) -> tuple[Array, Array]:
+    """Where the values of these records start and end."""
+    layout = source.layout
+    firsts = starts + layout.record.size
+    firsts += np.frombuffer(source.data, np.uint8)[firsts - 1]
+    return firsts, firsts + fields_in(source.data, field_dtype(source))[starts + 2 * layout.field_size].astype(np.int64)
+
+
+def array_codes(source: BinarySource, starts: Array) -> Array:
+    """The type code of each record whose one value is an array, and 0 for the others."""
+    firsts, bodies = value_spans(source, starts)
+    counts = fields_in(source.data, field_dtype(source))[starts + source.layout.field_size]
+    codes = _ARRAY_CODES[np.frombuffer(source.data, np.uint8).take(firsts, mode="clip")]
+    return np.where((counts == 1) & (bodies - firsts > source.layout.array.size), codes, 0)
+
+
+def _cut_up(source: BinarySource, positions: Array, limits: Array) -> tuple[Array, Array]:
+    """The lists as shorter ones, mostly of one record. Only the links are read here; the round checks the rest."""
+    data, read_end, head_size = source.data, source.layout.end_offset.unpack_from, source.layout.record.size
+    starts: list[int] = []
+    lasts = []
+    for position, last_start in zip(positions.tolist(), (limits - head_size).tolist(), strict=True):
+        starts.append(position)
+        while position < last_start:
+            (end,) = read_end(data, position)
+            if not position + head_size <= end < last_start:
+                break
+            starts.append(position := end)
+        lasts.append(len(starts) - 1)
+    cut = np.array(starts, np.int64)
+    cut_limits = np.roll(cut, -1)
+    cut_limits[lasts] = limits
+    return cut, cut_limits
 
 
 def _follow_lists(source: BinarySource, positions: Array, limits: Array) -> tuple[Array, Array, Array]:

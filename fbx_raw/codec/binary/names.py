@@ -9,9 +9,11 @@ SEPARATOR = "\0\1"
 
 
 def from_stored(parent_name: str, node_name: str, values: Sequence[Value]) -> str:
-    """The last of a node's values so far, a string with the separator, as it reads in both encodings."""
+    """The last of a node's values so far, a string, as it reads in both encodings."""
     text: str = values[-1]
-    name, _, object_class = text.rpartition(SEPARATOR)
+    name, separator, object_class = text.rpartition(SEPARATOR)
+    if not separator:
+        return text
     # In a user's text, and in the binary data that some writers keep in strings, the two bytes mean nothing.
     looks_like_name = node_name not in PROPERTY_HEADS and (name + object_class).isprintable()
     if looks_like_name or holds_object_name(parent_name, node_name, values, len(values) - 1):

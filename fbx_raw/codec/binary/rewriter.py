@@ -1,17 +1,23 @@
 """A whole binary file, from another encoding or in another version."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable
+
+import numpy as np
 
 from ...errors import FbxError
 from ...escapes import to_bytes
-from ..records import Chunk, Content, Draft, Entry, Record, Removed
+from ...progress import tracked
+from ..index import Index, rows_after
+from ..outline import Outline, laid_out
+from ..records import Alike, Chunk, Draft, Entry, Record, Removed
 from ..rewriter import Rewriter
 from ..source import Source
 from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
 from .encode import encode_new_values
 from .footer import moved_footer, new_footer
-from .layout import HEADER_SIZE, Layout, header_for
+from .index import fields_in
+from .layout import Layout, header_for
 from .source import BinarySource, check_name
 
 
@@ -21,51 +27,63 @@ class BinaryRewriter(Rewriter):
     def __init__(self, source: Source | None, version: int) -> None:
         super().__init__(source, version)
         self._binary = source if isinstance(source, BinarySource) else None
-        self._out = bytearray(header_for(version, self._binary.layout.order if self._binary else "<"))
-        self._layout = Layout(bytes(self._out[:HEADER_SIZE]))
+        self._header = header_for(version, self._binary.layout.order if self._binary else "<")
+        self._layout = Layout(self._header)
 
     def write(self, lists: list[list[Entry]]) -> list[Chunk]:
-        out, source = self._out, self._binary
+        source, chunks = self._binary, list[Chunk]([self._header])
         footer = source.lists[0].footer if source and source.encoding == "binary" else None
         for number, entries in enumerate(lists):
-            start = len(out)
+            start = sum(map(len, chunks))
             try:
-                self.write_entries(entries)
+                chunks.append(self._laid_out(self.outline_of(entries), start))
             except struct.error:
                 raise FbxError(self._layout.too_large) from None
-            out += self._layout.null_record
+            end = start + len(chunks[-1])
             if source and footer:
-                out += moved_footer(source.data, self._layout, footer, len(out), 0, self.version)
-                out += source.data[footer.end :]
+                chunks += [
+                    moved_footer(source.data, self._layout, footer, end, 0, self.version),
+                    source.data[footer.end :],
+                ]
             else:
                 made_from = footer_id(self._creation_time(entries))
-                out += new_footer(self._layout, made_from, self.version, len(out), start if number else None)
-        return [out]
+                chunks.append(new_footer(self._layout, made_from, self.version, end, start if number else None))
+        return chunks
+
+    def pieces(self, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]:
+        check_name(alike.name)
+        name, stored = alike.name.encode(), encode_new_values(self._layout, alike, parent_name)
+        return [self._record(name, count, values) for count, values in stored]
 
     def piece_of_record(self, record: Record, parent_name: str, depth: int) -> Chunk:
         if self._binary is None:
             return super().piece_of_record(record, parent_name, depth)
         count, start = self._binary.layout.values_of(self._binary.data, record)
-        return self._without_end(to_bytes(record[0]), count, memoryview(self._binary.data)[start : record[2]])
+        return self._record(to_bytes(record[0]), count, memoryview(self._binary.data)[start : record[2]])
 
-    def piece(self, name: str, content: Content, parent_name: str, depth: int) -> Chunk:
-        check_name(name)
-        return self._without_end(name.encode(), *encode_new_values(self._layout, name, content, parent_name))
+    def pieces_of_index(self, index: Index) -> list[Chunk]:
+        if self._binary is None:
+            return super().pieces_of_index(index)
+        return [self.piece_of_record(index[row], "", 0) for row in tracked(range(len(index)))]
 
-    def put_leaf(self, piece: Chunk) -> None:
-        out, end = self._out, self._layout.end_offset
-        out += end.pack(len(out) + end.size + len(piece))
-        out += piece
+    def _record(self, name: bytes, count: int, values: Chunk) -> bytes:
+        """Without its end offset."""
+        return self._layout.record.pack(0, count, len(values), len(name)) + name + values
 
-    def put_block(self, piece: Chunk, name: str, children: Sequence[Entry], depth: int) -> None:
-        out, start = self._out, len(self._out)
-        self.put_leaf(piece)
-        self.write_entries(children, name, depth + 1)
-        out += self._layout.null_record
-        self._layout.end_offset.pack_into(out, start, len(out))
-
-    def _without_end(self, name: bytes, count: int, values: Chunk) -> bytes:
-        return self._layout.record.pack(0, count, len(values), len(name))[self._layout.field_size :] + name + values
+    def _laid_out(self, outline: Outline, start: int) -> bytearray:
+        """The list with its closing null record, for this place in the file."""
+        null, (pieces, depths, has_block) = self._layout.null_record, outline
+        closed = depths + has_block - outline.next_depths  # how many blocks end after each piece
+        out = bytearray().join(
+            [*laid_out(outline, lambda depth, block, following: null * (depth + block - following)), null]
+        )
+        if start + len(out) >= 1 << 8 * self._layout.field_size:
+            raise FbxError(self._layout.too_large)
+        offsets = np.append(0, np.cumsum(np.fromiter(map(len, pieces), np.int64) + closed * len(null)))
+        afters = rows_after(depths)
+        ends = start + offsets[afters] - (depths - np.append(depths, 0)[afters]) * len(null)
+        fields_in(out, np.dtype(self._layout.end_offset.format))[offsets[:-1]] = ends
+        return out
 
     def _creation_time(self, entries: list[Entry]) -> str:
         for entry in entries:

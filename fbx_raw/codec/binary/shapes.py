@@ -1,57 +1,99 @@
-"""Records that differ only in their numbers, as most properties and connections do, are read with one `unpack`."""
+"""Many binary records at once. One is decoded, and those that differ from it only in their numbers are read as a table.
 
-import re
-import struct
-from typing import TypeAlias
+What is not recognised here is left to the plain decoder, which also words the errors.
+"""
 
-from ..records import Content, Record, Value, content_from
-from .decode import decode_values, read_values
-from .layout import Layout
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from ...errors import FbxError
+from ...escapes import to_text
+from ..arrays import Array
+from ..batches import FEWEST_ALIKE
+from ..index import Index
+from ..records import Alike, Content, Value
+from ..repeats import grouped, stretches
+from . import names
+from .arrays import decode_array
+from .decode import read_values
+from .index import array_codes
+from .source import BinarySource
 
 _LONGEST_BYTES = 512
-_MOST_SHAPES = 20_000
-_MOST_FORMS = 8  # of one name and length
-_NUMBERS_AMID_STRINGS = re.compile("S*([ILFD]+)S*")
-
-# By all the bytes around the numbers: the values before them, those after them, and the types.
-_Shapes: TypeAlias = dict[tuple[bytes, ...], tuple[tuple[Value, ...], tuple[Value, ...], str]]
+_MOST_MISSES = 4
 
 
-class ShapeReader:
-    def __init__(self, data: bytes, layout: Layout) -> None:
-        self._data, self._layout, self._skipped = data, layout, layout.field_size
-        self._forms: dict[tuple[str, str, int], list[tuple[struct.Struct, _Shapes]]] = {}
-        self._room = _MOST_SHAPES
+def alike_among(source: BinarySource, index: Index, rows: Array) -> Iterator[tuple[Array, Alike]]:
+    codes, lengths = array_codes(source, index.starts[rows]), index.bodies[rows] - index.starts[rows]
+    for group in grouped(codes, FEWEST_ALIKE):
+        with suppress(FbxError):
+            if code := codes[group[0]]:
+                yield rows[group], _arrays(source, index, rows[group], chr(code))
+                continue
+            for same in grouped(lengths[group], FEWEST_ALIKE):
+                if (length := int(lengths[group[same[0]]])) <= _LONGEST_BYTES:
+                    yield from _shapes(source, index, rows[group[same]], length)
 
-    def decode(self, record: Record, parent_name: str) -> Content:
-        """The same as `decode_values`."""
-        name, start, body, _ = record
-        for form, shapes in self._forms.get((parent_name, name, body - start), ()):
-            fields = form.unpack_from(self._data, start + self._skipped)
-            if shape := shapes.get(fields[::2]):
-                return content_from((shape[0] + fields[1::2] + shape[1], shape[2], False))
-        content = decode_values(self._data, self._layout, record, parent_name)
-        # Each object has a name of its own, so its shape would never come again.
-        if self._room and parent_name != "Objects" and body - start <= _LONGEST_BYTES and content.types.isupper():
-            self._learn(record, parent_name, content)
-        return content
 
-    def _learn(self, record: Record, parent_name: str, content: Content) -> None:
-        match = _NUMBERS_AMID_STRINGS.fullmatch(content.types)
-        if match is None:
+def _arrays(source: BinarySource, index: Index, rows: Array, code: str) -> Alike:
+    data, layout, record = source.data, source.layout, index[int(rows[0])]
+    headers = index.starts[rows] + (layout.values_of(data, record)[1] - record[1] + 1)
+    arrays: list[Value] = []
+    for header, body in zip(headers.tolist(), index.bodies[rows].tolist(), strict=True):
+        array, end = decode_array(data, layout, header, body, code)
+        if end != body:
+            raise FbxError("has more than an array")
+        arrays.append(array)
+    return Alike(record[0], Content((arrays[0],), code), {0: arrays})
+
+
+def _shapes(source: BinarySource, index: Index, rows: Array, length: int) -> Iterator[tuple[Array, Alike]]:
+    """The records have one length. A null record follows somewhere, so whole words can be read."""
+    table, misses = stretches(source.data, index.starts[rows], length + -length % 8), 0
+    while rows.size >= FEWEST_ALIKE and misses < _MOST_MISSES:
+        sample = rows.size // 2  # the commoner a shape, the likelier it is met
+        record, parent_name = index[int(rows[sample])], index.parent_name(int(rows[sample]))
+        content = source.decode(record, parent_name)
+        if not content.types.isupper() or "R" in content.types:
             return
-        name, start, body, _ = record
-        ends = read_values(self._data, self._layout, record, parent_name)[2]
-        letters, position = self._layout.order, start + self._skipped
-        for code, end in zip(match[1], ends[match.start(1) :], strict=False):
-            number = self._layout.numbers[code]
-            letters, position = f"{letters}{end - number.size - position}s{number.format[1]}", end
-        letters += f"{body - position}s"
-        forms = self._forms.setdefault((parent_name, name, body - start), [])
-        if len(forms) < _MOST_FORMS and all(form.format != letters for form, _ in forms):
-            forms.append((struct.Struct(letters), {}))
-        for form, shapes in forms:
-            if form.format == letters:
-                around = form.unpack_from(self._data, start + self._skipped)[::2]
-                shapes[around] = content.values[: match.start(1)], content.values[match.end(1) :], content.types
-        self._room -= 1
+        ends = [end - record[1] for end in read_values(source.data, source.layout, record, parent_name)[2]]
+        fields = _free_fields(source, content, ends, parent_name)
+        mask = np.zeros(table.shape[1], np.uint8)
+        mask[source.position_bytes : length] = 0xFF
+        for field in fields.values():
+            mask[field] = 0
+        words = table.view(np.uint64)
+        differs = ((words ^ words[sample]) & mask.view(np.uint64)).any(1)
+        if fields and rows.size - np.count_nonzero(differs) >= FEWEST_ALIKE:
+            members = table[~differs]
+            columns = {at: _column(source, members[:, field], content.types[at]) for at, field in fields.items()}
+            for at in (at for at in columns if content.types[at] == "S"):
+                columns[at] = [
+                    names.from_stored(parent_name, record[0], (*content.values[:at], text)) for text in columns[at]
+                ]
+            yield rows[~differs], Alike(record[0], content, columns)
+        else:
+            misses += 1
+        rows, table = rows[differs], table[differs]
+
+
+def _free_fields(source: BinarySource, content: Content, ends: list[int], parent_name: str) -> dict[int, slice]:
+    """By position, the bytes in which records of one shape may differ: their numbers, and an object's name."""
+    fields = {
+        at: slice(ends[at] - source.layout.numbers[code].size, ends[at])
+        for at, code in enumerate(content.types)
+        if code in "ILFD"
+    }
+    if parent_name == "Objects" and content.types.startswith("LS") and content.values[1]:
+        fields[1] = slice(ends[0] + 5, ends[1])
+    return fields
+
+
+def _column(source: BinarySource, octets: Array, code: str) -> list[Value]:
+    if code == "S":
+        return list(map(to_text, octets.view(f"V{octets.shape[1]}").ravel().tolist()))
+    with np.errstate(invalid="ignore"):
+        numbers: list[Value] = octets.view(source.layout.numbers[code].format).ravel().tolist()
+    return numbers

@@ -1,22 +1,26 @@
 """Reading the records of a binary file, one child list at a time."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
-from ..records import Content, Entry, Output, Record
+from ..records import Alike, Content, Entry, Output, Record
 from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
 from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
 from ..types import ARRAY_DTYPES
+from .decode import decode_values
 from .footer import LONGEST, Footer, find_footer, footer_version, moved_footer, new_footer
 from .footer import MAGIC as FOOTER_MAGIC
 from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_header
-from .shapes import ShapeReader
+
+if TYPE_CHECKING:
+    from ..arrays import Array
+    from ..index import Index
 
 _LARGE_BLOCK_BYTES = 1 << 16
 _LONGEST_NAME_BYTES = 255
@@ -65,7 +69,6 @@ class BinarySource(Source):
         self.version = self.layout.version
         self.position_bytes = self.layout.field_size
         self._names = _Names()
-        self._shapes = ShapeReader(data, self.layout)
 
         self.lists = [self._top_list(HEADER_SIZE)]
         footer = self.lists[0].footer
@@ -87,7 +90,7 @@ class BinarySource(Source):
         return with_relative_ends(self)
 
     def offsets_of(self, marks: Sequence[bytes]) -> list[int]:
-        from .index import records_holding
+        from .marks import records_holding
 
         return records_holding(self, marks)
 
@@ -105,6 +108,19 @@ class BinarySource(Source):
             raise self._bad_record(record[1], record[3], record[3])
         return records
 
+    def first_children(self, record: Record, count: int) -> list[Record]:
+        return self.records_between(record[2], record[3], count)
+
+    def regular_index(self, holder: Record) -> "Index | None":
+        from .index import index_of
+
+        return index_of(self, holder)
+
+    def alike_among(self, index: "Index", rows: "Array") -> Iterator[tuple["Array", Alike]]:
+        from .shapes import alike_among
+
+        return alike_among(self, index, rows)
+
     def declared_array(self, record: Record) -> tuple[str, int] | None:
         count, start = self.layout.values_of(self.data, record)
         if count != 1 or record[2] - start <= self.layout.array.size or chr(self.data[start]) not in ARRAY_DTYPES:
@@ -115,9 +131,11 @@ class BinarySource(Source):
         check_name(name)
 
     def storable(self, content: Content) -> Content:
-        if any(isinstance(value, bytes) and len(value) > _LARGEST_VALUE_BYTES for value in content.values):
+        if "R" in content.types and any(
+            isinstance(value, bytes) and len(value) > _LARGEST_VALUE_BYTES for value in content.values
+        ):
             raise FbxError("a binary file cannot hold a value of 4 GB or more")
-        return content._replace(guessed=False)
+        return content._replace(guessed=False) if content.guessed else content
 
     def footer_fault(self) -> tuple[int, str] | None:
         first = self.lists[0]
@@ -159,7 +177,7 @@ class BinarySource(Source):
 
         return render(self, top_level)
 
-    def records_between(self, position: int, limit: int) -> list[Record]:
+    def records_between(self, position: int, limit: int, most: int = -1) -> list[Record]:
         """Follow sibling links up to a null record or the limit."""
         data, names = self.data, self._names
         unpack, head_size = self.layout.record.unpack_from, self.layout.record.size
@@ -177,6 +195,8 @@ class BinarySource(Source):
                 end = body  # Maya has written a leaf with no end offset
             records.append((names[data[position + head_size : name_end]], position, body, end))
             position = end
+            if len(records) == most:
+                return records
             if not len(records) % ITEMS_PER_CHECKPOINT or end - body > _LARGE_BLOCK_BYTES:
                 checkpoint(position - records[0][1], limit - records[0][1])
         if any(data[position:limit]):
@@ -185,7 +205,7 @@ class BinarySource(Source):
 
     def decode(self, record: Record, parent_name: str) -> Content:
         try:
-            return self._shapes.decode(record, parent_name)
+            return decode_values(self.data, self.layout, record, parent_name)
         except FbxError as error:
             raise self.error(record[1], f"{record[0]} {error.cause}") from None
 

@@ -1,14 +1,14 @@
 """A whole file as JSON, one node a line."""
 
 import json
-from collections.abc import Sequence
 
 import numpy as np
 
 from ..arrays import Array
-from ..number_text import Dialect, TextOutput
+from ..number_text import ArraySpeller, Dialect
 from ..numbers import format_real
-from ..records import Chunk, Content, Entry, Value
+from ..outline import laid_out
+from ..records import Alike, Chunk, Content, Entry, Value
 from ..rewriter import Rewriter
 from ..source import Source
 from .values import single_nan, to_json
@@ -28,48 +28,37 @@ def _real(number: float, single: bool) -> bytes:
 class JsonRewriter(Rewriter):
     def __init__(self, source: Source | None, version: int) -> None:
         super().__init__(source, version)
-        self._out = TextOutput(Dialect(_real, b"-0.0"))
-        self._separator = b"\n"
+        self._arrays = ArraySpeller(Dialect(_real, b"-0.0"))
 
     def write(self, lists: list[list[Entry]]) -> list[Chunk]:
         made_from = self.source.fbx_encoding if self.source else "ascii"
         head = {"format": "fbx-raw", "format_version": FORMAT, "version": self.version, "made_from": made_from}
-        self._out.put(_encode(head).removesuffix("}").encode())
+        chunks: list[Chunk] = [_encode(head).removesuffix("}").encode()]
         for key, entries in zip(LIST_KEYS, lists, strict=False):
-            self._out.put(b', "%s": [' % key.encode())
-            self._separator = b"\n"
-            self.write_entries(entries)
-            self._out.put(b"\n]")
-        self._out.put(b"}\n")
-        return self._out.finish()
+            outline = self.outline_of(entries)
+            self._arrays.finish()
+            chunks += [b', "%s": [\n' % key.encode(), *laid_out(outline, _joint)]
+            chunks[-1] = bytes(chunks[-1]).removesuffix(b"\n").removesuffix(b",") + b"\n]"
+        return [*chunks, b"}\n"]
 
-    def piece(self, name: str, content: Content, parent_name: str, depth: int) -> Chunk:
+    def pieces(self, alike: Alike, parent_name: str, depth: int) -> list[Chunk]:
+        start = b"%s[%s, " % (b"\t" * depth, _encode(to_json(alike.name)).encode())
+        return [self._piece(start, content) for content in alike.contents()]
+
+    def _piece(self, start: bytes, content: Content) -> Chunk:
         """It ends inside the list of children."""
-        start = b"%s[%s, " % (b"\t" * depth, _encode(to_json(name)).encode())
         end = b', "%s", [' % content.types.encode()
         if not content.is_array:
             return start + _encode(list(map(to_json, content.values))).encode() + end
         array = content.values[0]
         if content.types == "f" and np.isnan(array).any():
             return start + _encode([_singles(array)]).encode() + end
-        return self._out.array_piece(start + b"[[", array, b",\n", b"]]" + end)
+        return self._arrays.piece(start + b"[[", array, b",\n", b"]]" + end)
 
-    def put_leaf(self, piece: Chunk) -> None:
-        self._open(piece)
-        self._out.put(b"]]")
 
-    def put_block(self, piece: Chunk, name: str, children: Sequence[Entry], depth: int) -> None:
-        self._open(piece)
-        self._separator = b"\n"
-        self.write_entries(children, name, depth + 1)
-        self._out.put(b"]]" if self._separator == b"\n" else b"\n" + b"\t" * depth + b"]]")
-        self._separator = b",\n"
-        self._out.tidy()
-
-    def _open(self, piece: Chunk) -> None:
-        self._out.put(self._separator)
-        self._out.put(piece)
-        self._separator = b",\n"
+def _joint(depth: int, has_block: bool, next_depth: int) -> bytes:
+    closings = [b"\n" + b"\t" * level + b"]]" for level in reversed(range(next_depth, depth))]
+    return b"\n" if next_depth > depth else b"".join([b"]]", *closings, b",\n"])
 
 
 def _singles(array: Array) -> list[Value]:

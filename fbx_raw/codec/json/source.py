@@ -20,10 +20,10 @@ class JsonSource(BinarySource):
     def __init__(self, text: bytes, file: str | None) -> None:
         try:
             top = _parsed(text)
-            (data,) = _as_binary(top)
+            data = b"".join(_as_binary(top))
         except FbxError as error:
             raise FbxError(error.cause, file=file, place=error.place) from None
-        super().__init__(bytes(data), file)
+        super().__init__(data, file)
         self.original = text
         self._made_from = "binary" if top.get("made_from") == "binary" else "ascii"
 

@@ -1,0 +1,108 @@
+"""All the records below one, as numpy columns, for work that needs no Python call for each."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from ..escapes import to_text
+from .arrays import Array
+from .records import MAX_DEPTH, Record
+from .repeats import first_equals
+
+
+class Index:
+    """A row for each record, in file order. The holder's own children have depth 0."""
+
+    def __init__(
+        self,
+        data: bytes,
+        holder_name: str,
+        places: tuple[Array, Array, Array],
+        depths: Array,
+        names: tuple[Array, Array],
+    ) -> None:
+        """`places` are the three offsets of the records, and `names` the starts and lengths of their names."""
+        self.data, self.holder_name, self.depths = data, holder_name, depths
+        self.starts, self.bodies, self.ends = places
+        self._name_spans = names
+        # Indexing these gives Python's integers, in a fraction of numpy's time.
+        self._starts, self._bodies, self._ends = (column.data for column in places)
+
+    def __len__(self) -> int:
+        return self.starts.size
+
+    def __getitem__(self, row: int) -> Record:
+        return self.names[row], self._starts[row], self._bodies[row], self._ends[row]
+
+    @cached_property
+    def names(self) -> list[str]:
+        kinds, spellings = self._kinds
+        names: list[str] = np.array(spellings, object)[kinds].tolist()
+        return names
+
+    @property
+    def kinds(self) -> Array:
+        """Equal for equal names."""
+        return self._kinds[0]
+
+    @cached_property
+    def parents(self) -> Array:
+        """Their rows; -1 for the holder."""
+        parents, above = np.full(len(self), -1), np.empty(0, np.int64)
+        for depth in range(int(self.depths.max()) + 1):
+            rows = np.flatnonzero(self.depths == depth)
+            if depth:
+                parents[rows] = np.repeat(above, np.diff(np.searchsorted(rows, above), append=rows.size))
+            above = rows
+        return parents
+
+    @cached_property
+    def afters(self) -> Array:
+        return rows_after(self.depths)
+
+    def settings(self, rows: Array) -> Array:
+        """Equal for records at one depth whose parents have one name, and which all have a block or none."""
+        parents = self.parents[rows]
+        settings: Array = (self.kinds[parents] * (parents >= 0) * MAX_DEPTH + self.depths[rows]) * 2
+        return settings + (self.bodies[rows] < self.ends[rows])
+
+    def parent_name(self, row: int) -> str:
+        parent = self.parents.item(row)
+        return self.holder_name if parent < 0 else self.names[parent]
+
+    def children(self, row: int) -> Iterator[int]:
+        afters = self._afters
+        child, end = row + 1, afters[row]
+        while child < end:
+            yield child
+            child = afters[child]
+
+    @cached_property
+    def _afters(self) -> memoryview:
+        return self.afters.data
+
+    @cached_property
+    def _kinds(self) -> tuple[Array, list[str]]:
+        starts, lengths = self._name_spans
+        firsts = first_equals(self.data, starts, lengths)
+        rows, kinds, numbers = (
+            np.flatnonzero(firsts == np.arange(firsts.size)),
+            np.empty_like(firsts),
+            dict[bytes, int](),
+        )
+        kinds[rows] = [
+            numbers.setdefault(self.data[start : start + length], len(numbers))
+            for start, length in zip(starts[rows].tolist(), lengths[rows].tolist(), strict=True)
+        ]
+        return kinds[firsts], list(map(to_text, numbers))
+
+
+def rows_after(depths: Array) -> Array:
+    """For each node in file order, the row that follows all the nodes below it."""
+    afters = np.arange(1, depths.size + 1)
+    for depth in range(int(depths.max(initial=0))):
+        rows = np.flatnonzero(depths <= depth)
+        is_at_depth = depths[rows] == depth
+        afters[rows[is_at_depth]] = np.append(rows[1:], depths.size)[is_at_depth]
+    return afters

@@ -1,0 +1,107 @@
+"""All the nodes of a large section, found in one go."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from ..codec.arrays import Array
+from ..codec.batches import results_for
+from ..codec.index import Index
+from ..codec.records import Content
+from ..codec.repeats import LONGEST_BYTES
+from ..errors import FbxError
+from ..progress import spans
+from .children import ChildList
+from .collector import collector_paused
+from .node import Node
+from .shelf import Shelf
+
+_NODES_AT_ONCE = 1 << 14
+
+
+class IndexedShelf(Shelf):
+    def __init__(self, section: Node, index: Index) -> None:
+        """The nodes that have been read already move here."""
+        super().__init__(section.document, section, len(index))
+        self.index = self.records = index
+        self.section = section
+        self._is_tried = np.zeros(len(index), bool)
+        self.top_rows = np.flatnonzero(index.depths == 0)
+        if section._child_list:
+            self._take_over(section._child_list, self.top_rows.tolist())
+        else:
+            section._child_list = ChildList(self._made(self.top_rows.tolist()))
+
+    @cached_property
+    def names(self) -> list[str]:  # type: ignore[override]
+        return self.index.names
+
+    def parent_of(self, row: int) -> Node | None:
+        parent = self.index.parents.item(row)
+        return self.holder if parent < 0 else self.nodes[parent] or self.nodes_at([parent])[0]
+
+    def depth_of(self, row: int) -> int:
+        return self.depth + int(self.index.depths.item(row))
+
+    def stored_parent_name(self, row: int) -> str:
+        return self.index.parent_name(row)
+
+    def children_of(self, node: Node) -> list[Node]:
+        return self.nodes_at(self.index.children(node._row))
+
+    def all_below(self, node: Node) -> Iterator[Node]:
+        """In file order, as the source has them."""
+        rows = self.rows_under(node)
+        if len(rows) < _NODES_AT_ONCE:
+            return iter(self.nodes_at(rows))
+        return chain.from_iterable(self._made(rows[span]) for span in spans(len(rows), _NODES_AT_ONCE))
+
+    def rows_under(self, node: Node) -> range:
+        return (
+            range(len(self.index)) if node is self.holder else range(node._row + 1, self.index.afters.item(node._row))
+        )
+
+    def rows_below(self, nodes: list[Node]) -> Array:
+        if self.holder in nodes:
+            return np.arange(len(self.index))
+        rows, size = np.array([node._row for node in nodes]), len(self.index) + 1
+        covers = np.bincount(rows + 1, minlength=size) - np.bincount(self.index.afters[rows], minlength=size)
+        return np.flatnonzero(covers.cumsum())
+
+    def decode_small(self, rows: Array) -> list[Node]:
+        """Returns the nodes that are large or damaged, and so are still to be decoded."""
+        source, index, decoded = self.document._source, self.index, self.decoded
+        failed = []
+
+        def of_row(row: int) -> Content | None:
+            with suppress(FbxError):
+                return decoded[row] or source.decode(index[row], index.parent_name(row))
+            failed.append(row)
+            return None
+
+        rows = rows[~self._is_tried[rows]]
+        is_large = index.bodies[rows] - index.starts[rows] > LONGEST_BYTES
+        small = rows[~is_large]
+        with collector_paused():
+            contents = results_for(source, index, small, lambda alike, _: alike.contents(), of_row)
+            if small.size == len(index):
+                decoded[:] = contents
+            else:
+                for row, content in zip(small.tolist(), contents, strict=True):
+                    decoded[row] = content
+        self._is_tried[small] = not failed
+        return self.nodes_at(sorted(failed + rows[is_large].tolist()))
+
+    def _made(self, rows: Iterable[int]) -> list[Node]:
+        with collector_paused():
+            return self.nodes_at(rows)
+
+    def _take_over(self, children: ChildList, rows: Iterable[int]) -> None:
+        for node, row in zip((node for node in children.nodes if node._record), rows, strict=True):
+            self.nodes[row], self.decoded[row] = node, node._decoded
+            node._shelf, node._row = self, row
+            if node._child_list:
+                self._take_over(node._child_list, self.index.children(row))

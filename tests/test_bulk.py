@@ -1,0 +1,119 @@
+"""Reading and converting through an index gives exactly what reading node by node does."""
+
+import random
+
+import numpy as np
+import pytest
+from builder import N, block, header, leaf, prop, settings, to_ascii, to_binary
+from bulk import assert_same_either_way, bulk_everywhere, reading
+from studio import studio
+
+import fbx_raw
+from fbx_raw.codec import repeats
+
+
+def crowd(count=60):
+    rng = np.random.default_rng(1)
+
+    def model(number):
+        place = prop("Lcl Translation", "Lcl Translation", "DDD", *rng.normal(size=2).tolist(), float(number))
+        parts = [leaf("Version", "I", 200 + number), block("Properties70", place, prop("100%", "int", "I", -number))]
+        return N(
+            "Model",
+            "LOS",
+            (number * 7**number % 10**18, f"Model::Thing é%s&{number}"[: 20 + number % 9], "Null"),
+            parts,
+        )
+
+    def curve(number):
+        size = 3 + number % 2 * 300
+        arrays = [
+            leaf("KeyTime", "l", np.arange(size) * 10**12),
+            leaf("KeyValueFloat", "f", rng.normal(size=size).astype("f4")),
+            leaf("KeyAttrDataFloat", "f", [number, 0, 0.5, 0]),
+            leaf("KeyAttrRefCount", "i", [1_234_567] * (number == 70) + [number]),
+            leaf("Mystery", "ID", number, 0.5),
+        ]
+        return N("AnimationCurve", "LOS", (number, "AnimCurve::", ""), arrays)
+
+    video = N("Video", "LOS", (10**6, "Video::a\nb", "Clip"), [leaf("Content", "R", bytes(range(200)))])
+    objects = [*map(model, range(1, count)), *map(curve, range(count, 2 * count)), video]
+    links = [leaf("C", "SLLS", "OP", number, number // 2, "d|" + "XYZ"[number % 3]) for number in range(2 * count)]
+    return [*header(), settings(), block("Objects", *objects), block("Connections", *links)]
+
+
+FILES = {
+    "binary": to_binary(crowd()),
+    "64-bit": to_binary(crowd(), 7500),
+    "big-endian": to_binary(crowd(), order=">"),
+    "ascii": to_ascii(crowd()),
+    "crlf": to_ascii(crowd()).replace(b"\n", b"\r\n"),
+    "spaces": to_ascii(crowd()).replace(b"\t", b"  ").replace(b"\n", b" ; a { comment\n\n").replace(b",", b", "),
+    "broken lines": to_ascii(crowd()).replace(b'"OP", ', b'"OP",\n').replace(b"&lf;", b"\nKey: {\n"),
+    "studio": to_binary(studio()),
+    "studio ascii": to_ascii(studio()),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_an_index_reads_and_converts_as_the_plain_reader_does(name):
+    assert_same_either_way(FILES[name])
+    with bulk_everywhere():
+        source = fbx_raw.loads(FILES[name])._source
+        assert source.index(next(record for record in source.top_level if record[0] == "Objects"))
+
+
+@pytest.mark.parametrize("name", ["binary", "ascii"])
+def test_damage_is_met_either_way(name):
+    rng, data = random.Random(3), to_binary(crowd(8)) if name == "binary" else to_ascii(crowd(8))
+    for _ in range(150):
+        at = rng.randrange(data.index(b"Objects"), len(data))
+        filler = rng.choice(
+            [b"\0", b"\1", b"\xff"] if name == "binary" else [b"", *(bytes([c]) for c in b'\n,;:"{}*e-. 7')]
+        )
+        assert_same_either_way(data[:at] + filler + data[at + 1 :], converts=False)
+
+
+@pytest.mark.parametrize("name", ["binary", "ascii"])
+def test_nodes_and_edits_from_before_the_index_stay(name):
+    def edited(document):
+        held = document.find("Objects/Model[#3]/Properties70/P")
+        held.values[4] = 9.5
+        held.parent.add("Extra", [1])
+        document.find("Objects/Model[#4]").remove()
+        document.find("Objects/Model[#5]/Version").name = "Edition"
+        assert held in list(document.walk())
+        return reading(document), fbx_raw.dumps(document)
+
+    with bulk_everywhere():
+        in_bulk = edited(fbx_raw.loads(FILES[name]))
+    assert in_bulk == edited(fbx_raw.loads(FILES[name]))
+
+
+def test_a_walk_follows_the_edits_made_on_the_way():
+    def names_met():
+        met = []
+        for node in fbx_raw.loads(FILES["binary"]).walk():
+            met.append(node.name)
+            if node.name == "Model":
+                node.find("Properties70/P").remove()
+                node.add("Tag")
+            elif node.name == "KeyTime":
+                node.parent.find("Mystery").name = "Solved"
+        return met
+
+    with bulk_everywhere():
+        in_bulk = names_met()
+    assert in_bulk == names_met()
+    assert {"Tag", "Solved"} <= set(in_bulk)
+
+
+def test_only_equal_stretches_are_taken_for_equal():
+    rng = np.random.default_rng(2)
+    data = bytes(rng.integers(0, 2, 5000, np.uint8))
+    starts, lengths, kinds = rng.integers(0, 4900, 20_000), rng.integers(1, 20, 20_000), rng.integers(0, 2, 20_000)
+    firsts = repeats.first_equals(data, starts, lengths, kinds)
+    texts = [(data[start : start + length], kind) for start, length, kind in zip(starts, lengths, kinds, strict=True)]
+    assert [texts[first] for first in firsts] == texts
+    assert (firsts[firsts] == firsts).all()
+    assert len(set(firsts)) < 1.1 * len(set(texts))
