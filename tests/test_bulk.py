@@ -36,7 +36,12 @@ def crowd(count=60):
         ]
         return N("AnimationCurve", "LOS", (number, "AnimCurve::", ""), arrays)
 
-    video = N("Video", "LOS", (10**6, "Video::a\nb", "Clip"), [leaf("Content", "R", bytes(range(200)))])
+    video = N(
+        "Video",
+        "LOS",
+        (10**6, "Video::a", "Clip"),
+        [leaf("Content", "R", bytes(range(200))), leaf("Note", "S", "a\nb")],
+    )
     objects = [*map(model, range(1, count)), *map(curve, range(count, 2 * count)), video]
     links = [leaf("C", "SLLS", "OP", number, number // 2, "d|" + "XYZ"[number % 3]) for number in range(2 * count)]
     return [*header(), settings(), block("Objects", *objects), block("Connections", *links)]
@@ -48,7 +53,7 @@ FILES = {
     "big-endian": to_binary(crowd(), order=">"),
     "ascii": to_ascii(crowd()),
     "crlf": to_ascii(crowd()).replace(b"\n", b"\r\n"),
-    "spaces": to_ascii(crowd()).replace(b"\t", b"  ").replace(b"\n", b" ; a { comment\n\n").replace(b",", b", "),
+    "spaces": to_ascii(crowd()).replace(b"\t", b"  ").replace(b"\n", b" ; a { comment\n\n").replace(b",", b" , "),
     "broken lines": to_ascii(crowd()).replace(b'"OP", ', b'"OP",\n').replace(b"&lf;", b"\nKey: {\n"),
     "studio": to_binary(studio()),
     "studio ascii": to_ascii(studio()),

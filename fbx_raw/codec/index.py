@@ -67,6 +67,13 @@ class Index:
         settings: Array = (self.kinds[parents] * (parents >= 0) * MAX_DEPTH + self.depths[rows]) * 2
         return settings + (self.bodies[rows] < self.ends[rows])
 
+    def rows_between(self, starts: Array, ends: Array) -> Array:
+        """Those of the records that start in one of these spans of the file."""
+        firsts, lasts = (
+            np.bincount(np.searchsorted(self.starts, edges), minlength=len(self) + 1) for edges in (starts, ends)
+        )
+        return np.flatnonzero((firsts - lasts).cumsum())
+
     def parent_name(self, row: int) -> str:
         parent = self.parents.item(row)
         return self.holder_name if parent < 0 else self.names[parent]

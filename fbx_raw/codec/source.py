@@ -36,12 +36,14 @@ class Source(ABC):
     top_level: list[Record]
     main_count: int  # how many of `top_level` come before the second record list of old binary files
     damage: Sequence[Damage] = ()  # of `original`, where `data` has been rebuilt from it
+    copies_runs = True  # `render` needs only the first and the last of untouched neighbours
     position_bytes = 0  # leading bytes of a record that depend on where it lies
 
     def __init__(self, data: bytes, file: str | None) -> None:
         self.data = data
         self.original = data  # the file itself, which records refer to in all encodings but JSON
         self.file = file
+        self.indexes: dict[Record, Index | None] = {}  # those that have been asked for
         self._memo: dict[tuple[str, bytes], Content] = {}
 
     @cached_property
@@ -90,16 +92,18 @@ class Source(ABC):
 
     def index(self, section: Record) -> "Index | None":
         """Of all below a top-level record. None if that is little, or irregular or damaged; then use `children`."""
-        try:
-            index = self.regular_index(section) if section[3] - section[2] >= SMALLEST_INDEXED_BYTES else None
-        except FbxError:
-            return None
-        return index if index and index.depths.max() < MAX_DEPTH - 1 else None
+        if section not in self.indexes and section[3] - section[2] >= SMALLEST_INDEXED_BYTES:
+            try:
+                index = self.regular_index(section)
+            except FbxError:
+                index = None
+            self.indexes[section] = index if index and index.depths.max() < MAX_DEPTH - 1 else None
+        return self.indexes.get(section)
 
-    def may_hold(self, start: int, end: int, needle: Needle, any_case: bool = False) -> bool:
+    def may_hold(self, start: int, end: int, needle: Needle, any_case: bool = False, has_arrays: bool = True) -> bool:
         """False when no name or string in the span can hold the text that `needle_for` was given."""
         # A long span is mostly arrays, which the caller steps over by asking about each child.
-        if end - start > _SEARCHED_SPAN_BYTES:
+        if has_arrays and end - start > _SEARCHED_SPAN_BYTES:
             return True
         span = self.data[start:end].lower() if any_case else self.data[start:end]
         for spellings in needle:
@@ -110,9 +114,9 @@ class Source(ABC):
                 return False
         return True
 
-    def offsets_of(self, marks: Sequence[bytes]) -> list[int]:
-        """Sorted, with at least one inside each record whose name, strings or raw data hold one of these as stored."""
-        return sorted(offset for mark in marks for offset in self._occurrences(mark))
+    def offsets_of(self, names: Sequence[bytes], marks: Sequence[bytes]) -> list[int]:
+        """Sorted, with at least one in each record that has one of the names, or a mark in its strings or raw data."""
+        return sorted(offset for mark in [*names, *marks] for offset in self._occurrences(mark))
 
     def _occurrences(self, mark: bytes) -> Iterator[int]:
         offset = self.data.find(mark)
@@ -126,6 +130,10 @@ class Source(ABC):
         return body == end and bool(
             schema.array_code(name, self.version) or schema.holds_raw_data(name) or self.declared_array(record)
         )
+
+    def has_comments(self) -> bool:
+        """Apart from those that the SDK writes in every file."""
+        return False
 
     def without_comments(self, written: bytes) -> bytes:
         """`written` is a file in this encoding."""
@@ -153,7 +161,8 @@ class Source(ABC):
         """The records in the block of one that has a block."""
 
     @abstractmethod
-    def first_children(self, record: Record, count: int) -> list[Record]: ...
+    def first_children(self, record: Record, count: int) -> list[Record]:
+        """At least so many, if there are."""
 
     @abstractmethod
     def regular_index(self, holder: Record) -> "Index | None": ...

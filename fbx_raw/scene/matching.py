@@ -32,10 +32,12 @@ class Matching:
         self._undecided: deque[_Candidates] = deque()
 
         self._pair(self._left(lambda network, node: network.names[node][1]), _alike, only_unique=True)
-        self._undecided.append(
-            self._left(lambda network, node: all(isinstance(tie.other, str) for tie in network.parents(node)))
-        )
+        self._undecided.append(self._left(Network.is_at_top))
         self._spread()
+        if any(
+            len(paired) == len(network.objects) for paired, network in zip(self.partners, self._networks, strict=True)
+        ):
+            return
         self._pair(self._left(), self._whole, only_unique=False)  # moved
         self._spread()
         self._pair_renamed()
@@ -71,12 +73,20 @@ class Matching:
         while self._fresh_pairs or self._undecided:
             checkpoint(len(self.partners[0]), len(self._networks[0].objects))
             if self._fresh_pairs:
-                first, second = (self._parts(side, node) for side, node in enumerate(self._fresh_pairs.popleft()))
-                if first and second:
-                    self._pair((first, second), _alike, only_unique=True)
-                    self._undecided.append((first, second))
+                self._pair_parts(*self._fresh_pairs.popleft())
             else:
                 self._decide(self._undecided.popleft())
+
+    def _pair_parts(self, one: Node, other: Node) -> None:
+        if not ((first := self._parts(0, one)) and (second := self._parts(1, other))):
+            return
+        keys = list(first.values())
+        if keys == list(second.values()) and len(set(keys)) == len(keys):  # as is usual, and leaves nothing to decide
+            for pair in zip(first, second, strict=True):
+                self._join(*pair)
+        else:
+            self._pair((first, second), _alike, only_unique=True)
+            self._undecided.append((first, second))
 
     def _parts(self, side: int, node: Node) -> dict[Node, Hashable]:
         network, paired = self._networks[side], self.partners[side]
@@ -88,6 +98,8 @@ class Matching:
 
     def _decide(self, candidates: _Candidates) -> None:
         """Among namesakes in one place: by their other connections, then their content, and at last their order."""
+        if not all(candidates := self._unpaired(candidates)):
+            return
         self._pair(candidates, self._around, only_unique=True)
         for content in self._whole_in_place, self._whole, self._below, self._own:
             if content == self._below:

@@ -49,6 +49,9 @@ class Network:
     def children(self, node: Node) -> list[Tie]:
         return [_tie_from((self._end(link[1]), link[3:])) for link in self.graph.incoming(node)]
 
+    def is_at_top(self, node: Node) -> bool:
+        return not any(isinstance(self._end(link[2]), Node) for link in self.graph.outgoing(node))
+
     def parent_model(self, node: Node) -> Node | str | None:
         """Where a model stands in the hierarchy; None if it is connected nowhere."""
         for _, _, parent, child_property, parent_property in self.graph.outgoing(node):

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import partial
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..codec.types import is_number
 from ..errors import FbxError, require
@@ -24,6 +24,7 @@ from .node_diff import NodeComparer, NodeDifference
 Kind = Literal["changed", "added", "removed", "renamed", "reparented", "connected", "disconnected", "reordered"]
 
 _MOST_OWNERS = 5
+_TIE_CHANGES: tuple[tuple[Kind, str], ...] = (("disconnected", "disconnected from"), ("connected", "connected to"))
 
 
 class Difference(NamedTuple):
@@ -110,27 +111,37 @@ class _Comparison:
         networks = self._networks
         if (name := networks[1].names[second]) != networks[0].names[first]:
             yield difference("renamed", f"renamed to {name[1]}")
-        places = [
-            network.parent_model(node) if node.name == "Model" else None
-            for network, node in zip(networks, (first, second), strict=True)
-        ]
-        if any(places) and not self._are_partners(*places):
-            old, new = (
-                self._title(side, place or "nothing").removeprefix("Model ") for side, place in enumerate(places)
-            )
-            yield difference("reparented", f"parent {old} -> {new}")
-        ties = [self._ties(side, node, places[side]) for side, node in enumerate((first, second))]
-        for side, kind, words in (0, "disconnected", "disconnected from"), (1, "connected", "connected to"):
-            for key, tie in ties[side].items():
-                if key not in ties[1 - side]:
-                    properties = " -> ".join(filter(None, tie.properties))
-                    yield difference(kind, f"{words} {self._title(side, tie.other)} {properties}".rstrip())  # type: ignore[arg-type]
+        if not self._have_same_parents(first, second):
+            yield from (difference(kind, text) for kind, text in self._parent_changes(first, second))
         if text := self._reordering(first, second):
             yield difference("reordered", text)
         for found in self._nodes.nodes(
             first, second, defaults=lambda side: networks[side].defaults((first, second)[side]).nodes
         ):
             yield _worded(self._title(0, first), found)
+
+    def _have_same_parents(self, first: Node, second: Node) -> bool:
+        """In the same order too, as most objects have."""
+        partners: Mapping[Any, Node] = self._matching.partners[0]
+        ties = [(partners.get(other, other), properties) for other, properties in self._networks[0].parents(first)]
+        return ties == self._networks[1].parents(second)
+
+    def _parent_changes(self, first: Node, second: Node) -> Iterator[tuple[Kind, str]]:
+        places = [
+            network.parent_model(node) if node.name == "Model" else None
+            for network, node in zip(self._networks, (first, second), strict=True)
+        ]
+        if any(places) and not self._are_partners(*places):
+            old, new = (
+                self._title(side, place or "nothing").removeprefix("Model ") for side, place in enumerate(places)
+            )
+            yield "reparented", f"parent {old} -> {new}"
+        ties = [self._ties(side, node, places[side]) for side, node in enumerate((first, second))]
+        for side, (kind, words) in enumerate(_TIE_CHANGES):
+            for key, tie in ties[side].items():
+                if key not in ties[1 - side]:
+                    properties = " -> ".join(filter(None, tie.properties))
+                    yield kind, f"{words} {self._title(side, tie.other)} {properties}".rstrip()
 
     def _are_partners(self, first: Node | str | None, second: Node | str | None) -> bool:
         return bool(second == (self._matching.partners[0].get(first, "") if isinstance(first, Node) else first))
@@ -148,9 +159,12 @@ class _Comparison:
         return keyed
 
     def _reordering(self, first: Node, second: Node) -> str | None:
-        orders = [network.ordered_children(node) for network, node in zip(self._networks, (first, second), strict=True)]
-        if not all(orders):
+        if not (
+            (before := self._networks[0].ordered_children(first))
+            and (after := self._networks[1].ordered_children(second))
+        ):
             return None
+        orders = before, after
         old, new = ([self._matching.number(side, node) for node in order] for side, order in enumerate(orders))
         # What both have must stand in the same places, since polygons know their material by its number.
         shared = (set(old) & set(new)) - {None}
@@ -159,11 +173,11 @@ class _Comparison:
         )
         if all(old_places[number] == new_places[number] for number in shared):
             return None
-        before, after = (
+        old_text, new_text = (
             ", ".join(network.names[node][1] for node in order)
             for network, order in zip(self._networks, orders, strict=True)
         )
-        return f"{orders[0][0].name} order {before} -> {after}"
+        return f"{orders[0][0].name} order {old_text} -> {new_text}"
 
     def _lone(self, side: int) -> Iterator[Difference]:
         """Objects that only this side has. What merely came or went with another is counted with it."""

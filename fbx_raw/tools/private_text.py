@@ -31,7 +31,11 @@ _ASSET_FOLDER = re.compile(
 
 def without_paths(text: str) -> str:
     """Each path gives way to its file's name, and a folder's to nothing."""
-    return _PATH.sub(_only_file_name, text) if "/" in text or "\\" in text else text
+    return _PATH.sub(_only_file_name, text) if has_slash(text) else text
+
+
+def has_slash(text: str) -> bool:
+    return "/" in text or "\\" in text
 
 
 def blob_without_paths(blob: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from pathlib import Path
 
 from ..codec.schema import holds_object_name
 from ..codec.stamps import USUAL_CREATION_TIME, file_id
@@ -10,21 +11,22 @@ from ..progress import tracked
 from ..scene.media import Medium, media_of
 from ..scene.media_files import without_metadata
 from ..scene.network import Network
-from ..scene.objects import FIRST_VERSION_WITH_IDS, name_of, name_position, with_name
+from ..scene.objects import FIRST_VERSION_WITH_IDS, full_names, name_of, name_position, with_name, without_class
 from ..scene.properties import value_start
 from ..scene.stored_paths import relative_path, with_slashes
 from ..tree.document import Document
 from ..tree.extent import holds_array, marked_nodes
 from ..tree.journal import Changes
 from ..tree.node import Node
-from .private_text import blob_without_paths, holds_paths, is_impersonal, user_names, without_paths
+from .private_text import blob_without_paths, has_slash, holds_paths, is_impersonal, user_names, without_paths
 from .renaming import rename_objects
 from .textures import set_distinct_paths
 
 _STAMP = {"Year": 1970, "Month": 1, "Day": 1, "Hour": 10, "Minute": 0, "Second": 0, "Millisecond": 0}
 _DATE = "01/01/1970 00:00:00.000"
 _HOLDERS = ("CreationTimeStamp", "MetaData", "SceneInfo")
-_MARKS = (b"/", b"\\", b"DateTime", b"BinaryData", b"Content")
+_BLOBS = ("BinaryData", "Content")
+_MARKS = (b"/", b"\\", b"DateTime")
 _SOURCES = ("Original|ApplicationActiveProject", "Original|ApplicationNativeFile")
 _OWN_PATHS = ("DocumentUrl", "SrcDocumentUrl", "Original|FileName", *_SOURCES)
 
@@ -34,9 +36,10 @@ def scrub(document: Document) -> Changes:
     require(document, Document, "the document")
     network = Network(document)
     media = media_of(network)
-    found = [medium for medium in media if not medium.content and medium.file_on_disk(document.path)]
+    files = [medium.file_on_disk(document.path) for medium in media]
+    found = [medium for medium, file in zip(media, files, strict=True) if file and not medium.content]
     with document.edit("Scrub", ("scrub", {})) as changes:
-        _scrub_media(document, media)
+        _scrub_media(document, media, files)
         _scrub_names(network)
         done = {node for medium in media for relative in (False, True) for node in medium.path_nodes(relative)}
         for node in tracked(_suspects(document)):
@@ -59,12 +62,12 @@ def scrub(document: Document) -> Changes:
 def _suspects(document: Document) -> list[Node]:
     """Every path has a slash, though in text a blob's may be hidden in base64."""
     nodes = [node for node in document.children if node.name in ("CreationTime", "FileId")]
-    for node in marked_nodes(document, *_MARKS, *map(str.encode, _HOLDERS)):
+    for node in marked_nodes(document, _BLOBS + _HOLDERS, _MARKS):
         nodes += [node, *node.walk()] if node.name in _HOLDERS else [node]
     return list(dict.fromkeys(nodes))
 
 
-def _scrub_media(document: Document, media: list[Medium]) -> None:
+def _scrub_media(document: Document, media: list[Medium], files: list[Path | None]) -> None:
     own_paths = [
         (node.values[0], with_slashes(node.values[-1]))
         for holder in ("*/SceneInfo", "SceneInfo")
@@ -75,8 +78,8 @@ def _scrub_media(document: Document, media: list[Medium]) -> None:
     project = {folder for name, path in own_paths if name in _SOURCES for folder in path.lower().split("/")[:-1]}
     namesakes = Counter(name for name, _ in {(medium.file_name.lower(), medium.key) for medium in media})
     paths = []
-    for medium in media:
-        file, stored = document.path and medium.file_on_disk(document.path), medium.relative_path or medium.path
+    for medium, file in zip(media, files, strict=True):
+        stored = medium.relative_path or medium.path
         candidates = [stored, relative_path(file, document.path.parent) if file and document.path else ""]
         # One folder tells `wood/color.png` from `metal/color.png`.
         folder = posixpath.basename(posixpath.dirname(with_slashes(medium.path or stored)))
@@ -90,9 +93,9 @@ def _scrub_names(network: Network) -> None:
     """Marvelous Designer names a texture by its path."""
     names: dict[Node, str] = {}
     taken = set(network.graph.objects) if network.document.version < FIRST_VERSION_WITH_IDS else set()
-    for node in network.objects:
-        if (clean := without_paths(name := name_of(node))) != name:
-            name = with_name(node.values[node.types.index("S")], clean or node.name)
+    for node, full_name in full_names(network.document).items():
+        if has_slash(full_name) and (clean := without_paths(name := without_class(full_name))) != name:
+            name = with_name(full_name, clean or node.name)
             while name in taken:
                 name += "_"
             names[node] = name

@@ -40,7 +40,8 @@ def best_match(medium: Medium, candidates: list[Path]) -> Path | None:
     }
     best = max(scores.values())
     first, *others = (path for path, score in scores.items() if score == best)
-    return first if all(files.holds(other, [files.read(first)]) for other in others) else None
+    data = files.read(first) if others else b""
+    return first if all(files.holds(other, [data]) for other in others) else None
 
 
 def read_medium(path: Path) -> bytes | None:

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..codec.schema import PROPERTY_HEADS
 from ..codec.source import Needle, needle_for
-from ..progress import spans, tracked
-from .keys import KeyTable, keys_of
+from ..progress import tracked
+from .keys import Heads, KeyTable, keys_of
 from .paths import PathStep, Pattern, literal_text
 
 if TYPE_CHECKING:
     from .node import Node
 
-_NEIGHBOURS_AT_ONCE = 32
-_IS_DIRTY = attrgetter("_dirty")
-_SCANS_BEFORE_KEY_TABLE = 16  # about as many scans of the bytes as decoding every key costs
+_SHORT_LIST = 8
+_SCANS_BEFORE_KEY_TABLE = 32  # about as many scans of the bytes as decoding every key costs
 
 
 class _Namesakes(NamedTuple):
@@ -29,12 +27,13 @@ class _Namesakes(NamedTuple):
 class ChildList:
     """Holds removed children too. Tables are built on first use, so that repeated look-ups stay linear overall."""
 
-    __slots__ = ("_by_key", "_key_lookups", "_positions", "edited", "nodes")
+    __slots__ = ("_by_key", "_heads", "_key_lookups", "_positions", "edited", "nodes")
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
         self.edited: list[Node] = []  # once for each edit
         self._key_lookups = 0
+        self._heads: Heads | None = None
         self._by_key: KeyTable | None = None
         self._positions: dict[tuple[str, bool], _Namesakes] | None = None
 
@@ -115,29 +114,22 @@ class ChildList:
         return (node for node in self._with_key(key) if node._is_present() and name.matches(node.name))
 
     def _with_key(self, key: str | int) -> Iterable[Node]:
+        return (node for node in self._maybe_with_key(key) if key in keys_of(node))
+
+    def _maybe_with_key(self, key: str | int) -> Iterable[Node]:
+        if len(self.nodes) <= _SHORT_LIST:
+            return self.nodes.copy()
+        needle = needle_for(key) if isinstance(key, str) else ()
         self._key_lookups += 1
         if self._by_key is None and self._key_lookups > _SCANS_BEFORE_KEY_TABLE:
-            self._by_key = KeyTable(self.nodes)
-        if self._by_key is None:
-            needle = needle_for(key) if isinstance(key, str) else ()
-            candidates: Iterable[Node] = (node for node in among(self.nodes, needle) if may_hold(node, needle))
-        else:
-            candidates = self._by_key.holders(key)
-        return (node for node in candidates if key in keys_of(node))
-
-
-def among(siblings: list[Node], needle: Needle, any_case: bool = False) -> Iterator[Node]:
-    """Without the runs of neighbours whose bytes rule out that the needle's text is in or below them."""
-    for span in spans(len(siblings), _NEIGHBOURS_AT_ONCE):
-        run = siblings[span]
-        first, last = run[0]._record, run[-1]._record
-        is_ruled_out = (
-            first
-            and last
-            and len(siblings) > _NEIGHBOURS_AT_ONCE
-            and not run[0].document._source.may_hold(first[1], last[3], needle, any_case)
-        )
-        yield from filter(_IS_DIRTY, run) if is_ruled_out else run
+            self._by_key, self._heads = KeyTable(self.nodes), None
+        if self._by_key is not None:
+            return self._by_key.holders(key)
+        if not needle:
+            return tracked(self.nodes)
+        self._heads = self._heads or Heads(self.nodes)
+        stored = set["Node"]().union(*map(self._heads.holders, needle[0]))
+        return [node for node in self.nodes if node in stored or node._state]
 
 
 def may_hold(node: Node, needle: Needle, below: bool = False, any_case: bool = False) -> bool:
@@ -145,4 +137,5 @@ def may_hold(node: Node, needle: Needle, below: bool = False, any_case: bool = F
     record = node._record
     if record is None or node._dirty:
         return True
-    return node.document._source.may_hold(record[1], record[3] if below else record[2], needle, any_case)
+    end = record[3] if below else record[2]
+    return node.document._source.may_hold(record[1], end, needle, any_case, has_arrays=record[0] != "Connections")

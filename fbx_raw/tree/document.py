@@ -179,7 +179,7 @@ class Document:
 
     def drop_comments(self) -> None:
         """Save a text file without its comments, apart from the SDK's headings."""
-        if self._source.without_comments(self._source.original) != self._source.original:
+        if self._source.has_comments():
             self._comments.set(["dropped"])
 
     def copy(self) -> "Document":
@@ -291,7 +291,7 @@ class Document:
     def _render_as_read(self) -> Output:
         if not self._has_edits():
             return [self._source.original]
-        output = self._source.render(entries_of(self._root))
+        output = self._source.render(entries_of(self._root, whole=not self._source.copies_runs))
         if self._container._edited:
             output = [self._source.with_sound_footer(b"".join(output))]
         return [self._source.without_comments(b"".join(output))] if self._comments._edited else output

@@ -1,6 +1,6 @@
 """Where a node lies in the file as it was opened, and how much work it is to read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..codec.records import Content
 from ..codec.schema import holds_raw_data
@@ -33,6 +33,11 @@ def content_of(node: Node) -> Content:
     return node._edited or node._shelf.decoded[node._row] or node._source_content()
 
 
+def child_contents(node: Node) -> Iterable[tuple[str, Content]]:
+    """The name and values of each child, for loops that have no use for the nodes themselves."""
+    return node._shelf.child_contents(node)
+
+
 def set_numbers(node: Node, start: int, numbers: Sequence[float]) -> None:
     """As assigning to a slice of its values, for loops over many nodes."""
     node._splice(slice(start, start + len(numbers)), numbers)
@@ -43,8 +48,8 @@ def declared_array(node: Node) -> tuple[str, int] | None:
     return node._declared_array()
 
 
-def marked_nodes(document: Document, *marks: bytes) -> list[Node]:
-    return list(possibly_holding(document._root, marks))
+def marked_nodes(document: Document, names: Sequence[str], marks: Sequence[bytes]) -> list[Node]:
+    return list(possibly_holding(document._root, names, marks))
 
 
 def holds_array(node: Node) -> bool:
@@ -90,14 +95,19 @@ def holder_of(node: Node) -> Node | None:
 
 def have_same_bytes(first: Node, second: Node, below: bool = False) -> bool:
     """True proves their values equal, or all the nodes `below` them, without decoding. False proves nothing."""
-    one, other = first._record, second._record
-    source, other_source = first.document._source, second.document._source
+    one, other = first._shelf.records[first._row], second._shelf.records[second._row]
+    source, other_source = first._shelf.document._source, second._shelf.document._source
     if not (one and other) or first._dirty or second._dirty or source.dialect != other_source.dialect:
         return False
-    skipped = source.position_bytes
-    (start, end), (other_start, other_end) = (
-        record[2:] if below else (record[1] + skipped, record[2]) for record in (one, other)
-    )
+    if below:
+        start, end, other_start, other_end = one[2], one[3], other[2], other[3]
+    else:
+        start, end, other_start, other_end = (
+            one[1] + source.position_bytes,
+            one[2],
+            other[1] + source.position_bytes,
+            other[2],
+        )
     if end - start != other_end - other_start:
         return False
     return source.data.startswith(memoryview(other_source.data)[other_start:other_end], start) or (

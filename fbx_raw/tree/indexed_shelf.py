@@ -1,7 +1,6 @@
 """All the nodes of a large section, found in one go."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 
@@ -10,7 +9,7 @@ import numpy as np
 from ..codec.arrays import Array
 from ..codec.batches import results_for
 from ..codec.index import Index
-from ..codec.records import Content
+from ..codec.records import Alike, Content
 from ..codec.repeats import LONGEST_BYTES
 from ..errors import FbxError
 from ..progress import spans
@@ -28,6 +27,7 @@ class IndexedShelf(Shelf):
         super().__init__(section.document, section, len(index))
         self.index = self.records = index
         self.section = section
+        self.samples: list[tuple[Alike, int]] = []  # each with one of its rows
         self._is_tried = np.zeros(len(index), bool)
         self.top_rows = np.flatnonzero(index.depths == 0)
         if section._child_list:
@@ -67,26 +67,32 @@ class IndexedShelf(Shelf):
     def rows_below(self, nodes: list[Node]) -> Array:
         if self.holder in nodes:
             return np.arange(len(self.index))
-        rows, size = np.array([node._row for node in nodes]), len(self.index) + 1
-        covers = np.bincount(rows + 1, minlength=size) - np.bincount(self.index.afters[rows], minlength=size)
-        return np.flatnonzero(covers.cumsum())
+        rows = [node._row for node in nodes]
+        return self.index.rows_between(self.index.bodies[rows], self.index.ends[rows])
 
     def decode_small(self, rows: Array) -> list[Node]:
         """Returns the nodes that are large or damaged, and so are still to be decoded."""
         source, index, decoded = self.document._source, self.index, self.decoded
         failed = []
 
+        def of_alike(alike: Alike, row: int) -> Iterator[Content]:
+            self.samples.append((alike, row))
+            return alike.contents()
+
         def of_row(row: int) -> Content | None:
-            with suppress(FbxError):
-                return decoded[row] or source.decode(index[row], index.parent_name(row))
-            failed.append(row)
-            return None
+            try:
+                content = decoded[row] or source.decode(index[row], index.parent_name(row))
+            except FbxError:
+                failed.append(row)
+                return None
+            self.samples.append((Alike(index.names[row], content, {}), row))
+            return content
 
         rows = rows[~self._is_tried[rows]]
         is_large = index.bodies[rows] - index.starts[rows] > LONGEST_BYTES
         small = rows[~is_large]
         with collector_paused():
-            contents = results_for(source, index, small, lambda alike, _: alike.contents(), of_row)
+            contents = results_for(source, index, small, of_alike, of_row)
             if small.size == len(index):
                 decoded[:] = contents
             else:
@@ -95,12 +101,18 @@ class IndexedShelf(Shelf):
         self._is_tried[small] = not failed
         return self.nodes_at(sorted(failed + rows[is_large].tolist()))
 
+    def child_contents(self, node: Node) -> Iterable[tuple[str, Content]]:
+        if node._dirty:
+            return super().child_contents(node)
+        names, decoded = self.names, self.decoded
+        return [(names[row], decoded[row] or self.decode(row)) for row in self.index.children(node._row)]
+
     def _made(self, rows: Iterable[int]) -> list[Node]:
         with collector_paused():
             return self.nodes_at(rows)
 
     def _take_over(self, children: ChildList, rows: Iterable[int]) -> None:
-        for node, row in zip((node for node in children.nodes if node._record), rows, strict=True):
+        for node, row in zip((node for node in children.nodes if not node._state or node._record), rows, strict=True):
             self.nodes[row], self.decoded[row] = node, node._decoded
             node._shelf, node._row = self, row
             if node._child_list:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ..codec.schema import PROPERTY_HEADS
@@ -10,6 +12,9 @@ from ..progress import tracked
 
 if TYPE_CHECKING:
     from .node import Node
+
+
+_LONGEST_HEAD_BYTES = 1024
 
 
 def keys_of(node: Node) -> tuple[str | int, ...]:
@@ -25,6 +30,30 @@ def keys_of(node: Node) -> tuple[str | int, ...]:
         return (first,)
     _, separator, short_name = values[1].partition("::")
     return (short_name, first, values[1]) if separator else (values[1], first)
+
+
+class Heads:
+    """The stored names and values of many siblings as one text, which is searched far faster than they are decoded."""
+
+    def __init__(self, nodes: list[Node]) -> None:
+        data, self._nodes, self._unsearched = nodes[0].document._source.data, nodes.copy(), set["Node"]()
+        heads = []
+        for node in tracked(self._nodes):
+            _, start, body, _ = node._record or ("", 0, 0, 0)
+            if body - start > _LONGEST_HEAD_BYTES:
+                self._unsearched.add(node)
+                body = start
+            heads.append(data[start:body])
+        self._text, self._ends = b"".join(heads), list(accumulate(map(len, heads)))
+
+    def holders(self, mark: bytes) -> set[Node]:
+        """At least those that are stored with these bytes."""
+        found, offset = self._unsearched.copy(), self._text.find(mark)
+        while offset >= 0:
+            number = bisect_right(self._ends, offset)
+            found.add(self._nodes[number])
+            offset = self._text.find(mark, self._ends[number])
+        return found
 
 
 class KeyTable:

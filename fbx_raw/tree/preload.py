@@ -1,13 +1,21 @@
 """Decoding many nodes at once."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from ..codec.records import Alike
 from ..codec.source import SMALLEST_INDEXED_BYTES
 from ..parallel import mapped
 from ..progress import checkpoint, listener, tracked
 from .collector import collector_paused
 from .node import Node
 from .sections import indexed
+
+if TYPE_CHECKING:
+    from .document import Document
 
 _SMALLEST_THREADED_BYTES = 8192  # below this, handing the interpreter lock around costs more than it saves
 _MANY_NODES = 400
@@ -54,3 +62,16 @@ def preloaded_children(section: Node) -> list[Node]:
         if len(known) >= _MANY_NODES and (shelf := indexed(section)):
             shelf.decode_small(shelf.top_rows)
     return section.children
+
+
+def samples_of(document: Document) -> Iterator[tuple[Alike, Node]]:
+    """All values, without many of their repeats and with those that are alike together. Each comes with one node."""
+    for section in document.children:
+        nodes: Iterable[Node] = section.walk()
+        if not section._dirty and (shelf := indexed(section)):
+            nodes = shelf.decode_small(shelf.rows_below([section]))
+            yield from zip(
+                (alike for alike, _ in shelf.samples), shelf.nodes_at(row for _, row in shelf.samples), strict=True
+            )
+        for node in chain([section], nodes):
+            yield Alike(node.name, node._content(), {}), node

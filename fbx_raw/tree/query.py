@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..codec.source import Needle, needle_for
 from ..errors import require
-from ..progress import tracked
-from .children import among, may_hold
+from ..progress import spans, tracked
+from .children import may_hold
 from .paths import PathStep, parse_path
 
 if TYPE_CHECKING:
     from .node import Node
+
+
+_NEIGHBOURS_AT_ONCE = 32
 
 
 def select(start: Node, path: str) -> Iterator[Node]:
@@ -30,16 +35,18 @@ def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
     return _containing(start, fold(text), fold, needle_for(text, any_case=True))
 
 
-def possibly_holding(start: Node, marks: Sequence[bytes]) -> Iterator[Node]:
-    """At least the nodes whose name, strings or raw data are stored with one of the marks, and all that were edited."""
-    return _at_offsets(start, start.document._source.offsets_of(marks))
+def possibly_holding(start: Node, names: Sequence[str], marks: Sequence[bytes]) -> Iterator[Node]:
+    """At least the nodes of these names, those whose strings or raw data are stored with a mark, and the edited ones."""
+    return _at_offsets(start, start.document._source.offsets_of([name.encode() for name in names], marks))
 
 
 def _at_offsets(parent: Node, offsets: list[int]) -> Iterator[Node]:
-    for child in tracked(parent.children):
+    def next_offset(start: int) -> float:
+        return offsets[index] if (index := bisect_left(offsets, start)) < len(offsets) else math.inf
+
+    for child in _in_likely_runs(parent.children, lambda start, end: next_offset(start) < end):
         _, start, body, end = child._record or ("", 0, 0, 0)
-        index = bisect_left(offsets, start)
-        following = offsets[index] if index < len(offsets) else end
+        following = next_offset(start)
         if following < body or child._state:
             yield child
         if following < end or child._dirty:
@@ -78,7 +85,8 @@ def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[Needle], pe
 
 
 def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: Needle) -> Iterator[Node]:
-    for child in among(parent.children, needle, any_case=True):
+    is_likely = partial(parent.document._source.may_hold, needle=needle, any_case=True)
+    for child in _in_likely_runs(parent.children, is_likely):
         if not may_hold(child, needle, below=True, any_case=True):
             continue
         if text in fold(child.name) or (
@@ -87,3 +95,14 @@ def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: Nee
         ):
             yield child
         yield from _containing(child, text, fold, needle)
+
+
+def _in_likely_runs(siblings: list[Node], is_likely: Callable[[int, int], bool]) -> Iterator[Node]:
+    """Of a run of neighbours whose span in the source is not likely, only those that have been edited."""
+    for span in spans(len(siblings), _NEIGHBOURS_AT_ONCE):
+        run = siblings[span]
+        first, last = run[0]._record, run[-1]._record
+        if len(run) == len(siblings) or not (first and last) or is_likely(first[1], last[3]):
+            yield from run
+        else:
+            yield from (node for node in run if node._dirty)

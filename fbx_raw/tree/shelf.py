@@ -68,6 +68,9 @@ class Shelf:
         with collector_paused():
             return self._listed(node, source.children(record))
 
+    def child_contents(self, node: Node) -> Iterable[tuple[str, Content]]:
+        return [(child.name, child._content()) for child in node.children]
+
     def new_child(self, parent: Node) -> Node:
         return lone_node(self.document, parent)
 

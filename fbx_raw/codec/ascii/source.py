@@ -97,6 +97,11 @@ class AsciiSource(Source):
         if (offset := self.data.find(BLANKED, 0, text_span(self.data)[1])) >= 0:
             raise self.error(offset, "a stretch of the text has been overwritten with zeros")
 
+    def has_comments(self) -> bool:
+        from .comments import telling_comments
+
+        return any(telling_comments(self.original))
+
     def without_comments(self, written: bytes) -> bytes:
         from .comments import without_comments
 

@@ -97,7 +97,13 @@ def stored_count(data: bytes, layout: Layout, position: int, code: str) -> int |
 def _inflate(stored: memoryview, size: int) -> Array | bytes:
     """Up to one byte more than `size`, which shows a longer stream without inflating all of it."""
     if size <= _STEP_BYTES:
-        return b"".join(_inflated(stored, size + 1))
+        stream = zlib.decompressobj()
+        try:
+            whole = stream.decompress(stored, size + 1)
+        except zlib.error:
+            whole = b""
+        if stream.eof:
+            return whole
     if size > LARGEST_ARRAY_BYTES:
         raise TooLargeError(f"has an array of {size:,} bytes, and the limit is {LARGEST_ARRAY_BYTES:,}")
     try:

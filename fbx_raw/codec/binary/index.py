@@ -54,6 +54,10 @@ def find_records(source: BinarySource, positions: Array, limits: Array, most_lev
     found, levels = [np.empty(0, np.int64)], 0
     while positions.size:
         checkpoint()
+        for (_, _, body, end), index in list(source.indexes.items()):
+            if index and (is_known := (body <= positions) & (positions < end)).any():
+                found.append(index.starts[index.rows_between(positions[is_known], limits[is_known])])
+                positions, limits = positions[~is_known], limits[~is_known]
         if positions.size < _FEWEST_LISTS_FOR_NUMPY:
             positions, limits = _cut_up(source, positions, limits)
             levels += 1

@@ -1,5 +1,6 @@
 """Reading the records of a binary file, one child list at a time."""
 
+import math
 import struct
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import FbxError
 from ...escapes import to_text
-from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
+from ...progress import checkpoint
 from ..records import Alike, Content, Entry, Output, Record
 from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from ..arrays import Array
     from ..index import Index
 
-_LARGE_BLOCK_BYTES = 1 << 16
+_BYTES_PER_CHECKPOINT = 1 << 16
 _LONGEST_NAME_BYTES = 255
 _LARGEST_VALUE_BYTES = 2**32 - 1
 
@@ -89,10 +90,10 @@ class BinarySource(Source):
 
         return with_relative_ends(self)
 
-    def offsets_of(self, marks: Sequence[bytes]) -> list[int]:
+    def offsets_of(self, names: Sequence[bytes], marks: Sequence[bytes]) -> list[int]:
         from .marks import records_holding
 
-        return records_holding(self, marks)
+        return records_holding(self, names, marks)
 
     def place(self, offset: int) -> str:
         return f"byte {offset}"
@@ -177,29 +178,29 @@ class BinarySource(Source):
 
         return render(self, top_level)
 
-    def records_between(self, position: int, limit: int, most: int = -1) -> list[Record]:
-        """Follow sibling links up to a null record or the limit."""
+    def records_between(self, position: int, limit: int, most: float = math.inf) -> list[Record]:
+        """Follow sibling links up to a null record or the limit, or to somewhat past `most` records."""
         data, names = self.data, self._names
         unpack, head_size = self.layout.record.unpack_from, self.layout.record.size
         records: list[Record] = []
         last_start = limit - head_size
-        while position <= last_start:
-            end, _, value_bytes, name_length = unpack(data, position)
-            name_end = position + head_size + name_length
-            body = name_end + value_bytes
-            if not body <= end <= limit:
-                if end == 0 and name_length == 0:
-                    return records
-                if end != 0 or body > limit or not value_bytes:
-                    raise self._bad_record(position, max(end, body), limit)
-                end = body  # Maya has written a leaf with no end offset
-            records.append((names[data[position + head_size : name_end]], position, body, end))
-            position = end
-            if len(records) == most:
-                return records
-            if not len(records) % ITEMS_PER_CHECKPOINT or end - body > _LARGE_BLOCK_BYTES:
+        while position <= last_start and len(records) < most:
+            if records:
                 checkpoint(position - records[0][1], limit - records[0][1])
-        if any(data[position:limit]):
+            pause = min(last_start, position + _BYTES_PER_CHECKPOINT)
+            while position <= pause:
+                end, _, value_bytes, name_length = unpack(data, position)
+                name_start = position + head_size
+                body = name_start + name_length + value_bytes
+                if not body <= end <= limit:
+                    if end == 0 and name_length == 0:
+                        return records
+                    if end != 0 or body > limit or not value_bytes:
+                        raise self._bad_record(position, max(end, body), limit)
+                    end = body  # Maya has written a leaf with no end offset
+                records.append((names[data[name_start : name_start + name_length]], position, body, end))
+                position = end
+        if position > last_start and any(data[position:limit]):
             raise self._bad_record(position, position + head_size, limit)
         return records
 

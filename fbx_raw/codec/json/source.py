@@ -16,6 +16,7 @@ from .values import array_from_json, from_json
 
 class JsonSource(BinarySource):
     encoding = "json"
+    copies_runs = False
 
     def __init__(self, text: bytes, file: str | None) -> None:
         try:

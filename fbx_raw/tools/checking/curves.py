@@ -1,12 +1,14 @@
 """The keys of animation curves."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 
+from ...codec.types import ARRAY_DTYPES
 from ...progress import tracked
 from ...tree.document import Document
-from ...tree.extent import content_of
+from ...tree.extent import child_contents
 from ...tree.node import Node
 from .faults import Fault
 from .meshes import arrays_in
@@ -16,14 +18,19 @@ _NONE = np.empty(0)
 
 
 def curve_faults(document: Document) -> Iterator[Fault]:
+    sound: set[tuple[int, ...]] = set()  # most curves share all their arrays but the values
     for curve in tracked(document.find_all("Objects/AnimationCurve")):
-        arrays = arrays_in(curve)
-        numbers = {name: content_of(node).values[0] for name, node in arrays.items()}
-        times, values, flags, data, repeats = (numbers.get(name, _NONE) for name in _PARTS)
+        numbers = {name: content[0][0] for name, content in child_contents(curve) if content[1] in ARRAY_DTYPES}
+        times, values, flags, data, repeats = map(numbers.get, _PARTS, repeat(_NONE))
+        if (layout := (id(times), values.size, flags.size, data.size, id(repeats))) in sound:
+            continue
         counts = {"values": values.size, "tangents": sum(repeats.tolist())}
-        yield from _key_faults(arrays.get("KeyTime", curve), times.tolist(), counts)
+        faults = list(_key_faults(arrays_in(curve).get("KeyTime", curve), times.tolist(), counts))
         if not repeats.size == flags.size == data.size / 4:
-            yield Fault("key-count", curve, "the flags, data and counts of its tangents differ in number")
+            faults.append(Fault("key-count", curve, "the flags, data and counts of its tangents differ in number"))
+        if not faults:
+            sound.add(layout)
+        yield from faults
     for keys in tracked(document.find_all("Takes/**/Key")):
         stated = keys.parent and keys.parent.find("KeyCount")
         times = [value for value, code in zip(keys.values, keys.types, strict=True) if code == "L"]

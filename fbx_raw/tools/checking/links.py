@@ -27,7 +27,7 @@ _MOST_NAMED = 5
 
 def link_faults(document: Document, graph: Graph) -> Iterator[Fault]:
     has_twins = False
-    for node, identity in graph.identities.items():
+    for node, identity in graph.identities.items() if graph.has_twins else ():
         first = graph.objects[identity]
         if first is not node and _have_same_content(first, node):
             yield Fault("repeated-object", node, "it is stored more than once")
@@ -55,11 +55,10 @@ def link_faults(document: Document, graph: Graph) -> Iterator[Fault]:
 def _cycles(graph: Graph) -> Iterator[Fault]:
     """Among objects of one kind. Through a skin, a bone may well be connected to its own child."""
     parents: dict[Identity, list[Identity]] = {}
-    for identity, node in tracked(list(graph.objects.items())):
-        for link in graph.outgoing(node):
-            above = graph.objects.get(link.parent)
-            if above and above.name == node.name and not link.parent_property and not link.child_property:
-                parents.setdefault(identity, []).append(link.parent)
+    kinds = {identity: node.name for identity, node in graph.objects.items()}
+    for _, child, above, child_property, parent_property in tracked(list(graph.links)):
+        if not (child_property or parent_property) and kinds.get(child, "") == kinds.get(above):
+            parents.setdefault(child, []).append(above)
     done: set[Identity] = set()
     for start in parents:
         trail = {} if start in done else {start: iter(parents[start])}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...codec.arrays import Array
+from ...codec.types import ARRAY_DTYPES
 from ...progress import tracked
 from ...scene.array_widths import WIDTHS
 from ...scene.graph import Graph
@@ -40,7 +41,7 @@ def mesh_faults(graph: Graph) -> Iterator[Fault]:
 
 
 def arrays_in(holder: Node) -> dict[str, Node]:
-    return {node.name: node for node in holder.children if len(types := node.types) == 1 and types.islower()}
+    return {node.name: node for node in holder.children if node.types in ARRAY_DTYPES}
 
 
 def _polygon_faults(holder: Node, arrays: dict[str, Node], vertices: int) -> Iterator[Fault]:

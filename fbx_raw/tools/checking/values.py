@@ -1,12 +1,12 @@
 """Single values: those that are not finite, and those of a type that Blender's Python importer does not expect."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 
-from ...codec.records import Content
+from ...codec.records import Alike, Content
 from ...codec.schema import MATRICES, property_head, property_signature
 from ...codec.types import fit_all
 from ...errors import FbxError
@@ -17,6 +17,7 @@ from ...scene.transforms import PIVOTS
 from ...tree.document import Document
 from ...tree.extent import content_of
 from ...tree.node import Node
+from ...tree.preload import samples_of
 from .faults import Fault
 
 OLDEST_VERSION_FOR_PYTHON_IMPORTER = 7100
@@ -30,22 +31,39 @@ _STRICT_TYPES = ("D", "DD", "DDD", "DDDD", "I", "F")
 
 def value_faults(document: Document) -> Iterator[Fault]:
     checks_types = document.version >= OLDEST_VERSION_FOR_PYTHON_IMPORTER
-    sound: set[int] = set()  # equal records share their content
-    for node in tracked(list(document.walk())):
-        content = content_of(node)
-        if id(content) in sound:
-            continue
-        if text := _not_finite(node.name, content):
-            yield Fault("not-finite" if _shapes_the_scene(node, content) else "odd-number", node, text)
-        elif text := _misshapen(node.name, content):
-            yield Fault("layer-size", node, text)
-        elif checks_types and (wanted := _wanted_types(node, content)):
-            text = f"its types are {content.types}, where {wanted} is expected"
-            yield Fault(
-                "value-type", node, text, partial(node.set, content.values, wanted) if _fits(content, wanted) else None
-            )
-        elif content.values:
-            sound.add(id(content))
+    suspects: set[str] = set()
+    for alike, node in tracked(list(samples_of(document))):
+        is_odd_object = alike.columns and not alike.content.types.startswith("LSS") and is_object(node)
+        if is_odd_object or any(_fault_in(node, content, checks_types) for content in _stand_ins(alike)):
+            suspects.add(alike.name)
+    for node in tracked([node for node in document.walk() if node.name in suspects] if suspects else []):
+        if fault := _fault_in(node, content_of(node), checks_types):
+            yield fault
+
+
+def _stand_ins(alike: Alike) -> Iterable[Content]:
+    """One of them has a fault if any of the records has."""
+    name, content, columns = alike
+    if not columns:
+        return [content]
+    if not content.is_array:
+        reals = [columns[at] for at in columns if content.types[at] in "FD"]
+        return [content] if math.isfinite(sum(map(sum, reals))) else alike.contents()
+    if name in _SPATIAL_ARRAYS and _not_finite(name, Content((np.concatenate(columns[0]),), content.types)):
+        return alike.contents()
+    return [Content((array,), content.types) for array in {array.size: array for array in columns[0]}.values()]
+
+
+def _fault_in(node: Node, content: Content, checks_types: bool) -> Fault | None:
+    name = node.name
+    if text := _not_finite(name, content):
+        return Fault("not-finite" if _shapes_the_scene(node, content) else "odd-number", node, text)
+    if text := _misshapen(name, content):
+        return Fault("layer-size", node, text)
+    if checks_types and (wanted := _wanted_types(node, content)):
+        mend = partial(node.set, content.values, wanted) if _fits(content, wanted) else None
+        return Fault("value-type", node, f"its types are {content.types}, where {wanted} is expected", mend)
+    return None
 
 
 def _not_finite(name: str, content: Content) -> str:
@@ -81,7 +99,7 @@ def _shapes_the_scene(node: Node, content: Content) -> bool:
 def _wanted_types(node: Node, content: Content) -> str:
     """Empty if the types will do."""
     values, types, _ = content
-    if types[:3] != "LSS" and node.has_children and is_object(node):
+    if types[:3] != "LSS" and is_object(node) and node.has_children:
         return "LSS" + types[3:]
     if node.name == "PolygonVertexIndex":
         return "i" if types in ("d", "f") else ""
