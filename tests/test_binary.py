@@ -5,13 +5,13 @@ import builder
 import numpy as np
 import pytest
 from builder import N, block, leaf, to_binary
+from bulk import assert_same_either_way
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fbx_raw
 from fbx_raw import FbxError, dumps, loads
 from fbx_raw.codec.binary import offsets
-from fbx_raw.codec.binary.decode import decode_values
 from fbx_raw.codec.binary.source import BinarySource
 
 SCALARS = (1, -5, -300, -(2**31), 2**63 - 1, 0.25, 0.1, "T", "a\0b\udcff", b"\0\xff")
@@ -174,8 +174,8 @@ VALUES = st.sampled_from("SSILFD").flatmap(
 @given(st.lists(st.lists(VALUES, max_size=4), max_size=40), st.sampled_from("<>"), st.sampled_from([7400, 7500]))
 def test_the_quick_readers_agree_with_the_plain_one(rows, order, version):
     nodes = [builder.leaf("P", "".join(code for code, _ in row), *(value for _, value in row)) for row in rows]
-    source = BinarySource(builder.to_binary(nodes * 2, version, order), None)
-    plain = [decode_values(source.data, source.layout, record, "") for record in source.top_level]
-    assert repr([source.decode(record, "") for record in source.top_level]) == repr(plain)
+    assert_same_either_way(builder.to_binary([builder.block("Many", *nodes)], version, order))
+    source = BinarySource(builder.to_binary(nodes, version, order), None)
+    plain = [source.decode(record, "") for record in source.top_level]
     slashed = [record[1] for record, content in zip(source.top_level, plain, strict=True) if "a/" in content.values]
-    assert source.offsets_of([b"/"]) == slashed
+    assert source.offsets_of([], [b"/"]) == slashed

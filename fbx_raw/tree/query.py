@@ -36,7 +36,7 @@ def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
 
 
 def possibly_holding(start: Node, names: Sequence[str], marks: Sequence[bytes]) -> Iterator[Node]:
-    """At least the nodes of these names, those whose strings or raw data are stored with a mark, and the edited ones."""
+    """At least the nodes of these names, those with a mark in their stored strings or raw data, and the edited."""
     return _at_offsets(start, start.document._source.offsets_of([name.encode() for name in names], marks))
 
 

@@ -46,7 +46,6 @@ class Braces:
 
 def _scan(data: bytes) -> Array:
     """The offsets of the braces outside strings and comments."""
-    octets = np.frombuffer(data, np.uint8)
     found = [np.empty(0, np.int64)]
     start = 0
     while start < len(data):
@@ -54,46 +53,53 @@ def _scan(data: bytes) -> Array:
         end = min(start + _CHUNK_BYTES, len(data))
         # The middle of a long array has none of these, and `find` is the fastest way to tell.
         if any(data.find(mark, start, end) >= 0 for mark in (b'"', b"{", b"}", b";")):
-            braces, unfinished = _scan_chunk(octets[start:end])
+            braces, unfinished = _scan_chunk(data, start, end)
             found.append(braces + start)
             if unfinished is not None:
-                end = _end_of_string_or_comment(data, start + unfinished)
+                end = _end_of_string_or_comment(data, unfinished)
         start = end
     return np.concatenate(found)
 
 
-def _scan_chunk(chunk: Array) -> tuple[Array, int | None]:
-    """The chunk's braces, and the start of a string or comment that runs past its end."""
-    quotes = np.flatnonzero(chunk == _QUOTE)
-    braces = np.flatnonzero((chunk == _OPEN) | (chunk == _CLOSE))
-    unfinished = None
-    edges = _comment_edges(chunk, quotes)
-    if edges.size:
-        quotes, braces = (marks[np.searchsorted(edges, marks, "right") % 2 == 0] for marks in (quotes, braces))
-        if edges[-1] == chunk.size:
-            unfinished = int(edges[-2])
-    if quotes.size % 2:
-        unfinished = int(quotes[-1])
-    return braces[np.searchsorted(quotes, braces) % 2 == 0], unfinished
+def _scan_chunk(data: bytes, start: int, end: int) -> tuple[Array, int | None]:
+    """The chunk's braces, counted from its start; and where a string or comment starts that runs past its end."""
+    chunk = np.frombuffer(data, np.uint8, end - start, start)
+    braces = np.flatnonzero(chunk >= _OPEN)
+    braces = braces[(chunk[braces] == _OPEN) | (chunk[braces] == _CLOSE)]
+    is_quote = chunk == _QUOTE
+    is_quoted, unfinished = _is_after_odd_count(is_quote, np.append(braces, chunk.size)), None
+    if data.find(b";", start, end) >= 0:
+        edges, has_odd_quotes = _comments(chunk, is_quote)
+        edges_before = np.searchsorted(edges, np.append(braces, chunk.size), "right")
+        is_quoted ^= np.append(False, np.logical_xor.accumulate(has_odd_quotes))[edges_before // 2]
+        is_quoted[:-1] |= edges_before[:-1] % 2 == 1
+        unfinished = start + int(edges[-2]) if edges.size and edges[-1] == chunk.size else None
+    return braces[~is_quoted[:-1]], data.rfind(b'"', start, end) if is_quoted[-1] else unfinished
 
 
-def _comment_edges(chunk: Array, quotes: Array) -> Array:
-    """The start and end of each comment, in one sorted array."""
+def _is_after_odd_count(is_quote: Array, places: Array) -> Array:
+    """The places are sorted, and none of them is a quote."""
+    inside = places[places < is_quote.size]
+    counts = np.add.reduceat(is_quote.view(np.uint8), np.append(0, inside), dtype=np.uint8)
+    is_odd: Array = (counts.cumsum(dtype=np.uint8) % 2 == 1).take(np.arange(places.size), mode="clip")
+    return is_odd
+
+
+def _comments(chunk: Array, is_quote: Array) -> tuple[Array, Array]:
+    """The start and end of each, in one sorted array; and which of them hold an odd number of quotes."""
     semicolons = np.flatnonzero(chunk == _SEMICOLON)
-    if not semicolons.size:
-        return semicolons
     line_ends = np.append(np.flatnonzero((chunk == _LF) | (chunk == _CR)), chunk.size)
     ends = line_ends[np.searchsorted(line_ends, semicolons)]
-    columns = (semicolons, ends, np.searchsorted(quotes, semicolons), np.searchsorted(quotes, ends))
-    edges = []
-    commented_quotes = comment_end = 0
+    columns = (semicolons, ends, _is_after_odd_count(is_quote, semicolons), _is_after_odd_count(is_quote, ends))
+    edges, has_odd_quotes = [], []
+    is_odd_outside, comment_end = False, 0
     # In order, since a quote in one comment decides whether the next semicolon is inside a string.
-    for start, end, quotes_before, quotes_through in zip(*(column.tolist() for column in columns), strict=True):
-        if start >= comment_end and (quotes_before - commented_quotes) % 2 == 0:
+    for start, end, is_odd_before, is_odd_after in zip(*(column.tolist() for column in columns), strict=True):
+        if start >= comment_end and is_odd_before == is_odd_outside:
             edges += [start, end]
-            commented_quotes += quotes_through - quotes_before
-            comment_end = end
-    return np.array(edges, np.int64)
+            has_odd_quotes.append(is_odd_before != is_odd_after)
+            is_odd_outside, comment_end = is_odd_after, end
+    return np.array(edges, np.int64), np.array(has_odd_quotes, bool)
 
 
 def _end_of_string_or_comment(data: bytes, start: int) -> int:

@@ -105,11 +105,9 @@ def _cut_up(source: BinarySource, positions: Array, limits: Array) -> tuple[Arra
     lasts = []
     for position, last_start in zip(positions.tolist(), (limits - head_size).tolist(), strict=True):
         starts.append(position)
-        while position < last_start:
-            (end,) = read_end(data, position)
-            if not position + head_size <= end < last_start:
-                break
-            starts.append(position := end)
+        if position < last_start:
+            while position + head_size <= (position := read_end(data, position)[0]) < last_start:
+                starts.append(position)
         lasts.append(len(starts) - 1)
     cut = np.array(starts, np.int64)
     cut_limits = np.roll(cut, -1)

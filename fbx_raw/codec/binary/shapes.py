@@ -68,11 +68,12 @@ def _shapes(source: BinarySource, index: Index, rows: Array, length: int) -> Ite
         differs = ((words ^ words[sample]) & mask.view(np.uint64)).any(1)
         if fields and rows.size - np.count_nonzero(differs) >= FEWEST_ALIKE:
             members = table[~differs]
-            columns = {at: _column(source, members[:, field], content.types[at]) for at, field in fields.items()}
-            for at in (at for at in columns if content.types[at] == "S"):
-                columns[at] = [
-                    names.from_stored(parent_name, record[0], (*content.values[:at], text)) for text in columns[at]
-                ]
+            columns = {
+                at: _names(members[:, field])
+                if content.types[at] == "S"
+                else _numbers(source, members[:, field], content.types[at])
+                for at, field in fields.items()
+            }
             yield rows[~differs], Alike(record[0], content, columns)
         else:
             misses += 1
@@ -91,9 +92,13 @@ def _free_fields(source: BinarySource, content: Content, ends: list[int], parent
     return fields
 
 
-def _column(source: BinarySource, octets: Array, code: str) -> list[Value]:
-    if code == "S":
-        return list(map(to_text, octets.view(f"V{octets.shape[1]}").ravel().tolist()))
+def _names(octets: Array) -> list[Value]:
+    stored = octets.view(f"V{octets.shape[1]}").ravel().tolist()
+    distinct = set(stored)
+    return list(map(dict(zip(distinct, map(names.as_read, map(to_text, distinct)), strict=True)).__getitem__, stored))
+
+
+def _numbers(source: BinarySource, octets: Array, code: str) -> list[Value]:
     with np.errstate(invalid="ignore"):
         numbers: list[Value] = octets.view(source.layout.numbers[code].format).ravel().tolist()
     return numbers
