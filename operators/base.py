@@ -7,13 +7,10 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import StringProperty
 
-from ..fbx_raw import Change, FbxError, Node
+from ..fbx_raw import FbxError
 from ..fbx_raw.errors import describe_failure
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.scene.objects import is_object
-from ..fbx_raw.tree.display import counted
-from ..fbx_raw.view.labels import title_of
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from .running import Command, Outcome, Result, start
 from .state import workspace
 
@@ -60,8 +57,10 @@ class Operator(bpy.types.Operator):
 class FileOperator(Operator):
     """Acts on the active file."""
 
+    if TYPE_CHECKING:  # Blender evaluates a class's annotations, even quoted ones
+        _pinned: tuple[lazy.OpenFile, lazy.Node | None] | None
     # The main window stays usable under a file browser, so what was chosen when that opened is remembered.
-    _pinned: tuple[OpenFile, Node | None] | None = None
+    _pinned = None
 
     def pin(self) -> None:
         self._pinned = self.file, self.file.node
@@ -71,29 +70,33 @@ class FileOperator(Operator):
         return "" if workspace.active else "No FBX file is open"
 
     @property
-    def file(self) -> OpenFile:
+    def file(self) -> "lazy.OpenFile":
         file = self._pinned[0] if self._pinned else workspace.active
         if file is None or file not in workspace.files:
             raise FbxError("the FBX file has been closed or reloaded")
         return workspace.activate(file)
 
-    def edit(self, work: Callable[[], list[Change]], selects_added: bool = False) -> Command:
+    def edit(self, work: "Callable[[], list[lazy.Change]]", selects_added: bool = False) -> Command:
         file = self.file
 
-        def finish(changes: list[Change]) -> str:
+        def finish(changes: "list[lazy.Change]") -> str:
             added = [change.node for change in changes if change.kind == "add" and change.node.exists]
             if selects_added and added:
                 # Where a list of properties had to be made first, the property is what was asked for.
                 file.go_to(next((node for node in added if not node.name.startswith("Properties")), added[0]))
-            gone = [title_of(change.node) for change in changes if change.kind == "remove" and is_object(change.node)]
+            gone = [
+                lazy.title_of(change.node)
+                for change in changes
+                if change.kind == "remove" and lazy.is_object(change.node)
+            ]
             if len(changes) == 1:
                 done = str(changes[0])
             elif selects_added and file.node and added:
-                done = f"Added {title_of(file.node)}"
+                done = f"Added {lazy.title_of(file.node)}"
             elif gone:
-                done = f"Deleted {counted(len(gone), 'object')}: {', '.join(gone[:6])}" + ", ..." * (len(gone) > 6)
+                done = f"Deleted {lazy.counted(len(gone), 'object')}: {', '.join(gone[:6])}" + ", ..." * (len(gone) > 6)
             else:
-                done = f"Made {counted(len(changes), 'change')}" if changes else "Nothing to change"
+                done = f"Made {lazy.counted(len(changes), 'change')}" if changes else "Nothing to change"
             return printable("; ".join([done, *getattr(changes, "notes", ())]))
 
         return Command(self.bl_label, work, finish)
@@ -109,7 +112,7 @@ class NodeOperator(FileOperator):
         return super().obstacle() or ("" if workspace.active.node else "No node is selected")
 
     @property
-    def node(self) -> Node:
+    def node(self) -> "lazy.Node":
         selected = self.file.node
         node = self._pinned[1] if self._pinned else selected
         if node is None or not node.exists:

@@ -6,10 +6,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
-from ..fbx_raw import Node
-from ..fbx_raw.view.arrays import element_text
-from ..fbx_raw.view.labels import title_of
-from ..fbx_raw.view.outline import Group
+from ..fbx_raw.view import lazy
 from .base import FRESH, FileOperator, NodeOperator
 from .running import Command
 from .state import workspace
@@ -33,7 +30,7 @@ class _Steps(_Browses):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return cls.tooltips[properties.direction > 0]
 
-    def go_to(self, node: Node | None) -> Command:
+    def go_to(self, node: "lazy.Node | None") -> Command:
         return self.at_once(partial(self.file.go_to, node or self.file.node))
 
 
@@ -59,7 +56,7 @@ class FBXRAW_OT_toggle(_Browses):
             file.select_row(index)
             outline.toggle(item)
 
-        return Command("Unfolding", lambda: isinstance(item, Group) or outline.hierarchy.children(item), finish)
+        return Command("Unfolding", lambda: isinstance(item, lazy.Group) or outline.hierarchy.children(item), finish)
 
 
 class FBXRAW_OT_fold_all(_Browses):
@@ -87,7 +84,7 @@ class FBXRAW_OT_go(_Browses):
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         node = workspace.active and workspace.active.targets.node(properties.target)
-        return f"Select {title_of(node)}" if node else "This node has been removed"
+        return f"Select {lazy.title_of(node)}" if node else "This node has been removed"
 
     def command(self) -> Command:
         return self.at_once(partial(self.file.go_to, self.file.targets.node(self.target)))
@@ -150,7 +147,9 @@ class FBXRAW_OT_pick_element(NodeOperator):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         node = workspace.active and workspace.active.node
         shape = node and node.array_shape
-        value = f": {element_text(node, properties.index)}" if node and shape and properties.index < shape[1] else ""
+        value = (
+            f": {lazy.element_text(node, properties.index)}" if node and shape and properties.index < shape[1] else ""
+        )
         return f"Edit element {properties.index:,}{value}"
 
     def command(self) -> Command:

@@ -11,7 +11,7 @@ from bpy.props import BoolProperty, StringProperty
 from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import unescape
-from ..fbx_raw.view.listings import take_line, texture_lines
+from ..fbx_raw.view import lazy
 from .base import FRESH, HIDDEN, ChoosesFile, Dialog, FileOperator
 from .running import Command, Result
 
@@ -92,7 +92,7 @@ class FBXRAW_OT_textures(_Chore):
         relative: BoolProperty(name="Relative", description=_TOOLTIPS["relative"], options=FRESH)
 
     def command(self) -> Command:
-        return self.run(fbx_raw.textures, self.options_given("unembed", "embed", "relative"), texture_lines)
+        return self.run(fbx_raw.textures, self.options_given("unembed", "embed", "relative"), lazy.texture_lines)
 
 
 class FBXRAW_OT_takes(_Chore):
@@ -113,7 +113,7 @@ class FBXRAW_OT_takes(_Chore):
     def command(self) -> Command:
         options = self.options_given("keep", "drop")
         options |= {name: unescape(options[name]) for name in ("keep", "drop") if name in options}
-        return self.run(fbx_raw.takes, options, lambda take: [take_line(take)])
+        return self.run(fbx_raw.takes, options, lambda take: [lazy.take_line(take)])
 
 
 class FBXRAW_OT_rename(Dialog, FileOperator):

@@ -8,10 +8,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 
 from .. import fbx_raw
 from ..fbx_raw import FbxError
-from ..fbx_raw.codec.numbers import shortest_single
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.tree.display import counted
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from .base import FRESH, ChoosesFile, FileOperator
 from .running import Command, Result
 from .state import workspace
@@ -40,23 +38,23 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
         return self.browse(context)
 
     def command(self) -> Command:
-        file, path, exact, tolerance = self.file, self.chosen_path(), self.exact, shortest_single(self.tolerance)
+        file, path, exact, tolerance = self.file, self.chosen_path(), self.exact, lazy.shortest_single(self.tolerance)
         is_script = not self.options.is_invoke
 
-        def compare() -> tuple[OpenFile, list[fbx_raw.Difference]]:
+        def compare() -> "tuple[lazy.OpenFile, list[fbx_raw.Difference]]":
             other = workspace.read(path)
             return other, fbx_raw.diff(
                 other.document, file.document, exact=exact, tolerance=tolerance
             ) if is_script else []
 
-        def finish(result: tuple[OpenFile, list[fbx_raw.Difference]]) -> str | None:
+        def finish(result: "tuple[lazy.OpenFile, list[fbx_raw.Difference]]") -> str | None:
             other, found = result
             workspace.adopt(other)
             if file not in workspace.files:
                 raise FbxError("that is this file, which has changed on disk and has now been reloaded")
             comparison = workspace.compare(other, workspace.activate(file))
             comparison.exact, comparison.tolerance = exact, tolerance
-            lines = [counted(len(found), "difference"), *map(str, found[:_MOST_REPORTED])]
+            lines = [lazy.counted(len(found), "difference"), *map(str, found[:_MOST_REPORTED])]
             return "\n".join(lines) if is_script else None
 
         return Command("Comparing", compare, finish)
@@ -140,7 +138,7 @@ class FBXRAW_PG_comparison(bpy.types.PropertyGroup):
             step=0.01,
             precision=6,
             get=lambda _choices: workspace.comparison.tolerance if workspace.comparison else 0.0,
-            set=lambda _choices, value: _set_option("tolerance", shortest_single(value)),
+            set=lambda _choices, value: _set_option("tolerance", lazy.shortest_single(value)),
         )
 
 

@@ -1,7 +1,7 @@
 """The properties behind the value editors. They hold nothing: they read from and write to the selected node."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -9,14 +9,10 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatVecto
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.view import arrays, fields
-from ..fbx_raw.view.fields import Field
-from ..fbx_raw.view.open_file import OpenFile
-from ..fbx_raw.view.selection import Selection, for_picker
+from ..fbx_raw.view import lazy
 from .running import Command, start
 from .state import redraw, workspace
 
-_NO_FIELD = Field(-1, "", "")
 _LARGEST_INDEX = 2**31 - 1
 _choice_items: dict[int, list[tuple[str, str, str]]] = {}  # Blender needs the strings of an enum's items kept alive
 
@@ -25,7 +21,7 @@ def enter(work: Callable[[], object], keep_edits: bool = True) -> None:
     """A property cannot report, so a refusal shows in the panel."""
     file = workspace.active
 
-    def attempt(file: OpenFile) -> None:
+    def attempt(file: "lazy.OpenFile") -> None:
         try:
             file.problem = ""
             work()
@@ -37,19 +33,24 @@ def enter(work: Callable[[], object], keep_edits: bool = True) -> None:
         file.problem = outcome.message or file.problem
 
 
-def _selection() -> Selection | None:
+def _selection() -> "lazy.Selection | None":
     return workspace.active.selection if workspace.active else None
 
 
-def _field(slot: Any) -> Field:
+@cache
+def _no_field() -> "lazy.Field":
+    return lazy.Field(-1, "", "")
+
+
+def _field(slot: Any) -> "lazy.Field":
     selection = _selection()
-    return selection.fields[slot.index] if selection and slot.index < len(selection.fields) else _NO_FIELD
+    return selection.fields[slot.index] if selection and slot.index < len(selection.fields) else _no_field()
 
 
 def _set_text(slot: Any, text: str) -> None:
     field, selection = _field(slot), _selection()
-    if selection and field is not _NO_FIELD and text != field.text:
-        enter(partial(fields.enter, selection.node, field.position, text))
+    if selection and field is not _no_field() and text != field.text:
+        enter(partial(lazy.fields.enter, selection.node, field.position, text))
 
 
 def _get_switch(slot: Any) -> bool:
@@ -82,7 +83,7 @@ def _set_time(slot: Any, text: str, in_frames: bool) -> None:
     field, file = _field(slot), workspace.active
     if file and file.node and field.editor == "time" and text != field.time[in_frames]:
         unit = file.clock.ticks_per_frame if in_frames else file.clock.ticks_per_second
-        enter(partial(fields.enter_time, file.node, field.position, text, unit))
+        enter(partial(lazy.fields.enter_time, file.node, field.position, text, unit))
 
 
 class FBXRAW_PG_field(bpy.types.PropertyGroup):
@@ -118,7 +119,7 @@ class FBXRAW_PG_field(bpy.types.PropertyGroup):
 
 def _get_color(_editors: Any) -> list[float]:
     selection = _selection()
-    return for_picker((selection and selection.color) or [0.0] * 3)
+    return lazy.for_picker((selection and selection.color) or [0.0] * 3)
 
 
 def _set_color(_editors: Any, picked: Sequence[float]) -> None:
@@ -145,7 +146,7 @@ def _get_element(_editors: Any) -> str:
 def _set_element(editors: Any, text: str) -> None:
     selection = _selection()
     if selection and selection.element and text != selection.element:
-        enter(partial(arrays.enter_element, selection.node, selection.pager.position, text))
+        enter(partial(lazy.arrays.enter_element, selection.node, selection.pager.position, text))
 
 
 class FBXRAW_PG_editors(bpy.types.PropertyGroup):

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 
 from .. import fbx_raw
 from ..fbx_raw import FbxError
-from ..fbx_raw.codec.numbers import shortest_single
+from ..fbx_raw.view import lazy
 from .base import FRESH, FileOperator
 from .running import Command
 from .space_choices import clearing_choices
@@ -104,7 +104,7 @@ class FBXRAW_OT_fix(_Edit):
             front=self.front or None,
             unit=self.unit or None,
             # Blender has rounded the number to 32 bits.
-            fps=shortest_single(self.fps) if self.properties.is_property_set("fps") else None,
+            fps=lazy.shortest_single(self.fps) if self.properties.is_property_set("fps") else None,
             made_in=self.made_in or None,
         )
         return clearing_choices(self.edit(work))

@@ -9,7 +9,7 @@ from bpy.props import CollectionProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from .base import FRESH, HIDDEN, ChoosesFile, FileOperator, Operator
 from .running import Command, Result
 from .state import workspace
@@ -17,8 +17,8 @@ from .tab import show_tab
 
 
 def _open_files(paths: list[str], anew: bool = False) -> Command:
-    def read_each() -> list[OpenFile | FbxError]:
-        results: list[OpenFile | FbxError] = []
+    def read_each() -> "list[lazy.OpenFile | FbxError]":
+        results: list[lazy.OpenFile | FbxError] = []
         for path in paths:
             try:
                 results.append(workspace.read(path, anew))
@@ -26,8 +26,8 @@ def _open_files(paths: list[str], anew: bool = False) -> Command:
                 results.append(error)
         return results
 
-    def adopt_each(results: list[OpenFile | FbxError]) -> str | None:
-        opened = [workspace.adopt(result) for result in results if isinstance(result, OpenFile)]
+    def adopt_each(results: "list[lazy.OpenFile | FbxError]") -> str | None:
+        opened = [workspace.adopt(result) for result in results if isinstance(result, lazy.OpenFile)]
         if errors := [str(result) for result in results if isinstance(result, FbxError)]:
             raise FbxError("; ".join(errors))
         for damage in opened[-1].document.damage[:1]:

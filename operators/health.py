@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolProperty
 
 from .. import fbx_raw
-from ..fbx_raw.view.listings import findings_summary
+from ..fbx_raw.view import lazy
 from .base import FRESH, FileOperator
 from .running import Command
 
@@ -23,7 +23,7 @@ class FBXRAW_OT_check(FileOperator):
 
     def command(self) -> Command:
         def finish(findings: "list[fbx_raw.Finding]") -> str:
-            return "\n".join([findings_summary(findings), *map(str, findings[:_MOST_REPORTED])])
+            return "\n".join([lazy.findings_summary(findings), *map(str, findings[:_MOST_REPORTED])])
 
         return Command("Checking", partial(fbx_raw.check, self.file.document), finish)
 

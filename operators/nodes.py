@@ -6,16 +6,11 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
-from ..fbx_raw import Change, FbxError, Node
+from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import escape, unescape
-from ..fbx_raw.scene.objects import FIRST_VERSION_WITH_OBJECTS
-from ..fbx_raw.scene.properties import property_owner
-from ..fbx_raw.tools.copies import duplicate, paste
-from ..fbx_raw.tools.deleting import delete
-from ..fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property, override_property
-from ..fbx_raw.tools.renaming import rename_node, shown_name
-from ..fbx_raw.view.labels import title_of
+from ..fbx_raw.view import lazy
 from .base import FRESH, Dialog, FileOperator, NodeOperator
+from .menus import Items, on_first_use
 from .running import Command, Result
 from .state import workspace
 
@@ -39,7 +34,7 @@ class FBXRAW_OT_add_node(Dialog, FileOperator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         node = self.file.node
-        return self.ask(context, f"Add a Node to {title_of(node)}" if node else "Add a Node", "Add")
+        return self.ask(context, f"Add a Node to {lazy.title_of(node)}" if node else "Add a Node", "Add")
 
     def command(self) -> Command:
         node, document = None if self.at_top else self.file.node, self.file.document
@@ -47,7 +42,7 @@ class FBXRAW_OT_add_node(Dialog, FileOperator):
         if not name:
             raise FbxError("a node needs a name")
         return self.edit(
-            lambda: paste(document, (node or document).read_text(f'"{name}": {values}'), node, True, "Add"), True
+            lambda: lazy.paste(document, (node or document).read_text(f'"{name}": {values}'), node, True, "Add"), True
         )
 
 
@@ -58,7 +53,7 @@ class FBXRAW_OT_duplicate(NodeOperator):
     bl_label = "Duplicate Node"
 
     def command(self) -> Command:
-        return self.edit(partial(duplicate, self.node), selects_added=True)
+        return self.edit(partial(lazy.duplicate, self.node), selects_added=True)
 
 
 class FBXRAW_OT_rename_node(Dialog, NodeOperator):
@@ -75,13 +70,13 @@ class FBXRAW_OT_rename_node(Dialog, NodeOperator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         try:
-            self.new_name = escape(shown_name(self.node))
+            self.new_name = escape(lazy.shown_name(self.node))
         except FbxError:
             return self.execute(context)  # which reports the damage
-        return self.ask(context, f"Rename {title_of(self.node)}", "Rename")
+        return self.ask(context, f"Rename {lazy.title_of(self.node)}", "Rename")
 
     def command(self) -> Command:
-        return self.edit(partial(rename_node, self.node, unescape(self.new_name)))
+        return self.edit(partial(lazy.rename_node, self.node, unescape(self.new_name)))
 
 
 class FBXRAW_OT_delete_node(NodeOperator):
@@ -93,9 +88,9 @@ class FBXRAW_OT_delete_node(NodeOperator):
     def command(self) -> Command:
         node = self.node
 
-        def work() -> list[Change]:
+        def work() -> "list[lazy.Change]":
             with node.document.edit("Remove") as changes:
-                delete(node.document, [node])
+                lazy.delete(node.document, [node])
             return changes
 
         return self.edit(work)
@@ -112,7 +107,7 @@ class FBXRAW_OT_copy(NodeOperator):
 
         def finish(text: str) -> str:
             bpy.context.window_manager.clipboard = text
-            return f"Copied {title_of(node)}"
+            return f"Copied {lazy.title_of(node)}"
 
         return Command("Copying", partial(workspace.clipboard.copy, node), finish)
 
@@ -140,15 +135,20 @@ class FBXRAW_OT_paste(FileOperator):
 class _PropertyOperator(NodeOperator):
     @classmethod
     def obstacle(cls) -> str:
-        is_too_old = workspace.active and workspace.active.document.version < FIRST_VERSION_WITH_OBJECTS
+        is_too_old = workspace.active and workspace.active.document.version < lazy.FIRST_VERSION_WITH_OBJECTS
         return "Files this old have no lists of properties" if is_too_old else super().obstacle()
 
     @property
-    def owner(self) -> Node:
-        owner = property_owner(self.node)
+    def owner(self) -> "lazy.Node":
+        owner = lazy.property_owner(self.node)
         if owner is None:
             raise FbxError("select an object first")
         return owner
+
+
+@on_first_use
+def _kinds() -> Items:
+    return [(kind, kind.title(), f"Stored as {stored[0]}") for kind, stored in lazy.CUSTOM_KINDS.items()]
 
 
 class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
@@ -167,7 +167,7 @@ class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
         kind: EnumProperty(
             name="Type",
             description="What the property holds",
-            items=[(kind, kind.title(), f"Stored as {stored[0]}") for kind, stored in CUSTOM_KINDS.items()],
+            items=_kinds,
         )
         value: StringProperty(name="Value", description="Such as 2.5, true, some text, or 1,0.5,0", options=FRESH)
 
@@ -175,7 +175,7 @@ class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
         return self.ask(context, self.bl_label, "Add")
 
     def command(self) -> Command:
-        return self.edit(partial(add_custom_property, self.owner, self.property_name, self.kind, self.value), True)
+        return self.edit(partial(lazy.add_custom_property, self.owner, self.property_name, self.kind, self.value), True)
 
 
 class FBXRAW_OT_override(_PropertyOperator):
@@ -193,7 +193,7 @@ class FBXRAW_OT_override(_PropertyOperator):
         listed = self.file.selection.properties.get()
         if listed is None:
             raise FbxError("the properties are still being read")
-        return self.edit(partial(override_property, self.owner, listed[1][self.row].name), True)
+        return self.edit(partial(lazy.override_property, self.owner, listed[1][self.row].name), True)
 
 
 CLASSES = (

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
-from ..fbx_raw import Node
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.tools import payloads
+from ..fbx_raw.view import lazy
 from .base import FRESH, ChoosesFile, NodeOperator
 from .running import Command, Result
 
@@ -18,9 +17,9 @@ from .running import Command, Result
 class _Exports(ChoosesFile, NodeOperator):
     def suggest_path(self) -> None:
         folder = os.path.dirname(str(self.file.document.path))
-        self.filepath = self.filepath or os.path.join(folder, payloads.suggested_name(self.node))
+        self.filepath = self.filepath or os.path.join(folder, lazy.payloads.suggested_name(self.node))
 
-    def export(self, write: Callable[[Node, str], None]) -> Command:
+    def export(self, write: "Callable[[lazy.Node, str], None]") -> Command:
         path = self.chosen_path()
         return Command("Exporting", partial(write, self.node, path), lambda _result: f"Wrote {printable(path)}")
 
@@ -51,7 +50,7 @@ class FBXRAW_OT_export_array(_Exports):
         return self.ensure_ending(f".{self.format.lower()}", (".npy", ".csv"))
 
     def command(self) -> Command:
-        return self.export(payloads.export_array)
+        return self.export(lazy.payloads.export_array)
 
 
 class FBXRAW_OT_save_bytes(_Exports):
@@ -68,7 +67,7 @@ class FBXRAW_OT_save_bytes(_Exports):
         return self.browse(context)
 
     def command(self) -> Command:
-        return self.export(payloads.save_bytes)
+        return self.export(lazy.payloads.save_bytes)
 
 
 class FBXRAW_OT_replace_bytes(ChoosesFile, NodeOperator):
@@ -81,7 +80,7 @@ class FBXRAW_OT_replace_bytes(ChoosesFile, NodeOperator):
         return self.browse(context)
 
     def command(self) -> Command:
-        return self.edit(partial(payloads.replace_bytes, self.node, self.chosen_path()))
+        return self.edit(partial(lazy.payloads.replace_bytes, self.node, self.chosen_path()))
 
 
 CLASSES = (FBXRAW_OT_export_array, FBXRAW_OT_save_bytes, FBXRAW_OT_replace_bytes)

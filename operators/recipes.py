@@ -1,7 +1,6 @@
 """Saving the edits as a recipe, and applying one to the active file or to files on disk."""
 
 import os
-from argparse import Namespace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +11,7 @@ from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.progress import checkpoint, listener
-from ..fbx_raw.tree.display import counted
-from ..fbx_raw.view.batch_log import BatchEntry, BatchLog
+from ..fbx_raw.view import lazy
 from .base import FRESH, ChoosesFile, FileOperator
 from .running import Command, Result
 from .state import sidebar, workspace
@@ -48,7 +46,7 @@ class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
 
         def finish(left_out: list[str]) -> str:
             sidebar(bpy.context).recipe.path = path
-            lacks = [f"left out {counted(len(left_out), 'edit')} that would fit no other file", *left_out[:3]]
+            lacks = [f"left out {lazy.counted(len(left_out), 'edit')} that would fit no other file", *left_out[:3]]
             return printable("; ".join([f"Wrote {os.path.basename(path)}", *lacks * bool(left_out)]))
 
         return Command("Saving the recipe", partial(save_recipe, self.file.document, path), finish)
@@ -91,7 +89,7 @@ class FBXRAW_OT_apply(FileOperator):
             if self.dry_run or self.properties.is_property_set("files") or not workspace.active:
                 raise FbxError("no files were given")
             return self.edit(partial(fbx_raw.apply, self.file.document, recipe))
-        log = workspace.batch = BatchLog(self.dry_run)
+        log = workspace.batch = lazy.BatchLog(self.dry_run)
         has_panel = self.options.is_invoke
 
         def finish(_result: None) -> str:
@@ -103,7 +101,9 @@ class FBXRAW_OT_apply(FileOperator):
         return Command("Applying the recipe", partial(_apply_to_files, recipe, files, self.backup, log), finish)
 
 
-def _apply_to_files(recipe: str, files: str, backup: bool, log: BatchLog) -> None:
+def _apply_to_files(recipe: str, files: str, backup: bool, log: "lazy.BatchLog") -> None:
+    from argparse import Namespace
+
     from ..fbx_raw.cli.batch import outcome_of, run_all
     from ..fbx_raw.cli.targets import plan
 
@@ -117,7 +117,9 @@ def _apply_to_files(recipe: str, files: str, backup: bool, log: BatchLog) -> Non
         name = os.path.basename(files) if target.file == files else os.path.relpath(target.file, files)
         error = report.fields.get("error", "").removeprefix(printable(f"{target.file}: "))
         log.add(
-            BatchEntry(printable(name), outcome_of(report), error or counted(report.fields.get("count", 0), "change"))
+            lazy.BatchEntry(
+                printable(name), outcome_of(report), error or lazy.counted(report.fields.get("count", 0), "change")
+            )
         )
         checkpoint()
 

@@ -7,9 +7,9 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.tree.conversion import VERSIONS
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from .base import FRESH, HIDDEN, ChoosesFile, FileOperator
+from .menus import Items, on_first_use
 from .running import Command, Result
 from .state import workspace
 
@@ -23,7 +23,12 @@ _ENCODINGS = [
 ]
 
 
-def _saved_message(file: OpenFile) -> str:
+@on_first_use
+def _versions() -> Items:
+    return [_KEEP, *((str(version), str(version), f"FBX {version / 1000}") for version in lazy.VERSIONS)]
+
+
+def _saved_message(file: "lazy.OpenFile") -> str:
     document = file.document
     kept = [f"the previous file is {document.backup.name}"] if document.backup else []
     return printable("; ".join([f"Saved {file.name}", *kept, *document.notes]))
@@ -84,7 +89,7 @@ class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
         version_choice: EnumProperty(
             name="Version",
             description="The FBX version, for a file of version 7",
-            items=[_KEEP, *((str(version), str(version), f"FBX {version / 1000}") for version in VERSIONS)],
+            items=_versions,
             options=FRESH,
         )
         force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
@@ -106,7 +111,7 @@ class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
         file, encoding = self.file, None if self.encoding == "keep" else self.encoding
         version = self.version or (None if self.version_choice == "keep" else int(self.version_choice))
 
-        def finish(overwritten: OpenFile | None) -> str:
+        def finish(overwritten: "lazy.OpenFile | None") -> str:
             if overwritten:
                 workspace.close(overwritten)
             workspace.after_save(file)

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
-from ..fbx_raw.codec.numbers import format_real
-from ..fbx_raw.scene.axes import DIRECTIONS, parse_direction
-from ..fbx_raw.scene.programs import PRESETS, PROGRAMS, Program
-from ..fbx_raw.scene.quantities import FRAME_RATES, UNIT_NAMES, UNITS
+from ..fbx_raw.view import lazy
+from .menus import Items, on_first_use
 from .running import Command
 from .state import redraw, sidebar
 
@@ -17,13 +15,40 @@ DROP_DOWNS = {"fix": ("made_in", "up", "front", "unit", "fps"), "bake": ("preset
 
 _KEEP = (KEEP, "Keep", "Leave this as the file has it, unless the program chosen above sets it")
 _CUSTOM = (CUSTOM, "Custom", "Type a number")
-_AXES = [_KEEP, *((str(direction), str(direction), f"The {direction} axis") for direction in DIRECTIONS)]
-_UNITS = [(unit, name.title(), f"1 in the file is {format_real(UNITS[unit])} cm") for unit, name in UNIT_NAMES.items()]
-_RATES = [(rate, rate, f"{rate} frames per second") for rate in map(format_real, sorted(set(FRAME_RATES.values())))]
 
 
-def _programs(programs: dict[str, Program]) -> list[tuple[str, str, str]]:
-    listed = [(key, it.title, f"{it.up} up, in {UNIT_NAMES[it.unit]}") for key, it in programs.items()]
+@on_first_use
+def _axes() -> Items:
+    return [_KEEP, *((str(direction), str(direction), f"The {direction} axis") for direction in lazy.DIRECTIONS)]
+
+
+@on_first_use
+def _units() -> Items:
+    listed = [
+        (unit, name.title(), f"1 in the file is {lazy.format_real(lazy.UNITS[unit])} cm")
+        for unit, name in lazy.UNIT_NAMES.items()
+    ]
+    return [_KEEP, *listed, _CUSTOM]
+
+
+@on_first_use
+def _rates() -> Items:
+    rates = map(lazy.format_real, sorted(set(lazy.FRAME_RATES.values())))
+    return [_KEEP, *((rate, rate, f"{rate} frames per second") for rate in rates), _CUSTOM]
+
+
+@on_first_use
+def _makers() -> Items:
+    return _programs(lazy.PROGRAMS)
+
+
+@on_first_use
+def _presets() -> Items:
+    return _programs(lazy.PRESETS)
+
+
+def _programs(programs: "dict[str, lazy.Program]") -> Items:
+    listed = [(key, it.title, f"{it.up} up, in {lazy.UNIT_NAMES[it.unit]}") for key, it in programs.items()]
     return [(KEEP, "Not Set", "Choose the axes and unit one by one"), *listed]
 
 
@@ -31,7 +56,7 @@ def _changed(_choices: Any, _context: Any) -> None:
     redraw()  # the preview follows
 
 
-def _menu(name: str, description: str, items: list[tuple[str, str, str]]) -> Any:
+def _menu(name: str, description: str, items: Any) -> Any:
     return EnumProperty(name=name, description=description, items=items, update=_changed)
 
 
@@ -43,21 +68,21 @@ def _custom_unit() -> Any:
 
 class FBXRAW_PG_fix_choices(bpy.types.PropertyGroup):
     if not TYPE_CHECKING:
-        made_in: _menu("Made In", "Take the axes and unit of the program it was made in", _programs(PROGRAMS))
-        up: _menu("Up", "The axis that points up in the file's data", _AXES)
-        front: _menu("Front", "The axis that the model faces in the file's data", _AXES)
-        unit: _menu("Unit", "What 1 means in the file's data", [_KEEP, *_UNITS, _CUSTOM])
+        made_in: _menu("Made In", "Take the axes and unit of the program it was made in", _makers)
+        up: _menu("Up", "The axis that points up in the file's data", _axes)
+        front: _menu("Front", "The axis that the model faces in the file's data", _axes)
+        unit: _menu("Unit", "What 1 means in the file's data", _units)
         custom_unit: _custom_unit()
-        fps: _menu("Frame Rate", "Frames per second; no key moves", [_KEEP, *_RATES, _CUSTOM])
+        fps: _menu("Frame Rate", "Frames per second; no key moves", _rates)
         custom_fps: FloatProperty(name="Per Second", description="Frames per second", default=15, min=0.01)
 
 
 class FBXRAW_PG_bake_choices(bpy.types.PropertyGroup):
     if not TYPE_CHECKING:
-        preset: _menu("For", "Take the axes and unit that this program imports cleanly", _programs(PRESETS))
-        up: _menu("Up", "The axis that is to point up", _AXES)
-        front: _menu("Front", "The axis that the model is to face", _AXES)
-        unit: _menu("Unit", "What 1 is to mean", [_KEEP, *_UNITS, _CUSTOM])
+        preset: _menu("For", "Take the axes and unit that this program imports cleanly", _presets)
+        up: _menu("Up", "The axis that is to point up", _axes)
+        front: _menu("Front", "The axis that the model is to face", _axes)
+        unit: _menu("Unit", "What 1 is to mean", _units)
         custom_unit: _custom_unit()
         push_down: BoolProperty(
             name="Clean Roots",
@@ -84,7 +109,7 @@ def chosen_options(space: Any) -> dict[str, Any]:
     choices = getattr(space, space.tool)
     options = {name: getattr(choices, name) for name in DROP_DOWNS[space.tool]}
     if choices.unit == CUSTOM:
-        options["unit"] = format_real(choices.custom_unit, single=True)
+        options["unit"] = lazy.format_real(choices.custom_unit, single=True)
     if options.get("fps", KEEP) != KEEP:
         options["fps"] = choices.custom_fps if choices.fps == CUSTOM else float(choices.fps)
     if space.tool == "bake" and choices.push_down:
@@ -95,7 +120,7 @@ def chosen_options(space: Any) -> dict[str, Any]:
 def choose(space: Any, tool: str, options: dict[str, Any]) -> None:
     space.tool = tool
     for name, value in options.items():
-        setattr(getattr(space, tool), name, str(parse_direction(value)) if name in ("up", "front") else value)
+        setattr(getattr(space, tool), name, str(lazy.parse_direction(value)) if name in ("up", "front") else value)
 
 
 def clearing_choices(command: Command) -> Command:

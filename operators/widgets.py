@@ -7,8 +7,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.view.labels import label_of
-from ..fbx_raw.view.relations import PropertyRow
+from ..fbx_raw.view import lazy
 from . import preview
 from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
@@ -28,7 +27,7 @@ def resize(placeholders: Any, count: int) -> None:
         placeholders.remove(index)
 
 
-def property_rows() -> list[PropertyRow]:
+def property_rows() -> "list[lazy.PropertyRow]":
     selection = workspace.active and workspace.active.selection
     listed = selection.properties.peek() if selection else None
     return listed[1] if listed else []
@@ -81,7 +80,7 @@ def _get_row_text(placeholder: Any) -> str:
 
 def _get_property_text(placeholder: Any) -> str:
     file, rows = workspace.active, property_rows()[placeholder.index :][:1]
-    return "".join(label_of(row.node, None, file.clock).text for row in rows if file)
+    return "".join(lazy.label_of(row.node, None, file.clock).text for row in rows if file)
 
 
 def _get_property(_view: Any) -> int:

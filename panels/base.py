@@ -1,14 +1,14 @@
 """What all panels share."""
 
+from __future__ import annotations
+
 import textwrap
 from typing import Any, TypeVar
 
 import bpy
 
-from ..fbx_raw import Node
+from ..fbx_raw.view import lazy
 from ..fbx_raw.view.jobs import Deferred, without_file
-from ..fbx_raw.view.open_file import OpenFile
-from ..fbx_raw.view.selection import Selection
 from ..operators.running import keep_going
 from ..operators.state import workspace
 from ..operators.tab import TAB
@@ -51,20 +51,22 @@ class FilePanel(Panel):
             layout.enabled = workspace.jobs.command is None
             self.draw_file(context, layout, workspace.active)
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         raise NotImplementedError
 
 
 class SelectionPanel(FilePanel):
     """Keeps its place while no node is selected."""
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         if file.selection:
             self.draw_selection(context, layout, file, file.selection)
         else:
             hint(layout, "Select a node")
 
-    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+    def draw_selection(
+        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
+    ) -> None:
         raise NotImplementedError
 
 
@@ -120,7 +122,7 @@ def button(layout: Layout, name: str, text: str | None = None, icon: Any = "NONE
         setattr(properties, option, value)
 
 
-def link(layout: Layout, file: OpenFile, text: str, icon: Any, node: Node | None) -> None:
+def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.Node | None) -> None:
     """Text that selects the node when clicked."""
     row = layout.row(align=True)
     row.alignment = "LEFT"

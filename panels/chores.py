@@ -1,12 +1,13 @@
 """Textures, takes, names and scrubbing."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import bpy
 
 from ..fbx_raw.escapes import escape, printable
-from ..fbx_raw.view.listings import take_length
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from .base import FilePanel, Layout, button, enabled_if, hint, label, link, page_row, paragraph, ready
 
 _STATUS_ICONS = {"embedded": "PACKAGE", "found": "CHECKMARK", "missing": "ERROR"}
@@ -16,7 +17,7 @@ class FBXRAW_PT_textures(FilePanel):
     bl_label = "Textures"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         found = ready(layout, file.textures)
         if found == []:
             hint(layout, "It has no textures")
@@ -49,7 +50,7 @@ class FBXRAW_PT_takes(FilePanel):
     bl_label = "Takes"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         found = ready(layout, file.takes)
         if found == []:
             hint(layout, "It has no takes")
@@ -62,7 +63,7 @@ class FBXRAW_PT_takes(FilePanel):
             button(row, "takes", "", "GREASEPENCIL", asks="rename", rename=name, rename_to=name)
             button(enabled_if(row, len(found) > 1), "takes", "", "SOLO_ON", keep=name)
             button(row, "takes", "", "TRASH", drop=name)
-            hint(column, take_length(take))
+            hint(column, lazy.take_length(take))
         page_row(layout, "takes")
         if len(found) == 1:
             button(layout, "takes", "Name It After the File", rename="*", rename_to="{file}")
@@ -74,7 +75,7 @@ class FBXRAW_PT_clean_up(FilePanel):
     bl_label = "Clean Up"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         column = layout.column(align=True)
         button(column, "rename", "Replace in Names...", "SORTALPHA")
         button(column, "scrub", "Scrub Private Data", "HIDE_ON")

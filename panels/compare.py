@@ -1,9 +1,10 @@
 """The differences between two open files."""
 
+from __future__ import annotations
+
 import bpy
 
-from ..fbx_raw.tree.display import counted
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from ..operators.state import sidebar, workspace
 from .base import FilePanel, Layout, button, enabled_if, hint, labelled, page_row, paragraph, ready
 
@@ -12,7 +13,7 @@ class FBXRAW_PT_compare(FilePanel):
     bl_label = "Compare"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         choices, comparison = sidebar(context).comparison, workspace.comparison
         column = layout.column(align=True)
         row = labelled(column, "Old", 0.2).row(align=True)
@@ -27,7 +28,7 @@ class FBXRAW_PT_compare(FilePanel):
         found = ready(layout, comparison.differences)
         if found is None:
             return
-        hint(layout, counted(len(found), "difference") if found else "No differences")
+        hint(layout, lazy.counted(len(found), "difference") if found else "No differences")
         span = comparison.pager.fit(len(found))
         for index, difference in enumerate(found[span], span.start):
             column = layout.box().column(align=True)

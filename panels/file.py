@@ -1,12 +1,14 @@
 """The open file: opening and saving it, notices about it, and its summary."""
 
+from __future__ import annotations
+
 import os
 import re
 
 import bpy
 
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from ..operators.state import sidebar, workspace
 from .base import LABEL_SHARE, FilePanel, Layout, Panel, enabled_if, hint, label, labelled, paragraph, problem, ready
 
@@ -62,7 +64,7 @@ class FBXRAW_PT_file(Panel):
 class FBXRAW_PT_summary(FilePanel):
     bl_label = "Summary"
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         if summary := ready(layout, file.summary):
             column = layout.column(align=True)
             column.scale_y = 0.85
@@ -72,7 +74,7 @@ class FBXRAW_PT_summary(FilePanel):
                 paragraph(labelled(column, title), text, 1 - LABEL_SHARE)
 
 
-def history_buttons(row: Layout, file: OpenFile, with_text: bool = False) -> None:
+def history_buttons(row: Layout, file: lazy.OpenFile, with_text: bool = False) -> None:
     document = file.document
     enabled_if(row, document.can_undo).operator("fbx_raw.undo", text="Undo" * with_text, icon="LOOP_BACK")
     enabled_if(row, document.can_redo).operator("fbx_raw.redo", text="Redo" * with_text, icon="LOOP_FORWARDS")
@@ -86,7 +88,7 @@ def _recent_files(layout: Layout) -> None:
         hint(layout, "No recent files")
 
 
-def _notices(layout: Layout, file: OpenFile, has_changed: bool) -> None:
+def _notices(layout: Layout, file: lazy.OpenFile, has_changed: bool) -> None:
     recovery = file.recovery
     for damage in file.document.damage[:1]:
         box = layout.box()

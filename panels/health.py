@@ -1,11 +1,11 @@
 """What is wrong with the file."""
 
+from __future__ import annotations
+
 import bpy
 
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.view.labels import title_of
-from ..fbx_raw.view.listings import findings_summary
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from .base import FilePanel, Layout, button, hint, label, link, page_row, paragraph, ready
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR"}
@@ -15,11 +15,11 @@ class FBXRAW_PT_check(FilePanel):
     bl_label = "Check"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         findings = ready(layout, file.findings)
         if findings is None:
             return
-        label(layout, findings_summary(findings).capitalize(), "NONE" if findings else "CHECKMARK")
+        label(layout, lazy.findings_summary(findings).capitalize(), "NONE" if findings else "CHECKMARK")
         remedies = {finding.mended_by for finding in findings}
         if "salvage" in remedies:
             button(layout, "repair", "Salvage the Rest", "MODIFIER", salvage=True)
@@ -28,7 +28,7 @@ class FBXRAW_PT_check(FilePanel):
         for finding in findings[file.pagers["findings"].fit(len(findings))]:
             column = layout.box().column(align=True)
             column.scale_y = 0.85
-            title = title_of(finding.node) if finding.node else printable(finding.place).capitalize()
+            title = lazy.title_of(finding.node) if finding.node else printable(finding.place).capitalize()
             link(column, file, title, _ICONS[finding.severity], finding.node)
             text = f"{finding.text[:1].upper()}{finding.text[1:]}. {finding.effect}"
             paragraph(column, printable(text.replace("`", "")), 0.95)

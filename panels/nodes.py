@@ -1,11 +1,12 @@
 """The file as a tree or a scene, with its search and the buttons that act on a node."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import bpy
 
-from ..fbx_raw.view.labels import title_of
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from ..operators.state import sidebar, workspace
 from ..operators.widgets import resize
 from .base import FilePanel, Layout, characters, enabled_if, hint, label, ready
@@ -30,12 +31,12 @@ class RowList(bpy.types.UIList):
         if workspace.active:
             self.draw_row(layout.row(align=True), workspace.active, index)
 
-    def draw_row(self, line: Layout, file: OpenFile, index: int) -> None:
+    def draw_row(self, line: Layout, file: lazy.OpenFile, index: int) -> None:
         raise NotImplementedError
 
 
 class FBXRAW_UL_nodes(RowList):
-    def draw_row(self, line: Layout, file: OpenFile, index: int) -> None:
+    def draw_row(self, line: Layout, file: lazy.OpenFile, index: int) -> None:
         outline = file.outline
         if outline is None or index >= len(outline.rows):
             return
@@ -77,7 +78,7 @@ class FBXRAW_MT_paste(bpy.types.Menu):
 class FBXRAW_PT_nodes(FilePanel):
     bl_label = "Nodes"
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         view = sidebar(context)
         if file.summary.get():
             file.graph.get()  # ahead of the first click, which nearly always needs it
@@ -113,7 +114,7 @@ class FBXRAW_PT_nodes(FilePanel):
             and file.node
             and (outline.selected_index < 0 or outline.node_at(outline.selected_index) is not file.node)
         ):
-            hint(layout, f"Selected: {title_of(file.node)}")  # what the buttons act on has no row of its own
+            hint(layout, f"Selected: {lazy.title_of(file.node)}")  # what the buttons act on has no row of its own
         row = layout.row()
         buttons = row.row(align=True)
         buttons.operator("fbx_raw.add_node", text="", icon="ADD")

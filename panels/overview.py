@@ -1,8 +1,10 @@
 """Lists about the whole file: its changes, and where its bytes go."""
 
+from __future__ import annotations
+
 import bpy
 
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from .base import FilePanel, Layout, hint, link, page_row, paragraph, ready
 from .file import history_buttons
 
@@ -10,7 +12,7 @@ from .file import history_buttons
 class FBXRAW_PT_changes(FilePanel):
     bl_label = "Changes"
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         history_buttons(layout.row(align=True), file, with_text=True)
         rows = ready(layout, file.changes)
         if rows == []:
@@ -29,7 +31,7 @@ class FBXRAW_PT_sizes(FilePanel):
     bl_label = "Sizes"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         for heading, rows in ready(layout, file.sizes) or ():
             column = layout.column(align=True)
             hint(column, heading)

@@ -1,15 +1,13 @@
 """What surrounds the selected node: its object's properties and connections, and its place in the file."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import bpy
 
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.scene.objects import owner_of
-from ..fbx_raw.view.labels import title_of, values_text
-from ..fbx_raw.view.open_file import OpenFile
-from ..fbx_raw.view.relations import link_row
-from ..fbx_raw.view.selection import Selection
+from ..fbx_raw.view import lazy
 from ..operators.state import sidebar
 from ..operators.widgets import property_rows, resize
 from .base import Layout, SelectionPanel, characters, hint, label, labelled, link, page_row, paragraph, ready
@@ -20,12 +18,12 @@ _LINK_SHARE = 0.89
 
 
 class FBXRAW_UL_properties(RowList):
-    def draw_row(self, line: Layout, file: OpenFile, index: int) -> None:
+    def draw_row(self, line: Layout, file: lazy.OpenFile, index: int) -> None:
         for row in property_rows()[index : index + 1]:
             split = line.split(factor=0.55)
             split.active = not row.is_inherited
-            label(split, title_of(row.node))
-            label(split, values_text(row.node, file.clock))
+            label(split, lazy.title_of(row.node))
+            label(split, lazy.values_text(row.node, file.clock))
             if row.is_inherited:
                 line.operator("fbx_raw.override", text="", icon="DECORATE_OVERRIDE", emboss=False).row = index
             else:
@@ -43,13 +41,15 @@ class FBXRAW_UL_properties(RowList):
 class FBXRAW_PT_properties(SelectionPanel):
     bl_label = "Properties"
 
-    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+    def draw_selection(
+        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
+    ) -> None:
         owner, rows = ready(layout, selection.properties) or (None, None)
         if owner and rows is not None:
             view = sidebar(context)
             resize(view.property_rows, len(rows))
             row = layout.split(factor=_LINK_SHARE)
-            link(row, file, title_of(owner), "PROPERTIES", owner)
+            link(row, file, lazy.title_of(owner), "PROPERTIES", owner)
             row.operator("fbx_raw.add_property", text="", icon="ADD")
             if rows:
                 layout.template_list(
@@ -71,8 +71,10 @@ class FBXRAW_PT_properties(SelectionPanel):
 class FBXRAW_PT_connections(SelectionPanel):
     bl_label = "Connections"
 
-    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
-        owner = owner_of(selection.node)
+    def draw_selection(
+        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
+    ) -> None:
+        owner = lazy.owner_of(selection.node)
         if owner is None:
             hint(layout, "Select an object")
             return
@@ -84,7 +86,7 @@ class FBXRAW_PT_connections(SelectionPanel):
             column = layout.column(align=True)
             hint(column, heading if links else f"{heading} nothing")
             for found in links[file.pager(name).fit(len(links))]:
-                title, icon, other, connection = link_row(found, graph, name == "outgoing")
+                title, icon, other, connection = lazy.link_row(found, graph, name == "outgoing")
                 row = column.split(factor=_LINK_SHARE, align=True)
                 link(row, file, title, icon, other)
                 row.operator("fbx_raw.go", text="", icon="LINKED", emboss=False).target = file.targets.number(
@@ -96,7 +98,9 @@ class FBXRAW_PT_connections(SelectionPanel):
 class FBXRAW_PT_location(SelectionPanel):
     bl_label = "Location"
 
-    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+    def draw_selection(
+        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
+    ) -> None:
         if found := ready(layout, selection.whereabouts):
             column = layout.column(align=True)
             column.scale_y = 0.85

@@ -1,15 +1,14 @@
 """The Axes & Units panel."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import bpy
 
-from ..fbx_raw import FbxError, Measurement
+from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.scene.objects import FIRST_VERSION_WITH_OBJECTS
-from ..fbx_raw.scene.programs import PRESETS
-from ..fbx_raw.tools.measure import size_in_metres, size_text
-from ..fbx_raw.view.open_file import OpenFile
+from ..fbx_raw.view import lazy
 from ..operators.space_choices import CUSTOM, DROP_DOWNS, KEEP, chosen_options
 from ..operators.state import sidebar
 from .base import FilePanel, Layout, button, enabled_if, hint, labelled, paragraph, problem, ready
@@ -21,8 +20,8 @@ class FBXRAW_PT_space(FilePanel):
     bl_label = "Axes & Units"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
-        if file.document.version < FIRST_VERSION_WITH_OBJECTS:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+        if file.document.version < lazy.FIRST_VERSION_WITH_OBJECTS:
             paragraph(layout, "A file this old states neither axes nor a unit.")
             return
         view = sidebar(context)
@@ -42,7 +41,9 @@ class FBXRAW_PT_space(FilePanel):
         enabled_if(row, view.preview).operator("fbx_raw.frame_preview")
         if sighting := ready(layout, file.sighting):
             box = sighting.measurement.box
-            size = size_text(size_in_metres(box, outlook.frame, outlook.unit)) if box else "Nothing to measure"
+            size = (
+                lazy.size_text(lazy.size_in_metres(box, outlook.frame, outlook.unit)) if box else "Nothing to measure"
+            )
             paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
             _suggestions(layout, sighting.measurement)
 
@@ -58,11 +59,11 @@ def _drop_downs(layout: Layout, space: Any) -> None:
     if space.tool == "bake" and choices.preset == KEEP:
         labelled(column, "").prop(choices, "push_down")
     elif space.tool == "bake":
-        program = PRESETS[choices.preset]
+        program = lazy.PRESETS[choices.preset]
         hint(labelled(column, ""), f"{program.up} up, {program.unit}, clean roots")
 
 
-def _suggestions(layout: Layout, measurement: Measurement) -> None:
+def _suggestions(layout: Layout, measurement: lazy.Measurement) -> None:
     for index, suggestion in enumerate(measurement.suggestions):
         box = layout.box().column(align=True)
         lines = box.column(align=True)

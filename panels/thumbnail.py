@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..fbx_raw.scene.media_files import is_image
+from ..fbx_raw.view import lazy
 from ..operators.running import Result
 from ..operators.state import redraw
 from .base import Layout, hint
@@ -23,7 +23,7 @@ class _Picture:
 
 
 def draw(layout: Layout, data: bytes) -> None:
-    if not is_image(data):
+    if not lazy.is_image(data):
         return
     _Picture.wanted = data
     if _Picture.shown is not data:

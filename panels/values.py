@@ -1,19 +1,12 @@
 """The selected node's values, each with an editor that fits it."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import bpy
 
-from ..fbx_raw.scene.ticks import is_time
-from ..fbx_raw.tools.payloads import bytes_of
-from ..fbx_raw.tree.display import byte_size, counted, described_array
-from ..fbx_raw.view.arrays import array_rows
-from ..fbx_raw.view.fields import Field
-from ..fbx_raw.view.hex_page import hex_rows
-from ..fbx_raw.view.icons import icon_of
-from ..fbx_raw.view.labels import title_of
-from ..fbx_raw.view.open_file import OpenFile
-from ..fbx_raw.view.selection import Selection
+from ..fbx_raw.view import lazy
 from ..operators.state import sidebar
 from ..operators.widgets import resize
 from . import thumbnail
@@ -26,16 +19,18 @@ _NARROWEST_HEX_WITH_TEXT = 48  # characters
 class FBXRAW_PT_values(SelectionPanel):
     bl_label = "Values"
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: OpenFile) -> None:
+    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         super().draw_file(context, layout, file)
         if file.problem:
             problem(layout, file.problem)
 
-    def draw_selection(self, context: bpy.types.Context, layout: Layout, file: OpenFile, selection: Selection) -> None:
+    def draw_selection(
+        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
+    ) -> None:
         shape, editors = ready(layout, selection.shape), sidebar(context).editors
         if shape is None:
             return
-        label(layout, title_of(selection.node), icon_of(selection.node))
+        label(layout, lazy.title_of(selection.node), lazy.icon_of(selection.node))
         if shape.kind == "array":
             _array(layout, file, selection, editors, shape.width)
         elif shape.kind == "bytes":
@@ -44,7 +39,7 @@ class FBXRAW_PT_values(SelectionPanel):
             _fields(layout, file, selection, editors)
 
 
-def _fields(layout: Layout, file: OpenFile, selection: Selection, editors: Any) -> None:
+def _fields(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any) -> None:
     fields = selection.prepare_fields(file.graph.get(), file.clock)
     resize(editors.fields, len(fields))
     if not fields:
@@ -57,10 +52,10 @@ def _fields(layout: Layout, file: OpenFile, selection: Selection, editors: Any) 
         _field(head if field.is_head else own, file, field, slot)
     if selection.pager.is_needed:
         _position_row(layout, editors, "Index")
-        hint(layout, counted(selection.pager.count, "value"))
+        hint(layout, lazy.counted(selection.pager.count, "value"))
 
 
-def _field(layout: Layout, file: OpenFile, field: Field, slot: Any) -> None:
+def _field(layout: Layout, file: lazy.OpenFile, field: lazy.Field, slot: Any) -> None:
     is_bare_time = field.editor == "time" and field.label == "Value"
     rest = labelled(layout, "Ticks" if is_bare_time else field.label, _LABEL_SHARE)
     if field.editor == "fixed":
@@ -74,7 +69,7 @@ def _field(layout: Layout, file: OpenFile, field: Field, slot: Any) -> None:
     else:
         rest.prop(slot, "text", text="")
     if field.link_title:
-        link(rest, file, field.link_title, icon_of(field.link) if field.link else "BLANK1", field.link)
+        link(rest, file, field.link_title, lazy.icon_of(field.link) if field.link else "BLANK1", field.link)
     if field.editor == "time":
         labelled(layout, "Seconds", _LABEL_SHARE).prop(slot, "seconds", text="")
         if field.time[1]:
@@ -82,16 +77,16 @@ def _field(layout: Layout, file: OpenFile, field: Field, slot: Any) -> None:
         layout.separator()
 
 
-def _array(layout: Layout, file: OpenFile, selection: Selection, editors: Any, width: int) -> None:
+def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any, width: int) -> None:
     node, pager = selection.node, selection.pager
     facts = layout.column(align=True)
     facts.scale_y = 0.85
-    label(labelled(facts, "Count"), described_array(node.types, pager.count))
+    label(labelled(facts, "Count"), lazy.described_array(node.types, pager.count))
     if width > 1:
         label(labelled(facts, "Rows"), f"{pager.count // width:,} of {width}")
     rest = labelled(facts, "Range")
     if spread := ready(rest, selection.spread):
-        label(rest, spread.range(file.clock if is_time(node, 0) else None))
+        label(rest, spread.range(file.clock if lazy.is_time(node, 0) else None))
         if spread.non_finite:
             rest = labelled(facts, "Not finite")
             rest.alert = True
@@ -105,7 +100,7 @@ def _array(layout: Layout, file: OpenFile, selection: Selection, editors: Any, w
     grid = layout.box().column(align=True)
     number_share = min(0.4, (len(f"{pager.span.stop // width:,}") + 1.5) / characters())
     room = characters(1 - number_share) // width - 2
-    for number, cells in array_rows(node, pager.span, width, room, file.clock):
+    for number, cells in lazy.array_rows(node, pager.span, width, room, file.clock):
         split = grid.split(factor=number_share, align=True)
         hint(split, f"{number:,}")
         row = split.split(align=True)
@@ -122,16 +117,16 @@ def _array(layout: Layout, file: OpenFile, selection: Selection, editors: Any, w
         row.operator("fbx_raw.export_array", text=f"Export .{name.lower()}").format = name
 
 
-def _bytes(layout: Layout, file: OpenFile, selection: Selection, editors: Any) -> None:
-    data = bytes_of(selection.node)
-    hint(layout, byte_size(len(data)))
+def _bytes(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any) -> None:
+    data = lazy.bytes_of(selection.node)
+    hint(layout, lazy.byte_size(len(data)))
     if data and selection.node.name == "Content":
         thumbnail.draw(layout, data)
     if data:
         grid = layout.box().column(align=True)
         grid.scale_y = 0.8
         is_wide = characters() >= _NARROWEST_HEX_WITH_TEXT
-        for row in hex_rows(data, selection.pager.span):
+        for row in lazy.hex_rows(data, selection.pager.span):
             split = grid.split(factor=min(0.3, (len(str(selection.pager.span.stop)) + 2) / characters()))
             hint(split, row.offset)
             split = split.split(factor=0.65) if is_wide else split

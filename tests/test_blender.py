@@ -27,6 +27,19 @@ def test_the_zip_is_valid_and_holds_only_the_addon(blender):
     assert {name for name in names if name.startswith("fbx_raw/") and name[-1] != "/"} == sources | {"fbx_raw/py.typed"}
 
 
+def test_enabling_and_disabling_leave_the_core_unloaded(blender):
+    addon = "bl_ext.user_default.fbx_raw"
+    script = f"""import addon_utils, sys
+before = set(sys.modules)
+assert addon_utils.enable("{addon}")
+addon_utils.disable("{addon}")
+print(*set(sys.modules) - before)"""
+    result = blender.run("--background", "--factory-startup", "--python-exit-code", 1, "--python-expr", script)
+    loaded = set(result.stdout.split())
+    assert f"{addon}.panels" in loaded
+    assert not loaded & {"numpy", *(f"{addon}.fbx_raw.{layer}" for layer in ("codec", "tree", "scene", "tools"))}
+
+
 def test_operators_work_without_a_window(blender, tmp_path):
     (tmp_path / "clips").mkdir()
     (tmp_path / "clips/hero.fbx").write_bytes(builder.to_binary(studio()))

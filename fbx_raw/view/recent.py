@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import FbxError
-from ..tree import files
+from . import lazy
 
 _MOST = 10
 
@@ -23,7 +23,7 @@ class RecentFiles:
         if self._paths is None:
             self._paths = []
             with suppress(FbxError, ValueError, TypeError):
-                listed = json.loads(files.read(self._store)) if self._store else []
+                listed = json.loads(lazy.files.read(self._store)) if self._store else []
                 self._paths = [path for path in listed if isinstance(path, str)]
         return self._paths
 
@@ -33,4 +33,4 @@ class RecentFiles:
             self._paths = [path, *(other for other in self.paths if other != path)][:_MOST]
             with suppress(FbxError, OSError):
                 self._store.parent.mkdir(parents=True, exist_ok=True)
-                files.replace(self._store, [json.dumps(self._paths).encode()])
+                lazy.files.replace(self._store, [json.dumps(self._paths).encode()])

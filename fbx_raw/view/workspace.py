@@ -1,16 +1,12 @@
 """The files that are open in Blender."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
 from ..errors import FbxError
-from ..tree.document import load
-from ..tree.files import identity
-from .batch_log import BatchLog
-from .clipboard import Clipboard
-from .comparison import Comparison
-from .disk_watch import stamp_of
+from . import lazy
 from .jobs import Jobs
-from .open_file import OpenFile
 from .pager import Pager
 from .recent import RecentFiles
 
@@ -24,14 +20,14 @@ class Workspace:
 
     def set_up(self, folder: Path | None, has_window: bool) -> None:
         """`folder` is for unsaved edits and the list of recent files."""
-        self.files: list[OpenFile] = []  # in the order they were opened
-        self.comparison: Comparison | None = None
-        self.batch: BatchLog | None = None
-        self.clipboard = Clipboard()
+        self.files: list[lazy.OpenFile] = []  # in the order they were opened
+        self.comparison: lazy.Comparison | None = None
+        self.batch: lazy.BatchLog | None = None
         self.recent = RecentFiles(folder / "recent.json" if folder and has_window else None)
         self.jobs.may_pause = has_window
         self._recovery_folder = folder / "unsaved" if folder else None
-        self._by_last_use: list[OpenFile] = []
+        self._clipboard: lazy.Clipboard | None = None
+        self._by_last_use: list[lazy.OpenFile] = []
 
     def shut_down(self) -> None:
         """Unsaved edits stay on disk."""
@@ -44,25 +40,30 @@ class Workspace:
         self.set_up(None, has_window=False)
 
     @property
-    def active(self) -> OpenFile | None:
+    def active(self) -> lazy.OpenFile | None:
         return self._by_last_use[-1] if self._by_last_use else None
 
-    def activate(self, file: OpenFile) -> OpenFile:
+    @property
+    def clipboard(self) -> lazy.Clipboard:
+        self._clipboard = self._clipboard or lazy.Clipboard()
+        return self._clipboard
+
+    def activate(self, file: lazy.OpenFile) -> lazy.OpenFile:
         self._by_last_use = [other for other in self._by_last_use if other is not file] + [file]
         return file
 
-    def read(self, path: str, anew: bool = False) -> OpenFile:
+    def read(self, path: str, anew: bool = False) -> lazy.OpenFile:
         """The slow part of opening. An open file stays as it is, unless it has no unsaved edits and is out of date."""
         same = self._file_at(path)
         if same and not anew and (same.document.modified or not same.document.changed_on_disk()):
             return same
-        stamp = stamp_of(path)
-        document = load(path, damaged=True)
+        stamp = lazy.stamp_of(path)
+        document = lazy.load(path, damaged=True)
         if document.damage and not document.children:
             raise FbxError(document.damage[0].text, file=path, place=document.damage[0].place)
-        return OpenFile(document, self.jobs, self._recovery_folder, stamp)
+        return lazy.OpenFile(document, self.jobs, self._recovery_folder, stamp)
 
-    def adopt(self, file: OpenFile) -> OpenFile:
+    def adopt(self, file: lazy.OpenFile) -> lazy.OpenFile:
         """Make what `read` gave the active file, in place of any other opening of it."""
         path = str(file.document.path)
         if file not in self.files:
@@ -80,7 +81,7 @@ class Workspace:
         self.recent.add(path)
         return self.activate(file)
 
-    def close(self, file: OpenFile) -> None:
+    def close(self, file: lazy.OpenFile) -> None:
         """Its unsaved edits are discarded."""
         if self.comparison and file in self.compared_files:
             self.stop_comparing()
@@ -90,8 +91,8 @@ class Workspace:
         self._by_last_use.remove(file)
 
     def save_as(
-        self, file: OpenFile, path: str, force: bool, encoding: str | None = None, version: int | None = None
-    ) -> OpenFile | None:
+        self, file: lazy.OpenFile, path: str, force: bool, encoding: str | None = None, version: int | None = None
+    ) -> lazy.OpenFile | None:
         """Returns the other open file that this has overwritten, to be closed."""
         replaced, document = self._file_at(path), file.document
         if replaced and replaced is not file and replaced.document.modified:
@@ -101,7 +102,7 @@ class Workspace:
             document.save_as(path, force=force)
         return None if replaced is file else replaced
 
-    def after_save(self, file: OpenFile) -> None:
+    def after_save(self, file: lazy.OpenFile) -> None:
         """A converted file has other nodes, at other places, than those on show, so it is read anew."""
         path = str(file.document.path)
         file.after_save()
@@ -110,15 +111,15 @@ class Workspace:
             self.adopt(self.read(path, anew=True))
 
     @property
-    def compared_files(self) -> tuple[OpenFile | None, OpenFile | None]:
+    def compared_files(self) -> tuple[lazy.OpenFile | None, lazy.OpenFile | None]:
         """The old and the new. Until there is a comparison, the active file is the new one."""
         if self.comparison is None:
             return None, self.active
         old, new = (next(file for file in self.files if file.document is one) for one in self.comparison.documents)
         return old, new
 
-    def compare(self, old: OpenFile, new: OpenFile) -> Comparison:
-        earlier, self.comparison = self.comparison, Comparison(old.document, new.document, self.jobs)
+    def compare(self, old: lazy.OpenFile, new: lazy.OpenFile) -> lazy.Comparison:
+        earlier, self.comparison = self.comparison, lazy.Comparison(old.document, new.document, self.jobs)
         if earlier:
             earlier.stop()
             self.comparison.exact, self.comparison.tolerance = earlier.exact, earlier.tolerance
@@ -153,8 +154,8 @@ class Workspace:
         if name == "changes" and self.active:
             self.active.changes.reset()
 
-    def _file_at(self, path: str) -> OpenFile | None:
-        wanted = identity(path)
+    def _file_at(self, path: str) -> lazy.OpenFile | None:
+        wanted = lazy.identity(path)
         return next(
-            (file for file in self.files if file.document.path and identity(file.document.path) == wanted), None
+            (file for file in self.files if file.document.path and lazy.identity(file.document.path) == wanted), None
         )

@@ -1,0 +1,42 @@
+"""What the add-on needs only once there is a file to work on. Reach it through `lazy`."""
+
+# ruff: noqa: F401
+# mypy: implicit-reexport
+
+from ..codec.numbers import format_real, shortest_single
+from ..scene.axes import DIRECTIONS, parse_direction
+from ..scene.media_files import is_image
+from ..scene.objects import FIRST_VERSION_WITH_OBJECTS, is_object, owner_of
+from ..scene.programs import PRESETS, PROGRAMS, Program
+from ..scene.properties import property_owner
+from ..scene.quantities import FRAME_RATES, UNIT_NAMES, UNITS
+from ..scene.ticks import is_time
+from ..tools import payloads
+from ..tools.copies import duplicate, paste
+from ..tools.deleting import delete
+from ..tools.measure import Measurement, size_in_metres, size_text
+from ..tools.payloads import bytes_of
+from ..tools.properties import CUSTOM_KINDS, add_custom_property, override_property
+from ..tools.renaming import rename_node, shown_name
+from ..tree import files
+from ..tree.conversion import VERSIONS
+from ..tree.display import byte_size, counted, described_array
+from ..tree.document import load
+from ..tree.files import identity
+from ..tree.journal import Change
+from ..tree.node import Node
+from . import arrays, fields
+from .arrays import array_rows, element_text
+from .batch_log import BatchEntry, BatchLog
+from .clipboard import Clipboard
+from .comparison import Comparison
+from .disk_watch import stamp_of
+from .fields import Field
+from .hex_page import hex_rows
+from .icons import icon_of
+from .labels import label_of, title_of, values_text
+from .listings import findings_summary, take_length, take_line, texture_lines
+from .open_file import OpenFile
+from .outline import Group
+from .relations import PropertyRow, link_row
+from .selection import Selection, for_picker
