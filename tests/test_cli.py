@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shlex
@@ -373,3 +374,19 @@ def test_a_very_large_file_is_mapped_and_gives_the_same_results(run, file, monke
 def test_a_mesh_without_a_name_is_listed_by_its_models(run, file):
     run("rename", "Cube", "", "--kind", "Geometry", file)
     assert "Geometry of Cube" in run("info", "--sizes", file)
+
+
+@pytest.mark.parametrize("command", ["check", "measure", "dump", "scrub", "bake --preset unity"])
+def test_a_process_holds_one_document_at_a_time(command, tmp_path):
+    for name in "abcd":
+        shutil.copy(CHAIR, tmp_path / f"{name}.fbx")
+    script = """import gc, sys
+from fbx_raw import Document
+from fbx_raw.cli import main
+sys.exit(main() or gc.isenabled() or sum(isinstance(it, Document) for it in gc.get_objects()) > 1)"""
+    assert subprocess.run([sys.executable, "-c", script, *command.split(), tmp_path], cwd=CHECKOUT).returncode == 0
+
+
+def test_a_host_keeps_its_collector(run, folder):
+    run("info", folder)
+    assert gc.isenabled()

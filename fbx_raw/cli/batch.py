@@ -14,6 +14,7 @@ from ..tree.mapped import briefly_loaded
 from ..view.batch_log import Outcome
 from .command import FAILED, Command, Report
 from .commands import command_named
+from .memory import free_previous_document, take_over_collector
 from .targets import Target
 
 _MOST_WORKERS = 61  # Windows allows no more
@@ -29,7 +30,7 @@ def run_all(name: str, options: Namespace, targets: list[Target], use_threads: b
         return
     from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(workers) if use_threads else ProcessPoolExecutor(workers)
+    pool = ThreadPoolExecutor(workers) if use_threads else ProcessPoolExecutor(workers, initializer=take_over_collector)
     try:
         yield from pool.map(run, targets, chunksize=max(1, min(8, len(targets) // (8 * workers))))
     finally:
@@ -41,6 +42,7 @@ def outcome_of(report: Report) -> Outcome:
 
 
 def _run_one(name: str, options: Namespace, target: Target) -> Report:
+    free_previous_document()
     command = command_named(name)
     try:
         if target.problem:

@@ -1,7 +1,5 @@
 """The entry point of `fbx-raw`, `python -m fbx_raw` and `blender -c fbx_raw`."""
 
-import atexit
-import gc
 import re
 import sys
 from argparse import Namespace
@@ -18,6 +16,7 @@ from . import arguments
 from .batch import outcome_of, run_all
 from .command import DONE, FAILED
 from .commands import NAMES, command_named
+from .memory import take_over_collector
 from .printer import Printer, complain, write
 from .targets import Target, plan
 
@@ -53,10 +52,8 @@ def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int
     targets, several = plan(
         options.files, options.output if command.writes else None, lambda name: command.output_name(name, options)
     )
-    if owns_process and len(targets) == 1:
-        # Searching a large tree for cycles, and freeing it before the exit, would take a third of the time.
-        gc.disable()
-        atexit.register(gc.freeze)
+    if owns_process:
+        take_over_collector()
     statuses, outcomes = set(), Counter[Outcome]()
     with (
         _output_stream(options, targets) as stream,
