@@ -64,6 +64,11 @@ def parse(command: Command, arguments: list[str]) -> Namespace:
     return Namespace(verbatim="--" in arguments, **{name: _unmarked(value) for name, value in vars(options).items()})
 
 
+def chosen(options: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    """These options, as keywords for a tool."""
+    return {name: getattr(options, name) for name in names}
+
+
 def whole_number(lowest: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if not re.fullmatch("[0-9]{1,18}", text) or int(text) < lowest:

@@ -1,7 +1,6 @@
 """The commands for textures, names, takes, scrubbing and recipes."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from ..escapes import unescape
 from ..tools.recipes import apply, load_recipe
@@ -12,16 +11,13 @@ from ..tools.textures import check_textures, textures
 from ..tree.document import Document
 from ..tree.journal import Changes
 from ..view.listings import take_line, texture_lines
+from .arguments import chosen
 from .command import Command, Report
 from .writing import change_report
 
 _TEXTURE_OPTIONS = ("replace", "search", "extract", "unembed", "embed", "relative")
 _MOST_PRINTED = 20
 _TAKE_OPTIONS = ("rename", "keep", "drop", "split")
-
-
-def _chosen(options: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in names}
 
 
 def _textures_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +31,7 @@ def _textures_arguments(parser: ArgumentParser) -> None:
 
 def _textures(document: Document, options: Namespace) -> Report:
     found = textures(
-        document, **_chosen(options, _TEXTURE_OPTIONS), destination=options.destination, dry_run=options.dry_run
+        document, **chosen(options, _TEXTURE_OPTIONS), destination=options.destination, dry_run=options.dry_run
     )
     if isinstance(found, Changes):
         return change_report(found, options)
@@ -63,7 +59,7 @@ def _takes_arguments(parser: ArgumentParser) -> None:
 
 
 def _takes(document: Document, options: Namespace) -> Report:
-    found = takes(document, **_chosen(options, _TAKE_OPTIONS), dry_run=options.dry_run)
+    found = takes(document, **chosen(options, _TAKE_OPTIONS), dry_run=options.dry_run)
     if isinstance(found, Changes):
         return change_report(found, options)
     return Report(list(map(take_line, found)), {"takes": [take._asdict() for take in found]}, is_listing=True)
@@ -86,7 +82,7 @@ COMMANDS = [
         "textures --relative hero.fbx",
         _textures,
         _textures_arguments,
-        check=lambda options: check_textures(**_chosen(options, _TEXTURE_OPTIONS)),
+        check=lambda options: check_textures(**chosen(options, _TEXTURE_OPTIONS)),
         writes=True,
     ),
     Command(

@@ -17,7 +17,9 @@ _MOST_OF_A_KIND = 5
 def _check(document: Document, options: Namespace) -> Report:
     findings = check(document)
     status = NEGATIVE if any(finding.severity == "error" for finding in findings) else DONE
-    entries = [finding._asdict() | {"node": finding.node and finding.node.path} for finding in findings]
+    if options.json:
+        entries = [finding._asdict() | {"node": finding.node and finding.node.path} for finding in findings]
+        return Report([], {"findings": entries}, status)
     lines, seen = [], Counter[str]()
     for finding in findings:
         seen[finding.code] += 1
@@ -27,7 +29,7 @@ def _check(document: Document, options: Namespace) -> Report:
         for code, count in seen.items()
         if count > _MOST_OF_A_KIND
     ]
-    return Report(lines, {"findings": entries}, status, findings_summary(findings))
+    return Report(lines, {}, status, findings_summary(findings))
 
 
 def _repair_arguments(parser: ArgumentParser) -> None:

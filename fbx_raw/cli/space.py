@@ -1,17 +1,18 @@
 """The commands about size and axes: measure and bake."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from ..scene.programs import PRESETS
 from ..scene.quantities import UNITS
 from ..tools.bake import bake, read_target
 from ..tools.measure import measure
 from ..tree.document import Document
+from .arguments import chosen
 from .command import Command, Report
 from .json_values import json_values
 from .writing import change_report
 
+_BAKE_OPTIONS = ("up", "front", "unit", "push_down", "preset")
 _MOST_PRINTED = 100
 
 
@@ -38,12 +39,8 @@ def _bake_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--push-down", action="store_true", help="move the roots' turn and scale into the data")
 
 
-def _bake_options(options: Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("up", "front", "unit", "push_down", "preset")}
-
-
 def _bake(document: Document, options: Namespace) -> Report:
-    return change_report(bake(document, **_bake_options(options)), options, _MOST_PRINTED)
+    return change_report(bake(document, **chosen(options, _BAKE_OPTIONS)), options, _MOST_PRINTED)
 
 
 COMMANDS = [
@@ -60,7 +57,7 @@ COMMANDS = [
         "bake --preset unity hero.fbx",
         _bake,
         _bake_arguments,
-        check=lambda options: read_target(**_bake_options(options)),
+        check=lambda options: read_target(**chosen(options, _BAKE_OPTIONS)),
         writes=True,
     ),
 ]

@@ -2,7 +2,6 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from ..errors import FbxError
 from ..scene.programs import PROGRAMS
@@ -14,9 +13,11 @@ from ..tree.conversion import read_encoding
 from ..tree.document import Document, is_json_path
 from ..tree.journal import Change, Changes
 from ..tree.paths import parse_path
-from .arguments import whole_number
+from .arguments import chosen, whole_number
 from .command import Command, Report
 from .json_values import json_change
+
+_FIX_OPTIONS = ("up", "front", "unit", "fps", "made_in")
 
 
 def change_report(changes: list[Change], options: Namespace, most: int | None = None) -> Report:
@@ -81,12 +82,8 @@ def _fix_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--made-in", metavar="PROGRAM", help=f"take the axes and unit of {', '.join(PROGRAMS)}")
 
 
-def _fix_options(options: Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("up", "front", "unit", "fps", "made_in")}
-
-
 def _fix(document: Document, options: Namespace) -> Report:
-    return change_report(fix(document, **_fix_options(options)), options)
+    return change_report(fix(document, **chosen(options, _FIX_OPTIONS)), options)
 
 
 def _convert_arguments(parser: ArgumentParser) -> None:
@@ -148,7 +145,7 @@ COMMANDS = [
         "fix --up Z --unit cm hero.fbx",
         _fix,
         _fix_arguments,
-        check=lambda options: read_request(**_fix_options(options)),
+        check=lambda options: read_request(**chosen(options, _FIX_OPTIONS)),
         reads_little=True,
         writes=True,
     ),
