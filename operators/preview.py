@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 import bpy
 
 from ..fbx_raw import FbxError
+from ..fbx_raw.view import lazy
 from .running import keep_going
 from .space_choices import chosen_options
 from .state import set_redraws_viewport, sidebar, workspace
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 _GHOST_COLOR = (0.45, 0.8, 1.0, 0.6)
 _FROM_THE_FRONT = (1.3, 0.0, -0.4)  # a little from above and from the side, in radians
+_TEXT_PIXELS = 13
+_GAP_PIXELS = 5
 _COLORS = {
     "box": (1.0, 0.75, 0.3, 1.0),
     "person": (0.92, 0.92, 0.92, 1.0),
@@ -110,13 +113,20 @@ def _draw_labels() -> None:
     from bpy_extras.view3d_utils import location_3d_to_region_2d
 
     context: Any = bpy.context
-    stage = current_stage()
-    blf.size(0, 13 * context.preferences.system.ui_scale)
-    blf.enable(0, blf.SHADOW)
-    blf.shadow(0, 5, 0, 0, 0, 1)
+    stage, ui_scale = current_stage(), context.preferences.system.ui_scale
+    blf.size(0, _TEXT_PIXELS * ui_scale)
+    gap = round(_GAP_PIXELS * ui_scale)
+    shown, captions = [], []
     for name, place, text in stage.labels if stage else ():
         if spot := location_3d_to_region_2d(context.region, context.region_data, [part * _scale() for part in place]):
-            blf.position(0, spot.x + 5, spot.y + 5, 0)
-            blf.color(0, *_COLORS[name])
-            blf.draw(0, text)
+            width, _ = cast(Any, blf).dimensions(0, text)
+            shown.append((text, _COLORS[name]))
+            captions.append(lazy.Caption(round(spot.x) + gap, round(spot.y) + gap, round(width) + gap))
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, 5, 0, 0, 0, 1)
+    line_height = round(_TEXT_PIXELS * ui_scale) + gap
+    for (text, color), caption in zip(shown, lazy.kept_apart(captions, line_height), strict=True):
+        blf.position(0, caption.left, caption.bottom, 0)
+        blf.color(0, *color)
+        blf.draw(0, text)
     blf.disable(0, blf.SHADOW)

@@ -28,6 +28,7 @@ from ..tree.node import Node
 from . import arrays, fields
 from .arrays import array_rows, element_text
 from .batch_log import BatchEntry, BatchLog
+from .captions import Caption, kept_apart
 from .clipboard import Clipboard
 from .comparison import Comparison
 from .disk_watch import stamp_of
