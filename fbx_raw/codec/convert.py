@@ -19,7 +19,7 @@ class Conversion(NamedTuple):
 def convert(source: Source, lists: list[list[Entry]], encoding: str, version: int) -> Conversion:
     """`lists` are the top-level lists, of which an old binary file has two."""
     if isinstance(source, AsciiSource) and encoding == "ascii":
-        return Conversion(render(source, lists[0], version), [])
+        return Conversion(render(source, lists[0], [], version), [])
     rewriter: AsciiRewriter | BinaryRewriter | JsonRewriter
     if encoding == "ascii":
         rewriter = AsciiRewriter(source, version)

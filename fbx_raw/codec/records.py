@@ -16,6 +16,8 @@ Record: TypeAlias = tuple[str, int, int, int]
 
 Chunk: TypeAlias = bytes | bytearray | memoryview
 
+# The source's bytes from a start to an end offset, and what replaces them.
+Splice: TypeAlias = tuple[int, int, bytes]
 # A whole file in pieces. It can be iterated more than once.
 Output: TypeAlias = Iterable[Chunk]
 

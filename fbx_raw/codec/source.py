@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from ..errors import FbxError
 from . import schema
 from .damage import Damage
-from .records import MAX_DEPTH, Alike, Content, Entry, Output, Record, record_of
+from .records import MAX_DEPTH, Alike, Content, Entry, Output, Record, Splice, Value, record_of
 
 if TYPE_CHECKING:
     from .arrays import Array
@@ -36,7 +36,7 @@ class Source(ABC):
     top_level: list[Record]
     main_count: int  # how many of `top_level` come before the second record list of old binary files
     damage: Sequence[Damage] = ()  # of `original`, where `data` has been rebuilt from it
-    copies_runs = True  # `render` needs only the first and the last of untouched neighbours
+    copies_runs = True  # `render` takes overwrites, and needs only the first and the last of untouched neighbours
     position_bytes = 0  # leading bytes of a record that depend on where it lies
 
     def __init__(self, data: bytes, file: str | None) -> None:
@@ -184,8 +184,12 @@ class Source(ABC):
         """The content as this encoding will hold it. Raises if it cannot."""
 
     @abstractmethod
-    def render(self, top_level: list[Entry]) -> Output:
-        """The file with these top-level entries."""
+    def overwrite(self, record: Record, old: tuple[Value, ...], new: tuple[Value, ...], codes: str) -> Splice | None:
+        """For a record whose last values are these numbers, of known types. None if it takes a draft."""
+
+    @abstractmethod
+    def render(self, top_level: list[Entry], overwrites: list[Splice]) -> Output:
+        """The file with these top-level entries. The overwrites lie in records that are otherwise untouched."""
 
     @abstractmethod
     def decode(self, record: Record, parent_name: str) -> Content:

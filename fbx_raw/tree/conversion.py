@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..codec.schema import FIRST_VERSION_WITH_ARRAYS, FIRST_VERSION_WITH_KEY_BITS
 from ..errors import FbxError
 from . import binary_nodes, header
-from .drafts import entries_of, snapshot
+from .drafts import all_entries, snapshot
 
 if TYPE_CHECKING:
     from ..codec.convert import Conversion
@@ -59,7 +59,7 @@ def converted(document: Document, wanted: Format) -> Conversion:
         binary_nodes.complete(copy)
     elif wanted.encoding == "ascii" and source.fbx_encoding != "ascii":
         binary_nodes.drop(copy)
-    lists = source.split(entries_of(copy._root))
+    lists = source.split(all_entries(copy))
     if gains_nodes and version < FIRST_VERSION_WITH_ARRAYS:
         lists = [lists[0], binary_nodes.second_list(copy)]
     try:

@@ -14,7 +14,7 @@ from ..errors import FbxError
 from ..progress import spans
 from . import files, query
 from .children import ChildList
-from .drafts import entries_of
+from .drafts import rendered
 from .journal import Call, Change, Journal, State, Step
 from .node import Node
 from .shelf import lone_node, nodes_of
@@ -48,6 +48,7 @@ class Document:
         self._saved_change: Change | None = None
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
         self._indexed: dict[Node, IndexedShelf | None] = {}
+        self._touched: dict[Node, None] = {}  # every node that has ever been edited
         self._readings: dict[type, object] = {}
         self._root = lone_node(self, None)
         self._root._child_list = ChildList(nodes_of(self._root, source.top_level))
@@ -291,7 +292,7 @@ class Document:
     def _render_as_read(self) -> Output:
         if not self._has_edits():
             return [self._source.original]
-        output = self._source.render(entries_of(self._root, whole=not self._source.copies_runs))
+        output = rendered(self)
         if self._container._edited:
             output = [self._source.with_sound_footer(b"".join(output))]
         return [self._source.without_comments(b"".join(output))] if self._comments._edited else output

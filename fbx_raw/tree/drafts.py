@@ -1,30 +1,36 @@
 """Parts of a tree, in the form the codec writes."""
 
-from itertools import groupby
-from operator import attrgetter
+from __future__ import annotations
 
-from ..codec.records import Draft, Entry, Removed
+from collections.abc import Container
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from ..codec.records import Draft, Entry, Output, Removed, Splice
 from ..progress import tracked
+from .collector import collector_paused
 from .node import Node
 
-_IS_DIRTY, _RECORD = attrgetter("_dirty"), attrgetter("_record")
+if TYPE_CHECKING:
+    from .document import Document
+
+_EXACT_CODES = "ILD"  # whose bytes come back from their values, even a NaN's
 
 
-def entries_of(parent: Node, whole: bool = True) -> list[Entry]:
-    """Unless `whole`, a run of untouched neighbours below the top level is given by its first and its last."""
-    entries: list[Entry] = []
-    for is_dirty, group in groupby(parent._children().nodes, _IS_DIRTY):
-        nodes = list(group)
-        if not is_dirty:
-            nodes[1:-1] = nodes[1:-1] if whole or parent._shelf.holder is None else ()
-            entries += filter(None, map(_RECORD, nodes))
-            continue
-        for node in nodes:
-            if node._state is None or node._state.present:
-                entries.append(_draft(node, whole))
-            elif record := node._record:
-                entries.append(Removed(record))
-    return entries
+def rendered(document: Document) -> Output:
+    """In the encoding that it was read in. Most edits change only numbers, and need no draft of all above them."""
+    source = document._source
+    if not source.copies_runs:
+        return source.render(all_entries(document), [])
+    with collector_paused():
+        overwrites = {node: _overwrite(node) for node in tracked(list(document._touched))}
+        drafted = _with_ancestors([node for node, splice in overwrites.items() if splice is None])
+        splices = [splice for node, splice in overwrites.items() if splice and node not in drafted]
+        return source.render(_entries_of(document._root, drafted, whole=False), splices)
+
+
+def all_entries(document: Document) -> list[Entry]:
+    return _entries_of(document._root, _with_ancestors(list(document._touched)), whole=True)
 
 
 def snapshot(node: Node) -> Draft:
@@ -33,7 +39,42 @@ def snapshot(node: Node) -> Draft:
     return Draft(None, node.name, node._content(), children if children or node._has_block() else None)
 
 
-def _draft(node: Node, whole: bool) -> Draft:
-    record, children = node._record, entries_of(node, whole) if node._child_list else []
-    has_block = children or (record is None and node._has_block())
-    return tuple.__new__(Draft, (record, node.name, node._edited, children if has_block else None))
+def _overwrite(node: Node) -> Splice | None:
+    record, old, new, state = node._record, node._decoded, node._edited, node._state
+    if not (record and old and new and state and state.present and state.name == record[0]):
+        return None
+    types = new.types
+    first = len(types.rstrip(_EXACT_CODES))
+    if old.guessed or types != old.types or types[:first].strip("S") or first == len(types):
+        return None
+    if old.values[:first] != new.values[:first]:
+        return None
+    return node._shelf.document._source.overwrite(record, old.values[first:], new.values[first:], types[first:])
+
+
+def _with_ancestors(nodes: list[Node]) -> set[Node]:
+    found: set[Node] = set()
+    for node in nodes:
+        for above in node._lineage():
+            if above in found:
+                break
+            found.add(above)
+    return found
+
+
+def _entries_of(parent: Node, drafted: Container[Node], whole: bool) -> list[Entry]:
+    """Unless `whole`, a run of untouched neighbours below the top level is given by its first and its last."""
+    entries: list[Entry] = []
+    for is_drafted, group in groupby(parent._children().nodes, drafted.__contains__):
+        nodes = list(group)
+        if not (is_drafted or whole) and parent._shelf.holder:
+            del nodes[1:-1]
+        for node in nodes:
+            record = node._record
+            if is_drafted and node._is_present():
+                children = _entries_of(node, drafted, whole) if node._child_list else []
+                has_block = children or (record is None and node._has_block())
+                entries.append(Draft(record, node.name, node._edited, children if has_block else None))
+            elif record:
+                entries.append(Removed(record) if is_drafted else record)
+    return entries

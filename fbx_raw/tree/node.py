@@ -299,6 +299,7 @@ class Node:
         """The one place where a node changes; the journal calls it to do, undo and redo."""
         document, parent = self._shelf.document, self._parent
         document._saved_states.setdefault(self, before)
+        document._touched[self] = None
         document._revision += 1
         document._has_had_removals |= not state.present
         self._edited = self._content_in(state) if state.patch else state.content

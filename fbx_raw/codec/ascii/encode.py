@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from .. import schema
 from ..arrays import Array, changed_elements
 from ..inference import known_types
 from ..number_text import NUMBERS_PER_LINE
-from ..records import Content, Record
+from ..records import Content, Record, Splice
 from ..types import keeps_value
 from . import spelling, syntax
 from .decode import spells_bits
@@ -21,8 +20,6 @@ from .source import AsciiSource
 from .spelling import Style
 
 _NUMBERS_AT_ONCE = 1 << 17
-# The source's bytes from a start to an end offset, and what replaces them.
-Splice: TypeAlias = tuple[int, int, bytes]
 
 
 def writer_for(name: str, content: Content, parent_name: str, version: int, style: Style) -> "ValueWriter":

@@ -9,16 +9,19 @@ from ...escapes import to_text
 from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
 from ..arrays import Array
 from ..index import Index
-from ..records import Alike, Content, Entry, Output, Record
+from ..records import Alike, Content, Entry, Output, Record, Splice, Value
 from ..schema import SECTIONS, array_code
 from ..source import Source
+from ..types import same_value
 from . import syntax
 from .braces import Braces, UnbalancedError
 from .commas import is_written_with_commas
 from .decode import BadValueError, decode_values
 from .lines import Lines
+from .spelling import value_token
 
 _HEADER_COMMENT = re.compile(rb";\s*FBX\s+([0-9]{1,2})\.([0-9])\.([0-9])")
+_BARE_NUMBERS = re.compile(rb"(?:,[-+.0-9eE]+)+").fullmatch
 BLANKED = bytes(64)  # what a failing drive or download leaves
 _USUAL_VERSION = 7400
 _FLAG_LETTERS = {"\0": "F", "\1": "T"}  # Blender writes these bytes, which text has no way to spell
@@ -107,10 +110,23 @@ class AsciiSource(Source):
 
         return without_comments(written)
 
-    def render(self, top_level: list[Entry]) -> Output:
+    def overwrite(self, record: Record, old: tuple[Value, ...], new: tuple[Value, ...], codes: str) -> Splice | None:
+        before, *words = self.data[record[1] : record[2]].rsplit(b",", len(codes))
+        if (
+            len(words) < len(codes)
+            or not _BARE_NUMBERS(self.data, record[1] + len(before), record[2])
+            or b";" in before
+        ):
+            return None
+        for at, code in enumerate(codes):
+            if not same_value(old[at], new[at]):
+                words[at] = value_token(new[at], code, needs_point=False)
+        return record[1] + len(before) + 1, record[2], b",".join(words)
+
+    def render(self, top_level: list[Entry], overwrites: list[Splice]) -> Output:
         from .writer import render
 
-        return render(self, top_level, self.version)
+        return render(self, top_level, overwrites, self.version)
 
     def decode(self, record: Record, parent_name: str) -> Content:
         try:

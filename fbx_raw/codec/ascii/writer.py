@@ -2,7 +2,8 @@
 
 import re
 
-from ..records import Chunk, Draft, Entry, Output, Record, Removed, record_of
+from ..copier import Copier
+from ..records import Chunk, Draft, Entry, Output, Record, Removed, Splice, record_of
 from . import syntax
 from .encode import writer_for
 from .fresh import block_text, node_text
@@ -14,8 +15,8 @@ _FIRST_INDENT = re.compile(rb"\{[ \t]*+[\r\n]++([ \t]*)[^\s}]")
 _LONGEST_INDENT = 1024
 
 
-def render(source: AsciiSource, top_level: list[Entry], version: int) -> Output:
-    writer = _Writer(source, version)
+def render(source: AsciiSource, top_level: list[Entry], overwrites: list[Splice], version: int) -> Output:
+    writer = _Writer(source, overwrites, version)
     if version != source.version and (comment := source.version_comment):
         writer.splice(comment.start(1), comment.end(), dotted(version))
     writer.entries(top_level, None, "")
@@ -26,11 +27,11 @@ def render(source: AsciiSource, top_level: list[Entry], version: int) -> Output:
 class _Writer:
     """Works through the source from start to end."""
 
-    def __init__(self, source: AsciiSource, version: int) -> None:
+    def __init__(self, source: AsciiSource, overwrites: list[Splice], version: int) -> None:
         self.source = source
         self.data = source.data
         self.version = version
-        self.view = memoryview(source.data)
+        self.copier = Copier(source.data, overwrites)
         self.chunks: list[Chunk] = []
         self.copied = 0
         start = self.data[: 1 << 16]
@@ -39,7 +40,7 @@ class _Writer:
 
     def splice(self, start: int, end: int, text: bytes) -> None:
         if start > self.copied:
-            self.chunks.append(self.view[self.copied : start])
+            self.chunks += self.copier.chunks(self.copied, start)
         self.chunks.append(text)
         self.copied = max(end, self.copied)
 

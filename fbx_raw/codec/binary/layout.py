@@ -1,6 +1,7 @@
 """The file header, and the byte order and field widths that follow from it."""
 
 import struct
+from functools import lru_cache
 
 from ..records import Record
 
@@ -21,6 +22,12 @@ def header_for(version: int, order: str) -> bytes:
 
 def is_sound_header(data: bytes) -> bool:
     return data.startswith(MAGIC) and data[_BYTE_ORDER_OFFSET] <= 1
+
+
+@lru_cache(maxsize=256)
+def numbers_form(order: str, codes: str) -> struct.Struct:
+    """Each number after its type code."""
+    return struct.Struct(order + "".join("B" + _NUMBER_FORMATS[code] for code in codes))
 
 
 class Layout:

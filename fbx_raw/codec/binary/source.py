@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import checkpoint
-from ..records import Alike, Content, Entry, Output, Record
+from ..records import Alike, Content, Entry, Output, Record, Splice, Value
 from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
 from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
@@ -17,7 +17,7 @@ from ..types import ARRAY_DTYPES
 from .decode import decode_values
 from .footer import LONGEST, Footer, find_footer, footer_version, moved_footer, new_footer
 from .footer import MAGIC as FOOTER_MAGIC
-from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_header
+from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_header, numbers_form
 
 if TYPE_CHECKING:
     from ..arrays import Array
@@ -173,10 +173,15 @@ class BinarySource(Source):
         stated = (self.content(record, "").values for record in self.lists[0].records if record[0] == "CreationTime")
         return next((values[0] for values in stated if values and is_creation_time(values[0])), None)
 
-    def render(self, top_level: list[Entry]) -> Output:
+    def overwrite(self, record: Record, old: tuple[Value, ...], new: tuple[Value, ...], codes: str) -> Splice | None:
+        form, fields = numbers_form(self.layout.order, codes), list(new) * 2
+        fields[::2], fields[1::2] = codes.encode(), new
+        return record[2] - form.size, record[2], form.pack(*fields)
+
+    def render(self, top_level: list[Entry], overwrites: list[Splice]) -> Output:
         from .writer import render
 
-        return render(self, top_level)
+        return render(self, top_level, overwrites)
 
     def records_between(self, position: int, limit: int, most: float = math.inf) -> list[Record]:
         """Follow sibling links up to a null record or the limit, or to somewhat past `most` records."""

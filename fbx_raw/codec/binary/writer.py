@@ -2,7 +2,8 @@
 
 from ...errors import FbxError
 from ...escapes import to_bytes
-from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, record_of
+from ..copier import Copier
+from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, Splice, record_of
 from ..stamps import file_id, footer_id, is_creation_time
 from .encode import encode_values
 from .footer import moved_footer
@@ -10,8 +11,8 @@ from .layout import HEADER_SIZE
 from .source import BinarySource, TopList, may_end_unclosed
 
 
-def render(source: BinarySource, top_level: list[Entry]) -> Output:
-    writer = _Writer(source)
+def render(source: BinarySource, top_level: list[Entry], overwrites: list[Splice]) -> Output:
+    writer = _Writer(source, overwrites)
     writer.copy(0, HEADER_SIZE)
     copied = 0
     for top_list, entries in zip(source.lists, source.split(top_level), strict=False):
@@ -32,10 +33,11 @@ def _new_footer_id(entries: list[Entry]) -> bytes:
 
 
 class _Writer:
-    def __init__(self, source: BinarySource) -> None:
+    def __init__(self, source: BinarySource, overwrites: list[Splice]) -> None:
         self.source = source
         self.layout = source.layout
         self.view = memoryview(source.data)
+        self.copier = Copier(source.data, overwrites)
         self.chunks: list[Chunk] = []
         self.size = 0
         # Runs of whole sibling records that were copied to another offset: start, end, distance.
@@ -47,7 +49,8 @@ class _Writer:
 
     def copy(self, start: int, end: int) -> None:
         if start < end:
-            self.emit(self.view[start:end])
+            self.chunks += self.copier.chunks(start, end)
+            self.size += end - start
 
     def copy_records(self, start: int, end: int) -> None:
         if start < end and start != self.size:

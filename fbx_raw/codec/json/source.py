@@ -8,7 +8,7 @@ from ...progress import tracked
 from .. import schema
 from ..binary.rewriter import BinaryRewriter
 from ..binary.source import BinarySource, check_name
-from ..records import MAX_DEPTH, TOO_DEEP, Content, Draft, Entry, Output, Value
+from ..records import MAX_DEPTH, TOO_DEEP, Content, Draft, Entry, Output, Splice, Value
 from ..types import ARRAY_DTYPES, fit_all
 from .rewriter import FORMAT, LIST_KEYS, JsonRewriter
 from .values import array_from_json, from_json
@@ -35,7 +35,7 @@ class JsonSource(BinarySource):
     def place(self, offset: int) -> str:
         return f"byte {offset} of its binary form"
 
-    def render(self, top_level: list[Entry]) -> Output:
+    def render(self, top_level: list[Entry], overwrites: list[Splice]) -> Output:
         return JsonRewriter(self, self.stated_version).write(self.split(top_level))
 
 
