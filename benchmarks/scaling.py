@@ -37,6 +37,11 @@ def _add_and_remove(document: fbx_raw.Document) -> None:
     list(map(str, document.changes))
 
 
+def _remove_one_by_one(document: fbx_raw.Document) -> None:
+    for number in range(len(document.find_all("Objects/Model")), 0, -1):
+        fbx_raw.remove(document, f"Objects/Model[{number}]")
+
+
 def _diff_with_baked(document: fbx_raw.Document) -> None:
     fbx_raw.bake(other := document.copy(), unit="m")
     fbx_raw.diff(document, other)
@@ -57,6 +62,7 @@ JOBS = {
     "`bake` and `diff`": _diff_with_baked,
     "`rename`": lambda document: list(map(str, fbx_raw.rename(document, "^", "New", regex=True))),
     "`remove`": lambda document: list(map(str, fbx_raw.remove(document, "Objects/Model", all=True))),
+    "`remove`, one at a time": _remove_one_by_one,
 }
 
 

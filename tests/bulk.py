@@ -54,7 +54,7 @@ def assert_same_either_way(data, converts=True):
         )
 
     conversions = [converted(encoding=name) for name in ("binary", "ascii", "json")] + [converted(version=7700)]
-    for job in [reading, *conversions * converts]:
+    for job in [reading, lambda document: list(map(str, fbx_raw.check(document))), *conversions * converts]:
         with bulk_everywhere():
             in_bulk = outcome(job)
         with _thresholds(math.inf):

@@ -20,7 +20,8 @@ import fbx_raw
 from fbx_raw import FbxError
 from fbx_raw.escapes import is_safe
 from fbx_raw.tools.recording import record
-from fbx_raw.view.workspace import Jobs, OpenFile
+from fbx_raw.view.jobs import Jobs
+from fbx_raw.view.open_file import OpenFile
 
 SEEDS = [
     write(nodes, version)

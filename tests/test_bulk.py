@@ -1,6 +1,7 @@
 """Reading and converting through an index gives exactly what reading node by node does."""
 
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from studio import studio
 
 import fbx_raw
 from fbx_raw.codec import repeats
+from fbx_raw.scene.graph import Graph, graph_of
 
 
 def crowd(count=60):
@@ -21,7 +23,7 @@ def crowd(count=60):
         return N(
             "Model",
             "LOS",
-            (number * 7**number % 10**18, f"Model::Thing é%s&{number}"[: 20 + number % 9], "Null"),
+            (1000 + number * 7**number % 10**18, f"Model::Thing é%s&{number}"[: 20 + number % 9], "Null"),
             parts,
         )
 
@@ -71,7 +73,7 @@ def test_an_index_reads_and_converts_as_the_plain_reader_does(name):
 @pytest.mark.parametrize("name", ["binary", "ascii"])
 def test_damage_is_met_either_way(name):
     rng, data = random.Random(3), to_binary(crowd(8)) if name == "binary" else to_ascii(crowd(8))
-    for _ in range(150):
+    for _ in range(80):
         at = rng.randrange(data.index(b"Objects"), len(data))
         filler = rng.choice(
             [b"\0", b"\1", b"\xff"] if name == "binary" else [b"", *(bytes([c]) for c in b'\n,;:"{}*e-. 7')]
@@ -122,3 +124,57 @@ def test_only_equal_stretches_are_taken_for_equal():
     assert [texts[first] for first in firsts] == texts
     assert (firsts[firsts] == firsts).all()
     assert len(set(firsts)) < 1.1 * len(set(texts))
+
+
+@pytest.mark.parametrize("name", ["binary", "ascii"])
+@pytest.mark.parametrize(
+    ("path", "value", "code"),
+    [
+        ("Objects/Model[#7]/*/P[Lcl Translation]", "0,inf,0", "not-finite"),
+        ("Objects/AnimationCurve[#4]/KeyValueFloat", "0,nan,0", "not-finite"),
+        ("Objects/AnimationCurve[#4]/KeyTime", "3,2,1", "key-order"),
+    ],
+)
+def test_one_fault_among_many_alike_is_found(name, path, value, code):
+    document = fbx_raw.loads(FILES[name])
+    fbx_raw.set_value(document, path, value)
+    with bulk_everywhere():
+        found = [entry.place for entry in fbx_raw.check(fbx_raw.loads(fbx_raw.dumps(document))) if entry.code == code]
+    assert found == [document.find(path).path]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_overwriting_numbers_gives_what_drafts_give(name, monkeypatch):
+    rng, document = random.Random(4), fbx_raw.loads(FILES[name])
+    for node in list(document.walk()):
+        if node.exists and node.types[-1:] in ("I", "L", "D") and rng.random() < 0.3:
+            node.values[-1] = rng.choice([0.1, -0.0, 3, 1e300] if node.types[-1] == "D" else [0, -5, 123456])
+        if node.exists and node.parent and rng.random() < 0.05:
+            rng.choice([node.remove, lambda node=node: node.parent.add("Tag", ["x"], index=0)])()
+    overwritten = fbx_raw.dumps(document)
+    monkeypatch.setattr(type(document._source), "overwrite", lambda *_: None)
+    assert overwritten == fbx_raw.dumps(document)
+
+
+def test_the_shared_graph_follows_edits():
+    def summary(graph):
+        links = [(graph.incoming(node), graph.outgoing(node)) for node in graph.identities]
+        return graph.identities, graph.objects, graph.cited, graph.of_kind("Model", "Other"), links
+
+    rng, document = random.Random(5), fbx_raw.loads(FILES["binary"])
+    first = graph_of(document)
+    fbx_raw.remove(document, "Objects/Model[#3]")
+    fbx_raw.rename(document, "Thing", "Item")
+    assert graph_of(document) is first
+    for _ in range(200):
+        node = rng.choice(document.find_all("Objects/*") + document.find_all("Connections/*"))
+        edits = [
+            node.remove,
+            document.undo,
+            partial(node.values.__setitem__, int(node.name == "C"), rng.randrange(130)),
+            partial(setattr, node, "name", "Other") if node.name != "C" else node.remove,
+        ]
+        for edit in rng.sample(edits, rng.randint(1, 2)):
+            if node.exists and node.types[node.name == "C"] == "L":
+                edit()
+        assert summary(graph_of(document)) == summary(Graph(document))

@@ -322,3 +322,22 @@ def test_every_kind_is_planted_and_in_the_manual():
     }
     manual = (CHECKOUT / "docs/findings.md").read_text(encoding="utf-8")
     assert planted == set(KINDS) == set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
+
+
+@pytest.mark.parametrize("path", ["GlobalSettings/Properties70/P[UpAxis]", "Connections/C[#1]"])
+def test_a_leaf_that_takes_in_its_next_sibling_is_found_and_mended(path):
+    document = with_next_sibling_taken_in(path)
+    assert codes(document) == ["offsets"]
+    repair(document)
+    assert plain_tree(loads(dumps(document))) == plain_tree(loads(BINARY))
+
+
+def test_a_leaf_that_takes_in_a_whole_block_is_found():
+    assert "offsets" in codes(with_next_sibling_taken_in("Objects/Model/Version"))
+
+
+def with_next_sibling_taken_in(path):
+    leaf = loads(BINARY).find(path)
+    siblings, data = leaf.parent.children, bytearray(BINARY)
+    struct.pack_into("<I", data, leaf._record[1], siblings[siblings.index(leaf) + 1]._record[3])
+    return loads(data, damaged=True)

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..errors import FbxError
@@ -140,7 +140,7 @@ class Source(ABC):
         return written
 
     def check_bytes(self) -> None:  # noqa: B027
-        """Raise for damage that decoding would not notice."""
+        """Once all has been decoded, raise for damage that this got past."""
 
     def footer_fault(self) -> tuple[int, str] | None:
         """Where and how the footer is wrong, in an encoding that has one."""
@@ -196,6 +196,7 @@ class Source(ABC):
         """The record's values, afresh."""
 
 
+@lru_cache(maxsize=256)
 def needle_for(text: str, any_case: bool = False) -> Needle:
     """What any record holding this text must contain."""
     runs: list[str] = sorted(_VERBATIM_RUN.findall(text), key=len, reverse=True)

@@ -15,7 +15,7 @@ from .paths import PathStep, Pattern, literal_text
 if TYPE_CHECKING:
     from .node import Node
 
-_SHORT_LIST = 8
+_SHORT_LIST = 64
 _SCANS_BEFORE_KEY_TABLE = 32  # about as many scans of the bytes as decoding every key costs
 
 
@@ -27,13 +27,14 @@ class _Namesakes(NamedTuple):
 class ChildList:
     """Holds removed children too. Tables are built on first use, so that repeated look-ups stay linear overall."""
 
-    __slots__ = ("_by_key", "_heads", "_key_lookups", "_positions", "edited", "nodes")
+    __slots__ = ("_by_key", "_heads", "_key_lookups", "_positions", "_steps", "edited", "nodes")
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
         self.edited: list[Node] = []  # once for each edit
         self._key_lookups = 0
         self._heads: Heads | None = None
+        self._steps: dict[Node, str] | None = None
         self._by_key: KeyTable | None = None
         self._positions: dict[tuple[str, bool], _Namesakes] | None = None
 
@@ -58,6 +59,7 @@ class ChildList:
 
     def note_change(self, node: Node, moves: bool) -> None:
         self.edited.append(node)
+        self._steps = None
         if moves:
             self._positions = None
         if self._by_key is not None:
@@ -83,6 +85,12 @@ class ChildList:
         return candidates[step.position : step.position + 1]
 
     def step_to(self, node: Node) -> str:
+        steps = self._steps = self._steps or {}
+        if node not in steps:
+            steps[node] = self._shortest_step(node)
+        return steps[node]
+
+    def _shortest_step(self, node: Node) -> str:
         """A removed node is told apart from all that have stood in this list, the others from those present."""
         name = literal_text(node.name)
         is_removed = not node._is_present()
@@ -117,16 +125,16 @@ class ChildList:
         return (node for node in self._maybe_with_key(key) if key in keys_of(node))
 
     def _maybe_with_key(self, key: str | int) -> Iterable[Node]:
-        if len(self.nodes) <= _SHORT_LIST:
-            return self.nodes.copy()
-        needle = needle_for(key) if isinstance(key, str) else ()
-        self._key_lookups += 1
-        if self._by_key is None and self._key_lookups > _SCANS_BEFORE_KEY_TABLE:
-            self._by_key, self._heads = KeyTable(self.nodes), None
         if self._by_key is not None:
             return self._by_key.holders(key)
-        if not needle:
-            return tracked(self.nodes)
+        needle = needle_for(key) if isinstance(key, str) else ()
+        # With nothing to look for in the bytes, a scan decodes every key too.
+        self._key_lookups += 1 if needle else _SCANS_BEFORE_KEY_TABLE // 2
+        if self._key_lookups > _SCANS_BEFORE_KEY_TABLE:
+            self._by_key, self._heads = KeyTable(self.nodes), None
+            return self._by_key.holders(key)
+        if not needle or len(self.nodes) <= _SHORT_LIST:
+            return (node for node in tracked(self.nodes) if may_hold(node, needle))
         self._heads = self._heads or Heads(self.nodes)
         stored = set["Node"]().union(*map(self._heads.holders, needle[0]))
         return [node for node in self.nodes if node in stored or node._state]

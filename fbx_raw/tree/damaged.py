@@ -11,9 +11,9 @@ def examined(document: Document) -> Document:
     """The document, with every value read; or if that fails, a separate one of what survives of its file."""
     source = document._source
     try:
+        document.preload()
         if not source.damage:
             source.check_bytes()
-        document.preload()
     except FbxError as error:
         if source.damage:
             raise

@@ -102,7 +102,10 @@ class Node:
     @property
     def path(self) -> str:
         """The path that finds exactly this node. For a removed node, where it stood."""
-        steps = [node._parent._children().step_to(node) for node in self._lineage() if node._parent]
+        steps, node = [], self
+        while parent := node._parent:
+            steps.append(parent._children().step_to(node))
+            node = parent
         return "/".join(reversed(steps))
 
     def find(self, path: str) -> Node | None:
@@ -201,9 +204,8 @@ class Node:
 
     def _small_values(self) -> tuple[Value, ...]:
         """The values, unless that would mean decoding an array or raw data."""
-        if self._record and not self._edited and self.document._source.is_bulk(self._record):
-            return ()
-        return self._content().values
+        record = None if self._edited else self._record
+        return () if record and self._shelf.document._source.is_bulk(record) else self._content().values
 
     def _children(self) -> ChildList:
         if self._child_list is None:

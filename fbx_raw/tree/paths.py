@@ -68,6 +68,7 @@ def parse_path(path: str) -> tuple[PathStep, ...]:
     return tuple(steps)
 
 
+@lru_cache(maxsize=256)
 def literal_text(text: str) -> str:
     """A name or key as a path spells it: quoted if it could be read as anything else."""
     if text and text.isprintable() and not _NEEDS_QUOTES.search(text) and not _INTEGER.fullmatch(text):

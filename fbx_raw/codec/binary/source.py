@@ -70,6 +70,7 @@ class BinarySource(Source):
         self.version = self.layout.version
         self.position_bytes = self.layout.field_size
         self._names = _Names()
+        self._unclosed: list[Record] = []  # the blocks met so far that have no null record of their own
 
         self.lists = [self._top_list(HEADER_SIZE)]
         footer = self.lists[0].footer
@@ -101,6 +102,8 @@ class BinarySource(Source):
     def children(self, record: Record) -> list[Record]:
         records = self.records_between(record[2], record[3])
         rest, null = records[-1][3] if records else record[2], self.layout.null_record
+        if rest == record[3] and records:
+            self._unclosed.append(record)
         # A null record before the block's end hides what follows, or closes a child that has lost its end offset.
         if record[3] - rest > len(null) and (
             self.data[rest : min(record[3], rest + 3 * len(null))] != 2 * null
@@ -137,6 +140,11 @@ class BinarySource(Source):
         ):
             raise FbxError("a binary file cannot hold a value of 4 GB or more")
         return content._replace(guessed=False) if content.guessed else content
+
+    def check_bytes(self) -> None:
+        # This is how a leaf reads whose end offset takes in the nodes after it.
+        for _, start, _, end in self._unclosed[:1]:
+            raise self._bad_record(start, end, end)
 
     def footer_fault(self) -> tuple[int, str] | None:
         first = self.lists[0]
