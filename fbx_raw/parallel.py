@@ -1,7 +1,7 @@
 """Work that numpy or zlib does without the interpreter lock, on all cores."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from .progress import spans
@@ -11,6 +11,7 @@ R = TypeVar("R")
 
 _MOST_THREADS = 8  # beyond this they only wait for the lock
 _ITEMS_PER_THREAD = 4
+_TASK_BYTES, _LARGEST_TASK_BYTES = 1 << 18, 1 << 21
 
 
 def mapped(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
@@ -23,3 +24,22 @@ def mapped(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     with ThreadPoolExecutor(threads) as pool:
         rounds = spans(len(items), threads * _ITEMS_PER_THREAD)
         return [result for span in rounds for result in list(pool.map(function, items[span]))]
+
+
+def mapped_by_size(function: Callable[[T], R], items: Sequence[T], sizes: Iterable[int]) -> list[R]:
+    """Small items share a task. One of many bytes runs on this thread, where it has checkpoints and its own threads."""
+    results: dict[int, R] = {}
+    tasks: list[list[int]] = []
+    room = 0
+    for number, size in enumerate(sizes):
+        if size > _LARGEST_TASK_BYTES:
+            results[number] = function(items[number])
+            continue
+        if room <= 0:
+            tasks.append([])
+            room = _TASK_BYTES
+        tasks[-1].append(number)
+        room -= size
+    for done in mapped(lambda task: {number: function(items[number]) for number in task}, tasks):
+        results |= done
+    return [results[number] for number in range(len(items))]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..parallel import mapped_by_size
 from ..progress import checkpoint, tracked
 from .arrays import Array
 from .index import Index
@@ -22,8 +23,12 @@ def results_for(
     rows: Array,
     of_alike: Callable[[Alike, int], Iterable[object]],
     of_row: Callable[[int], object],
+    on_threads: bool = False,
 ) -> list[Any]:
-    """A result for each of the rows. `of_alike` is also given one of its records' rows; `of_row` gets the rest."""
+    """A result for each of the rows. `of_alike` is also given one of its records' rows; `of_row` gets the rest.
+
+    With `on_threads`, it gets the large ones side by side.
+    """
     starts, settings = index.starts[rows] + source.position_bytes, index.settings(rows)
     lengths = index.bodies[rows] - starts
     firsts = rows[first_equals(source.data, starts, lengths, settings)]
@@ -37,6 +42,13 @@ def results_for(
                 checkpoint()
                 results[members] = np.fromiter(of_alike(alike, int(members[0])), object, members.size)
                 is_left[members] = False
+    if on_threads:
+        is_large = lengths > LONGEST_BYTES
+        large = rows[is_large]
+        results[large] = np.fromiter(
+            mapped_by_size(of_row, large.tolist(), lengths[is_large].tolist()), object, large.size
+        )
+        is_left[large] = False
     for row in tracked(np.flatnonzero(is_left).tolist()):
         results[row] = of_row(row)
     found: list[Any] = results[firsts].tolist()

@@ -23,6 +23,8 @@ GUESSED = "the types of these values are not known, and were guessed from their 
 class Rewriter(ABC):
     """Walks the nodes. A subclass spells the pieces, and lays out their outline."""
 
+    is_thread_safe = False
+
     def __init__(self, source: Source | None, version: int) -> None:
         """There is no `source` if every entry is a new node."""
         self.source = source
@@ -70,6 +72,7 @@ class Rewriter(ABC):
             np.arange(len(index)),
             lambda alike, row: self._pieces_like(index[row], alike, *setting(row)),
             lambda row: self.piece_of_record(index[row], *setting(row)),
+            self.is_thread_safe,
         )
 
     def _pieces_like(self, record: Record, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]:

@@ -1,9 +1,12 @@
 """The value bytes of one new or edited binary record."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import repeat
+from typing import TypeAlias, TypeVar
 
 from ...escapes import to_bytes
+from ...parallel import mapped_by_size
 from .. import schema
 from ..records import NO_VALUES, Alike, Content, Draft, Value
 from ..types import keeps_value
@@ -12,10 +15,14 @@ from .decode import read_values
 from .layout import Layout
 from .source import BinarySource
 
+T = TypeVar("T")
+Encoded: TypeAlias = tuple[int, bytes]  # how many values a record has, and their bytes
+_SMALLEST_THREADED_BYTES = 1024
 
-def encode_values(source: BinarySource, draft: Draft, content: Content, parent_name: str) -> tuple[int, bytes]:
-    """The value count and bytes. A value that did not change keeps the bytes it had."""
-    layout = source.layout
+
+def encode_values(source: BinarySource, draft: Draft, parent_name: str) -> Encoded:
+    """A value that did not change keeps the bytes it had."""
+    layout, content = source.layout, draft.content or NO_VALUES
     old, stored, old_encoding = NO_VALUES, [], None
     if draft.record:
         _, start = layout.values_of(source.data, draft.record)
@@ -30,11 +37,12 @@ def encode_values(source: BinarySource, draft: Draft, content: Content, parent_n
     return _encode_scalars(layout, draft.name, content, parent_name, old, stored)
 
 
-def encode_new_values(layout: Layout, alike: Alike, parent_name: str) -> Iterable[tuple[int, bytes]]:
-    """The value count and bytes of each of these records."""
+def encode_new_values(layout: Layout, alike: Alike, parent_name: str) -> Iterable[Encoded]:
     name, content, columns = alike
     if content.is_array:
-        return [_encode_array(each, layout, None) for each in alike.contents()]
+        return encode_arrays(
+            partial(_encode_array, layout=layout, old_encoding=None), list(alike.contents()), alike.column(0)
+        )
     if not columns:
         return [_encode_scalars(layout, name, content, parent_name, NO_VALUES, [])]
     stored = []
@@ -49,9 +57,17 @@ def encode_new_values(layout: Layout, alike: Alike, parent_name: str) -> Iterabl
     return zip(repeat(len(stored)), map(b"".join, zip(*stored, strict=True)))
 
 
+def encode_arrays(encode: Callable[[T], Encoded], items: Sequence[T], arrays: Sequence[Value]) -> list[Encoded]:
+    """`items` hold these arrays. Threads gain only while zlib runs, so short ones stay on this thread."""
+    sizes = [array.nbytes for array in arrays]
+    if sum(sizes) < len(sizes) * _SMALLEST_THREADED_BYTES:
+        return list(map(encode, items))
+    return mapped_by_size(encode, items, sizes)
+
+
 def _encode_scalars(
     layout: Layout, name: str, content: Content, parent_name: str, old: Content, stored: list[bytes]
-) -> tuple[int, bytes]:
+) -> Encoded:
     pieces = []
     for position, (value, code) in enumerate(zip(content.values, content.types, strict=True)):
         if stored and keeps_value(old, content, position):
@@ -68,7 +84,7 @@ def _encode_scalars(
     return len(pieces), b"".join(pieces)
 
 
-def _encode_array(content: Content, layout: Layout, old_encoding: int | None) -> tuple[int, bytes]:
+def _encode_array(content: Content, layout: Layout, old_encoding: int | None) -> Encoded:
     from .arrays import encode_array, encode_run
 
     array = content.values[0]

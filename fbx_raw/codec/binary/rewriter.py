@@ -24,6 +24,8 @@ from .source import BinarySource, check_name
 class BinaryRewriter(Rewriter):
     """From a binary source, values keep their bytes, and the file its byte order and footer."""
 
+    is_thread_safe = True
+
     def __init__(self, source: Source | None, version: int) -> None:
         super().__init__(source, version)
         self._binary = source if isinstance(source, BinarySource) else None

@@ -1,11 +1,13 @@
 """Writing a binary file: untouched spans are copied, and only drafts are encoded."""
 
+from collections.abc import Iterator
+
 from ...errors import FbxError
 from ...escapes import to_bytes
 from ..copier import Copier
 from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, Splice, record_of
 from ..stamps import file_id, footer_id, is_creation_time
-from .encode import encode_values
+from .encode import Encoded, encode_arrays, encode_values
 from .footer import moved_footer
 from .layout import HEADER_SIZE
 from .source import BinarySource, TopList, may_end_unclosed
@@ -13,6 +15,7 @@ from .source import BinarySource, TopList, may_end_unclosed
 
 def render(source: BinarySource, top_level: list[Entry], overwrites: list[Splice]) -> Output:
     writer = _Writer(source, overwrites)
+    writer.encode_arrays(top_level)
     writer.copy(0, HEADER_SIZE)
     copied = 0
     for top_list, entries in zip(source.lists, source.split(top_level), strict=False):
@@ -32,6 +35,15 @@ def _new_footer_id(entries: list[Entry]) -> bytes:
     return footer_id(str(time)) if is_creation_time(time) and edited.get("FileId") == (file_id(str(time)),) else b""
 
 
+def _with_arrays(entries: list[Entry]) -> Iterator[Draft]:
+    for entry in entries:
+        if isinstance(entry, Draft):
+            if entry.content and entry.content.is_array:
+                yield entry
+            if entry.children:
+                yield from _with_arrays(entry.children)
+
+
 class _Writer:
     def __init__(self, source: BinarySource, overwrites: list[Splice]) -> None:
         self.source = source
@@ -40,8 +52,19 @@ class _Writer:
         self.copier = Copier(source.data, overwrites)
         self.chunks: list[Chunk] = []
         self.size = 0
+        self.arrays: dict[int, Encoded] = {}  # by the `id` of their drafts
         # Runs of whole sibling records that were copied to another offset: start, end, distance.
         self.moved: list[tuple[int, int, int]] = []
+
+    def encode_arrays(self, top_level: list[Entry]) -> None:
+        """Ahead of the rest, so that they are deflated side by side."""
+        drafts = list(_with_arrays(top_level))
+        encoded = encode_arrays(
+            lambda draft: encode_values(self.source, draft, ""),
+            drafts,
+            [(draft.content or NO_VALUES).values[0] for draft in drafts],
+        )
+        self.arrays = dict(zip(map(id, drafts), encoded, strict=True))
 
     def emit(self, chunk: Chunk) -> None:
         self.chunks.append(chunk)
@@ -93,7 +116,7 @@ class _Writer:
         stored_end, count, value_bytes, _ = self.layout.record.unpack_from(self.view, start) if start else (1, 0, 0, 0)
         values: Chunk = self.view[body - value_bytes : body]
         if draft.content or not draft.record:
-            count, values = encode_values(self.source, draft, draft.content or NO_VALUES, parent_name)
+            count, values = self.arrays.get(id(draft)) or encode_values(self.source, draft, parent_name)
         name = to_bytes(draft.name)
         head = bytearray(self.layout.record.size) + name
         self.emit(head)
