@@ -3,6 +3,7 @@
 import json
 import math
 import struct
+import zlib
 
 import builder
 import numpy as np
@@ -17,6 +18,7 @@ from trees import plain_tree
 from fbx_raw import FbxError, convert, dumps, fix, load, loads
 from fbx_raw.codec import stamps
 from fbx_raw.codec.ascii.spelling import numbers_text
+from fbx_raw.codec.binary.deflate import deflated
 from fbx_raw.codec.numbers import format_real
 from fbx_raw.tree.unsaved import apply_edits, unsaved_edits
 
@@ -154,6 +156,15 @@ def test_long_arrays_are_compressed_in_one_valid_stream():
     assert max(map(len, dumps(text).split(b"\n"))) < 2400
     binary = through(text, "binary")
     assert len(dumps(binary)) < numbers.nbytes and np.array_equal(binary.find("Vertices").values[0], numbers)
+
+
+@pytest.mark.parametrize("extra", [0, 1, 7, 40_000])
+@pytest.mark.parametrize("spread", [1, 7, 256])
+def test_deflated_parts_join_with_no_empty_block(spread, extra):
+    raw = np.random.default_rng(2).integers(spread, size=3 * 2**19 + extra, dtype=np.uint8).tobytes()
+    stored = deflated(memoryview(raw))
+    assert zlib.decompress(stored) == raw and b"\0\0\xff\xff" not in stored
+    assert len(stored) < 1.001 * len(zlib.compress(raw, 1)) + 300
 
 
 def test_json_is_strict_and_keeps_every_bit():

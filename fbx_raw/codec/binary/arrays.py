@@ -10,11 +10,11 @@ from ...progress import spans
 from ..arrays import Array, read_only
 from ..records import Content
 from ..types import ARRAY_DTYPES
+from .deflate import deflated
 from .layout import Layout
 
 PLAIN, DEFLATED = 0, 1
-_SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK, and so is the level
-_DEFLATE_LEVEL = 1
+_SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK
 _BEST_DEFLATE_RATIO = 1032
 _STEP_BYTES = 1 << 19
 _PIECE_BYTES = 1 << 22
@@ -45,7 +45,7 @@ def encode_array(array: Array, code: str, layout: Layout, encoding: int | None) 
     raw = np.ascontiguousarray(array, layout.order + ARRAY_DTYPES[code]).view(np.uint8).data
     if encoding is None:
         encoding = DEFLATED if len(raw) >= _SMALLEST_DEFLATED_BYTES else PLAIN
-    stored = _deflate(raw) if encoding == DEFLATED else raw
+    stored = deflated(raw) if encoding == DEFLATED else raw
     if max(len(stored), array.size) >= 2**32:
         raise FbxError("a binary file cannot hold an array of 4 GB or more")
     return code.encode() + layout.array.pack(array.size, encoding, len(stored)) + stored
@@ -74,12 +74,6 @@ def encode_run(array: Array, code: str, layout: Layout) -> bytes:
 
 def _run_dtype(layout: Layout, code: str) -> np.dtype[np.void]:
     return np.dtype([("code", "u1"), ("value", layout.order + ARRAY_DTYPES[code])])
-
-
-def _deflate(raw: memoryview) -> bytes:
-    """In one go. Parts that are deflated side by side make a valid stream too, but Blender 5's importer refuses it."""
-    stream = zlib.compressobj(_DEFLATE_LEVEL)
-    return b"".join([*(stream.compress(raw[span]) for span in spans(len(raw), _STEP_BYTES)), stream.flush()])
 
 
 def stored_count(data: bytes, layout: Layout, position: int, code: str) -> int | None:
