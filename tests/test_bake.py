@@ -8,7 +8,7 @@ from builder import N, block, leaf, prop
 from worlds import error_between, worlds
 
 from fbx_raw import FbxError, bake, dumps, fix, info, loads, measure
-from fbx_raw.scene.rotations import angles_of, rotation_matrix
+from fbx_raw.scene.rotations import angles_of, rotation_matrices
 from fbx_raw.scene.settings import Settings
 from fbx_raw.tools.survey import Survey
 from fbx_raw.view.ghost import MOST_EDGES, ghost_of
@@ -158,8 +158,8 @@ def test_the_whole_transform_chain_gives_the_same_world(write, tmp_path, seed):
 
 @pytest.mark.parametrize("pitch", [90, -90, 89.9999999, 30])
 def test_angles_come_back_at_any_pitch(pitch):
-    rotation = rotation_matrix((20, pitch, -130))
-    assert np.allclose(rotation_matrix(angles_of(rotation)), rotation, atol=1e-12)
+    rotation = rotation_matrices(np.array([(20, pitch, -130)]))
+    assert np.allclose(rotation_matrices(angles_of(rotation)), rotation, atol=1e-12)
 
 
 @pytest.mark.parametrize("version", [6100, 7400])

@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..codec.arrays import Array
+from ..progress import spans
 from .axes import Frame
 
 Vector = tuple[float, ...]
+
+_POINTS_IN_CACHE = 1 << 12
 
 
 class AxisMap(NamedTuple):
@@ -24,12 +27,10 @@ class AxisMap(NamedTuple):
         return AxisMap(tuple(was.axis for _, was in pairs), tuple(now.sign * was.sign for now, was in pairs), factor)
 
     @staticmethod
-    def nearest(rotation: Array, tolerance: float) -> "AxisMap | None":
-        """The map that this rotation is, if it takes axes to axes."""
-        whole = np.rint(rotation)
-        if not np.abs(rotation - whole).max() <= tolerance:
-            return None
-        return AxisMap(tuple(np.abs(whole).argmax(1).tolist()), tuple(whole.sum(1).astype(int).tolist()))
+    def from_elements(elements: Sequence[float]) -> "AxisMap":
+        """The nine of a rotation matrix that takes axes to axes, row by row."""
+        places = [place for place, element in enumerate(elements) if element]
+        return AxisMap(tuple(place % 3 for place in places), tuple(int(elements[place]) for place in places))
 
     @property
     def turn(self) -> "AxisMap":
@@ -62,12 +63,17 @@ class AxisMap(NamedTuple):
             scaled(vector[z], z_sign * factor),
         )
 
+    def of_points(self, points: Array) -> Array:
+        """n by 3."""
+        mapped: Array = scaled(points.take(self.sources, 1) * np.array(self.signs, np.int8), self.factor)
+        return mapped
+
     def of_rows(self, array: Array, width: int = 3) -> Array:
         """A flat array of points. What follows the first three numbers of a row stays."""
-        count = array.size - array.size % width
         new = array.astype(np.result_type(array, np.float32))
-        for axis, (source, sign) in enumerate(zip(self.sources, self.signs, strict=True)):
-            new[axis:count:width] = scaled(array[source:count:width], sign * self.factor)
+        points = new[: new.size - new.size % width].reshape(-1, width)[:, :3]
+        for span in spans(len(points), _POINTS_IN_CACHE):
+            points[span] = self.of_points(points[span])
         return new
 
 

@@ -1,11 +1,13 @@
 """An object's properties as importers read them: its own, else its template's, else a usual default."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
+from ..codec.schema import PROPERTY_HEADS
 from ..codec.types import NUMBER_CODES
 from ..tree.extent import content_of
 from ..tree.node import Node
-from .properties import properties_of, value_start
+from .properties import properties_of
 
 ZERO, ONE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 
@@ -22,6 +24,8 @@ NO_DEFAULTS = Defaults({})
 
 
 class Effective:
+    __slots__ = ("defaults", "own", "owner")
+
     def __init__(self, owner: Node, defaults: Defaults = NO_DEFAULTS) -> None:
         self.owner = owner
         self.own = properties_of(owner)
@@ -35,8 +39,8 @@ class Effective:
         return self.vector(name, (usual,))[0]
 
     def vector(self, name: str, usual: tuple[float, ...] = ZERO) -> tuple[float, ...]:
-        if name in self.own:
-            return _numbers(self.own[name][-1], len(usual))
+        if nodes := self.own.get(name):
+            return _numbers(nodes[-1], len(usual))
         defaults, key = self.defaults, (name, len(usual))
         if name not in defaults.nodes:
             return usual
@@ -46,9 +50,16 @@ class Effective:
 
 
 def _numbers(node: Node, count: int) -> tuple[float, ...]:
-    """One number may be followed by its limits or a string. Any other surplus is what decimal commas look like."""
-    start = value_start(node)
-    numbers = node.types[start:].rstrip("S")
-    if numbers.strip(NUMBER_CODES) or len(numbers) not in (count, 3):
+    values, types, _ = content_of(node)
+    span = _span_of_numbers(node.name, types, count)
+    if span is None:
         raise node.error(f"it should be {'one number' if count == 1 else 'three numbers'}")
-    return content_of(node).values[start : start + count]
+    return values[span]
+
+
+@lru_cache(256)
+def _span_of_numbers(name: str, types: str, count: int) -> slice | None:
+    """One number may be followed by its limits or a string. Any other surplus is what decimal commas look like."""
+    start = PROPERTY_HEADS[name]
+    numbers = types[start:].rstrip("S")
+    return None if numbers.strip(NUMBER_CODES) or len(numbers) not in (count, 3) else slice(start, start + count)

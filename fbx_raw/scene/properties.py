@@ -8,6 +8,8 @@ from .objects import is_object
 
 PROPERTY_LISTS = ("Properties70", "Properties60")
 
+_HEAD_TYPES = {name: "S" * count for name, count in PROPERTY_HEADS.items()}
+
 
 def property_lists(owner: Node) -> list[Node]:
     return [child for child in owner.children if child.name in PROPERTY_LISTS]
@@ -26,15 +28,17 @@ def properties_of(owner: Node) -> dict[str, list[Node]]:
     found: dict[str, list[Node]] = {}
     for holder in property_lists(owner):
         for node in holder.children:
-            if value_start(node):
-                found.setdefault(content_of(node).values[0], []).append(node)
+            if head := _HEAD_TYPES.get(node.name):
+                values, types, _ = content_of(node)
+                if types.startswith(head):
+                    found.setdefault(values[0], []).append(node)
     return found
 
 
 def value_start(node: Node) -> int:
     """Where a property's values start, after its name, type, label and flags; 0 for any other node."""
-    head = PROPERTY_HEADS.get(node.name, 0)
-    return head if head and node.types.startswith("S" * head) else 0
+    head = _HEAD_TYPES.get(node.name)
+    return len(head) if head and node.types.startswith(head) else 0
 
 
 def own_values(node: Node) -> list[Value]:

@@ -2,16 +2,18 @@
 
 import math
 from collections import Counter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ..codec.arrays import Array
-from ..progress import tracked
 from .axes import USUAL_FRAME
 from .axis_map import IDENTITY, AxisMap
+from .effective import ONE
+from .hierarchy import Model
+from .property_table import PropertyTable
 from .settings import Settings
-from .transforms import Model
+from .transforms import rotations_of
 
 T = TypeVar("T")
 
@@ -22,45 +24,62 @@ SCALE_NOISE = 3e-7
 _Z_UP_TO_Y_UP = AxisMap((0, 2, 1), (1, 1, -1))
 
 
-def uniform_scale(scaling: tuple[float, ...]) -> float | None:
-    """Without the noise; None unless it is one positive number on all axes."""
-    if not (0 < min(scaling) <= max(scaling) < math.inf and max(scaling) <= min(scaling) * (1 + SCALE_NOISE)):
-        return None
-    short = float(f"{scaling[0]:.6g}")
-    return short if math.isclose(short, scaling[0], rel_tol=SCALE_NOISE) else scaling[0]
+class Roots(NamedTuple):
+    models: list[Model]
+    rotations: Array
+    scalings: Array
+
+    @staticmethod
+    def read(models: list[Model]) -> "Roots":
+        table = PropertyTable(models)
+        return Roots(models, rotations_of(table), table.vectors("Lcl Scaling", ONE))
 
 
-def axis_turn(rotation: Array) -> AxisMap | None:
-    return AxisMap.nearest(rotation, math.radians(ANGLE_NOISE))
+def are_uniform(scalings: Array) -> Array:
+    """Which are one positive number on all axes, but for noise."""
+    least, greatest = scalings.min(1), scalings.max(1)
+    is_uniform: Array = (least > 0) & (greatest < math.inf) & (greatest <= least * (1 + SCALE_NOISE))
+    return is_uniform
 
 
-def root_habit(roots: list[Model], is_from_blender: bool) -> AxisMap:
+def are_unscaled(scalings: Array) -> Array:
+    is_unscaled: Array = are_uniform(scalings) & (np.abs(scalings[:, 0] - 1) <= SCALE_NOISE)
+    return is_unscaled
+
+
+def are_near(rotations: Array, others: Array) -> Array:
+    is_near: Array = (np.abs(rotations - others) <= math.radians(ANGLE_NOISE)).all((1, 2))
+    return is_near
+
+
+def root_habit(roots: Roots, is_from_blender: bool) -> AxisMap:
     """What most of them share. An object's own turn and size come on top of it."""
-    turnable = np.array([model.rotation for model in tracked(roots) if not model.is_aimed]).reshape(-1, 3, 3)
-    is_square = (np.abs(turnable - np.rint(turnable)) <= math.radians(ANGLE_NOISE)).all((1, 2))
-    squares, counts = np.unique(np.rint(turnable[is_square]).reshape(-1, 9) + 0.0, axis=0, return_counts=True)
-    turns = Counter(
-        {
-            turn: count
-            for square, count in zip(squares, counts.tolist(), strict=True)
-            if (turn := axis_turn(square.reshape(3, 3)))
-        }
-    )
+    models, rotations, scalings = roots
+    turnable = rotations[np.array([not model.is_aimed for model in models], bool)]
+    whole = np.rint(turnable)
+    squares = Counter(map(tuple, whole[are_near(turnable, whole)].reshape(-1, 9).tolist()))
+    turns = Counter({AxisMap.from_elements(square): count for square, count in squares.items()})
     # Stood up, and then turned about the vertical.
-    stood_up = int((np.abs(turnable[:, :, 2] - (0, 1, 0)) <= 1e-5).all(1).sum())
-    scales = Counter(scale for model in roots if (scale := uniform_scale(model.scaling)))
-    sizes = [math.prod(map(abs, model.scaling)) ** (1 / 3) for model in roots]
-    is_hundredfold = is_from_blender and bool(roots) and 10 < float(np.median(sizes)) < 1000
+    stood_up = np.count_nonzero((np.abs(turnable[:, :, 2] - (0, 1, 0)) <= 1e-5).all(1))
+    scales: Counter[float] = Counter()
+    for noisy, count in Counter(scalings[are_uniform(scalings), 0].tolist()).items():
+        scales[_without_noise(noisy)] += count
+    is_hundredfold = is_from_blender and bool(models) and 10 < np.median(np.cbrt(np.abs(scalings.prod(1)))) < 1000
 
     is_mostly_stood_up = 2 * stood_up > len(turnable) or 0 < stood_up == len(turnable) - turns[IDENTITY]
     if list(turns.values()) == [len(turnable)]:
         (turn,) = turns
-    elif is_mostly_stood_up or (is_hundredfold and Settings(roots[0].owner.document).up == USUAL_FRAME.up):
+    elif is_mostly_stood_up or (is_hundredfold and Settings(models[0].owner.document).up == USUAL_FRAME.up):
         turn = _Z_UP_TO_Y_UP
     else:
         turn = _shared(turns, len(turnable), IDENTITY) or IDENTITY
-    scale = 100.0 if is_hundredfold and 100 in scales else _shared(scales, len(roots), 1.0)
+    scale = 100.0 if is_hundredfold and 100 in scales else _shared(scales, len(models), 1.0)
     return turn.times(scale or (100.0 if is_hundredfold else 1.0))
+
+
+def _without_noise(scale: float) -> float:
+    short = float(f"{scale:.6g}")
+    return short if math.isclose(short, scale, rel_tol=SCALE_NOISE) else scale
 
 
 def _shared(counts: Counter[T], total: int, clean: T) -> T | None:

@@ -6,8 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..codec.arrays import Array
+from ..progress import tracked
+from ..tree.node import Node
 from .axes import Direction, right_handed
-from .transforms import Transforms
+from .hierarchy import Hierarchy
+from .meaning import plain_text
+from .objects import name_of
+from .transforms import world_matrices
 
 _LANDMARKS = {
     "hips": r"hips?|pelvis",
@@ -26,9 +31,9 @@ class Stance(NamedTuple):
     is_human: bool
 
 
-def stance_of(transforms: Transforms, box: Array | None) -> Stance | None:
+def stance_of(hierarchy: Hierarchy, box: Array | None) -> Stance | None:
     """By a human skeleton, or else by the one axis along which the box starts at 0."""
-    places = _landmarks(transforms)
+    places = _landmarks(hierarchy)
     if "hips" in places and "head" in places and (up := _direction(places["head"] - places["hips"])):
         across = _direction(places["left"] - places["right"]) if "left" in places and "right" in places else None
         fronts = [Direction(axis, sign) for axis in range(3) for sign in (1, -1) if axis != up.axis]
@@ -40,14 +45,14 @@ def stance_of(transforms: Transforms, box: Array | None) -> Stance | None:
     return Stance(Direction(floors[0], 1), None, False) if len(floors) == 1 else None
 
 
-def _landmarks(transforms: Transforms) -> dict[str, Array]:
-    pattern = re.compile("|".join(f"(?P<{landmark}>{names})" for landmark, names in _LANDMARKS.items()))
-    places = {}
-    for node in transforms.nodes:
-        match = pattern.fullmatch(re.sub("[^a-z]", "", _RIG_PREFIX.sub("", transforms.network.names[node][1]).lower()))
-        if match and match.lastgroup and match.lastgroup not in places and transforms.model(node).is_bone:
-            places[match.lastgroup] = transforms.world(node)[:3, 3]
-    return places
+def _landmarks(hierarchy: Hierarchy) -> dict[str, Array]:
+    pattern = "|".join(f"(?P<{landmark}>{names})" for landmark, names in _LANDMARKS.items())
+    bones: dict[str, Node] = {}
+    for node in tracked([node for node, model in hierarchy.models.items() if model.is_bone]):
+        match = re.fullmatch(pattern, re.sub("[^a-z]", "", _RIG_PREFIX.sub("", plain_text(name_of(node))).lower()))
+        if match and match.lastgroup:
+            bones.setdefault(match.lastgroup, node)
+    return dict(zip(bones, world_matrices(hierarchy, list(bones.values()))[:, :3, 3], strict=True)) if bones else {}
 
 
 def _direction(vector: Array) -> Direction | None:

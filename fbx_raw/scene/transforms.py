@@ -1,144 +1,111 @@
-"""Where each model stands, through the whole chain of pivots, rotations and inherited scale."""
+"""Where models stand, through the whole chain of pivots, rotations and inherited scale. Arrays have a row for each."""
 
-from collections.abc import Container, Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ..codec.arrays import Array
+from ..progress import checkpoint
 from ..tree.node import Node
-from .effective import ONE, ZERO, Effective
-from .network import Network
-from .objects import subclass_of
-from .rotations import ORDERS, rotation_matrix
+from .effective import ONE, ZERO
+from .hierarchy import Hierarchy
+from .property_table import PropertyTable
+from .rotations import ORDERS, inverses, rotation_matrices
 
 # `InheritType`
 SCALE_BY_AXIS, PLAIN_PRODUCT, NO_PARENT_SCALE = range(3)
 PIVOTS = ("RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot")
-BONE_CLASSES = ("LimbNode", "Limb", "Root")
-_AIMED_CLASSES = ("Camera", "CameraStereo", "Light")
+
+_NO_PARENT = -1
 
 
-class Model(Effective):
-    def __init__(self, node: Node, network: Network) -> None:
-        super().__init__(node, network.defaults(node))
-        parent = network.parent_model(node)
-        self.parent = parent if isinstance(parent, Node) else None
-        self.is_in_scene = parent is not None
-        self.parts = [
-            tie.other for tie in network.children(node) if isinstance(tie.other, Node) and not any(tie.properties)
-        ]
-        classes = {subclass_of(part) for part in [node, *self.parts] if part is node or part.name == "NodeAttribute"}
-        self.is_bone = not classes.isdisjoint(BONE_CLASSES)
-        self.is_aimed = not classes.isdisjoint(_AIMED_CLASSES)  # it looks or shines along one of its axes
-
-    @property
-    def has_rotation_space(self) -> bool:
-        """Without it, the order and the rotations before and after are dormant."""
-        return bool(self.number("RotationActive")) and not self.number("RotationSpaceForLimitOnly")
-
-    @property
-    def order(self) -> int:
-        return int(self.number("RotationOrder")) if self.has_rotation_space else 0
-
-    @property
-    def scaling(self) -> tuple[float, ...]:
-        return self.vector("Lcl Scaling", ONE)
-
-    def side_rotation(self, name: str) -> tuple[float, ...]:
-        """`PreRotation` or `PostRotation`."""
-        return self.vector(name) if self.has_rotation_space else ZERO
-
-    @cached_property
-    def rotation(self) -> Array:
-        """As it was when first asked for."""
-        own = rotation_matrix(self.vector("Lcl Rotation"), self.order if 0 <= self.order < len(ORDERS) else 0)
-        before, after = self.side_rotation("PreRotation"), self.side_rotation("PostRotation")
-        net: Array = own if before == after == ZERO else rotation_matrix(before) @ own @ rotation_matrix(after).T
-        return net
-
-    def position(self, rotation: Array) -> Array:
-        """Of its origin, in its parent's space."""
-        vectors = [self.vector(name) for name in ("Lcl Translation", *PIVOTS)]
-        if vectors[1:] == [ZERO] * len(PIVOTS):
-            return np.array(vectors[0], float)
-        translation, offset, pivot, scaling_offset, scaling_pivot = np.array(vectors)
-        inner = scaling_offset + scaling_pivot * (1 - np.array(self.scaling)) - pivot
-        position: Array = translation + offset + pivot + rotation @ inner
-        return position
-
-    def geometry_matrix(self) -> Array:
-        """Its children do not inherit this."""
-        rotation = rotation_matrix(self.vector("GeometricRotation"))
-        return affine(rotation * self.vector("GeometricScaling", ONE), self.vector("GeometricTranslation"))
+def have_rotation_space(models: PropertyTable) -> Array:
+    """Without it, the order and the rotations before and after are dormant."""
+    is_active: Array = models.numbers("RotationActive") != 0
+    if is_active.any():
+        is_active &= models.numbers("RotationSpaceForLimitOnly") == 0
+    return is_active
 
 
-class _Placed(NamedTuple):
-    world: Array
-    unscaled: Array  # without `scale`
-    scale: Array  # what a child of `SCALE_BY_AXIS` inherits
-    scale_above: Array  # what a child of `NO_PARENT_SCALE` inherits
+def rotations_of(models: PropertyTable) -> Array:
+    rotations, is_active = rotation_matrices(models.vectors("Lcl Rotation")), have_rotation_space(models)
+    if is_active.any():
+        rotations[is_active] = active_rotations_of(models.where(is_active))
+    return rotations
 
 
-_UNIT = _Placed(np.eye(4), np.eye(4), np.ones(3), np.ones(3))
+def active_rotations_of(models: PropertyTable) -> Array:
+    """As they are with a rotation space."""
+    angles, orders = models.vectors("Lcl Rotation"), np.trunc(models.numbers("RotationOrder"))
+    rotations = rotation_matrices(angles)
+    for order in set(range(1, len(ORDERS))).intersection(orders.tolist()):
+        rotations[orders == order] = rotation_matrices(angles[orders == order], int(order))
+    before, after = models.vectors("PreRotation"), models.vectors("PostRotation")
+    has_sides = np.flatnonzero(before.any(1) | after.any(1))
+    if has_sides.size:
+        before, after = rotation_matrices(before[has_sides]), rotation_matrices(after[has_sides])
+        rotations[has_sides] = before @ rotations[has_sides] @ inverses(after)
+    return rotations
 
 
-class Transforms:
-    """Models are read when first asked for."""
+def geometry_matrices(models: PropertyTable) -> Array:
+    """Their children do not inherit these."""
+    rotations = rotation_matrices(models.vectors("GeometricRotation"))
+    return affine(rotations * models.vectors("GeometricScaling", ONE)[:, None], models.vectors("GeometricTranslation"))
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self.nodes = [node for node in network.objects if node.name == "Model"]
-        self._models: dict[Node, Model] = {}
-        self._placed: dict[Node | None, _Placed] = {None: _UNIT}
 
-    def model(self, node: Node) -> Model:
-        if node not in self._models:
-            self._models[node] = Model(node, self.network)
-        return self._models[node]
-
-    def roots(self) -> list[Model]:
-        return [self.model(node) for node in self.nodes if isinstance(self.network.parent_model(node), str)]
-
-    def down_to(self, node: Node, known: Container[Node | None]) -> Iterator[Model]:
-        """The models from below the nearest known ancestor down to this one. No recursion, as a chain can be long."""
-        chain: dict[Node, Model] = {}
-        above: Node | None = node
-        while above and above not in known:
-            if above in chain:
-                raise above.error("it is its own ancestor")
-            chain[above] = self.model(above)
-            above = chain[above].parent
-        return reversed(chain.values())
-
-    def world(self, node: Node) -> Array:
-        """4 by 4, at rest."""
-        for model in self.down_to(node, self._placed):
-            self._placed[model.owner] = _place(model, self._placed[model.parent])
-        return self._placed[node].world
+def world_matrices(hierarchy: Hierarchy, nodes: Sequence[Node]) -> Array:
+    """4 by 4, at rest. Ask for all at once, since their ancestors are worked out anew."""
+    ordered = hierarchy.down_to(nodes)
+    rows: dict[Node | None, int] = {model.owner: row for row, model in enumerate(ordered)}
+    parents = np.array([rows.get(model.parent, _NO_PARENT) for model in ordered], int)
+    models = PropertyTable(ordered)
+    rotations, scales = rotations_of(models), models.vectors("Lcl Scaling", ONE)
+    positions = _positions(models, rotations, scales)
+    (children,) = (parents != _NO_PARENT).nonzero()
+    if children.size:
+        inherits = models.numbers("InheritType")
+        is_plain = (inherits != SCALE_BY_AXIS) & (inherits != NO_PARENT_SCALE)
+        scales = scales * _inherited_scales(scales, inherits, np.where(is_plain, _NO_PARENT, parents))
+        # The chain leaves out each model's scale. It moves all its children, and shears those of a plain product.
+        positions[children] *= scales[parents[children]]
+        sheared = children[is_plain[children]]
+        rotations[sheared] *= scales[parents[sheared], :, None]
+    worlds = _chained(affine(rotations, positions), parents, np.matmul)
+    worlds[:, :, :3] *= scales[:, None]
+    return worlds.take([rows[node] for node in nodes], 0)
 
 
 def affine(linear: Array, translation: Sequence[float] | Array = ZERO) -> Array:
-    matrix = _UNIT.world.copy()
-    matrix[:3, :3], matrix[:3, 3] = linear, translation
+    """One matrix, or a stack of them."""
+    matrix = np.zeros((*linear.shape[:-2], 4, 4))
+    matrix[..., :3, :3], matrix[..., :3, 3], matrix[..., 3, 3] = linear, translation, 1
     return matrix
 
 
-def stored_matrix(node: Node | None) -> Array | None:
-    """A file has its translation at 12, 13 and 14."""
-    shape = node and node.array_shape
-    return node.values[0].reshape(4, 4).T if node and shape and shape[1] == 16 else None
+def _positions(models: PropertyTable, rotations: Array, scales: Array) -> Array:
+    """Of their origins, in their parents' spaces."""
+    positions = models.vectors("Lcl Translation")
+    if any(models.shared(name) != ZERO for name in PIVOTS):
+        pivots = np.array([models.vectors(name) for name in PIVOTS])
+        moved = np.flatnonzero(pivots.any((0, 2)))
+        offset, pivot, scaling_offset, scaling_pivot = pivots[:, moved]
+        inner = scaling_offset + scaling_pivot * (1 - scales[moved]) - pivot
+        positions[moved] = positions[moved] + offset + pivot + (rotations[moved] @ inner[:, :, None])[:, :, 0]
+    return positions
 
 
-def _place(model: Model, parent: _Placed) -> _Placed:
-    rotation, scale, inherits = model.rotation, np.array(model.scaling), model.number("InheritType")
-    position = model.position(rotation)
-    if inherits in (SCALE_BY_AXIS, NO_PARENT_SCALE):
-        above = parent.scale if inherits == SCALE_BY_AXIS else parent.scale_above
-        unscaled = parent.unscaled @ affine(rotation, position * parent.scale)
-    else:
-        above, unscaled = _UNIT.scale, parent.world @ affine(rotation, position)
-    scale, world = scale * above, unscaled.copy()
-    world[:, :3] *= scale
-    return _Placed(world, unscaled, scale, above)
+def _inherited_scales(scales: Array, inherits: Array, donors: Array) -> Array:
+    """What a donor inherited, and for `SCALE_BY_AXIS` its own scale too."""
+    takes_own = (inherits == SCALE_BY_AXIS) & (donors != _NO_PARENT)
+    return _chained(np.where(takes_own[:, None], scales[donors], 1.0), donors, np.multiply)
+
+
+def _chained(factors: Array, parents: Array, multiply: Callable[[Array, Array], Array]) -> Array:
+    """Each times all those above it, in place. A round doubles how far they reach, so a long chain takes few."""
+    above = parents.copy()
+    while (rows := (above != _NO_PARENT).nonzero()[0]).size:
+        reached = above[rows]
+        factors[rows], above[rows] = multiply(factors[reached], factors[rows]), above[reached]
+        checkpoint()
+    return factors

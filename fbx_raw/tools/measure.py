@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import require
 from ..escapes import printable
+from ..progress import tracked
 from ..scene.axes import USUAL_FRAME, Frame
+from ..scene.meaning import plain_text
+from ..scene.objects import name_of
 from ..scene.quantities import describe_length
 from ..scene.settings import Settings
+from ..tree.collector import collector_paused
 from ..tree.document import Document
 from .advice import Suggestion
 
@@ -73,7 +77,8 @@ def measure(document: Document) -> Measurement:
     from .survey import Survey
 
     require(document, Document, "the document")
-    return measurement_of(Survey(document))
+    with collector_paused():
+        return measurement_of(Survey(document))
 
 
 def measurement_of(survey: Survey) -> Measurement:
@@ -82,7 +87,8 @@ def measurement_of(survey: Survey) -> Measurement:
 
     settings, box, stance = Settings(survey.document), survey.box, survey.stance
     unit = usable_unit(settings)
-    names = survey.transforms.network.names
+    models, rotations, scalings = survey.roots
+    names = [plain_text(name_of(model.owner)) for model in tracked(models)]
     return Measurement(
         size=box and size_in_metres(box, settings.frame or USUAL_FRAME, unit),
         box=box,
@@ -90,7 +96,7 @@ def measurement_of(survey: Survey) -> Measurement:
         unit=unit,
         stands=stance and str(stance.up),
         is_human=bool(stance and stance.is_human),
-        roots=[Root(names[model.owner][1], angles_of(model.rotation), model.scaling) for model in survey.roots],
+        roots=list(map(Root, names, map(tuple, angles_of(rotations).tolist()), map(tuple, scalings.tolist()))),
         suggestions=list(suggestions_for(survey, settings, unit)),
     )
 

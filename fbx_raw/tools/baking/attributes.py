@@ -1,10 +1,11 @@
 """The lengths and directions in cameras, lights, bones and groups of detail levels."""
 
+from ...progress import tracked
 from ...scene.axis_map import AxisMap
+from ...scene.hierarchy import BONE_CLASSES
 from ...scene.objects import FIRST_VERSION_WITH_IDS, subclass_of
 from ...scene.properties import value_start
 from ...scene.quantities import unit_symbol
-from ...scene.transforms import BONE_CLASSES
 from .editor import Editor
 
 # With what importers assume where the file is silent.
@@ -19,14 +20,14 @@ _LIGHT_LENGTHS = (
 )
 
 
-def convert_attribute(
+def convert_attributes(
     editor: Editor, scene: AxisMap, own: AxisMap, units: tuple[float, float], is_from_blender: bool
 ) -> None:
-    """The editor's object is a `NodeAttribute`, or before version 7000 a model."""
-    owner = editor.properties.owner
+    """The editor's objects are `NodeAttribute`s of one subclass, or before version 7000 models."""
+    owner = editor.table.rows[0].owner
     subclass = subclass_of(owner)
     if subclass in ("Camera", "CameraStereo"):
-        _convert_camera(editor, scene, is_from_blender)
+        _convert_cameras(editor, scene, is_from_blender)
     elif subclass == "Light":
         for name in _LIGHT_LENGTHS:
             editor.scale(name, scene.factor)
@@ -38,7 +39,7 @@ def convert_attribute(
         _convert_levels(editor, scene.factor, units)
 
 
-def _convert_camera(editor: Editor, scene: AxisMap, is_from_blender: bool) -> None:
+def _convert_cameras(editor: Editor, scene: AxisMap, is_from_blender: bool) -> None:
     editor.map("Position", scene)
     editor.map("InterestPosition", scene)
     editor.map("UpVector", scene.turn, (0.0, 1.0, 0.0))
@@ -48,7 +49,7 @@ def _convert_camera(editor: Editor, scene: AxisMap, is_from_blender: bool) -> No
         editor.scale(name, scene.factor)
     zoom = 1.0 if is_from_blender else scene.factor  # Blender stores it without a unit
     editor.scale("OrthoZoom", zoom, 1.0)
-    for node in editor.properties.owner.children:
+    for node in tracked([node for camera in editor.table.rows for node in camera.owner.children]):
         if node.name in ("Position", "LookAt", "Up") and node.types == "DDD":
             node.set((scene.turn if node.name == "Up" else scene).of(node.values))
         elif node.name == "CameraOrthoZoom" and node.types == "D":
@@ -56,15 +57,15 @@ def _convert_camera(editor: Editor, scene: AxisMap, is_from_blender: bool) -> No
 
 
 def _convert_levels(editor: Editor, factor: float, units: tuple[float, float]) -> None:
-    properties = editor.properties
     editor.scale("MinDistance", factor)
     editor.scale("MaxDistance", factor)
-    if properties.number("ThresholdsUsedAsPercentage"):
+    distances = editor.where(editor.table.numbers("ThresholdsUsedAsPercentage") == 0)
+    if distances is None:
         return
     old_symbol, new_symbol = map(unit_symbol, units)
-    for name, nodes in list(properties.own.items()):
-        if name.startswith("Thresholds|"):
-            editor.scale(name, factor)
-            for node in nodes:
+    for name in sorted(name for name in editor.table.names if name.startswith("Thresholds|")):
+        if groups := distances.where(distances.table.states([name])):
+            groups.scale(name, factor)
+            for node in tracked([node for group in groups.table.rows for node in group.own[name]]):
                 if new_symbol and node.values[value_start(node) + 1 :] == [old_symbol]:
                     node.values[-1] = new_symbol

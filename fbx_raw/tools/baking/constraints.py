@@ -2,11 +2,13 @@
 
 from functools import partial
 
+import numpy as np
+
 from ...scene.axis_map import IDENTITY, AxisMap
 from ...scene.effective import ONE
+from ...scene.hierarchy import Hierarchy
 from ...scene.objects import name_of, subclass_of
-from ...scene.rotations import angles_of, rotation_matrix
-from ...scene.transforms import Transforms
+from ...scene.rotations import angles_of, rotation_matrices
 from .editor import Editor
 from .plan import Plan, constrained_models
 
@@ -22,14 +24,15 @@ KNOWN = (
 _UP_OBJECTS_ROTATION = 2  # a `WorldUpType`
 
 
-def convert_constraint(editor: Editor, plan: Plan, transforms: Transforms) -> None:
-    constraint = editor.properties.owner
-
-    models = partial(constrained_models, transforms.network, constraint)
+def convert_constraint(editor: Editor, plan: Plan, hierarchy: Hierarchy) -> None:
+    """The editor has this one object."""
+    (properties,) = editor.table.rows
+    constraint = properties.owner
+    models = partial(constrained_models, hierarchy.network, constraint)
     target, sources = next(iter(models("constrained object", "effector")), None), models("source")
     if target is None:
         return
-    own, parent, kind = plan.changes[target], plan.changes[transforms.model(target).parent], subclass_of(constraint)
+    own, parent, kind = plan.changes[target], plan.changes[hierarchy.models[target].parent], subclass_of(constraint)
     if kind == "Parent-Child":
         _convert_parent_offsets(editor, [(name_of(source), plan.changes[source]) for source in sources], own)
         editor.map_by_axis("AffectTranslation{}", parent.unsigned, 1)
@@ -43,7 +46,7 @@ def convert_constraint(editor: Editor, plan: Plan, transforms: Transforms) -> No
     elif kind == "Scale From Scales":
         editor.map("Scaling", own.unsigned, ONE)
     elif kind == "Aim":
-        holders = models("world up object") if editor.properties.number("WorldUpType") == _UP_OBJECTS_ROTATION else []
+        holders = models("world up object") if properties.number("WorldUpType") == _UP_OBJECTS_ROTATION else []
         editor.map("AimVector", own.turn, (1.0, 0.0, 0.0))
         editor.map("UpVector", own.turn, (0.0, 1.0, 0.0))
         editor.map("WorldUpVector", (plan.changes[holders[0]] if holders else plan.scene).turn, (0.0, 1.0, 0.0))
@@ -56,17 +59,19 @@ def convert_constraint(editor: Editor, plan: Plan, transforms: Transforms) -> No
 
 def _convert_parent_offsets(editor: Editor, sources: list[tuple[str, AxisMap]], own: AxisMap) -> None:
     """Each is the transform of a child of that source."""
+    (properties,) = editor.table.rows
     for name, source in sources:
         editor.map(f"{name}.Offset T", source)
         editor.turn_angles(f"{name}.Offset R", source, own)
-        if editor.properties.node(f"{name}.Offset S") or source.factor != own.factor:
+        if properties.node(f"{name}.Offset S") or source.factor != own.factor:
             editor.map(f"{name}.Offset S", own.unsigned.times(source.factor / own.factor), ONE)
     # Before version 7000 they are repeated here: rotation, translation and scaling for each source.
-    repeated = editor.properties.owner.find("Offset")
+    repeated = properties.owner.find("Offset")
     if repeated and repeated.array_shape and repeated.array_shape[1] == 9 * len(sources):
         rows = repeated.values[0].reshape(-1, 3, 3).tolist()
         for (_, source), row in zip(sources, rows, strict=True):
             if not source.turn == own.turn == IDENTITY:
-                row[0] = angles_of(source.turn.matrix @ rotation_matrix(row[0]) @ own.turn.matrix.T)
+                turned = source.turn.matrix @ rotation_matrices(np.array(row[:1], float)) @ own.turn.matrix.T
+                row[0] = angles_of(turned)[0].tolist()
             row[1:] = source.of(row[1]), own.unsigned.times(source.factor / own.factor).of(row[2])
         repeated.values[0] = rows

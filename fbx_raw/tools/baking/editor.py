@@ -1,73 +1,136 @@
-"""Changing an object's properties together with their animation."""
+"""Changing the properties of many objects in one way, together with their animation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+import numpy as np
+
+from ...codec.arrays import Array
+from ...progress import tracked
 from ...scene.axis_map import IDENTITY, AxisMap, Vector, scaled
-from ...scene.effective import ZERO, Effective
-from ...scene.rotations import angles_of, rotation_matrix
+from ...scene.effective import ZERO
+from ...scene.property_table import PropertyTable
+from ...scene.rotations import NOISE_DEGREES, angles_of, rotation_matrices
+from ...tree.node import Node
 from .stating import NUMBER, SWITCH, VECTOR, Head, state
 from .tracks import Tracks
 
 
 class Editor:
-    def __init__(self, properties: Effective, tracks: Tracks) -> None:
-        self.properties = properties
-        self.tracks = tracks
-        self.animated = tracks.of(properties.owner)
+    """Arrays have a row for each object of the table."""
 
-    def put(self, name: str, numbers: Sequence[float], usual: Sequence[float], head: Head) -> None:
-        """Nothing is written if that is what the property already comes to."""
-        if self.properties.vector(name, tuple(usual)) != tuple(numbers):
-            state(self.properties, name, numbers, (name, "", "A") if name.startswith("Lcl ") else head)
+    def __init__(self, table: PropertyTable, tracks: Tracks) -> None:
+        self.table = table
+        self._tracks = tracks
+        self._animated: dict[str, dict[int, list[Node]]] = {}  # the tracks, by property and row
+        for row, properties in enumerate(tracked(table.rows)):
+            for name, own_tracks in tracks.of(properties.owner).items():
+                self._animated.setdefault(name, {})[row] = own_tracks
+
+    def where(self, chosen: Array) -> "Editor | None":
+        """For some of the objects, if any."""
+        count = np.count_nonzero(chosen)
+        return self if count == len(chosen) else Editor(self.table.where(chosen), self._tracks) if count else None
+
+    def refuse(self, chosen: Array, cause: str) -> None:
+        if chosen.any():
+            raise self.table.rows[int(chosen.argmax())].owner.error(cause)
+
+    def is_absent(self, name: str) -> bool:
+        """True proves the vector zero for all objects at all times."""
+        return name not in self._animated and self.table.shared(name) == ZERO
+
+    def are_animated(self, name: str) -> Array:
+        return self._marked(self._animated.get(name, ()))
+
+    def are_layered(self, name: str) -> Array:
+        animated = self._animated.get(name, {})
+        return self._marked(row for row, tracks in animated.items() if self._tracks.are_layered(tracks))
+
+    def are_moving(self, name: str) -> Array:
+        """Where not, each take holds the vector at one value, so that any function of it can be applied."""
+        is_moving = self.are_layered(name)
+        for row, tracks in tracked(list(self._animated.get(name, {}).items())):
+            static = self.table.rows[row].vector(name)
+            is_moving[row] = is_moving[row] or not all(self._tracks.constant(track, static) for track in tracks)
+        return is_moving
+
+    def put(self, name: str, numbers: Sequence[float] | Array, usual: Vector, head: Head) -> None:
+        """A row for each object, or one for all. Nothing is written where the property already comes to it."""
+        old = self.table.vectors(name, usual)
+        self._write(name, old, np.asarray(numbers).reshape(-1, len(usual)), head)
 
     def map(self, name: str, change: AxisMap, usual: Vector = ZERO) -> None:
-        old = self.properties.vector(name, usual)
-        if change != IDENTITY and old != ZERO:
-            self.put(name, change.of(old), usual, VECTOR)
-        for track in self.animated.get(name, ()):
-            self.tracks.map(track, change, old)
+        shared = self.table.shared(name, usual)
+        if shared and name not in self._animated and (shared == ZERO or change.of(shared) == shared):
+            return
+        old = self.table.vectors(name, usual)
+        if change != IDENTITY:
+            self._write(name, old, change.of_points(old), VECTOR)
+        for row, track in self._tracks_of(name):
+            self._tracks.map(track, change, old[row].tolist())
 
-    def scale(self, name: str, factor: float, usual: float | None = None) -> None:
+    def scale(self, name: str, factor: float, usual: float = 0) -> None:
         """With no `usual` value, a property that the file does not state stays so."""
         if factor == 1:
             return
-        if usual is not None or self.properties.node(name):
-            self.put(name, [scaled(self.properties.number(name, usual or 0), factor)], [usual or 0], NUMBER)
-        for track in self.animated.get(name, ()):
-            self.tracks.scale(track, factor)
+        if self.table.shared(name, (usual,)) != (0,):
+            old = self.table.vectors(name, (usual,))
+            self._write(name, old, scaled(old, factor), NUMBER)
+        for _, track in self._tracks_of(name):
+            self._tracks.scale(track, factor)
 
-    def is_still(self, name: str, usual: Vector = ZERO) -> bool:
-        """Whether each take holds the vector at one value, so that any function of it can be applied."""
-        if name not in self.animated:
-            return True
-        tracks, static = self.animated[name], self.properties.vector(name, usual)
-        return not self.tracks.are_layered(tracks) and all(self.tracks.constant(track, static) for track in tracks)
+    def replace(self, name: str, function: Callable[[Array], Array]) -> None:
+        if name in self._animated:
+            self.refuse(self.are_moving(name), f"its {name} is animated, and cannot be converted without resampling")
+        old = self.table.vectors(name)
+        self._write(name, old, function(old), VECTOR)
+        constants = [(track, self._tracks.constant(track, old[row].tolist())) for row, track in self._tracks_of(name)]
+        if constants:
+            new = function(np.array([values for _, values in constants], float)).tolist()
+            for (track, _), values in zip(tracked(constants), new, strict=True):
+                self._tracks.set_constant(track, values)
 
-    def replace(self, name: str, function: Callable[[Vector], Vector]) -> None:
-        if not self.is_still(name):
-            raise self.properties.owner.error(f"its {name} is animated, and cannot be converted without resampling")
-        old = self.properties.vector(name)
-        self.put(name, function(old), ZERO, VECTOR)
-        for track in self.animated.get(name, ()):
-            self.tracks.set_constant(track, function(self.tracks.constant(track, old) or old))
-
-    def turn_angles(self, name: str, outer: AxisMap, inner: AxisMap, noise: float = 1e-10) -> None:
+    def turn_angles(self, name: str, outer: AxisMap, inner: AxisMap, noise: float = NOISE_DEGREES) -> None:
         """XYZ angles of a rotation from the space that `inner` changes to the one that `outer` does."""
         outer, inner = outer.turn, inner.turn
 
-        def turned(angles: Vector) -> Vector:
-            if outer == inner and angles.count(0) >= 2:  # a turn about one axis stays one, of any size
-                return inner.of(angles)
-            return angles_of(outer.matrix @ rotation_matrix(angles) @ inner.matrix.T, noise)
+        def turned(angles: Array) -> Array:
+            # A turn about one axis stays one, of any size.
+            new, is_mixed = inner.of_points(angles), ((angles != 0).sum(1) > 1) | (outer != inner)
+            if is_mixed.any():
+                new[is_mixed] = angles_of(outer.matrix @ rotation_matrices(angles[is_mixed]) @ inner.matrix.T, noise)
+            return new
 
-        is_absent = self.properties.vector(name) == ZERO and name not in self.animated
-        if outer != inner or not (inner == IDENTITY or is_absent):
+        if outer != inner or not (inner == IDENTITY or self.is_absent(name)):
             self.replace(name, turned)
 
     def map_by_axis(self, pattern: str, change: AxisMap, usual: float = 0, head: Head = SWITCH) -> None:
         """Three properties, whose names have X, Y and Z at the `{}`."""
-        names = [pattern.format(letter) for letter in "XYZ"]
-        old = [self.properties.number(name, usual) for name in names]
-        if change != IDENTITY and any(old):
-            for name, value in zip(names, change.of(old), strict=True):
-                self.put(name, [value], [usual], head)
+        if change != IDENTITY:
+            self.replace_columns([pattern.format(letter) for letter in "XYZ"], change.of_points, usual, head)
+
+    def replace_columns(self, names: list[str], function: Callable[[Array], Array], usual: float, head: Head) -> None:
+        """Properties of one number that trade places. Their animation stays."""
+        old = self.table.columns(names, usual)
+        if old.any():
+            new = function(old)
+            for column in (new != old).any(0).nonzero()[0].tolist():
+                self._write(names[column], old[:, column, None], new[:, column, None], head)
+
+    def _write(self, name: str, old: Array, new: Array, head: Head) -> None:
+        changed = (new != old).any(1).nonzero()[0].tolist()
+        if changed:
+            self.table.names.add(name)
+            rows, head = self.table.rows, (name, "", "A") if name.startswith("Lcl ") else head
+            numbers = new.tolist() * (len(old) // len(new))
+            for row in tracked(changed):
+                state(rows[row], name, numbers[row], head)
+
+    def _tracks_of(self, name: str) -> Iterable[tuple[int, Node]]:
+        return tracked([(row, track) for row, tracks in self._animated.get(name, {}).items() for track in tracks])
+
+    def _marked(self, rows: Iterable[int]) -> Array:
+        is_marked = np.zeros(len(self.table.rows), bool)
+        for row in rows:
+            is_marked[row] = True
+        return is_marked

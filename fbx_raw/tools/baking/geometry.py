@@ -2,34 +2,39 @@
 
 import numpy as np
 
+from ...progress import tracked
 from ...scene.axis_map import IDENTITY, AxisMap, scaled
 from ...scene.effective import ZERO
+from ...scene.hierarchy import Hierarchy
 from ...scene.meaning import cited_object
 from ...scene.objects import subclass_of
-from ...scene.surfaces import parts_of
-from ...scene.transforms import Transforms, affine, stored_matrix
+from ...scene.parts import children_by_name, parts_of, stored_matrix
+from ...scene.transforms import affine
 from ...tree.node import Node
 from .editor import Editor
 from .plan import Plan
 from .stating import VECTOR
 
 _DIRECTIONS = ("Normals", "Tangents", "Binormals")
+_CORNERS = ("BBoxMin", "BBoxMax")
 
 
-def convert_geometry(holder: Node, editor: Editor, change: AxisMap) -> None:
-    """`holder` is a `Geometry`, or before version 7000 a model."""
+def convert_geometries(editor: Editor, change: AxisMap) -> None:
+    """The editor's objects are `Geometry`s, or before version 7000 models."""
     if change == IDENTITY:
         return
-    if holder.find("DracoMesh"):
-        raise holder.error("its mesh is compressed with Draco, which FBX Raw cannot read")
-    _convert_arrays(holder, change)
-    dimension = holder.find("Dimension")
-    if dimension and dimension.values == [2] and change.sources[2] != 2:
-        dimension.values[0] = 3  # the flat curve has left the XY plane
-    properties = editor.properties
-    corners = [change.of(properties.vector(name)) for name in ("BBoxMin", "BBoxMax")]
-    for name, choose in ("BBoxMin", min), ("BBoxMax", max):
-        editor.put(name, list(map(choose, *corners)), ZERO, VECTOR)
+    for geometry in tracked(editor.table.rows):
+        nodes = children_by_name(geometry.owner)
+        if "DracoMesh" in nodes:
+            raise geometry.owner.error("its mesh is compressed with Draco, which FBX Raw cannot read")
+        _convert_arrays(geometry.owner, change)
+        dimension = nodes.get("Dimension")
+        if dimension and dimension.values == [2] and change.sources[2] != 2:
+            dimension.values[0] = 3  # the flat curve has left the XY plane
+    if not all(map(editor.is_absent, _CORNERS)):
+        corners = [change.of_points(editor.table.vectors(name)) for name in _CORNERS]
+        for name, choose in zip(_CORNERS, (np.minimum, np.maximum), strict=True):
+            editor.put(name, choose(*corners), ZERO, VECTOR)
 
 
 def _convert_arrays(holder: Node, change: AxisMap) -> None:
@@ -43,26 +48,25 @@ def _convert_arrays(holder: Node, change: AxisMap) -> None:
             if not node.array_shape:
                 raise node.error("it should be an array")
             is_weighted = node.name == "Points" and subclass_of(holder) != "Line"
-            with np.errstate(all="ignore"):
-                node.values[0] = own_change.of_rows(node.values[0], 4 if is_weighted else 3)
+            node.values[0] = own_change.of_rows(node.values[0], 4 if is_weighted else 3)
 
 
-def convert_cluster(cluster: Node, plan: Plan, transforms: Transforms) -> None:
-    bone = next(iter(parts_of(transforms.network, cluster, "Model")), None)
-    rig = bone
-    while rig and transforms.model(rig).is_bone and subclass_of(rig) != "Root":
-        rig = transforms.model(rig).parent
-    _convert_matrix(cluster.find("Transform"), plan.change_of(bone), plan.change_of(cluster))
-    _convert_matrix(cluster.find("TransformLink"), plan.scene, plan.change_of(bone))
-    _convert_matrix(cluster.find("TransformAssociateModel"), plan.scene, plan.changes[rig])
+def convert_cluster(cluster: Node, plan: Plan, hierarchy: Hierarchy) -> None:
+    bone = next(iter(parts_of(hierarchy.network, cluster, "Model")), None)
+    rig, nodes = bone, children_by_name(cluster)
+    while rig and hierarchy.models[rig].is_bone and hierarchy.models[rig].subclass != "Root":
+        rig = hierarchy.models[rig].parent
+    _convert_matrix(nodes.get("Transform"), plan.change_of(bone), plan.change_of(cluster))
+    _convert_matrix(nodes.get("TransformLink"), plan.scene, plan.change_of(bone))
+    _convert_matrix(nodes.get("TransformAssociateModel"), plan.scene, plan.changes[rig])
 
 
-def convert_pose(pose: Node, plan: Plan, transforms: Transforms) -> None:
+def convert_pose(pose: Node, plan: Plan, hierarchy: Hierarchy) -> None:
     for entry in pose.find_all("PoseNode"):
         cited, local = cited_object(entry), entry.find("Local")
-        node = None if cited is None else transforms.network.graph.objects.get(cited)
+        node = None if cited is None else hierarchy.network.graph.objects.get(cited)
         is_local = node and node.name == "Model" and local and local.values not in ([0], ["F"], ["N"], ["\0"])
-        outer = plan.changes[transforms.model(node).parent] if node and is_local else plan.scene
+        outer = plan.changes[hierarchy.models[node].parent] if node and is_local else plan.scene
         _convert_matrix(entry.find("Matrix"), outer, plan.change_of(node))
 
 

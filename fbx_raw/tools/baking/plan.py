@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ...errors import FbxError
 from ...progress import tracked
 from ...scene.axis_map import IDENTITY, AxisMap
+from ...scene.effective import ONE
+from ...scene.hierarchy import Hierarchy, Model
 from ...scene.network import Network
 from ...scene.objects import subclass_of
-from ...scene.root_habit import SCALE_NOISE, axis_turn, uniform_scale
-from ...scene.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS, Model, Transforms
+from ...scene.root_habit import SCALE_NOISE, Roots, are_near, are_uniform, are_unscaled
+from ...scene.rotations import UNTURNED
+from ...scene.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS
 from ...tree.node import Node
 from .tracks import Tracks
 
@@ -31,24 +36,29 @@ _ATTEMPTS = [
 ]
 
 
+class Push(NamedTuple):
+    roots: Roots
+    habit: AxisMap  # what moves from them into the data
+
+
 class Plan:
-    """`scene` is the change of world space, and `pushed` what moves from the roots into the data, if that is asked."""
+    """`scene` is the change of world space."""
 
     def __init__(
-        self, transforms: Transforms, tracks: Tracks, scene: AxisMap, pushed: AxisMap | None, liberties: _Liberties
+        self, hierarchy: Hierarchy, tracks: Tracks, scene: AxisMap, push: Push | None, liberties: _Liberties
     ) -> None:
-        self.scene, self._cleans_roots, pushed = scene, pushed is not None, pushed or IDENTITY
-        self.usual = scene.after(pushed)
+        self.scene, self.usual = scene, scene.after(push.habit) if push else scene
         self.changes: dict[Node | None, AxisMap] = {None: scene}
         self.scaling_ratios: dict[Node | None, float] = {None: 1.0}  # what each `Lcl Scaling` is multiplied by
-        self._transforms, self._tracks, self._pushed, self._liberties = transforms, tracks, pushed, liberties
-        self._ordinary: dict[Node | None, AxisMap] = {}  # what a model there gets, unless it keeps its axes
-        for node in tracked(transforms.nodes):
-            for model in transforms.down_to(node, self.changes):
-                self._add_model(model)
-        for node in tracked(transforms.nodes):
+        self._hierarchy, self._tracks, self._push, self._liberties = hierarchy, tracks, push, liberties
+        self._ordinary = self._for_roots(push) if push else {}  # what a model gets, unless it keeps its axes
+        self._is_even: dict[Model, bool] = {}
+        nodes = list(hierarchy.models)
+        for model in tracked(hierarchy.down_to(nodes)):
+            self._add_model(model)
+        for node in tracked(nodes):
             self._add_data(node)
-        for node in transforms.network.objects:
+        for node in hierarchy.network.objects:
             if node.name == "Constraint":
                 self._check_constraint(node)
 
@@ -58,9 +68,9 @@ class Plan:
 
     def _add_model(self, model: Model) -> None:
         node, parent = model.owner, self.changes[model.parent]
-        ordinary = self._ordinary[node] = self._ordinary[model.parent] if model.parent else self._for_root(model)
+        ordinary = self._ordinary[node] = self._ordinary.get(model.parent or node, self.scene)
         # A root bone that kept its axes would be left with the turn.
-        is_turned_root = model.parent is None and self._cleans_roots
+        is_turned_root = model.parent is None and self._push is not None
         is_below_kept = (
             model.parent is not None and parent.turn != ordinary.turn and self._liberties.below_bones_keep_axes
         )
@@ -77,26 +87,35 @@ class Plan:
         if parent.sources != own.sources and not self._inherits_even_scale(model):
             raise node.error("it inherits an uneven scale axis by axis, which would land on other axes")
 
-    def _for_root(self, model: Model) -> AxisMap:
-        pushed = self._pushed if model.is_in_scene else IDENTITY
-        if self._liberties.clean_roots_stay_clean and pushed != IDENTITY:
-            turn = IDENTITY if axis_turn(model.rotation) == IDENTITY else pushed.turn
-            pushed = turn.times(1 if uniform_scale(model.scaling) == 1 else pushed.factor)
-        return self.scene.after(pushed)
+    def _for_roots(self, push: Push) -> dict[Node, AxisMap]:
+        (models, rotations, scalings), habit = push
+        if not self._liberties.clean_roots_stay_clean:
+            return {model.owner: self.usual for model in models}
+        # By whether a root is without a turn, and without a scale.
+        changes = [
+            [self.scene.after(turn.times(factor)) for factor in (habit.factor, 1)] for turn in (habit.turn, IDENTITY)
+        ]
+        roots = zip(models, are_near(rotations, UNTURNED).tolist(), are_unscaled(scalings).tolist(), strict=True)
+        return {model.owner: changes[is_unturned][is_unscaled] for model, is_unturned, is_unscaled in roots}
 
     def _inherits_even_scale(self, model: Model) -> bool:
         while model.parent and (inherits := model.number("InheritType")) in (SCALE_BY_AXIS, NO_PARENT_SCALE):
-            model = self._transforms.model(model.parent)
-            tracks = self._tracks.of(model.owner).get("Lcl Scaling", [])
-            is_even = uniform_scale(tuple(map(abs, model.scaling))) and len({part > 0 for part in model.scaling}) == 1
-            if inherits == SCALE_BY_AXIS and not (
-                is_even and all(self._tracks.is_uniform(track, model.scaling, SCALE_NOISE) for track in tracks)
-            ):
+            model = self._hierarchy.models[model.parent]
+            if inherits == SCALE_BY_AXIS and not self._has_even_scale(model):
                 return False
         return True
 
+    def _has_even_scale(self, model: Model) -> bool:
+        if model not in self._is_even:
+            scaling, tracks = model.vector("Lcl Scaling", ONE), self._tracks.of(model.owner).get("Lcl Scaling", [])
+            is_even = scaling == ONE or are_uniform(np.array([scaling]) * np.sign(scaling[0]))[0]
+            self._is_even[model] = is_even and all(
+                self._tracks.is_uniform(track, scaling, SCALE_NOISE) for track in tracks
+            )
+        return self._is_even[model]
+
     def _add_data(self, model: Node) -> None:
-        network, change, waiting = self._transforms.network, self.changes[model], [model]
+        network, change, waiting = self._hierarchy.network, self.changes[model], [model]
         while waiting:
             for part, _ in network.children(waiting.pop()):
                 # The curves of a boundary lie in a surface's parameters, not in space.
@@ -111,7 +130,7 @@ class Plan:
     def _check_constraint(self, constraint: Node) -> None:
         """These copy their sources' values axis by axis."""
         roles = {"Rotation From Rotations": ["source"], "Scale From Scales": ["source", "constrained object"]}
-        models = constrained_models(self._transforms.network, constraint, *roles.get(subclass_of(constraint), []))
+        models = constrained_models(self._hierarchy.network, constraint, *roles.get(subclass_of(constraint), []))
         if len({self.changes[model] for model in models}) > 1:
             raise constraint.error("its objects would no longer have the same axes")
 
@@ -122,10 +141,10 @@ def constrained_models(network: Network, constraint: Node, *roles: str) -> list[
     return [other for other, role in ties if other.name == "Model" and role.startswith(roles)]
 
 
-def plan_for(transforms: Transforms, tracks: Tracks, scene: AxisMap, pushed: AxisMap | None) -> Plan:
+def plan_for(hierarchy: Hierarchy, tracks: Tracks, scene: AxisMap, push: Push | None) -> Plan:
     for liberties in _ATTEMPTS[:-1]:
         try:
-            return Plan(transforms, tracks, scene, pushed, liberties)
+            return Plan(hierarchy, tracks, scene, push, liberties)
         except FbxError:
             continue
-    return Plan(transforms, tracks, scene, pushed, _ATTEMPTS[-1])
+    return Plan(hierarchy, tracks, scene, push, _ATTEMPTS[-1])

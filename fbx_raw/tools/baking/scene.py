@@ -1,22 +1,27 @@
 """Every object of a document, for a change of world space and a push down."""
 
+from collections import defaultdict
+from typing import NamedTuple
+
+from ...codec.schema import PROPERTY_HEADS
 from ...progress import tracked
 from ...scene.axis_map import IDENTITY, AxisMap
 from ...scene.effective import Effective
+from ...scene.hierarchy import Hierarchy, Model
 from ...scene.network import Network
 from ...scene.objects import FIRST_VERSION_WITH_IDS, subclass_of
-from ...scene.properties import value_start
-from ...scene.root_habit import root_habit
-from ...scene.transforms import Transforms
+from ...scene.property_table import PropertyTable
+from ...scene.root_habit import Roots, root_habit
 from ...tree.document import Document
+from ...tree.extent import content_of
 from ...tree.node import Node
 from ..info import is_from_blender
 from . import constraints
-from .attributes import convert_attribute
+from .attributes import convert_attributes
 from .editor import Editor
-from .geometry import convert_cluster, convert_geometry, convert_pose
-from .models import convert_model
-from .plan import Plan, plan_for
+from .geometry import convert_cluster, convert_geometries, convert_pose
+from .models import convert_models
+from .plan import Plan, Push, plan_for
 from .tracks import Tracks
 
 _SPATIAL_KINDS = ("Model", "Geometry", "Deformer", "AnimationCurveNode", "AnimationCurve")
@@ -25,36 +30,66 @@ _SPATIAL_KINDS = ("Model", "Geometry", "Deformer", "AnimationCurveNode", "Animat
 def convert_scene(document: Document, scene: AxisMap, push_down: bool, units: tuple[float, float]) -> list[str]:
     """Returns notes on what had to be left as it is. `units` are the old and the new."""
     network = Network(document)
-    transforms, tracks, from_blender = Transforms(network), Tracks(network), is_from_blender(document)
-    pushed = root_habit(transforms.roots(), from_blender) if push_down else IDENTITY
+    hierarchy, tracks, from_blender = Hierarchy(network), Tracks(network), is_from_blender(document)
+    roots = Roots.read(hierarchy.roots()) if push_down else None
+    pushed = root_habit(roots, from_blender) if roots else IDENTITY
     if scene == pushed == IDENTITY:
         return []
-    plan = plan_for(transforms, tracks, scene, pushed if push_down else None)
+    plan = plan_for(hierarchy, tracks, scene, roots and Push(roots, pushed))
     _refuse_what_is_out_of_reach(network, plan)
+    for (_, is_root, parent, own, scaling_ratio), models in tracked(_alike_models(hierarchy, plan)):
+        editor = Editor(PropertyTable(models), tracks)
+        convert_models(editor, parent, own, scaling_ratio, is_root and pushed != IDENTITY)
+        if document.version < FIRST_VERSION_WITH_IDS:  # which keeps a model's mesh and attributes inside it
+            convert_geometries(editor, own)
+            convert_attributes(editor, scene, own, units, from_blender)
+    for (kind, _, own), nodes in tracked(list(_alike_data(network, plan).items())):
+        editor = _editor_of(nodes, network, tracks)
+        if kind == "Geometry":
+            convert_geometries(editor, own)
+        else:
+            convert_attributes(editor, scene, own, units, from_blender)
+    for node in tracked([node for node in network.objects if node.name in ("Constraint", "Deformer", "Pose")]):
+        if node.name == "Pose":
+            convert_pose(node, plan, hierarchy)
+        elif node.name == "Deformer" and subclass_of(node) == "Cluster":
+            convert_cluster(node, plan, hierarchy)
+        elif node.name == "Constraint" and subclass_of(node) in constraints.KNOWN:
+            constraints.convert_constraint(_editor_of([node], network, tracks), plan, hierarchy)
+    return _notes(hierarchy)
+
+
+class _Likeness(NamedTuple):
+    """Models that agree in this are converted together."""
+
+    subclass: str  # only before version 7000, where it says what lies in the model
+    is_root: bool
+    parent: AxisMap
+    own: AxisMap
+    scaling_ratio: float
+
+
+def _alike_models(hierarchy: Hierarchy, plan: Plan) -> list[tuple[_Likeness, list[Model]]]:
+    groups, changes = defaultdict(list), plan.changes
+    is_old = hierarchy.network.document.version < FIRST_VERSION_WITH_IDS
+    for model in tracked(list(hierarchy.models.values())):
+        node, parent, subclass = model.owner, model.parent, model.subclass if is_old else ""
+        groups[subclass, parent is None, changes[parent], changes[node], plan.scaling_ratios[node]].append(model)
+    return [(_Likeness(*likeness), models) for likeness, models in groups.items()]
+
+
+def _alike_data(network: Network, plan: Plan) -> dict[tuple[str, str, AxisMap], list[Node]]:
+    """By kind, subclass and change."""
+    groups = defaultdict(list)
     for node in tracked(network.objects):
-        subclass, own = subclass_of(node), plan.change_of(node)
-        if node.name == "Model":
-            model = transforms.model(node)
-            editor, is_pushed = Editor(model, tracks), model.parent is None and pushed != IDENTITY
-            convert_model(model, editor, plan.changes[model.parent], own, plan.scaling_ratios[node], is_pushed)
-            if document.version < FIRST_VERSION_WITH_IDS:  # which keeps a model's mesh and attributes inside it
-                convert_geometry(node, editor, own)
-                convert_attribute(editor, scene, own, units, from_blender)
-        elif node.name in ("Geometry", "NodeAttribute") or (
-            node.name == "Constraint" and subclass in constraints.KNOWN
-        ):
-            editor = Editor(Effective(node, network.defaults(node)), tracks)
-            if node.name == "NodeAttribute":
-                convert_attribute(editor, scene, own, units, from_blender)
-            elif node.name == "Constraint":
-                constraints.convert_constraint(editor, plan, transforms)
-            elif not _is_trim(node, network):
-                convert_geometry(node, editor, own)
-        elif node.name == "Deformer" and subclass == "Cluster":
-            convert_cluster(node, plan, transforms)
-        elif node.name == "Pose":
-            convert_pose(node, plan, transforms)
-    return _notes(network, transforms)
+        if node.name == "NodeAttribute" or (node.name == "Geometry" and not _is_trim(node, network)):
+            groups[node.name, subclass_of(node), plan.change_of(node)].append(node)
+    return groups
+
+
+def _editor_of(nodes: list[Node], network: Network, tracks: Tracks) -> Editor:
+    defaults = network.defaults(nodes[0])
+    return Editor(PropertyTable([Effective(node, defaults) for node in tracked(nodes)]), tracks)
 
 
 def _is_trim(geometry: Node, network: Network) -> bool:
@@ -64,7 +99,7 @@ def _is_trim(geometry: Node, network: Network) -> bool:
 def _refuse_what_is_out_of_reach(network: Network, plan: Plan) -> None:
     is_uniform = len(set(plan.changes.values())) == 1
     for node, identity in network.graph.identities.items():
-        if subclass_of(node) == "VertexCacheDeformer" and plan.change_of(node) != IDENTITY:
+        if node.name == "Deformer" and subclass_of(node) == "VertexCacheDeformer" and plan.change_of(node) != IDENTITY:
             raise node.error("the points of a vertex cache are in another file, which would no longer fit")
         # Where every object gets the same change, it does not matter which of two a connection means.
         is_twin = network.graph.objects[identity] is not node and node.name in _SPATIAL_KINDS
@@ -72,14 +107,15 @@ def _refuse_what_is_out_of_reach(network: Network, plan: Plan) -> None:
             raise node.error("another object has the same id or name, so it is unclear which one connections mean")
 
 
-def _notes(network: Network, transforms: Transforms) -> list[str]:
+def _notes(hierarchy: Hierarchy) -> list[str]:
+    network = hierarchy.network
     rigs = [
         node
         for node in network.objects
         if node.name in ("Constraint", "Character") and subclass_of(node) not in constraints.KNOWN
     ]
-    models = map(transforms.model, transforms.nodes)
-    names = {name: None for model in models for name, (node, *_) in model.own.items() if _is_users_real(node)}
+    models = tracked(list(hierarchy.models.values()))
+    names = {name: None for model in models for name, nodes in model.own.items() if _is_users_real(nodes[0])}
     notes = [
         f"{network.title(node)} is of a kind whose offsets are not documented, and was left as it is" for node in rigs
     ]
@@ -90,5 +126,5 @@ def _notes(network: Network, transforms: Transforms) -> list[str]:
 
 
 def _is_users_real(node: Node) -> bool:
-    start = value_start(node)
-    return "U" in node.values[start - 1] and node.types[start:][:1] in ("D", "F") and "Color" not in node.values[1]
+    (values, types, _), start = content_of(node), PROPERTY_HEADS[node.name]
+    return "U" in values[start - 1] and types[start:][:1] in ("D", "F") and "Color" not in values[1]

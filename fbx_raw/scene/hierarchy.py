@@ -1,0 +1,61 @@
+"""The models of a scene, and which stands below which."""
+
+from collections.abc import Sequence
+
+from ..progress import tracked
+from ..tree.node import Node
+from ..tree.preload import preload
+from .effective import Defaults, Effective
+from .network import Network
+from .objects import FIRST_VERSION_WITH_IDS, subclass_of
+
+BONE_CLASSES = frozenset(("LimbNode", "Limb", "Root"))
+_AIMED_CLASSES = frozenset(("Camera", "CameraStereo", "Light"))
+
+
+class Model(Effective):
+    __slots__ = ("is_aimed", "is_bone", "is_in_scene", "parent", "subclass")
+
+    def __init__(self, node: Node, defaults: Defaults, network: Network) -> None:
+        super().__init__(node, defaults)
+        parent = network.parent_model(node)
+        self.parent = parent if isinstance(parent, Node) else None
+        self.is_in_scene = parent is not None
+        self.subclass = subclass_of(node)
+        classes = [self.subclass]
+        for part, properties in network.children(node):
+            if isinstance(part, Node) and part.name == "NodeAttribute" and not any(properties):
+                classes.append(subclass_of(part))
+        self.is_bone = not BONE_CLASSES.isdisjoint(classes)
+        self.is_aimed = not _AIMED_CLASSES.isdisjoint(classes)  # it looks or shines along one of its axes
+
+
+class Hierarchy:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        nodes = [node for node in network.objects if node.name == "Model"]
+        if network.document.version >= FIRST_VERSION_WITH_IDS:  # before that, a model holds its whole mesh
+            preload(nodes)
+        defaults = network.defaults(nodes[0]) if nodes else Defaults({})
+        self.models = {node: Model(node, defaults, network) for node in tracked(nodes)}
+
+    def roots(self) -> list[Model]:
+        return [model for model in self.models.values() if model.is_in_scene and model.parent is None]
+
+    def down_to(self, nodes: Sequence[Node]) -> list[Model]:
+        """These models and their ancestors, each after its parent. No recursion, as a chain can be long."""
+        ordered: dict[Node, Model] = {}
+        for node in tracked(nodes):
+            model = self.models[node]
+            if model.parent is None or model.parent in ordered:
+                ordered[node] = model
+                continue
+            chain: dict[Node, Model] = {}
+            above: Node | None = node
+            while above and above not in ordered:
+                if above in chain:
+                    raise above.error("it is its own ancestor")
+                chain[above] = self.models[above]
+                above = chain[above].parent
+            ordered.update(reversed(chain.items()))
+        return list(ordered.values())
