@@ -33,7 +33,7 @@ class Model(Effective):
 class Hierarchy:
     def __init__(self, network: Network) -> None:
         self.network = network
-        nodes = [node for node in network.objects if node.name == "Model"]
+        nodes = network.graph.of_kind("Model")
         if network.document.version >= FIRST_VERSION_WITH_IDS:  # before that, a model holds its whole mesh
             preload(nodes)
         defaults = network.defaults(nodes[0]) if nodes else Defaults({})

@@ -3,7 +3,10 @@
 import numpy as np
 
 from ...codec.arrays import Array
+from ...codec.records import NO_VALUES
 from ...scene.axis_map import scaled
+from ...scene.parts import children_by_name
+from ...tree.extent import content_of
 from ...tree.header import ticks_per_second
 from ...tree.node import Node
 from .auto_tangents import CUBIC, LARGEST_RELATIVE_BIAS, TCB, is_auto, write_out_slopes
@@ -17,7 +20,7 @@ def scale_curve(curve: Node, factor: float) -> None:
     if factor == 1:
         return
     parts = {node.name: node for node in curve.children}
-    if (default := parts.get("Default")) and default.types in ("D", "F", "I"):
+    if (default := parts.get("Default")) and default.types in ("D", "F", "I") and default.values[0]:
         default.set([scaled(default.values[0], factor)], default.types.replace("I", "D"))
     if keys := parts.get("Key"):
         values = list(keys.values)
@@ -31,19 +34,20 @@ def scale_curve(curve: Node, factor: float) -> None:
 
 
 def key_values(curve: Node) -> Array:
-    if keys := curve.find("Key"):
+    nodes = children_by_name(curve)
+    if keys := nodes.get("Key"):
         values = keys.values
         return np.array([values[position] for position in _value_positions(values)], np.float64)
-    return _array(curve.find("KeyValueFloat"))
+    return _array(nodes.get("KeyValueFloat"))
 
 
 def is_flat(curve: Node) -> bool:
-    keys, values = curve.find("Key"), key_values(curve)
-    if keys:
+    nodes, values = children_by_name(curve), key_values(curve)
+    if keys := nodes.get("Key"):
         listed = keys.values
         slopes = np.array([listed[position] for position in _slope_positions(listed)])
     else:
-        slopes = _array(curve.find("KeyAttrDataFloat"))
+        slopes = _array(nodes.get("KeyAttrDataFloat"))
         slopes = np.concatenate([slopes[0::4], slopes[1::4]])
     return not values.size or bool(values.max() - values.min() <= _FLAT and (np.abs(slopes) <= _FLAT).all())
 
@@ -61,9 +65,10 @@ def set_flat_curve(curve: Node, value: float) -> None:
 
 
 def _array(node: Node | None) -> Array:
-    if node and node.types and not node.array_shape:
+    content = content_of(node) if node else NO_VALUES
+    if node and content.types and not content.is_array:
         raise node.error("it should be an array")
-    return node.values[0] if node and node.types else np.empty(0)
+    return content.values[0] if content.types else np.empty(0)
 
 
 def _value_positions(keys: list[object]) -> list[int]:
@@ -79,7 +84,7 @@ def _slope_positions(keys: list[object]) -> list[int]:
 def _scale_slopes(curve: Node, parts: dict[str, Node], factor: float) -> None:
     """A run of keys shares four slots. The first two are a key's right slope and the next key's left one."""
     data = _array(parts["KeyAttrDataFloat"])
-    if not (data[0::4].any() or data[1::4].any()):
+    if not (np.count_nonzero(data[0::4]) or np.count_nonzero(data[1::4])):
         return
     flags, counts, values = (_array(parts[name]) for name in ("KeyAttrFlags", "KeyAttrRefCount", "KeyValueFloat"))
     if not (

@@ -58,9 +58,8 @@ class Plan:
             self._add_model(model)
         for node in tracked(nodes):
             self._add_data(node)
-        for node in hierarchy.network.objects:
-            if node.name == "Constraint":
-                self._check_constraint(node)
+        for node in hierarchy.network.graph.of_kind("Constraint"):
+            self._check_constraint(node)
 
     def change_of(self, node: Node | None) -> AxisMap:
         """For a model, or for the data in its space. What no model uses gets the usual change."""

@@ -49,7 +49,7 @@ def convert_scene(document: Document, scene: AxisMap, push_down: bool, units: tu
             convert_geometries(editor, own)
         else:
             convert_attributes(editor, scene, own, units, from_blender)
-    for node in tracked([node for node in network.objects if node.name in ("Constraint", "Deformer", "Pose")]):
+    for node in tracked(network.graph.of_kind("Deformer", "Pose", "Constraint")):
         if node.name == "Pose":
             convert_pose(node, plan, hierarchy)
         elif node.name == "Deformer" and subclass_of(node) == "Cluster":
@@ -81,8 +81,8 @@ def _alike_models(hierarchy: Hierarchy, plan: Plan) -> list[tuple[_Likeness, lis
 def _alike_data(network: Network, plan: Plan) -> dict[tuple[str, str, AxisMap], list[Node]]:
     """By kind, subclass and change."""
     groups = defaultdict(list)
-    for node in tracked(network.objects):
-        if node.name == "NodeAttribute" or (node.name == "Geometry" and not _is_trim(node, network)):
+    for node in tracked(network.graph.of_kind("Geometry", "NodeAttribute")):
+        if node.name == "NodeAttribute" or not _is_trim(node, network):
             groups[node.name, subclass_of(node), plan.change_of(node)].append(node)
     return groups
 
@@ -97,12 +97,16 @@ def _is_trim(geometry: Node, network: Network) -> bool:
 
 
 def _refuse_what_is_out_of_reach(network: Network, plan: Plan) -> None:
-    is_uniform = len(set(plan.changes.values())) == 1
-    for node, identity in network.graph.identities.items():
-        if node.name == "Deformer" and subclass_of(node) == "VertexCacheDeformer" and plan.change_of(node) != IDENTITY:
+    graph = network.graph
+    for node in graph.of_kind("Deformer"):
+        if subclass_of(node) == "VertexCacheDeformer" and plan.change_of(node) != IDENTITY:
             raise node.error("the points of a vertex cache are in another file, which would no longer fit")
+    if not graph.has_twins:
+        return
+    is_uniform = len(set(plan.changes.values())) == 1
+    for node, identity in graph.identities.items():
         # Where every object gets the same change, it does not matter which of two a connection means.
-        is_twin = network.graph.objects[identity] is not node and node.name in _SPATIAL_KINDS
+        is_twin = graph.objects[identity] is not node and node.name in _SPATIAL_KINDS
         if is_twin and not (is_uniform and not node.name.startswith("Animation")):
             raise node.error("another object has the same id or name, so it is unclear which one connections mean")
 
@@ -110,9 +114,7 @@ def _refuse_what_is_out_of_reach(network: Network, plan: Plan) -> None:
 def _notes(hierarchy: Hierarchy) -> list[str]:
     network = hierarchy.network
     rigs = [
-        node
-        for node in network.objects
-        if node.name in ("Constraint", "Character") and subclass_of(node) not in constraints.KNOWN
+        node for node in network.graph.of_kind("Constraint", "Character") if subclass_of(node) not in constraints.KNOWN
     ]
     models = tracked(list(hierarchy.models.values()))
     names = {name: None for model in models for name, nodes in model.own.items() if _is_users_real(nodes[0])}

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from ...codec.schema import PROPERTY_HEADS
 from ...scene.effective import Effective
-from ...scene.properties import value_start
+from ...tree.extent import set_numbers
 from ..properties import append_property
 
 # A type's name, label and flags.
@@ -16,10 +17,10 @@ CHOICE: Head = ("enum", "", "")
 
 def state(properties: Effective, name: str, numbers: Sequence[float], head: Head = NUMBER) -> None:
     """`head` is for a property that neither the object nor its template has."""
-    for node in properties.own.get(name, ()):
-        start = value_start(node)
-        node.values[start : start + len(numbers)] = numbers
-    if name not in properties.own:
+    if nodes := properties.own.get(name):
+        for node in nodes:
+            set_numbers(node, PROPERTY_HEADS[node.name], numbers)
+    else:
         default = properties.defaults.nodes.get(name)
         described = default.values[1:4] if default and default.name == "P" else head
         properties.own[name] = [append_property(properties.owner, [name, *described], list(numbers))]

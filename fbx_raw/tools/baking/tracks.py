@@ -10,13 +10,16 @@ from ...scene.effective import Effective
 from ...scene.graph import Link
 from ...scene.network import Network
 from ...scene.objects import identity_of
-from ...scene.properties import own_values, properties_of, value_start
+from ...scene.properties import own_values, value_start
 from ...tree.drafts import snapshot
 from ...tree.node import Node
+from ...tree.preload import preload
 from . import curves
 from .stating import state
 
 _AXES = "XYZ"
+_DEFAULT_NAMES = ("d|X", "d|Y", "d|Z")
+_AXIS_NUMBERS = {letter: axis for axis, letter in enumerate(_AXES)}
 _OLD_TRANSFORM = {"T": "Lcl Translation", "R": "Lcl Rotation", "S": "Lcl Scaling"}
 
 
@@ -33,7 +36,8 @@ class Tracks:
         self._network = network
         self._channels: dict[object, dict[str, list[Node]]] = {}
         self._changed: dict[Node, object] = {}
-        stacks = [node for node in network.objects if node.name == "AnimationStack"]
+        preload(network.graph.of_kind("AnimationCurveNode"))
+        stacks = network.graph.of_kind("AnimationStack")
         self._stacked_layers = {layer for stack in stacks for layer in network.ordered_children(stack)[1:]}
         for channel in network.document.find_all("Takes/Take/*/Channel"):
             if channel.parent and channel.parent.types == channel.types == "S":
@@ -45,7 +49,7 @@ class Tracks:
 
     def of(self, owner: Node) -> dict[str, list[Node]]:
         """By the property's name."""
-        found = dict(self._channels.get(identity_of(owner), {}))
+        found = dict(self._channels.get(identity_of(owner), {})) if self._channels else {}
         for other, (_, name) in self._network.children(owner):
             if isinstance(other, Node) and other.name == "AnimationCurveNode":
                 found.setdefault(name, []).append(other)
@@ -53,15 +57,16 @@ class Tracks:
 
     def are_layered(self, tracks: Sequence[Node]) -> bool:
         """Whether one of them is blended onto another layer."""
-        return any(tie.other in self._stacked_layers for track in tracks for tie in self._network.parents(track))
+        layers = self._stacked_layers
+        return bool(layers) and any(tie.other in layers for track in tracks for tie in self._network.parents(track))
 
     def constant(self, track: Node, static: Sequence[float]) -> tuple[float, ...] | None:
         """The track's three values, if they never change and it has a place for each."""
-        axes = {axis for axis, _, _ in self._components(track)} | set(_stated_defaults(track))
+        axes = {axis for axis, _, _ in self._components(track)} | set(_stated_defaults(Effective(track)))
         return self._flat_values(track, static) if len(axes) == len(_AXES) else None
 
     def _flat_values(self, track: Node, static: Sequence[float]) -> tuple[float, ...] | None:
-        values = list(self._resting(track, static))
+        values = list(_resting(Effective(track), static))
         for axis, curve, _ in self._components(track):
             if axis is None or not curves.is_flat(curve):
                 return None
@@ -79,7 +84,7 @@ class Tracks:
 
     def set_constant(self, track: Node, values: Sequence[float]) -> None:
         if self._is_first_change(track, ("constant", *values)):
-            self._set_resting(track, values)
+            _set_resting(Effective(track), values)
             for axis, curve, _ in self._components(track):
                 if axis is not None and self._is_first_change(curve, ("constant", values[axis])):
                     curves.set_flat_curve(curve, values[axis])
@@ -87,23 +92,23 @@ class Tracks:
     def map(self, track: Node, change: AxisMap, static: Sequence[float]) -> None:
         if not self._is_first_change(track, change):
             return
-        components = self._components(track)
-        defaults, resting = _stated_defaults(track), change.of(self._resting(track, static))
+        components, stated = self._components(track), Effective(track)
+        defaults, resting = _stated_defaults(stated), change.of(_resting(stated, static))
         if len(defaults) == len(_AXES):
-            self._set_resting(track, resting)
+            _set_resting(stated, resting)
         else:  # importers disagree about one that is left out, so it has to stay so
             for old_axis, node in defaults.items():
                 new_axis = change.sources.index(old_axis)
-                node.values[0], node.values[value_start(node)] = f"d|{_AXES[new_axis]}", resting[new_axis]
+                node.values[0], node.values[value_start(node)] = _DEFAULT_NAMES[new_axis], resting[new_axis]
         for axis, curve, link in components:
             if axis is None:
                 raise track.error("it animates three numbers, but its curves are not called X, Y and Z")
             new_axis = change.sources.index(axis)
             self._scale(curve, change.signs[new_axis] * change.factor)
-            if link:
-                link.node.values[-1] = f"d|{_AXES[new_axis]}"
-            else:
+            if not link:
                 curve.values[0] = _AXES[new_axis]
+            elif link.parent_property != _DEFAULT_NAMES[new_axis]:
+                link.node.values[-1] = _DEFAULT_NAMES[new_axis]
         if track.name == "Channel" and change.sources != (0, 1, 2) and components:
             _sort_channels(track, [curve for _, curve, _ in components])
 
@@ -130,39 +135,34 @@ class Tracks:
     def _components(self, track: Node) -> list[_Component]:
         if track.name == "Channel":
             return [
-                _Component(_axis(str(channel.values[0])), channel, None)
+                _Component(_AXIS_NUMBERS.get(str(channel.values[0])), channel, None)
                 for channel in track.find_all("Channel")
                 if channel.values
             ]
         graph = self._network.graph
         links = [link for link in graph.incoming(track) if link.child in graph.objects]
         return [
-            _Component(_axis(link.parent_property.removeprefix("d|")), graph.objects[link.child], link)
+            _Component(_AXIS_NUMBERS.get(link.parent_property.removeprefix("d|")), graph.objects[link.child], link)
             for link in links
         ]
 
-    def _resting(self, track: Node, static: Sequence[float]) -> Sequence[float]:
-        """What stands in for a component that has no keys."""
-        if track.name != "Channel":
-            stated = Effective(track)
-            return [stated.number(f"d|{letter}", value) for letter, value in zip(_AXES, static, strict=True)]
-        defaults = [track.find(f"Channel[{letter}]/Default") for letter in _AXES]
-        return [node.values[0] if node and node.values else value for node, value in zip(defaults, static, strict=True)]
 
-    def _set_resting(self, track: Node, values: Sequence[float]) -> None:
-        stated = Effective(track)
-        if any(f"d|{letter}" in stated.own for letter in _AXES):
-            for letter, value in zip(_AXES, values, strict=True):
-                state(stated, f"d|{letter}", [value], ("Number", "", "A"))
+def _resting(stated: Effective, static: Sequence[float]) -> Sequence[float]:
+    """What stands in for a component that has no keys. `stated` are the track's properties."""
+    if stated.owner.name != "Channel":
+        return list(map(stated.number, _DEFAULT_NAMES, static))
+    defaults = [stated.owner.find(f"Channel[{letter}]/Default") for letter in _AXES]
+    return [node.values[0] if node and node.values else value for node, value in zip(defaults, static, strict=True)]
 
 
-def _stated_defaults(track: Node) -> dict[int, Node]:
-    stated = properties_of(track)
-    return {axis: stated[f"d|{letter}"][-1] for axis, letter in enumerate(_AXES) if f"d|{letter}" in stated}
+def _set_resting(stated: Effective, values: Sequence[float]) -> None:
+    if not stated.own.keys().isdisjoint(_DEFAULT_NAMES):
+        for name, value in zip(_DEFAULT_NAMES, values, strict=True):
+            state(stated, name, [value], ("Number", "", "A"))
 
 
-def _axis(letter: str) -> int | None:
-    return _AXES.index(letter) if len(letter) == 1 and letter in _AXES else None
+def _stated_defaults(stated: Effective) -> dict[int, Node]:
+    return {axis: stated.own[name][-1] for axis, name in enumerate(_DEFAULT_NAMES) if name in stated.own}
 
 
 def _sort_channels(track: Node, channels: list[Node]) -> None:
