@@ -156,6 +156,45 @@ def test_the_whole_transform_chain_gives_the_same_world(write, tmp_path, seed):
     assert max(error_between(before, after) for after in afters) < 1e-6
 
 
+def test_a_long_chain_inherits_scale_by_each_rule():
+    for inherits, length in (0, 2 + 40 * 6), (1, 2 + 40 * 6), (2, 2 + 40 * 2):
+        scene = Scene()
+        parent = scene.add("Model", "Top", "Null", 0, Lcl_Scaling=(2, 2, 2))
+        parent = scene.add("Model", "Turned", "Null", parent, Lcl_Translation=(0, 1, 0), Lcl_Rotation=(0, 0, 90))
+        parent = scene.add("Model", "Larger", "Null", parent, Lcl_Scaling=(3, 3, 3), InheritType=1)
+        parent = scene.add("Model", "Heir", "Null", parent, InheritType=inherits)
+        for _ in range(40):
+            parent = scene.add("Model", "Link", "Null", parent, Lcl_Translation=(1, 0, 0), InheritType=inherits)
+        scene.objects.reverse()
+        assert measure(scene.document()).box[1][1] == pytest.approx(length)
+
+
+@pytest.mark.parametrize("options", [{"up": "Z", "unit": "m"}, {"up": "-X", "front": "Y"}])
+def test_a_model_is_baked_the_same_alone_and_among_others(options):
+    kinds = [
+        {},
+        {"Lcl_Rotation": (0, 400, 0)},
+        {"Lcl_Rotation": (10, 20, 30), "ScalingPivot": (1, 2, 3)},
+        {"Lcl_Rotation": (10, 20, 30), "PreRotation": (5, 6, 7), "RotationOrder": 3},
+        {"Lcl_Rotation": (10, 20, 30), "PreRotation": (5, 6, 7), "RotationOrder": 4, "RotationActive": 1},
+        {"RotationMinY": 1, "RotationMin": (0, -45, 0), "RotationActive": 1},
+        {"RotationMaxZ": 1, "MinDampRangeY": 2.0, "PreferedAngleZ": 15.0},
+    ]
+
+    def baked(numbers):
+        scene = Scene()
+        for number in numbers:
+            model = scene.add("Model", f"M{number}", "LimbNode" if number % 2 else "Null", 0, **kinds[number // 4])
+            if number % 4 > 1:
+                scene.animate(model, "Lcl Rotation", [0, 40, 25, -30])
+        document = scene.document()
+        bake(document, **options)
+        return [[node.values for node in model.find_all("*/P")] for model in document.find_all("Objects/Model")]
+
+    numbers = range(4 * len(kinds))
+    assert baked(numbers) == [baked([number])[0] for number in numbers]
+
+
 @pytest.mark.parametrize("pitch", [90, -90, 89.9999999, 30])
 def test_angles_come_back_at_any_pitch(pitch):
     rotation = rotation_matrices(np.array([(20, pitch, -130)]))

@@ -6,12 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..codec.arrays import Array
-from ..progress import spans
 from .axes import Frame
 
 Vector = tuple[float, ...]
-
-_POINTS_IN_CACHE = 1 << 12
 
 
 class AxisMap(NamedTuple):
@@ -65,15 +62,14 @@ class AxisMap(NamedTuple):
 
     def of_points(self, points: Array) -> Array:
         """n by 3."""
-        mapped: Array = scaled(points.take(self.sources, 1) * np.array(self.signs, np.int8), self.factor)
-        return mapped
+        return self.of_rows(points.ravel()).reshape(-1, 3)
 
     def of_rows(self, array: Array, width: int = 3) -> Array:
         """A flat array of points. What follows the first three numbers of a row stays."""
+        count = array.size - array.size % width
         new = array.astype(np.result_type(array, np.float32))
-        points = new[: new.size - new.size % width].reshape(-1, width)[:, :3]
-        for span in spans(len(points), _POINTS_IN_CACHE):
-            points[span] = self.of_points(points[span])
+        for axis, (source, sign) in enumerate(zip(self.sources, self.signs, strict=True)):
+            new[axis:count:width] = scaled(array[source:count:width], sign * self.factor)
         return new
 
 

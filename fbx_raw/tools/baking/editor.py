@@ -57,7 +57,7 @@ class Editor:
     def put(self, name: str, numbers: Sequence[float] | Array, usual: Vector, head: Head) -> None:
         """A row for each object, or one for all. Nothing is written where the property already comes to it."""
         old = self.table.vectors(name, usual)
-        self._write(name, old, np.asarray(numbers).reshape(-1, len(usual)), head)
+        self._write(name, old, np.full(old.shape, numbers), head)
 
     def map(self, name: str, change: AxisMap, usual: Vector = ZERO) -> None:
         shared = self.table.shared(name, usual)
@@ -118,13 +118,12 @@ class Editor:
                 self._write(names[column], old[:, column, None], new[:, column, None], head)
 
     def _write(self, name: str, old: Array, new: Array, head: Head) -> None:
-        changed = (new != old).any(1).nonzero()[0].tolist()
-        if changed:
+        (changed,) = (new != old).any(1).nonzero()
+        if changed.size:
             self.table.names.add(name)
             rows, head = self.table.rows, (name, "", "A") if name.startswith("Lcl ") else head
-            numbers = new.tolist() * (len(old) // len(new))
-            for row in tracked(changed):
-                state(rows[row], name, numbers[row], head)
+            for row, numbers in zip(tracked(changed.tolist()), new[changed].tolist(), strict=True):
+                state(rows[row], name, numbers, head)
 
     def _tracks_of(self, name: str) -> Iterable[tuple[int, Node]]:
         return tracked([(row, track) for row, tracks in self._animated.get(name, {}).items() for track in tracks])

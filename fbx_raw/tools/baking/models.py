@@ -107,7 +107,7 @@ def _move_channels(editor: Editor, orders: Array, parent: AxisMap, own: AxisMap,
     if woken := editor.where(needs_space & ~is_active):
         _wake_rotation_space(woken)
     if spaced := editor.where(needs_space):
-        spaced.put("RotationOrder", new_orders[needs_space], (0,), CHOICE)
+        spaced.put("RotationOrder", new_orders[needs_space, None], (0,), CHOICE)
     editor.turn_angles("PreRotation", parent, own, noise)
     editor.turn_angles("PostRotation", own, own)
 
