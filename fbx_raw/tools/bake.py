@@ -91,13 +91,10 @@ def target_frame(settings: Settings, target: Target) -> Frame | None:
     """None if the axes stay. The handedness always does."""
     if not (target.up or target.front):
         return None
-    if settings.frame is None:
+    old_frame = settings.frame
+    if old_frame is None:
         raise settings.document.error(
             "its header has no valid axes to convert from; say what they are with `fix` first"
         )
     frame = frame_for(settings, target.up, target.front)
-    return (
-        frame
-        if settings.frame.is_right_handed
-        else frame._replace(right=Direction(frame.right.axis, -frame.right.sign))
-    )
+    return frame if old_frame.is_right_handed else frame._replace(right=Direction(frame.right.axis, -frame.right.sign))

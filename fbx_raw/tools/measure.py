@@ -86,13 +86,13 @@ def measurement_of(survey: Survey) -> Measurement:
     from .advice import suggestions_for
 
     settings, box, stance = Settings(survey.document), survey.box, survey.stance
-    unit = usable_unit(settings)
+    frame, unit = settings.frame, usable_unit(settings)
     models, rotations, scalings = survey.roots
     names = [plain_text(name_of(model.owner)) for model in tracked(models)]
     return Measurement(
-        size=box and size_in_metres(box, settings.frame or USUAL_FRAME, unit),
+        size=box and size_in_metres(box, frame or USUAL_FRAME, unit),
         box=box,
-        up=str(settings.frame.up) if settings.frame else None,
+        up=str(frame.up) if frame else None,
         unit=unit,
         stands=stance and str(stance.up),
         is_human=bool(stance and stance.is_human),

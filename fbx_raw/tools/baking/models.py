@@ -74,9 +74,13 @@ def _convert_rotations(editor: Editor, parent: AxisMap, own: AxisMap, noise: flo
         editor.are_animated("RotationOrder") | ~((orders >= 0) & (orders < len(ORDERS))),
         "its rotation order is animated or spheric, and cannot be converted without resampling",
     )
-    has_extras = (stated_orders != 0) | models.vectors("PreRotation").any(1) | models.vectors("PostRotation").any(1)
-    is_bound = is_active & (has_extras | editor.are_animated("PreRotation") | editor.are_animated("PostRotation"))
-    is_bound |= _are_limited(models, "Rotation")
+    # A bound rotation cannot simply be given new XYZ angles.
+    has_extras, is_bound = stated_orders != 0, _are_limited(models, "Rotation")
+    for name in "PreRotation", "PostRotation":
+        if not editor.is_absent(name):
+            has_extras |= models.vectors(name).any(1)
+            is_bound |= is_active & editor.are_animated(name)
+    is_bound |= is_active & has_extras
     if unbound := editor.where(~is_bound):
         is_bound[~is_bound] = unbound.are_moving("Lcl Rotation")
     if plain := editor.where(~is_bound & ~has_extras):
