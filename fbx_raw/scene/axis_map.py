@@ -24,12 +24,10 @@ class AxisMap(NamedTuple):
         return AxisMap(tuple(was.axis for _, was in pairs), tuple(now.sign * was.sign for now, was in pairs), factor)
 
     @staticmethod
-    def nearest(rotation: Array, tolerance: float) -> "AxisMap | None":
-        """The map that this rotation is, if it takes axes to axes."""
-        whole = np.rint(rotation)
-        if not np.abs(rotation - whole).max() <= tolerance:
-            return None
-        return AxisMap(tuple(np.abs(whole).argmax(1).tolist()), tuple(whole.sum(1).astype(int).tolist()))
+    def from_elements(elements: Sequence[float]) -> "AxisMap":
+        """The nine of a rotation matrix that takes axes to axes, row by row."""
+        places = [place for place, element in enumerate(elements) if element]
+        return AxisMap(tuple(place % 3 for place in places), tuple(int(elements[place]) for place in places))
 
     @property
     def turn(self) -> "AxisMap":
@@ -61,6 +59,10 @@ class AxisMap(NamedTuple):
             scaled(vector[y], y_sign * factor),
             scaled(vector[z], z_sign * factor),
         )
+
+    def of_points(self, points: Array) -> Array:
+        """n by 3."""
+        return self.of_rows(points.ravel()).reshape(-1, 3)
 
     def of_rows(self, array: Array, width: int = 3) -> Array:
         """A flat array of points. What follows the first three numbers of a row stays."""
