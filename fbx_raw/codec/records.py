@@ -26,6 +26,7 @@ MAX_DEPTH = 128
 TOO_DEEP = f"nodes are nested more than {MAX_DEPTH} levels deep"
 
 _LONG_ARRAY = 1024
+_SAMPLED_STEP = 37  # a sample soon shows an array that has changed throughout
 
 
 class Content(NamedTuple):
@@ -79,6 +80,9 @@ class Patch(NamedTuple):
             return None
         from .arrays import changed_elements
 
+        sparse = slice(None, None, _SAMPLED_STEP)
+        if 2 * changed_elements(old.values[0][sparse], new.values[0][sparse]).size > new.values[0][sparse].size:
+            return None
         indices = changed_elements(old.values[0], new.values[0])
         return Patch(indices, new.values[0][indices]) if indices.size < new.values[0].size // 8 else None
 

@@ -34,6 +34,7 @@ _DESCRIPTIONS = {
     "S": "a string",
     "R": "raw bytes",
 }
+_ONLY_REALS = frozenset([float])
 _FLOAT32 = struct.Struct("<f")
 
 
@@ -82,6 +83,8 @@ def fit_all(values: Sequence[Value], types: str, among: Sequence[Value] = ()) ->
     """`among` is all of the node's values, if these are only some."""
     if len(types) != len(values):
         raise FbxError(f"there are {len(values)} values but {len(types)} type codes")
+    if not types.strip("D") and _ONLY_REALS.issuperset(map(type, values)):  # as most are, and these need no check
+        return tuple(values)
     if len(types) > 1 and not types.isupper():
         raise FbxError("an array must be its node's only value")
     return tuple(map(fit, values, types, repeat("Z" in types and is_unsigned_byte(among or values))))

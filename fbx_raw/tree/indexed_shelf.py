@@ -39,8 +39,12 @@ class IndexedShelf(Shelf):
     def names(self) -> list[str]:  # type: ignore[override]
         return self.index.names
 
+    @cached_property
+    def _parents(self) -> memoryview:
+        return self.index.parents.data
+
     def parent_of(self, row: int) -> Node | None:
-        parent = self.index.parents.item(row)
+        parent = self._parents[row]
         return self.holder if parent < 0 else self.nodes[parent] or self.nodes_at([parent])[0]
 
     def depth_of(self, row: int) -> int:

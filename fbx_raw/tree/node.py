@@ -253,9 +253,10 @@ class Node:
     def _splice(self, where: slice, new: Sequence[Value]) -> None:
         with self._editing():
             old = self._content()
-            if not (content := replaced_content(old, where, new)):
-                content = spliced_content(self._parent_name(), self.name, old, where, new, self.document.version)
-            self._set_content(content)
+            content = replaced_content(old, where, new)
+            self._set_content(
+                content or spliced_content(self._parent_name(), self.name, old, where, new, self.document.version)
+            )
 
     def _set_content(self, content: Content) -> None:
         old, before = self._content(), self._current_state()
