@@ -9,6 +9,8 @@ from pathlib import Path
 
 import bpy
 from bl_ext.user_default.fbx_raw import fbx_raw
+from bl_ext.user_default.fbx_raw.fbx_raw.codec.detect import open_source
+from bl_ext.user_default.fbx_raw.fbx_raw.tree import files
 from exchange import answer, request
 from importers import IMPORTERS
 from io_scene_fbx import encode_bin, parse_fbx
@@ -73,6 +75,12 @@ def through_operators(job: Job, scene: Path, path: Path) -> None:
         OPERATORS.close()
 
 
+def index(path: Path) -> object:
+    """What a walk, the tools and a conversion start from: the name, depth and place of each node, as columns."""
+    source = open_source(files.read(path), None)
+    return [found.names for found in map(source.index, source.top_level) if found]
+
+
 def decode(path: Path) -> object:
     document = fbx_raw.load(path)
     document.preload()
@@ -102,6 +110,7 @@ def times_for(scene: Path) -> dict[str, list[float | None]]:
             timed(partial(through_operators, job, scene), scene) if has_operator else None,
         ]
     others = {
+        "Index every node": index,
         "Walk every node": lambda path: list(fbx_raw.load(path).walk()),
         "Decode every value": decode,
         "*Copy with fsync*": lambda path: copy_with_fsync(path, path.with_name("copy")),

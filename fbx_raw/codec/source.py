@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _MEMO_RECORD_BYTES = 256
 _MEMO_ENTRIES = 20_000
 SMALLEST_INDEXED_BYTES = 1 << 17  # below this, starting numpy on it costs more than it saves
-_SEARCHED_SPAN_BYTES = 1 << 17
 _MOST_NEEDLE_PARTS = 3
 
 # Parts that must all be there, each in one of its spellings.
@@ -100,11 +99,8 @@ class Source(ABC):
             self.indexes[section] = index if index and index.depths.max() < MAX_DEPTH - 1 else None
         return self.indexes.get(section)
 
-    def may_hold(self, start: int, end: int, needle: Needle, any_case: bool = False, has_arrays: bool = True) -> bool:
+    def may_hold(self, start: int, end: int, needle: Needle, any_case: bool = False) -> bool:
         """False when no name or string in the span can hold the text that `needle_for` was given."""
-        # A long span is mostly arrays, which the caller steps over by asking about each child.
-        if has_arrays and end - start > _SEARCHED_SPAN_BYTES:
-            return True
         span = self.data[start:end].lower() if any_case else self.data[start:end]
         for spellings in needle:
             for spelling in spellings:

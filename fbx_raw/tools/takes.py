@@ -8,6 +8,7 @@ from ..errors import FbxError, NoMatchError, require
 from ..progress import tracked
 from ..scene.media import media_of
 from ..scene.network import Network
+from ..scene.objects import preloaded_objects
 from ..scene.stored_paths import safe_name
 from ..scene.takes import Take, active_take_nodes, take_nodes, takes_in
 from ..tree import files
@@ -39,6 +40,8 @@ def takes(
     check_takes(rename=rename, keep=keep, drop=drop)
     stem = document.path.stem if document.path else None
     call = ("takes", {"rename": rename, "keep": keep, "drop": drop})
+    if keep or drop:
+        preloaded_objects(document)  # deleting needs them all, and in one go they are listed faster too
     with document.edit("Edit Takes", call) as changes:
         dropped = set(take_nodes(document)) - set(_matching(document, keep)) if keep else set()
         _drop(document, dropped | set(_matching(document, drop or ())))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..codec.schema import PROPERTY_HEADS
 from ..codec.source import Needle, needle_for
@@ -16,12 +17,18 @@ if TYPE_CHECKING:
     from .node import Node
 
 _SHORT_LIST = 64
+_SHORT_BYTES, _LONG_BYTES = 1 << 10, 1 << 14
 _SCANS_BEFORE_KEY_TABLE = 32  # about as many scans of the bytes as decoding every key costs
 
 
-class _Namesakes(NamedTuple):
-    nodes: list[Node]
-    positions: dict[Node, int]
+class _Namesakes:
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self.by_name: defaultdict[str, list[Node]] = defaultdict(list)
+        self.positions: dict[Node, int] = {}
+        for node in nodes:
+            same = self.by_name[node.name]
+            self.positions[node] = len(same)
+            same.append(node)
 
 
 class ChildList:
@@ -36,7 +43,7 @@ class ChildList:
         self._heads: Heads | None = None
         self._steps: dict[Node, str] | None = None
         self._by_key: KeyTable | None = None
-        self._positions: dict[tuple[str, bool], _Namesakes] | None = None
+        self._positions: dict[bool, _Namesakes] | None = None
 
     def present(self) -> list[Node]:
         return (
@@ -81,7 +88,7 @@ class ChildList:
             )
         if step.position is None:
             return named
-        candidates = list(named) if name.literal is None else self._namesakes(name.literal, False).nodes
+        candidates = list(named) if name.literal is None else self._namesakes(False).by_name[name.literal]
         return candidates[step.position : step.position + 1]
 
     def step_to(self, node: Node) -> str:
@@ -96,22 +103,21 @@ class ChildList:
         is_removed = not node._is_present()
         # A property or an object is known by its key, even while it is the only one.
         prefers_key = node.name in PROPERTY_HEADS or node._parent_name() == "Objects"
-        if not prefers_key and len(self._namesakes(node.name, is_removed).nodes) == 1:
+        if not prefers_key and len(self._namesakes(is_removed).by_name[node.name]) == 1:
             return name
         for key in (key for key in keys_of(node) if key != ""):
             rivals = (other for other in self._with_key(key) if other is not node and other.name == node.name)
             if not any(is_removed or other._is_present() for other in rivals):
                 return f"{name}[{literal_text(key) if isinstance(key, str) else key}]"
-        namesakes = self._namesakes(node.name, is_removed)
-        return name if len(namesakes.nodes) == 1 else f"{name}[#{namesakes.positions[node]}]"
+        namesakes = self._namesakes(is_removed)
+        return name if len(namesakes.by_name[node.name]) == 1 else f"{name}[#{namesakes.positions[node]}]"
 
-    def _namesakes(self, name: str, with_removed: bool) -> _Namesakes:
+    def _namesakes(self, with_removed: bool) -> _Namesakes:
         if self._positions is None:
             self._positions = {}
-        if (name, with_removed) not in self._positions:
-            nodes = [node for node in self.nodes if node.name == name and (with_removed or node._is_present())]
-            self._positions[name, with_removed] = _Namesakes(nodes, {node: at for at, node in enumerate(nodes)})
-        return self._positions[name, with_removed]
+        if with_removed not in self._positions:
+            self._positions[with_removed] = _Namesakes(self.nodes if with_removed else self.present())
+        return self._positions[with_removed]
 
     def _present_named(self, name: Pattern) -> Iterator[Node]:
         if (literal := name.literal) is not None:
@@ -145,5 +151,10 @@ def may_hold(node: Node, needle: Needle, below: bool = False, any_case: bool = F
     record = node._record
     if record is None or node._dirty:
         return True
-    end = record[3] if below else record[2]
-    return node.document._source.may_hold(record[1], end, needle, any_case, has_arrays=record[0] != "Connections")
+    source, start, end = node._shelf.document._source, record[1], record[3] if below else record[2]
+    # What is long is mostly arrays, which the caller steps over by asking about each child.
+    if end - start > _SHORT_BYTES and (
+        source.is_bulk(record) or (end - start > _LONG_BYTES and record[0] != "Connections")
+    ):
+        return True
+    return source.may_hold(start, end, needle, any_case)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ..codec.source import Needle, needle_for
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 
 
 _NEIGHBOURS_AT_ONCE = 32
+_LONGEST_SEARCHED_RUN_BYTES = 1 << 17
 
 
 def select(start: Node, path: str) -> Iterator[Node]:
@@ -85,7 +85,9 @@ def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[Needle], pe
 
 
 def _containing(parent: Node, text: str, fold: Callable[[str], str], needle: Needle) -> Iterator[Node]:
-    is_likely = partial(parent.document._source.may_hold, needle=needle, any_case=True)
+    def is_likely(start: int, end: int) -> bool:
+        return end - start > _LONGEST_SEARCHED_RUN_BYTES or parent.document._source.may_hold(start, end, needle, True)
+
     for child in _in_likely_runs(parent.children, is_likely):
         if not may_hold(child, needle, below=True, any_case=True):
             continue
