@@ -22,6 +22,10 @@ def bulk_everywhere():
     return _thresholds(1)
 
 
+def nothing_in_bulk():
+    return _thresholds(math.inf)
+
+
 def reading(document):
     document.preload()
     return [
@@ -57,6 +61,6 @@ def assert_same_either_way(data, converts=True):
     for job in [reading, lambda document: list(map(str, fbx_raw.check(document))), *conversions * converts]:
         with bulk_everywhere():
             in_bulk = outcome(job)
-        with _thresholds(math.inf):
+        with nothing_in_bulk():
             is_same = in_bulk == outcome(job)
         assert is_same

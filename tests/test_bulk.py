@@ -6,12 +6,14 @@ from functools import partial
 import numpy as np
 import pytest
 from builder import N, block, header, leaf, prop, settings, to_ascii, to_binary
-from bulk import assert_same_either_way, bulk_everywhere, reading
+from bulk import assert_same_either_way, bulk_everywhere, nothing_in_bulk, reading
 from studio import studio
 
 import fbx_raw
 from fbx_raw.codec import repeats
 from fbx_raw.scene.graph import Graph, graph_of
+from fbx_raw.scene.network import Network
+from fbx_raw.view.jobs import Job
 
 
 def crowd(count=60):
@@ -94,7 +96,8 @@ def test_nodes_and_edits_from_before_the_index_stay(name):
 
     with bulk_everywhere():
         in_bulk = edited(fbx_raw.loads(FILES[name]))
-    assert in_bulk == edited(fbx_raw.loads(FILES[name]))
+    with nothing_in_bulk():
+        assert in_bulk == edited(fbx_raw.loads(FILES[name]))
 
 
 def test_a_walk_follows_the_edits_made_on_the_way():
@@ -111,7 +114,8 @@ def test_a_walk_follows_the_edits_made_on_the_way():
 
     with bulk_everywhere():
         in_bulk = names_met()
-    assert in_bulk == names_met()
+    with nothing_in_bulk():
+        assert in_bulk == names_met()
     assert {"Tag", "Solved"} <= set(in_bulk)
 
 
@@ -178,3 +182,79 @@ def test_the_shared_graph_follows_edits():
             if node.exists and node.types[node.name == "C"] == "L":
                 edit()
         assert summary(graph_of(document)) == summary(Graph(document))
+
+
+@pytest.mark.parametrize("name", ["binary", "ascii"])
+@pytest.mark.parametrize("seed", range(8))
+def test_edits_to_walked_nodes_are_all_saved(name, seed):
+    def saved():
+        rng, document = random.Random(seed), fbx_raw.loads(FILES[name])
+        nodes = list(document.walk())
+        start = rng.randrange(40, len(nodes) - 30)
+        for node in rng.sample(nodes[start : start + 30], 12):
+            if node.exists and node.types[-1:] == "S":
+                node.values[-1] = "edited"
+            elif node.exists:
+                node.name = rng.choice(["Edited", node.name]) if node.name == "P" else node.name
+                rng.choice([node.remove, document.undo, str])()
+        return fbx_raw.dumps(document), fbx_raw.dumps(document, encoding="json")
+
+    with bulk_everywhere():
+        in_bulk = saved()
+    with nothing_in_bulk():
+        assert in_bulk == saved()
+
+
+@pytest.mark.parametrize("name", ["binary", "ascii"])
+def test_an_edit_below_an_edited_node_is_saved(name):
+    with bulk_everywhere():
+        document = fbx_raw.loads(FILES[name])
+        entry = next(node for node in list(document.walk()) if node.name == "P" and node.values[0] == "100%")
+        entry.parent.parent.values[1] = "Model::Renamed"
+        entry.values[0] = "Edited"
+        assert fbx_raw.loads(fbx_raw.dumps(document)).find("Objects/Model[Renamed]/*/P[Edited]")
+
+
+def test_a_record_has_one_node_though_its_section_is_indexed_during_a_pause(write):
+    holder = N("Pose", "LOS", (1, "Pose::Rest", ""), [leaf("Version", "I", number) for number in range(600)])
+    with bulk_everywhere():
+        document = fbx_raw.loads(write([*header(), block("Objects", holder)]))
+        pose = document.find("Objects/Pose")
+        job = Job("", lambda: pose.children)
+        job.advance(0)
+        assert not job.is_over
+        walked = list(document.walk())
+        while not job.is_over:
+            job.advance(1)
+    assert job.result == walked[-600:] == pose.children
+
+
+def test_a_real_in_one_array_rounds_no_integer_in_another():
+    times = [f"KeyTime: *2 {{\na: {number},{2**53 + 1 if number else 0.0}\n}}\n" for number in range(30)]
+    with bulk_everywhere():
+        document = fbx_raw.loads(f"; FBX 7.4.0\nCurves: {{\n{''.join(times)}}}\n".encode())
+        document.preload()
+    assert document.find("Curves/KeyTime[#9]").values[0].tolist() == [9, 2**53 + 1]
+
+
+def test_damage_is_met_in_a_repeat_of_a_removed_record():
+    with bulk_everywhere():
+        document = fbx_raw.loads(b"; FBX 7.4.0\nMeshes: {\n" + b"    Edges: *3 {\na: 1,2\n}\n" * 4 + b"}\n")
+        document.find("Meshes/Edges").remove()
+        with pytest.raises(fbx_raw.FbxError, match="declares 3"):
+            document.preload()
+
+
+def test_text_of_mostly_empty_lines_gets_no_index():
+    source = fbx_raw.loads(b"; FBX 7.4.0\nObjects: {\nA: 1" + b"\n" * 200_000 + b"}\n")._source
+    assert source.index(source.top_level[0]) is None
+
+
+def test_a_job_that_pauses_in_a_cached_property_holds_up_no_other():
+    many = [N("Model", "LOS", (number, "Model::A", ""), []) for number in range(1, 600)]
+    network = Network(fbx_raw.loads(to_binary([block("Objects", *many)])))
+    paused = Job("", lambda: network.names)
+    paused.advance(0)
+    assert not paused.is_over
+    assert len(network.names) == len(many)
+    paused.advance(1)

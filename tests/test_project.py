@@ -12,7 +12,7 @@ import fbx_raw
 from fbx_raw.cli.commands import NAMES
 
 # Each may import only itself and what stands before it.
-LAYERS = ["escapes", "errors", "progress", "parallel", "codec", "tree", "scene", "tools", "view", "cli"]
+LAYERS = ["escapes", "errors", "caching", "progress", "parallel", "codec", "tree", "scene", "tools", "view", "cli"]
 
 
 def imports_of(path):

@@ -1,10 +1,10 @@
 """All the records below one, as numpy columns, for work that needs no Python call for each."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
+from ..caching import cached_property
 from ..escapes import to_text
 from .arrays import Array
 from .records import MAX_DEPTH, Record

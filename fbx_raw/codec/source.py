@@ -3,9 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
+from ..caching import cached_property
 from ..errors import FbxError
 from . import schema
 from .damage import Damage
@@ -35,7 +36,7 @@ class Source(ABC):
     top_level: list[Record]
     main_count: int  # how many of `top_level` come before the second record list of old binary files
     damage: Sequence[Damage] = ()  # of `original`, where `data` has been rebuilt from it
-    copies_runs = True  # `render` takes overwrites, and needs only the first and the last of untouched neighbours
+    splices_edits = True  # otherwise `render` writes every node anew, and so needs them all and takes no overwrites
     position_bytes = 0  # leading bytes of a record that depend on where it lies
 
     def __init__(self, data: bytes, file: str | None) -> None:

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from ..codec.schema import PROPERTY_HEADS
 from ..codec.types import NUMBER_CODES
-from ..tree.extent import content_of
 from ..tree.node import Node
+from ..tree.quick import content_of
 from .properties import properties_of
 
 ZERO, ONE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)

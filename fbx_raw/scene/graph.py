@@ -10,10 +10,11 @@ from ..errors import FbxError
 from ..progress import tracked
 from ..tree.collector import collector_paused
 from ..tree.document import Document
-from ..tree.extent import content_of, edited_children, readings_of
 from ..tree.node import Node
 from ..tree.preload import preloaded_children
-from .objects import Identity, identity_of, preloaded_objects
+from ..tree.quick import content_of
+from ..tree.readings import edited_children, readings_of
+from .objects import Identity, identity_of, name_position, name_position_among, preloaded_objects
 
 ROOTS = (0, "Model::Scene")  # the scene itself, which has no object
 
@@ -132,7 +133,7 @@ class Graph:
         return (
             node in self._by_kind.get(node.name, ())
             and identity_of(node) == self.identities[node]
-            and "S" in node.types[:2]
+            and name_position(node) is not None
         )
 
     def _forget(self, node: Node) -> None:
@@ -156,7 +157,7 @@ class Graph:
             if values and isinstance(values[0], (int, str)):
                 self.identities[node] = values[0]
                 self.objects.setdefault(values[0], node)
-                if "S" in types[:2]:
+                if name_position_among(types) is not None:
                     self._by_kind[node.name][node] = None
                 else:
                     self.unnamed.add(node)

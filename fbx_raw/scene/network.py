@@ -1,9 +1,10 @@
 """The objects with their connections resolved, and what to call each without its id."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
+from ..caching import cached_property
 from ..progress import tracked
 from ..tree.document import Document
 from ..tree.node import Node

@@ -4,9 +4,10 @@ from typing import TypeAlias
 
 from ..progress import tracked
 from ..tree.document import Document
-from ..tree.extent import content_of, holder_of
+from ..tree.extent import holder_of
 from ..tree.node import Node
 from ..tree.preload import preloaded_children
+from ..tree.quick import content_of
 
 # What connections call an object: its id, or its name before version 7000.
 Identity: TypeAlias = int | str
@@ -33,7 +34,7 @@ def full_names(document: Document) -> dict[Node, str]:
     names = {}
     for node in tracked(preloaded_objects(document)):
         values, types, _ = content_of(node)
-        if (position := types.find("S", 0, 2)) >= 0:
+        if (position := name_position_among(types)) is not None:
             names[node] = values[position]
     return names
 
@@ -59,7 +60,11 @@ def identity_of(node: Node) -> Identity | None:
 
 def name_position(node: Node) -> int | None:
     """Which value is the object's `Class::Name`: it follows the id from version 7000 on. None for other nodes."""
-    position = node.types.find("S", 0, 2) if is_object(node) else -1
+    return name_position_among(node.types) if is_object(node) else None
+
+
+def name_position_among(types: str) -> int | None:
+    position = types.find("S", 0, 2)
     return None if position < 0 else position
 
 

@@ -2,8 +2,9 @@
 
 from ..codec.records import Value
 from ..codec.schema import PROPERTY_HEADS, property_signature
-from ..tree.extent import content_of, has_slow_children
+from ..tree.extent import has_slow_children
 from ..tree.node import Node
+from ..tree.quick import content_of
 from .objects import is_object
 
 PROPERTY_LISTS = ("Properties70", "Properties60")

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..codec.arrays import Array
 from ..progress import tracked
-from ..tree.extent import content_of
 from ..tree.node import Node
+from ..tree.quick import content_of
 from .array_widths import natural_width
 from .effective import Effective
 from .hierarchy import Hierarchy, Model

@@ -5,10 +5,10 @@ import os
 import posixpath
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ..caching import cached_property
 from ..errors import FbxError, require
 from ..scene.graph import graph_of
 from ..scene.media import Medium, embedded_by_key, media_of, slots_of

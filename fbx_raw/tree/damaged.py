@@ -30,9 +30,8 @@ def uncover_damage(document: Document) -> None:
     if survivor is not document:
         if document._journal.latest:
             raise document.error("it is damaged and has been edited; undo the edits or open it again first")
-        document._root._enter(
-            State("", None, present=False), document._root._current_state()
-        )  # so the old nodes count as removed
+        root = document._root
+        root._enter(State("", None, present=False), root._current_state())  # so the old nodes count as removed
         document._start_from(survivor._source)
 
 

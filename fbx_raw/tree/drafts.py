@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -20,7 +19,7 @@ _EXACT_CODES = "ILD"  # whose bytes come back from their values, even a NaN's
 def rendered(document: Document) -> Output:
     """In the encoding that it was read in. Most edits change only numbers, and need no draft of all above them."""
     source = document._source
-    if not source.copies_runs:
+    if not source.splices_edits:
         return source.render(all_entries(document), [])
     with collector_paused():
         overwrites = {node: _overwrite(node) for node in tracked(list(document._touched))}
@@ -52,17 +51,17 @@ def _overwrite(node: Node) -> Splice | None:
     return node._shelf.document._source.overwrite(record, old.values[first:], new.values[first:], types[first:])
 
 
-def _with_ancestors(nodes: list[Node]) -> set[Node]:
-    found: set[Node] = set()
+def _with_ancestors(nodes: list[Node]) -> dict[Node, bool]:
+    """For each, whether another of them is below it."""
+    found = dict.fromkeys(nodes, False)
     for node in nodes:
-        for above in node._lineage():
-            if above in found:
-                break
-            found.add(above)
+        parent = node._parent
+        while parent and not found.get(parent):
+            found[parent], parent = True, parent._parent
     return found
 
 
-def _entries_of(parent: Node, drafted: Container[Node], whole: bool) -> list[Entry]:
+def _entries_of(parent: Node, drafted: dict[Node, bool], whole: bool) -> list[Entry]:
     """Unless `whole`, a run of untouched neighbours below the top level is given by its first and its last."""
     entries: list[Entry] = []
     for is_drafted, group in groupby(parent._children().nodes, drafted.__contains__):
@@ -72,7 +71,7 @@ def _entries_of(parent: Node, drafted: Container[Node], whole: bool) -> list[Ent
         for node in nodes:
             record = node._record
             if is_drafted and node._is_present():
-                children = _entries_of(node, drafted, whole) if node._child_list else []
+                children = _entries_of(node, drafted, whole) if drafted[node] else []
                 has_block = children or (record is None and node._has_block())
                 entries.append(Draft(record, node.name, node._edited, children if has_block else None))
             elif record:

@@ -1,8 +1,7 @@
 """Where a node lies in the file as it was opened, and how much work it is to read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from ..codec.records import Content
 from ..codec.schema import holds_raw_data
 from .document import Document
 from .node import Node
@@ -26,21 +25,6 @@ def as_written(document: Document) -> tuple[Document, int]:
 def place_of(node: Node) -> str | None:
     """A byte offset, or a line and column; None for a node that was added."""
     return node.document._source.place(node._record[1]) if node._record else None
-
-
-def content_of(node: Node) -> Content:
-    """Its values and types at once, for loops over every node."""
-    return node._edited or node._shelf.decoded[node._row] or node._source_content()
-
-
-def child_contents(node: Node) -> Iterable[tuple[str, Content]]:
-    """The name and values of each child, for loops that have no use for the nodes themselves."""
-    return node._shelf.child_contents(node)
-
-
-def set_numbers(node: Node, start: int, numbers: Sequence[float]) -> None:
-    """As assigning to a slice of its values, for loops over many nodes."""
-    node._splice(slice(start, start + len(numbers)), numbers)
 
 
 def declared_array(node: Node) -> tuple[str, int] | None:
@@ -70,16 +54,6 @@ def has_slow_values(node: Node) -> bool:
 def has_slow_children(node: Node) -> bool:
     record = node._record
     return record is not None and node._child_list is None and record[3] - record[2] > _QUICK_BYTES
-
-
-def edited_children(node: Node) -> Sequence[Node]:
-    """Grows by a child whenever that is added, removed, renamed or given other values."""
-    return node._child_list.edited if node._child_list else ()
-
-
-def readings_of(document: Document) -> dict[type, object]:
-    """Where the layers above keep what they have worked out. They have to see to it that it is current."""
-    return document._readings
 
 
 def nearest_existing(node: Node) -> Node | None:

@@ -1,11 +1,11 @@
 """All the nodes of a large section, found in one go."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
+from ..caching import cached_property
 from ..codec.arrays import Array
 from ..codec.batches import results_for
 from ..codec.index import Index
@@ -28,7 +28,7 @@ class IndexedShelf(Shelf):
         self.index = self.records = index
         self.section = section
         self.samples: list[tuple[Alike, int]] = []  # each with one of its rows
-        self._is_tried = np.zeros(len(index), bool)
+        self._is_done = np.zeros(len(index), bool)
         self.top_rows = np.flatnonzero(index.depths == 0)
         if section._child_list:
             self._take_over(section._child_list, self.top_rows.tolist())
@@ -77,7 +77,6 @@ class IndexedShelf(Shelf):
     def decode_small(self, rows: Array) -> list[Node]:
         """Returns the nodes that are large or damaged, and so are still to be decoded."""
         source, index, decoded = self.document._source, self.index, self.decoded
-        failed = []
 
         def of_alike(alike: Alike, row: int) -> Iterator[Content]:
             self.samples.append((alike, row))
@@ -87,12 +86,11 @@ class IndexedShelf(Shelf):
             try:
                 content = decoded[row] or source.decode(index[row], index.parent_name(row))
             except FbxError:
-                failed.append(row)
                 return None
             self.samples.append((Alike(index.names[row], content, {}), row))
             return content
 
-        rows = rows[~self._is_tried[rows]]
+        rows = rows[~self._is_done[rows]]
         is_large = index.bodies[rows] - index.starts[rows] > LONGEST_BYTES
         small = rows[~is_large]
         with collector_paused():
@@ -102,8 +100,8 @@ class IndexedShelf(Shelf):
             else:
                 for row, content in zip(small.tolist(), contents, strict=True):
                     decoded[row] = content
-        self._is_tried[small] = not failed
-        return self.nodes_at(sorted(failed + rows[is_large].tolist()))
+        self._is_done[small] = True if all(contents) else list(map(bool, contents))
+        return self.nodes_at(rows[~self._is_done[rows]].tolist())
 
     def child_contents(self, node: Node) -> Iterable[tuple[str, Content]]:
         if node._dirty:
@@ -116,7 +114,8 @@ class IndexedShelf(Shelf):
             return self.nodes_at(rows)
 
     def _take_over(self, children: ChildList, rows: Iterable[int]) -> None:
-        for node, row in zip((node for node in children.nodes if not node._state or node._record), rows, strict=True):
+        stored = [node for node in children.nodes if node._record] if children.edited else children.nodes
+        for node, row in zip(stored, rows, strict=True):
             self.nodes[row], self.decoded[row] = node, node._decoded
             node._shelf, node._row = self, row
             if node._child_list:

@@ -208,10 +208,12 @@ class Node:
         return () if record and self._shelf.document._source.is_bulk(record) else self._content().values
 
     def _children(self) -> ChildList:
-        if self._child_list is None:
-            nodes = self._shelf.children_of(self)
-            # Other work may have read the list while this was paused at a checkpoint.
-            self._child_list = self._child_list or ChildList(nodes)
+        while self._child_list is None:
+            shelf = self._shelf
+            nodes = shelf.children_of(self)
+            # While that was paused at a checkpoint, other work may have read the list or indexed the section.
+            if self._child_list is None and self._shelf is shelf:
+                self._child_list = ChildList(nodes)
         return self._child_list
 
     def _may_have_children(self) -> bool:
@@ -299,7 +301,7 @@ class Node:
         self.document._journal.apply(Change(self, self._current_state(), state))
 
     def _enter(self, state: State, before: State) -> None:
-        """The one place where a node changes; the journal calls it to do, undo and redo."""
+        """The one place where a node changes. An edit goes through the journal, which calls this to do and undo."""
         document, parent = self._shelf.document, self._parent
         document._saved_states.setdefault(self, before)
         document._touched[self] = None
@@ -310,7 +312,6 @@ class Node:
         if parent:
             parent._children().note_change(self, state.name != before.name or state.present != before.present)
         while parent and not parent._dirty:
-            parent._children()  # whoever looks for the edits goes down these lists
             parent._dirty, parent = True, parent._parent
 
 

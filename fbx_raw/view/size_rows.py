@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..escapes import printable
-from ..scene.graph import Graph
+from ..scene.graph import graph_of
 from ..scene.objects import name_of
 from ..tools.sizes import Share, Sizes
 from ..tree.display import byte_size
@@ -43,6 +43,6 @@ def size_tables(sizes: Sizes) -> list[tuple[str, list[SizeRow]]]:
 def _titles(nodes: list[Node]) -> list[str]:
     """Many exporters leave a mesh without a name, so it goes by its model's."""
     nameless = [node for node in nodes if node.name == "Geometry" and not name_of(node)]
-    graph = Graph(nameless[0].document) if nameless else None
+    graph = graph_of(nameless[0].document) if nameless else None
     users = {node: graph.objects.get(link.parent) for node in nameless if graph for link in graph.outgoing(node)[:1]}
     return [title_of(node) + (printable(f" of {name_of(user)}") if (user := users.get(node)) else "") for node in nodes]

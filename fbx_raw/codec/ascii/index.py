@@ -20,6 +20,7 @@ from .source import AsciiSource
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _CLOSING_BRACE = re.compile(rb"[ \t]*\}")
 _MOST_COUNT_DIGITS = 18
+_SHORTEST_MEAN_LINE_BYTES = 12
 _SCANNED_BYTES = 1 << 20
 
 
@@ -41,7 +42,7 @@ class _Lines(NamedTuple):
 
 def index_of(source: AsciiSource, holder: Record) -> Index | None:
     lines = _lines_of(source, source.block_start(holder), holder[3] - 1)
-    if not _join_continued(source.data, lines):
+    if lines is None or not _join_continued(source.data, lines):
         return None
     is_block, is_closing = lines.kinds == _Kind.BLOCK, lines.kinds == _Kind.CLOSING
     steps = is_block.astype(np.int64) - is_closing
@@ -56,12 +57,17 @@ def index_of(source: AsciiSource, holder: Record) -> Index | None:
     return Index(source.data, holder[0], places, depths[rows], (starts, lines.name_ends[rows] - starts))
 
 
-def _lines_of(source: AsciiSource, start: int, end: int) -> _Lines:
+def _lines_of(source: AsciiSource, start: int, end: int) -> _Lines | None:
+    """None for lines so short that their columns would take many times the memory of their text."""
     openings, closings = _array_braces(source, start, end)
     kept = zip([start, *closings.tolist()], [*(openings + 1).tolist(), end], strict=True)
     text = b"".join([source.data[first:last] for first, last in kept]).translate(_DIGITS_AS_ZEROS)
     octets = np.frombuffer(text, np.uint8)
-    feeds = [np.flatnonzero(octets[span] == ord("\n")) + span.start for span in spans(len(text), _SCANNED_BYTES)]
+    feeds, room = [], len(text) // _SHORTEST_MEAN_LINE_BYTES
+    for span in spans(len(text), _SCANNED_BYTES):
+        feeds.append(np.flatnonzero(octets[span] == ord("\n")) + span.start)
+        if (room := room - feeds[-1].size) < 0:
+            return None
     edges = np.concatenate([[-1], *feeds, [len(text)]])
     starts, lengths = edges[:-1] + 1, np.diff(edges) - 1
     firsts = first_equals(text, starts, lengths)

@@ -16,7 +16,7 @@ from .plain_numbers import parse_plain
 _CHUNK_BYTES = 1 << 19
 _FEWEST_BYTES_FOR_ARITHMETIC = 1 << 15
 _SEPARATOR = re.compile(rb"[\s,]")
-_INTEGER_BYTES = b"0123456789+-, \t\r\n"
+INTEGER_BYTES = b"0123456789+-, \t\r\n"
 _LINE_ENDS_AS_SPACES = bytes.maketrans(b"\r\n", b"  ")
 _IS_WORD_BYTE = np.ones(256, bool)
 _IS_WORD_BYTE[list(b", \t\r\n\v\f")] = False
@@ -74,7 +74,7 @@ def _parse_chunk(text: bytes, offset: int, reals: bool) -> Array:
     if None in numbers:
         index = numbers.index(None)
         raise NotANumberError(offset + int(number_spans(text, 0, len(text))[index, 0]), to_text(words[index][:20]))
-    if not reals and not text.translate(None, _INTEGER_BYTES):
+    if not reals and not text.translate(None, INTEGER_BYTES):
         with suppress(OverflowError):
             return np.array(list(map(int, words)), np.int64)
     return np.array(numbers, np.float64)
@@ -83,7 +83,7 @@ def _parse_chunk(text: bytes, offset: int, reals: bool) -> Array:
 def _parse_with_numpy(text: bytes, reals: bool) -> Array | None:
     """For short runs and for exponents, given one comma between numbers."""
     line = text.translate(_LINE_ENDS_AS_SPACES).strip(b", \t")
-    not_integer = line.translate(None, _INTEGER_BYTES)
+    not_integer = line.translate(None, INTEGER_BYTES)
     if not line or not_integer.translate(None, b".eE"):
         return None
     try:

@@ -20,7 +20,7 @@ from ..inference import known_types
 from ..records import Alike, Content, Value
 from . import commas, syntax
 from .decode import decode_array, spells_bits
-from .number_runs import NotANumberError
+from .number_runs import INTEGER_BYTES, NotANumberError
 from .source import AsciiSource
 
 _NUMBER_BYTES = b"0123456789+-.eE"
@@ -94,7 +94,8 @@ def _arrays(name: str, code: str, version: int, rows: Array, texts: list[bytes])
         return
     is_bits = [spells_bits(name, version, run) for run in runs] if spells_bits(name, version, b"") else [False]
     joined = (b",%d," % _FENCE).join([*runs, b""])
-    if len(set(is_bits)) > 1 or b";" in joined:
+    # One real would make all the numbers reals, which cannot hold every 64-bit integer.
+    if len(set(is_bits)) > 1 or b";" in joined or (code == "l" and joined.translate(None, INTEGER_BYTES)):
         return
     content = decode_array(joined, 0, len(joined), code, name, version)
     numbers, fences = content.values[0], np.cumsum(counts + 1) - 1

@@ -3,9 +3,9 @@
 import math
 import struct
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...caching import cached_property
 from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import checkpoint

@@ -16,7 +16,7 @@ from .values import array_from_json, from_json
 
 class JsonSource(BinarySource):
     encoding = "json"
-    copies_runs = False
+    splices_edits = False
 
     def __init__(self, text: bytes, file: str | None) -> None:
         try:

@@ -6,9 +6,9 @@ from ...codec.arrays import Array
 from ...codec.records import NO_VALUES
 from ...scene.axis_map import scaled
 from ...scene.parts import children_by_name
-from ...tree.extent import content_of
 from ...tree.header import ticks_per_second
 from ...tree.node import Node
+from ...tree.quick import content_of
 from .auto_tangents import CUBIC, LARGEST_RELATIVE_BIAS, TCB, is_auto, write_out_slopes
 
 _ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")

@@ -13,8 +13,8 @@ from ...scene.objects import FIRST_VERSION_WITH_IDS, subclass_of
 from ...scene.property_table import PropertyTable
 from ...scene.root_habit import Roots, root_habit
 from ...tree.document import Document
-from ...tree.extent import content_of
 from ...tree.node import Node
+from ...tree.quick import content_of
 from ..info import is_from_blender
 from . import constraints
 from .attributes import convert_attributes

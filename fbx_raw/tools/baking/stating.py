@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...codec.schema import PROPERTY_HEADS
 from ...scene.effective import Effective
-from ...tree.extent import set_numbers
+from ...tree.quick import set_numbers
 from ..properties import append_property
 
 # A type's name, label and flags.

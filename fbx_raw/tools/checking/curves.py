@@ -8,8 +8,8 @@ import numpy as np
 from ...codec.types import ARRAY_DTYPES
 from ...progress import tracked
 from ...tree.document import Document
-from ...tree.extent import child_contents
 from ...tree.node import Node
+from ...tree.quick import child_contents
 from .faults import Fault
 from .meshes import arrays_in
 

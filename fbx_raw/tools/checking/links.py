@@ -17,8 +17,8 @@ from ...scene.objects import (
 )
 from ...tree.display import counted
 from ...tree.document import Document
-from ...tree.extent import content_of
 from ...tree.node import Node
+from ...tree.quick import content_of
 from ..definitions import true_counts
 from .faults import Fault
 
