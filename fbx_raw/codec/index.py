@@ -74,6 +74,9 @@ class Index:
         )
         return np.flatnonzero((firsts - lasts).cumsum())
 
+    def has_block(self, row: int) -> bool:
+        return bool(self._bodies[row] < self._ends[row])
+
     def parent_name(self, row: int) -> str:
         parent = self.parents.item(row)
         return self.holder_name if parent < 0 else self.names[parent]

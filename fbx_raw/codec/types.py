@@ -143,8 +143,9 @@ def same_value(first: Value, second: Value) -> bool:
 
 
 def same_content(first: Content, second: Content) -> bool:
-    # From the end, since a property's own values come last.
-    return first.types == second.types and all(map(same_value, first.values[::-1], second.values[::-1]))
+    if first.types != second.types or (first.types and not same_value(first.values[-1], second.values[-1])):
+        return False  # an edit mostly shows in the last value
+    return all(map(same_value, first.values[:-1], second.values[:-1]))
 
 
 def keeps_value(old: Content, new: Content, position: int) -> bool:

@@ -7,7 +7,7 @@ from ..tree.node import Node
 from ..tree.preload import preload
 from .effective import Defaults, Effective
 from .network import Network
-from .objects import FIRST_VERSION_WITH_IDS, subclass_of
+from .objects import FIRST_VERSION_WITH_IDS, stated_subclass
 
 BONE_CLASSES = frozenset(("LimbNode", "Limb", "Root"))
 _AIMED_CLASSES = frozenset(("Camera", "CameraStereo", "Light"))
@@ -21,11 +21,11 @@ class Model(Effective):
         parent = network.parent_model(node)
         self.parent = parent if isinstance(parent, Node) else None
         self.is_in_scene = parent is not None
-        self.subclass = subclass_of(node)
+        self.subclass = stated_subclass(node)
         classes = [self.subclass]
         for part, properties in network.children(node):
             if isinstance(part, Node) and part.name == "NodeAttribute" and not any(properties):
-                classes.append(subclass_of(part))
+                classes.append(stated_subclass(part))
         self.is_bone = not BONE_CLASSES.isdisjoint(classes)
         self.is_aimed = not _AIMED_CLASSES.isdisjoint(classes)  # it looks or shines along one of its axes
 

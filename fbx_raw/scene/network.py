@@ -11,7 +11,7 @@ from ..tree.node import Node
 from .effective import Defaults
 from .graph import ROOTS, graph_of
 from .meaning import plain_text
-from .objects import Identity, name_of, subclass_of
+from .objects import Identity, name_of, stated_subclass
 from .templates import defaults_of
 
 ROOT, MISSING = "Scene", "a missing object"
@@ -68,7 +68,7 @@ class Network:
         return [end for end in ends if isinstance(end, Node) and end.name == kind]
 
     def defaults(self, node: Node) -> Defaults:
-        key = node.name, subclass_of(node)
+        key = node.name, stated_subclass(node)
         if key not in self._defaults:
             self._defaults[key] = Defaults(defaults_of(node))
         return self._defaults[key]

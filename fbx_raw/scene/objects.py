@@ -77,11 +77,13 @@ def name_of(node: Node) -> str:
 
 
 def subclass_of(node: Node) -> str:
-    position = name_position(node)
-    if position is None:
-        return ""
-    values, types, _ = content_of(node)
-    return str(values[position + 1]) if types.startswith("S", position + 1) else ""
+    return stated_subclass(node) if is_object(node) else ""
+
+
+def stated_subclass(known_object: Node) -> str:
+    values, types, _ = content_of(known_object)
+    position = name_position_among(types)
+    return str(values[position + 1]) if position is not None and types.startswith("S", position + 1) else ""
 
 
 def without_class(name: str) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ..scene.objects import FIRST_VERSION_WITH_IDS, objects_in, subclass_of
+from ..scene.objects import FIRST_VERSION_WITH_IDS, objects_in, stated_subclass
 from ..tree.document import Document
 from ..tree.node import Node
 
@@ -40,7 +40,7 @@ def _by_kind(entries: list[Node]) -> dict[str, Node]:
 
 
 def _counted_as(node: Node, entries: dict[str, Node]) -> str:
-    return "Character" if subclass_of(node) == "Character" and "Character" in entries else node.name
+    return "Character" if stated_subclass(node) == "Character" and "Character" in entries else node.name
 
 
 def _add(count: Node | None, number: int) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from ..codec.schema import PROPERTY_HEADS
 from ..codec.source import Needle, needle_for
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 _SHORT_LIST = 64
 _SHORT_BYTES, _LONG_BYTES = 1 << 10, 1 << 14
 _SCANS_BEFORE_KEY_TABLE = 32  # about as many scans of the bytes as decoding every key costs
+
+
+# Those that are known to single out no node: with the name, and whether removed nodes count.
+_SharedKeys: TypeAlias = set[tuple[str, str | int, bool]]
 
 
 class _Namesakes:
@@ -41,7 +45,7 @@ class ChildList:
         self.edited: list[Node] = []  # once for each edit
         self._key_lookups = 0
         self._heads: Heads | None = None
-        self._steps: dict[Node, str] | None = None
+        self._steps: tuple[dict[Node, str], _SharedKeys] | None = None
         self._by_key: KeyTable | None = None
         self._positions: dict[bool, _Namesakes] | None = None
 
@@ -92,12 +96,12 @@ class ChildList:
         return candidates[step.position : step.position + 1]
 
     def step_to(self, node: Node) -> str:
-        steps = self._steps = self._steps or {}
+        steps, shared = self._steps = self._steps or ({}, set())
         if node not in steps:
-            steps[node] = self._shortest_step(node)
+            steps[node] = self._shortest_step(node, shared)
         return steps[node]
 
-    def _shortest_step(self, node: Node) -> str:
+    def _shortest_step(self, node: Node, shared: _SharedKeys) -> str:
         """A removed node is told apart from all that have stood in this list, the others from those present."""
         name = literal_text(node.name)
         is_removed = not node._is_present()
@@ -106,9 +110,12 @@ class ChildList:
         if not prefers_key and len(self._namesakes(is_removed).by_name[node.name]) == 1:
             return name
         for key in (key for key in keys_of(node) if key != ""):
+            if (node.name, key, is_removed) in shared:
+                continue
             rivals = (other for other in self._with_key(key) if other is not node and other.name == node.name)
             if not any(is_removed or other._is_present() for other in rivals):
                 return f"{name}[{literal_text(key) if isinstance(key, str) else key}]"
+            shared.add((node.name, key, is_removed))
         namesakes = self._namesakes(is_removed)
         return name if len(namesakes.by_name[node.name]) == 1 else f"{name}[#{namesakes.positions[node]}]"
 

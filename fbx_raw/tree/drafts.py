@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -39,16 +40,22 @@ def snapshot(node: Node) -> Draft:
 
 
 def _overwrite(node: Node) -> Splice | None:
-    record, old, new, state = node._record, node._decoded, node._edited, node._state
+    shelf, row, new, state = node._shelf, node._row, node._edited, node._state
+    record, old = shelf.records[row], shelf.decoded[row]
     if not (record and old and new and state and state.present and state.name == record[0]):
         return None
-    types = new.types
-    first = len(types.rstrip(_EXACT_CODES))
-    if old.guessed or types != old.types or types[:first].strip("S") or first == len(types):
+    (before, types, guessed), (after, new_types, _) = old, new
+    first = _first_number(types)
+    if first is None or guessed or types != new_types or before[:first] != after[:first]:
         return None
-    if old.values[:first] != new.values[:first]:
-        return None
-    return node._shelf.document._source.overwrite(record, old.values[first:], new.values[first:], types[first:])
+    return shelf.document._source.overwrite(record, before[first:], after[first:], types[first:])
+
+
+@lru_cache(maxsize=256)
+def _first_number(types: str) -> int | None:
+    """None unless there are only strings before it, and only numbers after it."""
+    numbers = types.lstrip("S")
+    return len(types) - len(numbers) if numbers and not numbers.strip(_EXACT_CODES) else None
 
 
 def _with_ancestors(nodes: list[Node]) -> dict[Node, bool]:

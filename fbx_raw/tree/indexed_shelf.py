@@ -50,6 +50,9 @@ class IndexedShelf(Shelf):
     def depth_of(self, row: int) -> int:
         return self.depth + int(self.index.depths.item(row))
 
+    def has_block(self, row: int) -> bool:
+        return self.index.has_block(row)
+
     def stored_parent_name(self, row: int) -> str:
         return self.index.parent_name(row)
 

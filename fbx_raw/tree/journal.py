@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from ..codec.records import Content, Patch
@@ -27,6 +27,11 @@ class State(NamedTuple):
 
 # From all the fields at once, in a third of the time that the class takes.
 state_from: Callable[[tuple[str, Content | None, bool, bool, Patch | None]], State] = partial(tuple.__new__, State)
+
+
+@lru_cache(maxsize=256)
+def untouched(name: str) -> State:
+    return State(name, None, present=True)
 
 
 class Change:

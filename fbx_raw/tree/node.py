@@ -14,7 +14,7 @@ from ..errors import FbxError, require
 from ..progress import tracked
 from . import query
 from .children import ChildList
-from .journal import Change, State, state_from
+from .journal import Change, State, state_from, untouched
 from .values import Values
 from .walking import walk
 
@@ -85,7 +85,7 @@ class Node:
 
     @property
     def children(self) -> list[Node]:
-        return (self._child_list or self._children()).present() if self._child_list or self._has_block() else []
+        return self._children().present() if self._child_list or self._has_block() else []
 
     @property
     def has_children(self) -> bool:
@@ -221,8 +221,7 @@ class Node:
 
     def _has_block(self) -> bool:
         """Whether the node was read or added with a block, which stays when its last child goes."""
-        record = self._shelf.records[self._row]
-        return record[2] < record[3] if record else self._current_state().block
+        return self._shelf.has_block(self._row) or (self._state is not None and self._state.block)
 
     def _is_present(self) -> bool:
         return self._state is None or self._state.present
@@ -240,7 +239,7 @@ class Node:
         return self._shelf.depth_of(self._row)
 
     def _current_state(self) -> State:
-        return self._state or state_from((self.name, None, True, False, None))
+        return self._state or untouched(self._shelf.names[self._row])
 
     def _editing(self) -> _Naming:
         """Refuse to edit a removed node, and say which node a refusal is about."""
@@ -255,16 +254,15 @@ class Node:
     def _splice(self, where: slice, new: Sequence[Value]) -> None:
         with self._editing():
             old = self._content()
-            content = replaced_content(old, where, new)
-            self._set_content(
-                content or spliced_content(self._parent_name(), self.name, old, where, new, self.document.version)
-            )
+            if not (content := replaced_content(old, where, new)):
+                content = spliced_content(self._parent_name(), self.name, old, where, new, self.document.version)
+            self._set_content(content)
 
     def _set_content(self, content: Content) -> None:
-        old, before = self._content(), self._current_state()
+        old = self._content()
         if same_content(content, old):
             return
-        is_array, kept, patch = content.is_array, None, None
+        before, is_array, kept, patch = self._current_state(), content.is_array, None, None
         if is_array and not old.is_array and (self._has_block() or self.has_children):
             raise FbxError("a node with a block cannot hold an array")
         if self._edited and self._decoded and same_content(content, self._source_content()):
@@ -302,15 +300,18 @@ class Node:
 
     def _enter(self, state: State, before: State) -> None:
         """The one place where a node changes. An edit goes through the journal, which calls this to do and undo."""
-        document, parent = self._shelf.document, self._parent
+        document, parent = self._shelf.document, self._shelf.parent_of(self._row)
         document._saved_states.setdefault(self, before)
         document._touched[self] = None
         document._revision += 1
-        document._has_had_removals |= not state.present
+        if not state.present:
+            document._has_had_removals = True
         self._edited = self._content_in(state) if state.patch else state.content
         self._state, self._dirty = state, True
         if parent:
-            parent._children().note_change(self, state.name != before.name or state.present != before.present)
+            (parent._child_list or parent._children()).note_change(
+                self, state.name != before.name or state.present != before.present
+            )
         while parent and not parent._dirty:
             parent._dirty, parent = True, parent._parent
 

@@ -50,6 +50,10 @@ class Shelf:
     def depth_of(self, row: int) -> int:
         return self.depth
 
+    def has_block(self, row: int) -> bool:
+        record = self.records[row]
+        return record is not None and record[2] < record[3]
+
     def stored_parent_name(self, row: int) -> str:
         record = self.holder and self.holder._record
         return record[0] if record else ""

@@ -117,7 +117,12 @@ def _notes(hierarchy: Hierarchy) -> list[str]:
         node for node in network.graph.of_kind("Constraint", "Character") if subclass_of(node) not in constraints.KNOWN
     ]
     models = tracked(list(hierarchy.models.values()))
-    names = {name: None for model in models for name, nodes in model.own.items() if _is_users_real(nodes[0])}
+    names = {
+        name: None
+        for model in models
+        for name, nodes in model.own.items()
+        if not name.startswith("Lcl ") and _is_users_real(nodes[0])
+    }
     notes = [
         f"{network.title(node)} is of a kind whose offsets are not documented, and was left as it is" for node in rigs
     ]
