@@ -1,6 +1,7 @@
 """Checkpoints in long work, where a host may show progress, pause, or cancel by raising `Cancelled`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -19,6 +20,16 @@ class Cancelled(BaseException):
 def checkpoint(done: int = 0, total: int = 0) -> None:
     if hear := listener.get():
         hear(done / total if total else None)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """For work that must not be paused or cancelled half-way."""
+    heard = listener.set(None)
+    try:
+        yield
+    finally:
+        listener.reset(heard)
 
 
 def tracked(items: Sequence[T]) -> Iterable[T]:

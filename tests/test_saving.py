@@ -1,10 +1,12 @@
 import os
 import stat
 import sys
+import weakref
 
+import builder
 import pytest
 
-from fbx_raw import FbxError, dumps, fix, info, load
+from fbx_raw import FbxError, dumps, fix, info, load, loads
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes, links and pipes")
 
@@ -154,3 +156,10 @@ def test_only_regular_files_are_read_or_replaced(file, tmp_path):
         for request in load, load(file).save:
             with pytest.raises(FbxError, match="not a file"):
                 request(path)
+
+
+def test_dropped_documents_do_not_pile_up(monkeypatch):
+    monkeypatch.setattr("fbx_raw.tree.collector._MOST_UNCOLLECTED_BYTES", 3 << 20)
+    data = builder.to_binary([builder.leaf("Content", "R", bytes(1 << 20))])
+    documents = [weakref.ref(loads(data)) for _ in range(8)]
+    assert sum(document() is not None for document in documents) <= 4

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..caching import cached_property
 from ..escapes import to_text
+from ..progress import uninterrupted
 from .arrays import Array
 from .records import MAX_DEPTH, Record
 from .repeats import first_equals
@@ -95,7 +96,8 @@ class Index:
     @cached_property
     def _kinds(self) -> tuple[Array, list[str]]:
         starts, lengths = self._name_spans
-        firsts = first_equals(self.data, starts, lengths)
+        with uninterrupted():  # a node's name may be first asked for in the middle of an edit
+            firsts = first_equals(self.data, starts, lengths)
         rows, kinds, numbers = (
             np.flatnonzero(firsts == np.arange(firsts.size)),
             np.empty_like(firsts),

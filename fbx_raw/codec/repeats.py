@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..progress import checkpoint
 from .arrays import Array
 
 LONGEST_BYTES = 8192
@@ -23,8 +24,8 @@ def first_equals(data: bytes, starts: Array, lengths: Array, settings: Array | i
     widths = ((lengths + 7) >> 3) * ((lengths <= LONGEST_BYTES) & (starts + lengths + 8 <= len(data)))
     for group in grouped(widths, 2):
         width = int(widths[group[0]])
-        # With no checkpoints, since a node's name may be first asked for in the middle of an edit.
         for rows in np.array_split(group, 1 + group.size * width // _WORDS_AT_ONCE) if width else ():
+            checkpoint()
             words = stretches(data, starts[rows], 8 * width).view(np.uint64)
             words[:, -1] &= _LAST_WORD_MASKS[lengths[rows] & 7]
             firsts[rows] = rows[_first_equal_rows(words, tags[rows])]

@@ -11,7 +11,7 @@ from ..codec.fragments import write_fragment
 from ..codec.records import Content, Patch
 from ..codec.types import same_value
 from ..errors import FbxError
-from ..progress import listener
+from ..progress import uninterrupted
 from ..scene.objects import is_object, name_of, name_position, without_class
 from ..scene.properties import value_start
 from ..tree import display, files
@@ -48,8 +48,7 @@ def save_recipe(document: Document, path: PathLike) -> list[str]:
 def record(document: Document) -> Recording:
     """Each edit is taken back and made again, since its path is the one that its node had then."""
     steps, calls, left_out = list(document.steps), list[Call](), []
-    heard = listener.set(None)  # this must not be cancelled half-way
-    try:
+    with uninterrupted():
         for _ in steps:
             document.undo()
         for step in steps:
@@ -64,8 +63,6 @@ def record(document: Document) -> Recording:
                 calls += list(_calls_for(step, before))
             except (_NotPortableError, FbxError):
                 left_out.append(f"{step.label}: {step.changes[0].path}")
-    finally:
-        listener.reset(heard)
     if not calls:
         raise document.error("none of its edits can be said by name" if steps else "it has no edits")
     lines = [f"version = {FORMAT}"]

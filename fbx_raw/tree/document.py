@@ -14,6 +14,7 @@ from ..errors import FbxError
 from ..progress import spans
 from . import files, query
 from .children import ChildList
+from .collector import note_source
 from .drafts import rendered
 from .journal import Call, Change, Journal, State, Step
 from .node import Node
@@ -33,6 +34,7 @@ class Document:
 
     def __init__(self, data: bytes | Source, path: PathLike | None = None) -> None:
         source = data if isinstance(data, Source) else open_source(data, None if path is None else os.fspath(path))
+        note_source(source)
         self.notes: list[str] = []  # what the last conversion could not carry over exactly
         self._revision = 0
         self._has_had_removals = False

@@ -21,6 +21,7 @@ _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _CLOSING_BRACE = re.compile(rb"[ \t]*\}")
 _MOST_COUNT_DIGITS = 18
 _SHORTEST_MEAN_LINE_BYTES = 12
+_ARRAYS_AT_ONCE = 4096
 _SCANNED_BYTES = 1 << 20
 
 
@@ -60,8 +61,12 @@ def index_of(source: AsciiSource, holder: Record) -> Index | None:
 def _lines_of(source: AsciiSource, start: int, end: int) -> _Lines | None:
     """None for lines so short that their columns would take many times the memory of their text."""
     openings, closings = _array_braces(source, start, end)
-    kept = zip([start, *closings.tolist()], [*(openings + 1).tolist(), end], strict=True)
-    text = b"".join([source.data[first:last] for first, last in kept]).translate(_DIGITS_AS_ZEROS)
+    kept = np.stack([np.append(start, closings), np.append(openings + 1, end)], 1)
+    runs = (
+        b"".join([source.data[first:last] for first, last in kept[span].tolist()])
+        for span in spans(len(kept), _ARRAYS_AT_ONCE)
+    )
+    text = b"".join([run[span].translate(_DIGITS_AS_ZEROS) for run in runs for span in spans(len(run), _SCANNED_BYTES)])
     octets = np.frombuffer(text, np.uint8)
     feeds, room = [], len(text) // _SHORTEST_MEAN_LINE_BYTES
     for span in spans(len(text), _SCANNED_BYTES):

@@ -11,6 +11,7 @@ from ..types import ARRAY_DTYPES
 from .source import BinarySource
 
 _FEWEST_LISTS_FOR_NUMPY = 256  # below this, a round of numpy calls costs more than a plain loop
+_BYTES_PER_CHECKPOINT = 1 << 19
 _ARRAY_CODES = np.array([octet * (chr(octet) in ARRAY_DTYPES) for octet in range(256)])
 
 
@@ -105,9 +106,14 @@ def _cut_up(source: BinarySource, positions: Array, limits: Array) -> tuple[Arra
     lasts = []
     for position, last_start in zip(positions.tolist(), (limits - head_size).tolist(), strict=True):
         starts.append(position)
-        if position < last_start:
-            while position + head_size <= (position := read_end(data, position)[0]) < last_start:
+        while position < last_start:
+            pause = min(last_start, position + _BYTES_PER_CHECKPOINT)
+            while (earliest := position + head_size) <= (position := read_end(data, position)[0]) < pause:
                 starts.append(position)
+            if not earliest <= position < last_start:
+                break
+            starts.append(position)
+            checkpoint()
         lasts.append(len(starts) - 1)
     cut = np.array(starts, np.int64)
     cut_limits = np.roll(cut, -1)
