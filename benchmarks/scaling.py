@@ -1,5 +1,6 @@
 """How the time grows at ten times the size, in the shapes that tempt an algorithm to be quadratic."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 
@@ -67,6 +68,7 @@ JOBS = {
 
 
 def _seconds(job: Callable[[fbx_raw.Document], object], data: bytes) -> float:
+    gc.collect()  # freeing the previous tree is not part of this job
     start = time.process_time()
     job(fbx_raw.loads(data))
     return time.process_time() - start
