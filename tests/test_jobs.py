@@ -33,7 +33,7 @@ def steps_of(work):
 
 def test_work_in_steps_gives_the_same_result(large):
     tree, steps = steps_of(lambda: plain_tree(load(large)))
-    assert tree == plain_tree(load(large)) and steps > 6
+    assert tree == plain_tree(load(large)) and steps > 8
 
 
 def test_cancelling_at_any_checkpoint_leaves_document_and_file_alone(large):

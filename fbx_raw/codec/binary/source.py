@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..arrays import Array
     from ..index import Index
 
-_BYTES_PER_CHECKPOINT = 1 << 16
+_BYTES_PER_CHECKPOINT = 1 << 14  # a few hundred small records
 _LONGEST_NAME_BYTES = 255
 _LARGEST_VALUE_BYTES = 2**32 - 1
 
