@@ -16,9 +16,6 @@ class Copier:
 
     def chunks(self, start: int, end: int) -> Iterator[Chunk]:
         view, overwrites = self._view, self._overwrites
-        if not overwrites:
-            yield view[start:end]
-            return
         inside = overwrites[bisect_left(overwrites, (start,)) : bisect_left(overwrites, (end,))]
         for span in spans(len(inside), _SPLICES_AT_ONCE):
             pieces: list[Chunk] = []

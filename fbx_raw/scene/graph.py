@@ -151,13 +151,13 @@ class Graph:
     def _read_objects(self) -> None:
         for node in tracked(preloaded_objects(self.document)):
             try:
-                values, types, _ = content_of(node)
+                identity = identity_of(node)
             except FbxError:
                 continue
-            if values and isinstance(values[0], (int, str)):
-                self.identities[node] = values[0]
-                self.objects.setdefault(values[0], node)
-                if name_position_among(types) is not None:
+            if identity is not None:
+                self.identities[node] = identity
+                self.objects.setdefault(identity, node)
+                if name_position_among(node.types) is not None:
                     self._by_kind[node.name][node] = None
                 else:
                     self.unnamed.add(node)

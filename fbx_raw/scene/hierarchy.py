@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..progress import tracked
 from ..tree.node import Node
 from ..tree.preload import preload
-from .effective import Defaults, Effective
+from .effective import NO_DEFAULTS, Defaults, Effective
 from .network import Network
 from .objects import FIRST_VERSION_WITH_IDS, stated_subclass
 
@@ -36,7 +36,7 @@ class Hierarchy:
         nodes = network.graph.of_kind("Model")
         if network.document.version >= FIRST_VERSION_WITH_IDS:  # before that, a model holds its whole mesh
             preload(nodes)
-        defaults = network.defaults(nodes[0]) if nodes else Defaults({})
+        defaults = network.defaults(nodes[0]) if nodes else NO_DEFAULTS
         self.models = {node: Model(node, defaults, network) for node in tracked(nodes)}
 
     def roots(self) -> list[Model]:

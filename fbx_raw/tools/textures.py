@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 
 from ..caching import cached_property
 from ..errors import FbxError, require
-from ..scene.graph import graph_of
 from ..scene.media import Medium, embedded_by_key, media_of, slots_of
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, identity_of, name_of
@@ -218,7 +217,7 @@ class _Work:
 
     @cached_property
     def _identities_in_use(self) -> set[Identity]:
-        graph = graph_of(self._document)
+        graph = self._network.graph
         return graph.cited | graph.objects.keys()
 
     def _add_video(self, medium: Medium) -> Node:

@@ -49,7 +49,7 @@ class Document:
         self._journal = Journal()
         self._saved_change: Change | None = None
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
-        self._indexed: dict[Node, IndexedShelf | None] = {}
+        self._indexed: dict[Node, IndexedShelf] = {}
         self._touched: dict[Node, None] = {}  # every node that has ever been edited
         self._readings: dict[type, object] = {}
         self._root = lone_node(self, None)

@@ -14,11 +14,10 @@ def indexed(section: Node) -> IndexedShelf | None:
     document = section._shelf.document
     if section._shelf.holder is not document._root or section._record is None:
         return None
-    if section not in document._indexed:
-        index = document._source.index(section._record)
-        # Other work may have got there first while this was paused at a checkpoint.
-        if index and section not in document._indexed:
-            from .indexed_shelf import IndexedShelf
+    index = document._source.index(section._record)
+    # Asked only now, since other work may have got there while this was paused at a checkpoint.
+    if index and section not in document._indexed:
+        from .indexed_shelf import IndexedShelf
 
-            document._indexed[section] = IndexedShelf(section, index)
-    return document._indexed.setdefault(section, None)
+        document._indexed[section] = IndexedShelf(section, index)
+    return document._indexed.get(section)

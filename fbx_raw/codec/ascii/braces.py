@@ -66,11 +66,11 @@ def _scan_chunk(data: bytes, start: int, end: int) -> tuple[Array, int | None]:
     chunk = np.frombuffer(data, np.uint8, end - start, start)
     braces = np.flatnonzero(chunk >= _OPEN)
     braces = braces[(chunk[braces] == _OPEN) | (chunk[braces] == _CLOSE)]
-    is_quote = chunk == _QUOTE
-    is_quoted, unfinished = _is_after_odd_count(is_quote, np.append(braces, chunk.size)), None
+    is_quote, places = chunk == _QUOTE, np.append(braces, chunk.size)
+    is_quoted, unfinished = _is_after_odd_count(is_quote, places), None
     if data.find(b";", start, end) >= 0:
         edges, has_odd_quotes = _comments(chunk, is_quote)
-        edges_before = np.searchsorted(edges, np.append(braces, chunk.size), "right")
+        edges_before = np.searchsorted(edges, places, "right")
         is_quoted ^= np.append(False, np.logical_xor.accumulate(has_odd_quotes))[edges_before // 2]
         is_quoted[:-1] |= edges_before[:-1] % 2 == 1
         unfinished = start + int(edges[-2]) if edges.size and edges[-1] == chunk.size else None

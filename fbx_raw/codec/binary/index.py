@@ -91,9 +91,8 @@ def value_spans(source: BinarySource, starts: Array) -> tuple[Array, Array]:
     return firsts, firsts + fields_in(source.data, field_dtype(source))[starts + 2 * layout.field_size].astype(np.int64)
 
 
-def array_codes(source: BinarySource, starts: Array) -> Array:
-    """The type code of each record whose one value is an array, and 0 for the others."""
-    firsts, bodies = value_spans(source, starts)
+def array_codes(source: BinarySource, starts: Array, firsts: Array, bodies: Array) -> Array:
+    """The type code of each record whose one value is an array, and 0 for the others. It takes their `value_spans`."""
     counts = fields_in(source.data, field_dtype(source))[starts + source.layout.field_size]
     codes = _ARRAY_CODES[np.frombuffer(source.data, np.uint8).take(firsts, mode="clip")]
     return np.where((counts == 1) & (bodies - firsts > source.layout.array.size), codes, 0)

@@ -24,7 +24,7 @@ def records_holding(source: BinarySource, names: Sequence[bytes], marks: Sequenc
     for name in names:
         rows = np.flatnonzero(firsts - name_starts == len(name))
         found[rows[(stretches(source.data, name_starts[rows], len(name)) == list(name)).all(1)]] = True
-    limits = np.where(array_codes(source, starts), firsts, bodies)
+    limits = np.where(array_codes(source, starts, firsts, bodies), firsts, bodies)
     for span in spans(len(source.data), _SCANNED_BYTES):
         first, last = np.searchsorted(starts, [span.start, span.stop], "right") - 1
         if first == last and limits[first] <= span.start:

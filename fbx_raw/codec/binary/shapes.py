@@ -18,7 +18,7 @@ from ..repeats import grouped, stretches
 from . import names
 from .arrays import decode_array
 from .decode import read_values
-from .index import array_codes
+from .index import array_codes, value_spans
 from .source import BinarySource
 
 _LONGEST_BYTES = 512
@@ -26,27 +26,28 @@ _MOST_MISSES = 4
 
 
 def alike_among(source: BinarySource, index: Index, rows: Array) -> Iterator[tuple[Array, Alike]]:
-    codes, lengths = array_codes(source, index.starts[rows]), index.bodies[rows] - index.starts[rows]
+    starts = index.starts[rows]
+    firsts, bodies = value_spans(source, starts)
+    codes, lengths = array_codes(source, starts, firsts, bodies), bodies - starts
     for group in grouped(codes, FEWEST_ALIKE):
         with suppress(FbxError):
             if code := codes[group[0]]:
-                yield rows[group], _arrays(source, index, rows[group], chr(code))
+                yield rows[group], _arrays(source, index, rows[group], firsts[group] + 1, chr(code))
                 continue
             for same in grouped(lengths[group], FEWEST_ALIKE):
                 if (length := int(lengths[group[same[0]]])) <= _LONGEST_BYTES:
                     yield from _shapes(source, index, rows[group[same]], length)
 
 
-def _arrays(source: BinarySource, index: Index, rows: Array, code: str) -> Alike:
-    data, layout, record = source.data, source.layout, index[int(rows[0])]
-    headers = index.starts[rows] + (layout.values_of(data, record)[1] - record[1] + 1)
+def _arrays(source: BinarySource, index: Index, rows: Array, headers: Array, code: str) -> Alike:
+    data, layout = source.data, source.layout
     arrays: list[Value] = []
     for header, body in zip(headers.tolist(), index.bodies[rows].tolist(), strict=True):
         array, end = decode_array(data, layout, header, body, code)
         if end != body:
             raise FbxError("has more than an array")
         arrays.append(array)
-    return Alike(record[0], Content((arrays[0],), code), {0: arrays})
+    return Alike(index.names[rows[0]], Content((arrays[0],), code), {0: arrays})
 
 
 def _shapes(source: BinarySource, index: Index, rows: Array, length: int) -> Iterator[tuple[Array, Alike]]:

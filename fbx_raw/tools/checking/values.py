@@ -33,7 +33,7 @@ def value_faults(document: Document) -> Iterator[Fault]:
     checks_types = document.version >= OLDEST_VERSION_FOR_PYTHON_IMPORTER
     suspects: set[str] = set()
     for alike, node in tracked(list(samples_of(document))):
-        is_odd_object = not alike.content.types.startswith("LSS") and is_object(node)
+        is_odd_object = checks_types and not alike.content.types.startswith("LSS") and is_object(node)
         if is_odd_object or any(_fault_in(node, content, checks_types) for content in _stand_ins(alike)):
             suspects.add(alike.name)
     for node in tracked([node for node in document.walk() if node.name in suspects] if suspects else []):
