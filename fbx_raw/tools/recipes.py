@@ -113,13 +113,18 @@ class Recipe(NamedTuple):
 
 
 def apply(
-    document: Document, recipe: Recipe | PathLike, *, destination: PathLike | None = None, dry_run: bool = False
+    document: Document,
+    recipe: Recipe | PathLike,
+    *,
+    destination: PathLike | None = None,
+    dry_run: bool = False,
+    backup: bool = True,
 ) -> Changes:
     """Run every step, or if one fails none. `destination` and `dry_run` are as for `textures`."""
     require(document, Document, "the document")
     steps, notes = (recipe if isinstance(recipe, Recipe) else load_recipe(recipe)).steps, list[str]()
     extras: dict[str, dict[str, Any]] = {
-        "takes": {"dry_run": dry_run},
+        "takes": {"dry_run": dry_run, "backup": backup},
         "textures": {"dry_run": dry_run, "destination": destination},
     }
     with document.edit("Apply Recipe", ("apply", {"steps": steps})) as changes:

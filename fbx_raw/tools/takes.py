@@ -1,7 +1,7 @@
 """Listing, renaming, dropping and splitting takes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..errors import FbxError, NoMatchError, require
@@ -29,6 +29,7 @@ def takes(
     drop: Names = None,
     split: PathLike | None = None,
     dry_run: bool = False,
+    backup: bool = True,
 ) -> list[Take] | Changes:
     """With no option, the takes. Otherwise it keeps and drops, renames, and then writes one file for each take.
 
@@ -78,10 +79,14 @@ def _drop(document: Document, names: set[str]) -> None:
         delete(document, [node for name, nodes in take_nodes(document).items() if name in names for node in nodes])
 
 
+def clip_paths(stem: str, take_names: Iterable[str], folder: PathLike, ending: str) -> dict[str, Path]:
+    """By take: `NAME@TAKE.fbx`, which Unity takes for a clip of NAME."""
+    return {name: Path(folder, safe_name(f"{stem}@{name}") + ending) for name in take_names}
+
+
 def _split(document: Document, folder: Path, stem: str, dry_run: bool) -> list[str]:
-    """As `NAME@TAKE.fbx`, which Unity takes for a clip of NAME."""
     ending = ".json" if document.encoding == "json" else ".fbx"
-    paths = {name: folder / f"{safe_name(f'{stem}@{name}')}{ending}" for name in take_nodes(document)}
+    paths = clip_paths(stem, take_nodes(document), folder, ending)
     if not paths:
         raise document.error("it has no takes to split")
     if len({str(path).casefold() for path in paths.values()}) < len(paths):
