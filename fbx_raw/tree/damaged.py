@@ -5,6 +5,9 @@ from ..errors import FbxError
 from .document import SALVAGED, Document
 from .journal import State
 from .node import Node
+from .rollback import on_failure
+
+_GONE = State("", None, present=False)
 
 
 def examined(document: Document) -> Document:
@@ -25,14 +28,22 @@ def examined(document: Document) -> Document:
 
 
 def uncover_damage(document: Document) -> None:
-    """If the document is damaged further in, its nodes give way to those that survive."""
+    """If the document is damaged further in, its nodes give way to those that survive. For inside an `edit` block."""
     survivor = examined(document)
-    if survivor is not document:
-        if document._journal.latest:
-            raise document.error("it is damaged and has been edited; undo the edits or open it again first")
-        root = document._root
-        root._enter(State("", None, present=False), root._current_state())  # so the old nodes count as removed
-        document._start_from(survivor._source)
+    if survivor is document:
+        return
+    if document._journal.latest:
+        raise document.error("it is damaged and has been edited; repair it before any other edit")
+    before, root = dict(vars(document)), document._root
+
+    def take_back() -> None:
+        document._root._state, root._state = _GONE, None
+        vars(document).update(before, _revision=document._revision + 1, _has_had_removals=True)
+
+    on_failure(take_back)
+    root._state, document._has_had_removals = _GONE, True  # so the old nodes count as removed
+    document._revision += 1
+    document._start_from(survivor._source)
 
 
 def footer_fault(document: Document) -> tuple[str, str] | None:

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -12,12 +13,14 @@ from ..codec.records import Content, Draft, Output, Value
 from ..codec.source import Source
 from ..errors import FbxError
 from ..progress import spans
-from . import files, query
+from . import backups, files, query
 from .children import ChildList
 from .collector import note_source
+from .display import counted
 from .drafts import rendered
 from .journal import Call, Change, Journal, State, Step
 from .node import Node
+from .rollback import AllOrNothing, on_failure, settle
 from .shelf import lone_node, nodes_of
 
 if TYPE_CHECKING:
@@ -35,18 +38,19 @@ class Document:
     def __init__(self, data: bytes | Source, path: PathLike | None = None) -> None:
         source = data if isinstance(data, Source) else open_source(data, None if path is None else os.fspath(path))
         note_source(source)
-        self.notes: list[str] = []  # what the last conversion could not carry over exactly
+        self.notes: list[str] = []  # what the last save could not carry over exactly, or did besides
         self._revision = 0
         self._has_had_removals = False
         self._path = self._first_path = None if path is None else Path(path).absolute()
         self._saved_output: Output = [source.original]
         self._saved_digest = ""
         self._backup: Path | None = None
+        self._keeps_backups_apart = False
+        self._journal = Journal()
         self._start_from(source)
 
     def _start_from(self, source: Source) -> None:
         self._source = source
-        self._journal = Journal()
         self._saved_change: Change | None = None
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
         self._indexed: dict[Node, IndexedShelf] = {}
@@ -185,6 +189,15 @@ class Document:
         if self._source.has_comments():
             self._comments.set(["dropped"])
 
+    @property
+    def keeps_backups_apart(self) -> bool:
+        return self._keeps_backups_apart
+
+    def keep_backups_apart(self) -> None:
+        """From now on, saving leaves no backup in the file's folder, since those hold what was made private."""
+        on_failure(partial(setattr, self, "_keeps_backups_apart", self._keeps_backups_apart))
+        self._keeps_backups_apart = True
+
     def copy(self) -> "Document":
         """With the edits made, and no file of its own."""
         self._refuse_damage()
@@ -211,8 +224,7 @@ class Document:
         `force` overwrites the own file even though another program changed it since it was opened.
         """
         if path is not None and not self._is_own_file(path):
-            self._check_ending(path, encoding)
-            files.replace(path, self._render(encoding, version))
+            self._save_elsewhere(path, encoding, version)
         elif self._path is None:
             raise FbxError("this document was made from bytes, so it needs a path to be saved to")
         elif encoding is None and version is None:
@@ -230,34 +242,56 @@ class Document:
         output = self._render()
         if path == self._first_path and self._container.values == [SALVAGED]:
             raise self.error("what was salvaged lacks parts of this file, so save it under another name")
-        saved = files.update(
-            path,
-            output if self.modified else None,
-            expected=self._saved_output,
-            force=force,
-            backup=backup,
-            has_backup=self._backup is not None,
-        )
-        self._backup = saved or self._backup
+        with self._saving(path) as backup_folder:
+            saved = files.update(
+                path,
+                output if self.modified else None,
+                expected=self._saved_output,
+                force=force,
+                backups_in=backup_folder if backup else None,
+                has_backup=self._backup is not None and self._backup.parent == backup_folder,
+            )
+        self._backup = saved or (self._backup if self._backup and self._backup.exists() else None)
         self._mark_saved(output)
+
+    def _save_elsewhere(self, path: PathLike, encoding: str | None, version: int | None) -> Output:
+        self._check_ending(path, encoding)
+        output = self._render(encoding, version)
+        with self._saving(path):
+            files.replace(path, output, source=self._path)
+        return output
+
+    @contextmanager
+    def _saving(self, path: PathLike) -> Iterator[Path]:
+        """Around the writing of a file. Gives the folder for its backup."""
+        file = files.real_path(path)
+        folder, moved = file.parent, []
+        with AllOrNothing():
+            if self._keeps_backups_apart:
+                folder = backups.private_folder(file)
+                files.make_folder(folder, 0o700)
+                moved = files.move_backups(file, folder)
+            yield folder
+            settle()
+        if gone := [old for old in moved if not old.exists()]:
+            self.notes.append(f"moved {counted(len(gone), 'earlier backup')} to {folder}")
+        self.notes += [f"{old.name} could not be removed, and holds the old data" for old in moved if old not in gone]
 
     def save_as(self, path: PathLike, *, force: bool = False) -> None:
         """Write the document to `path`, which becomes its own file."""
         if self._is_own_file(path):
             self.save(force=force)
             return
-        self._check_ending(path, None)
-        output = self._render()
-        files.replace(path, output)
+        output = self._save_elsewhere(path, None, None)
         self._path, self._source.file, self._backup = Path(path).absolute(), os.fspath(path), None
         self._mark_saved(output)
 
-    def save_over(self, path: PathLike) -> Path | None:
-        """Write a copy, and return the backup of any other file that was there."""
-        output, target = self._render(), Path(path)
-        if files.holds(target, output):
-            return None
-        return files.update(target, output, expected=[], force=True, backup=True, has_backup=False)
+    def save_over(self, path: PathLike, *, backup: bool = True, source: Path | None = None) -> Path | None:
+        """Write a copy, and return the backup of any other file that was there. A failing `edit` block takes it back.
+
+        It is no more widely readable than `source`, by default the document's own file.
+        """
+        return files.overwrite(Path(path), self._render(), backup=backup, source=source or self._path)
 
     def changed_on_disk(self) -> bool:
         """Whether its file has gone, or holds other bytes than when it was last read or written."""

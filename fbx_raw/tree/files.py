@@ -1,22 +1,29 @@
 """Reading a file, and replacing one whole or not at all."""
 
+import errno
 import io
-import itertools
 import mmap
 import os
 import stat
 import sys
 import time
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from ..codec.records import Output
 from ..errors import FbxError
 from ..progress import checkpoint, spans
+from . import backups
+from .rollback import on_failure, shares_disk
+
+T = TypeVar("T")
 
 _LOCK_ATTEMPTS = 200
+_PAUSE_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)  # between tries at a file that another program holds
 _READ_BYTES = 1 << 23
 _COMPARED_BYTES = 1 << 18
 _WRITE_BEHIND_BYTES = 1 << 21
@@ -41,7 +48,7 @@ def read(path: str | os.PathLike[str]) -> bytes:
         _check_is_file(path, status)
         # Of the ways to fill a `bytes` in steps, this one alone makes no second copy.
         buffer = io.BytesIO(bytes(status.st_size))
-        with open(path, "rb") as file:
+        with _opened(path) as file:
             with buffer.getbuffer() as view:
                 length = sum(file.readinto(view[span]) for span in spans(len(view), _READ_BYTES))
             buffer.truncate(length)
@@ -53,72 +60,111 @@ def holds(path: Path, expected: Output) -> bool:
         return _holds(path, expected)
 
 
+def real_path(path: str | os.PathLike[str]) -> Path:
+    with _reporting(path, "found"):
+        return Path(os.path.realpath(path))
+
+
 def identity(path: str | os.PathLike[str]) -> str:
     """Equal for paths that lead to the same directory entry just now, whether or not it exists yet."""
-    with _reporting(path, "found"):
-        real = os.path.realpath(path)
+    real = os.fspath(real_path(path))
+    folded = unicodedata.normalize("NFC", real).casefold()
     with suppress(OSError):
-        # Only the drive knows which spellings it takes as one. Hard links are separate entries.
+        # Only the drive knows whether it takes two spellings as one, but on some drives the inode numbers repeat,
+        # so they can tell only spellings apart. Hard links are separate entries.
         status = os.stat(real)
         if status.st_ino and (status.st_nlink == 1 or stat.S_ISDIR(status.st_mode)):
-            return f"{status.st_dev}:{status.st_ino}"
+            return f"{status.st_ino}:{folded}"
         return os.path.normcase(real)
-    return real.casefold() if sys.platform in ("darwin", "win32") else real
+    return folded if sys.platform in ("darwin", "win32") else real
 
 
-def replace(path: str | os.PathLike[str], output: Output) -> None:
-    """Write the file, whatever it held."""
+def replace(path: str | os.PathLike[str], output: Output, *, source: Path | None = None) -> None:
+    """Write the file, whatever it held. It is no more widely readable than `source`."""
     with _reporting(path, "saved"):
         if not os.path.basename(path):
             raise FbxError("this is a folder, not a file", file=os.fspath(path))
-        target = Path(os.path.realpath(path))
+        target = real_path(path)
         if not target.parent.exists():
             raise FbxError("the file cannot be saved: its folder does not exist", file=os.fspath(path))
-        with _written_beside(target, output, _writable_status(Path(path))) as temporary:
+        with _written_beside(target, output, _writable_status(Path(path)), source) as temporary:
             _rename(temporary, target)
 
 
-def make_folder(path: Path) -> None:
+def make_folder(path: Path, mode: int = 0o777) -> None:
+    """It goes again if the work around this fails."""
     with _reporting(path, "made"):
-        path.mkdir(parents=True, exist_ok=True)
+        missing = [folder for folder in (path, *path.parents) if not os.path.lexists(folder)]
+        for folder in reversed(missing) if not shares_disk.get() else ():
+            on_failure(folder.absolute().rmdir)
+        path.mkdir(mode, parents=True, exist_ok=True)
 
 
-def create(path: Path, data: bytes) -> bool:
-    """Write a new file, and its folder. False if anything is there already."""
+def create(path: Path, data: bytes, *, source: Path | None = None) -> bool:
+    """Write a new file and its folder, which go again if the work around this fails. False if anything is there."""
     make_folder(path.parent)
     with _reporting(path, "saved"), suppress(FileExistsError):
-        _create(path, [data], None)
+        _create(path, [data], None, source)
+        if not shares_disk.get():
+            on_failure(partial(_discard, path.absolute()))
         return True
     return False
 
 
+def overwrite(path: Path, output: Output, *, backup: bool, source: Path | None = None) -> Path | None:
+    """Write a file, and return the backup of any other that was there. That returns if the work around this fails."""
+    if holds(path, output):
+        return None
+    target = real_path(path)
+    kept = update(path, output, expected=[], force=True, backups_in=target.parent, has_backup=False, source=source)
+    if kept is None:
+        on_failure(partial(_discard, target))
+    else:
+        on_failure(partial(_rename, kept, target), confirm=None if backup else partial(_discard, kept))
+    return kept if backup else None
+
+
 def update(
-    path: Path, output: Output | None, *, expected: Output, force: bool, backup: bool, has_backup: bool
+    path: Path,
+    output: Output | None,
+    *,
+    expected: Output,
+    force: bool,
+    backups_in: Path | None,
+    has_backup: bool,
+    source: Path | None = None,
 ) -> Path | None:
     """Replace a file that should still hold `expected`, and return the backup if one was made.
 
     With no `output`, there is nothing to write unless the file holds something else.
     """
     with _reporting(path, "saved"):
-        target = Path(os.path.realpath(path))
+        target = real_path(path)
         if output is None and _holds(target, expected):
             return None
-        status = _writable_status(target)
-        with _written_beside(target, expected if output is None else output, status) as temporary, _turn_at(target):
+        status, output = _writable_status(target), expected if output is None else output
+        with _written_beside(target, output, status, source) as temporary, _turn_at(target):
+            _wait_until_free(target)
             # Compared byte for byte and as late as possible: size and time can stay the same through a change.
             is_foreign = not _holds(target, expected)
             if is_foreign and not force:
                 what = "changed" if target.exists() else "moved or deleted"
                 cause = f"another program has {what} the file since it was opened; save elsewhere, or force it"
                 raise FbxError(cause, file=os.fspath(path))
-            kept = _keep(target, status) if status and backup and (is_foreign or not has_backup) else None
-            try:
-                _rename(temporary, target)
-            except OSError:
-                if kept:
-                    kept.unlink()
-                raise
-        return kept
+            if status and backups_in and (is_foreign or not has_backup):
+                return _rename_keeping(temporary, target, backups_in)
+            _rename(temporary, target)
+            return None
+
+
+def move_backups(file: Path, folder: Path) -> list[Path]:
+    """Returns the backups beside a file. They get names in that folder, and lose these once the work around is done."""
+    with _reporting(file, "saved"):
+        earlier = backups.backups_beside(file) if file.parent.is_dir() else []
+        for old in earlier:
+            new = _linked_or_copied(old, partial(backups.free_name, file.name, folder))
+            on_failure(partial(_discard, new), confirm=partial(_discard, old))
+    return earlier
 
 
 @contextmanager
@@ -171,7 +217,7 @@ def _writable_status(target: Path) -> os.stat_result | None:
 def _holds(target: Path, expected: Output) -> bool:
     if not target.is_file():
         return False
-    with target.open("rb") as file:
+    with _opened(target) as file:
         for chunk in expected:
             if isinstance(chunk, Mapping):
                 return chunk.stamp == chunk.stamp_of(os.fstat(file.fileno()))
@@ -185,38 +231,87 @@ def _holds(target: Path, expected: Output) -> bool:
         return not file.read(1)
 
 
-@contextmanager
-def _written_beside(target: Path, output: Output, status: os.stat_result | None) -> Iterator[Path]:
+def _patiently(action: Callable[[], T]) -> T:
+    """On Windows and its shares, a virus scanner or an engine often holds a file for a moment."""
+    pauses = iter(_PAUSE_SECONDS)
+    while True:
+        try:
+            return action()
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EBUSY):
+                raise
+            if (pause := next(pauses, None)) is None:
+                cause = "another program has it open (such as an engine or a virus scanner), or you lack permission"
+                raise OSError(error.errno, cause) from error
+        time.sleep(pause)
+
+
+def _opened(path: str | os.PathLike[str]) -> io.BufferedReader:
+    return _patiently(lambda: open(path, "rb")) if sys.platform == "win32" else open(path, "rb")
+
+
+def _wait_until_free(target: Path) -> None:
+    """Windows does not let a held file be replaced, nor a link to it be deleted again. This tries without harm."""
+    if sys.platform == "win32" and target.exists():
+        _patiently(partial(os.rename, target, target))
+
+
+def _discard(path: Path) -> None:
+    with suppress(OSError):
+        _patiently(partial(path.unlink, missing_ok=True))
+
+
+def _hidden_name(folder: Path) -> Path:
     # Unity ignores a name that starts with a dot.
-    temporary = target.with_name(f".fbx-raw-{os.urandom(6).hex()}.tmp")
-    _create(temporary, output, status)
+    return folder / f".fbx-raw-{os.urandom(6).hex()}.tmp"
+
+
+@contextmanager
+def _written_beside(target: Path, output: Output, status: os.stat_result | None, source: Path | None) -> Iterator[Path]:
+    temporary = _hidden_name(target.parent)
+    _create(temporary, output, status, source)
     try:
         yield temporary
     finally:
-        temporary.unlink(missing_ok=True)
+        _discard(temporary)
 
 
-def _create(path: Path, output: Output, like: os.stat_result | None) -> None:
-    """A new file, on disk when this returns and gone if it fails. It is never more widely readable than `like`."""
-    file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if like else 0o666))  # noqa: SIM115
+def _create(path: Path, output: Output, like: os.stat_result | None, source: Path | None = None) -> None:
+    """A new file, on disk when this returns and gone if it fails. It is never more widely readable than the others."""
+    limit = os.stat(source) if source and os.path.exists(source) else None
+    allowed = 0o7777
+    for readable, all_rights in (stat.S_IRGRP, stat.S_IRWXG), (stat.S_IROTH, stat.S_IRWXO):
+        if limit and not limit.st_mode & readable:
+            allowed &= ~all_rights
+    first_mode = 0o600 if like else 0o666 & allowed
+    file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, first_mode))  # noqa: SIM115
     try:
         with file:
             if like:
-                _copy_permissions(like, path)
+                _copy_permissions(like, path, allowed)
+            if limit and not limit.st_mode & stat.S_IROTH:
+                _shut_out_other_group(path, limit.st_gid)
             _write(file, output)
     except BaseException:
-        path.unlink(missing_ok=True)
+        _discard(path)
         raise
 
 
-def _copy_permissions(status: os.stat_result, path: Path) -> None:
+def _copy_permissions(status: os.stat_result, path: Path, allowed: int) -> None:
     """As far as this user and this file system allow."""
     if hasattr(os, "chown"):
         for owner, group in (-1, status.st_gid), (status.st_uid, -1):
             with suppress(OSError):
                 os.chown(path, owner, group)
     with suppress(OSError):
-        path.chmod(stat.S_IMODE(status.st_mode))
+        path.chmod(stat.S_IMODE(status.st_mode) & allowed)
+
+
+def _shut_out_other_group(path: Path, group: int) -> None:
+    status = path.stat()
+    if status.st_gid != group:
+        with suppress(OSError):
+            path.chmod(stat.S_IMODE(status.st_mode) & ~stat.S_IRWXG)
 
 
 def _write(file: BinaryIO, output: Output) -> None:
@@ -235,7 +330,7 @@ def _write(file: BinaryIO, output: Output) -> None:
 
 
 def _rename(temporary: Path, target: Path) -> None:
-    os.replace(temporary, target)
+    _patiently(partial(os.replace, temporary, target))
     # This makes the rename itself durable. Windows and some network drives cannot sync a folder.
     with suppress(OSError):
         folder = os.open(target.parent, os.O_RDONLY)
@@ -245,22 +340,38 @@ def _rename(temporary: Path, target: Path) -> None:
             os.close(folder)
 
 
-def _keep(target: Path, status: os.stat_result) -> Path:
-    """Keep the file under the first free backup name."""
-    for number in itertools.count(1):
-        backup = target.with_name(target.name + ("~" if number == 1 else f".{number}~"))
-        if not os.path.lexists(backup):
-            with suppress(FileExistsError):
-                _link_or_copy(target, backup, status)
-                break
+def _rename_keeping(temporary: Path, target: Path, folder: Path) -> Path:
+    """Returns the old file's new name, which is the first free one for a backup."""
+    free_name = partial(backups.free_name, target.name, folder)
+    # On Windows the link may have to stay if the rename fails, and must then not pass for a backup.
+    is_staged = sys.platform == "win32" and folder == target.parent
+    kept = _linked_or_copied(target, partial(_hidden_name, folder) if is_staged else free_name)
+    try:
+        _rename(temporary, target)
+    except BaseException:
+        if temporary.exists():
+            _discard(kept)
+        raise
+    if not is_staged:
+        return kept
+    backup = free_name()
+    try:
+        _patiently(partial(os.rename, kept, backup))
+    except OSError:
+        _rename(kept, target)
+        raise
     return backup
 
 
-def _link_or_copy(target: Path, backup: Path, status: os.stat_result) -> None:
-    # A link costs nothing, but would follow later changes made through another name of the same file.
-    if status.st_nlink == 1:
-        with suppress(OSError):
-            os.link(target, backup)
-            return
-    with target.open("rb") as file:
-        _create(backup, iter(lambda: file.read(_WRITE_BEHIND_BYTES), b""), status)
+def _linked_or_copied(file: Path, free_name: Callable[[], Path]) -> Path:
+    status = file.stat()
+    while True:
+        twin = free_name()
+        # A link costs nothing, but would follow later changes made through another name of the same file.
+        if status.st_nlink == 1 and not file.is_symlink():
+            with suppress(OSError):
+                os.link(file, twin)
+                return twin
+        with suppress(FileExistsError), _opened(file) as stream:
+            _create(twin, iter(partial(stream.read, _WRITE_BEHIND_BYTES), b""), status)
+            return twin

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 from ..codec.records import Content, Patch
 from ..errors import FbxError
 from . import display
+from .rollback import AllOrNothing
 
 if TYPE_CHECKING:
     from .node import Node
@@ -142,14 +143,15 @@ class Journal:
         changes = self._open = [] if outer is None else outer
         first = len(changes)
         made: list[Change] = []
-        try:
-            yield made
-        except BaseException:
-            _take_back(changes[first:])
-            del changes[first:]
-            raise
-        finally:
-            self._open = outer
+        with AllOrNothing():
+            try:
+                yield made
+            except BaseException:
+                _take_back(changes[first:])
+                del changes[first:]
+                raise
+            finally:
+                self._open = outer
         made += changes[first:]
         if outer is None and changes:
             self._finish(Step(label, changes, call))

@@ -12,6 +12,7 @@ from .journal import Change, State
 from .node import Node
 
 _CONTAINER = (-2,)
+_BACKUPS_APART = (-3,)
 
 
 class UnsavedEdit(NamedTuple):
@@ -32,8 +33,11 @@ def unsaved_edits(document: Document) -> list[UnsavedEdit]:
     touched.sort(key=lambda node: (places.address(node), places.of(node).among_all))
     addressed = [(places.address(node), node) for node in touched] + list(_hidden_nodes(document).items())
     edits = [edit for address, node in addressed if (edit := _edit(node, address))]
-    # This says that the addresses are those of what survives.
-    return edits + [UnsavedEdit(_CONTAINER)] * bool(edits and document.damage)
+    if edits and document.damage:
+        edits.append(UnsavedEdit(_CONTAINER))  # which says that the addresses are those of what survives
+    if edits and document.keeps_backups_apart:
+        edits.append(UnsavedEdit(_BACKUPS_APART))
+    return edits
 
 
 def _hidden_nodes(document: Document) -> dict[tuple[int, ...], Node]:
@@ -42,9 +46,17 @@ def _hidden_nodes(document: Document) -> dict[tuple[int, ...], Node]:
 
 def apply_edits(document: Document, edits: list[UnsavedEdit], label: str) -> list[Change]:
     """As one undo step, to a document that is as its file has it."""
+    with document.edit(label) as changes:
+        if any(edit.address == _CONTAINER for edit in edits):
+            uncover_damage(document)
+        if any(edit.address == _BACKUPS_APART for edit in edits):
+            document.keep_backups_apart()
+        _apply_all(document, [edit for edit in edits if edit.address != _BACKUPS_APART])
+    return changes
+
+
+def _apply_all(document: Document, edits: list[UnsavedEdit]) -> None:
     lists: dict[Node, list[Node]] = {}
-    if any(edit.address == _CONTAINER for edit in edits):
-        uncover_damage(document)
 
     def node_at(address: tuple[int, ...]) -> Node:
         node = document._root
@@ -63,13 +75,11 @@ def apply_edits(document: Document, edits: list[UnsavedEdit], label: str) -> lis
     for edit in edits:
         if edit.inserted:
             runs.setdefault((node_at(edit.address[:-1]), edit.address[-1]), []).append(edit.inserted)
-    with document.edit(label) as changes:
-        # From the end, so that the positions before each run still hold.
-        for (parent, position), drafts in tracked(list(reversed(runs.items()))):
-            parent.add_drafts(drafts, index=position)
-        for node, edit in tracked(changed):
-            _apply(edit, node)
-    return changes
+    # From the end, so that the positions before each run still hold.
+    for (parent, position), drafts in tracked(list(reversed(runs.items()))):
+        parent.add_drafts(drafts, index=position)
+    for node, edit in tracked(changed):
+        _apply(edit, node)
 
 
 def _apply(edit: UnsavedEdit, node: Node) -> None:
