@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..tree.document import Document
 from ..tree.extent import has_slow_values
 from ..tree.node import Node
 from .network import Network
 from .properties import properties_of
 from .stored_paths import file_name, local_path, with_slashes
 
+_KINDS = ("Texture", "Video", "Audio")
 _FULL_PATHS = ("FileName", "Filename", "OriginalFilename", "Path")
 _RELATIVE_PATHS = ("RelativeFilename", "RelPath")
 
@@ -83,6 +85,24 @@ def media_of(network: Network) -> list[Medium]:
 
 def embedded_by_key(media: list[Medium]) -> dict[object, Node]:
     return {medium.key: content for medium in reversed(media) if (content := medium.content)}
+
+
+def textures_lost_at(document: Document, destination: Path) -> list[str]:
+    """The names of the files that are found from the document's own file, and would not be from `destination`."""
+    home, destination = document.path, Path(os.path.abspath(destination))
+    if home is None or Path(os.path.abspath(home)).parent == destination.parent:
+        return []
+
+    def is_lost(medium: Medium) -> bool:
+        return bool(medium.file_on_disk(home)) and not medium.file_on_disk(destination)
+
+    # The connections of a large file take long to read, and are needed only once a path is in doubt.
+    owners = (node for section in document.find_all("Objects") for node in section.children if node.name in _KINDS)
+    if not any(is_lost(Medium(None, [owner])) for owner in owners):
+        return []
+    media = media_of(Network(document))
+    embedded = embedded_by_key(media)
+    return list(dict.fromkeys(medium.file_name for medium in media if medium.key not in embedded and is_lost(medium)))
 
 
 def slots_of(network: Network, texture: Node) -> list[str]:
