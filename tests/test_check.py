@@ -45,6 +45,11 @@ def adding(path, text):
     return lambda document: document.find(path).add_text(text)
 
 
+def stated_first(document, path, text):
+    document.find(path).add_text(text, index=0)
+
+
+UNIT_OF_FIVE = 'P: "UnitScaleFactor", "double", "Number", "", 5'
 PLANTS = [
     ("duplicate-id", adding("Objects", f'Material: {robot.MATERIAL}, "Material::Other", "" {{ }}')),
     ("parent-cycle", setting("Connections/C[#0]", robot.ARM)),
@@ -66,6 +71,11 @@ PLANTS = [
     ("axes", setting("**/P[CoordAxis]", 1)),
     ("unit", setting("**/P[UnitScaleFactor]", 0)),
     ("no-settings", lambda document: document.find("GlobalSettings").remove()),
+    (
+        "ignored-settings",
+        lambda document: setattr(document.find("GlobalSettings/Properties70"), "name", "Properties60"),
+    ),
+    ("repeated-property", lambda document: stated_first(document, "GlobalSettings/Properties70", UNIT_OF_FIVE)),
     ("dangling-connection", adding("Connections", 'C: "OO", 7, 0')),
     ("definition-count", setting("Definitions/ObjectType/Count", 9)),
     ("repeated-object", adding("Objects", f'AnimationLayer: {robot.LAYER}, "AnimLayer::Base", "" {{ }}')),

@@ -94,10 +94,10 @@ def test_what_is_missing_is_added(write, version, lacking, tmp_path):
     assert (read["axes"], read["meters"], read["fps"]) == (["+Z", "-Y", "+X"], 1, 12.5)
 
 
-def test_an_entry_that_is_stated_twice_is_set_twice(doc):
+def test_an_entry_that_is_stated_twice_is_left_once(doc):
     doc.find("GlobalSettings/Properties70").add("P", ["UnitScaleFactor", "double", "Number", "", 5])
     fix(doc, unit="m")
-    assert [node.values[4] for node in doc.find_all("**/P[UnitScaleFactor]")] == [100, 100]
+    assert [node.values[4] for node in doc.find_all("**/P[UnitScaleFactor]")] == [100]
 
 
 @pytest.mark.parametrize(

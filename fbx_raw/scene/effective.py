@@ -32,7 +32,6 @@ class Effective:
         self.defaults = defaults
 
     def node(self, name: str) -> Node | None:
-        """Of two with one name, importers mostly take the last."""
         return self.own[name][-1] if name in self.own else self.defaults.nodes.get(name)
 
     def number(self, name: str, usual: float = 0) -> float:

@@ -25,15 +25,22 @@ def property_owner(node: Node) -> Node | None:
 
 
 def properties_of(owner: Node) -> dict[str, list[Node]]:
-    """The owner's own properties by name. Some files state one twice."""
+    """The owner's own properties by name. Of several with one name, the last is the one that the SDK and ufbx take."""
     found: dict[str, list[Node]] = {}
-    for holder in property_lists(owner):
+    holders = property_lists(owner)
+    if len(holders) > 1:  # they read the first list of the newer kind
+        holders = sorted(reversed(holders), key=lambda holder: holder.name)
+    for holder in holders:
         for node in holder.children:
             if head := _HEAD_TYPES.get(node.name):
                 values, types, _ = content_of(node)
                 if types.startswith(head):
                     found.setdefault(values[0], []).append(node)
     return found
+
+
+def properties_in_effect(owner: Node) -> dict[str, Node]:
+    return {name: nodes[-1] for name, nodes in properties_of(owner).items()}
 
 
 def value_start(node: Node) -> int:

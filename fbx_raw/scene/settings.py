@@ -5,9 +5,12 @@ import math
 from ..codec.numbers import parse_number
 from ..tree.document import Document
 from ..tree.node import Node
+from ..tree.old_settings import ignored_settings
 from .axes import AXIS_PROPERTIES, DIRECTIONS, Direction, Frame
-from .properties import own_values, properties_of
+from .properties import own_values, properties_in_effect
 from .quantities import CUSTOM_TIME_MODE, FRAME_RATES
+
+AS_IMPORTERS_TAKE_IT = "importers ignore these settings: the SDK takes centimeters and +Y up, Blender meters and +Z up"
 
 
 class Settings:
@@ -16,7 +19,12 @@ class Settings:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.node = document.find("GlobalSettings") or document.find("Objects/GlobalSettings")
-        self.properties = properties_of(self.node) if self.node else {}
+        self.properties = properties_in_effect(self.node) if self.node else {}
+
+    @property
+    def is_ignored(self) -> bool:
+        """Whether it stands in a list that importers skip, so that they go by their defaults."""
+        return bool(ignored_settings(self.document)) and not self.document.find("GlobalSettings/Properties70/P")
 
     @property
     def up(self) -> Direction | None:
@@ -54,7 +62,7 @@ class Settings:
     def number(self, name: str) -> float | None:
         if name not in self.properties:
             return None
-        values = own_values(self.properties[name][0])
+        values = own_values(self.properties[name])
         return values[0] if values and isinstance(values[0], int | float) else None
 
     def direction(self, name: str) -> Direction | None:

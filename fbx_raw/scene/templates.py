@@ -4,7 +4,7 @@ import re
 
 from ..tree.node import Node
 from .objects import subclass_of
-from .properties import properties_of
+from .properties import properties_in_effect, properties_of
 
 # A file has one template for each node name, made for the first such object. Under these names it
 # holds only for objects of the same subclass.
@@ -40,7 +40,7 @@ def template_of(node: Node) -> Node | None:
 
 def defaults_of(node: Node) -> dict[str, Node]:
     template = template_of(node)
-    return {name: nodes[0] for name, nodes in properties_of(template).items()} if template else {}
+    return properties_in_effect(template) if template else {}
 
 
 def inherited_properties(node: Node) -> dict[str, Node]:

@@ -58,10 +58,11 @@ def faults_in(document: Document) -> list[Fault]:
 
 
 def _scene_faults(document: Document) -> Iterator[Fault]:
-    from .checking import curves, header, links, meshes, values
+    from .checking import curves, header, links, meshes, repeats, values
 
     network = Network(document)
     graph = network.graph
+    yield from repeats.repeat_faults(document)
     yield from header.header_faults(document)
     yield from links.link_faults(document, graph)
     yield from meshes.mesh_faults(graph)

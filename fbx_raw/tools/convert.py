@@ -2,16 +2,18 @@
 
 from ..errors import FbxError, require
 from ..tree.document import Document
-from ..tree.journal import Change
+from ..tree.journal import Changes
+from ..tree.old_settings import adopt_settings
 
 
-def convert(document: Document, *, to: str | None = None, version: int | None = None) -> list[Change]:
-    """Choose the encoding or version that the document is saved in from now on. Its nodes stay as they are."""
+def convert(document: Document, *, to: str | None = None, version: int | None = None) -> Changes:
+    """Choose the encoding or version that the document is saved in from now on."""
     require(document, Document, "the document")
     check_request(to, version)
     with document.edit("Convert", ("convert", {"to": to, "version": version})) as changes:
         document.set_format(to, version)
-    return changes
+        notes = [] if document.encoding == "json" else adopt_settings(document)
+    return Changes(changes, notes)
 
 
 def check_request(to: str | None, version: int | None) -> None:

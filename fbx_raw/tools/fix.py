@@ -18,8 +18,10 @@ from ..scene.quantities import (
 )
 from ..scene.settings import Settings
 from ..tree.document import Document
-from ..tree.journal import Change
+from ..tree.journal import Changes
 from ..tree.node import Node
+from ..tree.old_settings import adopt_settings
+from .namesakes import drop_namesakes
 from .properties import append_property
 from .typed_values import assign
 
@@ -42,7 +44,7 @@ def fix(
     unit: str | float | None = None,
     fps: str | float | None = None,
     made_in: str | None = None,
-) -> list[Change]:
+) -> Changes:
     """State the file's axes, unit or frame rate. No vertex or key changes, and what is not given is kept.
 
     `unit` is a name or a number of centimetres. `made_in` names an authoring program, whose axes and unit
@@ -52,17 +54,18 @@ def fix(
     request = read_request(up=up, front=front, unit=unit, fps=fps, made_in=made_in)
     if document.version < FIRST_VERSION_WITH_OBJECTS:
         raise document.error(f"version {document.version} has no header for these settings; it came with version 6000")
-    settings = Settings(document)
     with document.edit(
         "Fix Header", ("fix", {"up": up, "front": front, "unit": unit, "fps": fps, "made_in": made_in})
     ) as changes:
+        notes = adopt_settings(document)
+        settings = Settings(document)
         if request.up or request.front:
             state_frame(settings, frame_for(settings, request.up, request.front))
         if request.unit:
             state_unit(settings, request.unit)
         if request.fps:
             _state_frame_rate(settings, request.fps)
-    return changes
+    return Changes(changes, notes)
 
 
 def read_request(
@@ -129,10 +132,10 @@ def _state_frame_rate(settings: Settings, rate: float) -> None:
 
 
 def _state(settings: Settings, name: str, type_name: str, value: float) -> None:
-    # Importers differ in which of two entries they take, so all are set.
-    for node in settings.properties.get(name, []):
+    if node := settings.properties.get(name):
         assign(node, value_start(node), [value])
-    if name not in settings.properties:
+        drop_namesakes(node)
+    else:
         append_property(_settings_node(settings), [name, type_name, _LABELS[type_name], ""], [value])
 
 

@@ -8,9 +8,9 @@ from ..codec.numbers import format_real
 from ..errors import require
 from ..escapes import printable
 from ..scene.objects import objects_in
-from ..scene.properties import own_values, properties_of
+from ..scene.properties import own_values, properties_in_effect
 from ..scene.quantities import describe_unit
-from ..scene.settings import Settings
+from ..scene.settings import AS_IMPORTERS_TAKE_IT, Settings
 from ..tree.document import Document
 from ..tree.node import Node
 
@@ -29,6 +29,7 @@ class Info(NamedTuple):
     fps: float | None
     objects: dict[str, int]  # by node name, the most frequent first
     takes: list[str]
+    settings_ignored: bool = False  # importers then go by their defaults, and not by the axes, unit and rate above
 
     def rows(self) -> list[tuple[str, str]]:
         """Labels and printable text."""
@@ -46,6 +47,7 @@ class Info(NamedTuple):
             ("Axes", axes),
             ("Unit", "not stated" if self.unit is None else describe_unit(self.unit)),
             ("Frame rate", f"{format_real(round(self.fps, 3))} fps" if self.fps else "not stated"),
+            ("Warning", AS_IMPORTERS_TAKE_IT if self.settings_ignored else ""),
             ("Objects", ", ".join(f"{count:,} {name}" for name, count in self.objects.items()) or "none"),
             ("Takes", ", ".join(f'"{name}"' for name in self.takes) or "none"),
         ]
@@ -77,6 +79,7 @@ def info(document: Document) -> Info:
         fps=settings.frame_rate,
         objects=dict(counts.most_common()),
         takes=[(_text(node) or "").removeprefix("AnimStack::") for node in takes],
+        settings_ignored=settings.is_ignored,
     )
 
 
@@ -95,8 +98,6 @@ def _text(node: Node | None) -> str | None:
 
 def _application(document: Document) -> str | None:
     scene_info = document.find("FBXHeaderExtension/SceneInfo") or document.find("Objects/SceneInfo")
-    properties = properties_of(scene_info) if scene_info else {}
-    parts = (
-        _text(node) for part in ("Name", "Version") for node in properties.get(f"Original|Application{part}", [])[:1]
-    )
+    properties = properties_in_effect(scene_info) if scene_info else {}
+    parts = (_text(properties.get(f"Original|Application{part}")) for part in ("Name", "Version"))
     return " ".join(filter(None, parts)) or None

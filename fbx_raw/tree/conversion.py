@@ -8,6 +8,7 @@ from ..codec.schema import FIRST_VERSION_WITH_ARRAYS, FIRST_VERSION_WITH_KEY_BIT
 from ..errors import FbxError
 from . import binary_nodes, header
 from .drafts import all_entries, snapshot
+from .old_settings import adopt_settings
 
 if TYPE_CHECKING:
     from ..codec.convert import Conversion
@@ -54,6 +55,7 @@ def converted(document: Document, wanted: Format) -> Conversion:
     version = source.stated_version if wanted.version == source.version else wanted.version
     if wanted.version != source.version:
         _relabel(copy, source.version, version)
+    notes = [] if wanted.encoding == "json" else adopt_settings(copy)
     gains_nodes = wanted.encoding == "binary" and source.fbx_encoding != "binary"
     if gains_nodes:
         binary_nodes.complete(copy)
@@ -63,9 +65,10 @@ def converted(document: Document, wanted: Format) -> Conversion:
     if gains_nodes and version < FIRST_VERSION_WITH_ARRAYS:
         lists = [lists[0], binary_nodes.second_list(copy)]
     try:
-        return convert(source, lists[:1] if wanted.encoding == "ascii" else lists, wanted.encoding, version)
+        result = convert(source, lists[:1] if wanted.encoding == "ascii" else lists, wanted.encoding, version)
     except FbxError as error:
         raise FbxError(error.cause, file=document._source.file, place=error.place) from None
+    return result._replace(notes=notes + result.notes)
 
 
 def _obstacle(document: Document, old: int, new: int) -> str:

@@ -12,6 +12,7 @@ from ..scene.graph import ROOTS, Graph, end_positions
 from ..scene.objects import name_position
 from ..scene.properties import value_count, value_start
 from ..scene.ticks import Clock, is_time
+from ..tools.namesakes import drop_namesakes
 from ..tools.renaming import rename_node, rename_objects
 from ..tools.typed_values import assign, parse_value, with_class
 from ..tree import display
@@ -68,7 +69,7 @@ def enter(node: Node, position: int, text: str) -> None:
     elif position == 0 and (value_start(node) or node.name == "Take"):
         rename_node(node, value)
     else:
-        assign(node, position, [value])
+        _assign(node, position, value)
 
 
 def enter_time(node: Node, position: int, text: str, ticks_per_unit: float | None) -> None:
@@ -78,7 +79,13 @@ def enter_time(node: Node, position: int, text: str, ticks_per_unit: float | Non
         raise FbxError("the file states no frame rate")
     if not math.isfinite(number):
         raise FbxError(f"`{text}` is not a time")
-    assign(node, position, [round(Fraction(str(number)) * Fraction(ticks_per_unit))])
+    _assign(node, position, round(Fraction(str(number)) * Fraction(ticks_per_unit)))
+
+
+def _assign(node: Node, position: int, value: Value) -> None:
+    with node.document.edit("Set"):
+        assign(node, position, [value])
+        drop_namesakes(node)
 
 
 def _field(node: Node, position: int, value: Value, label: str, graph: Graph | None, clock: Clock) -> Field:

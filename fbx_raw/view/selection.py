@@ -10,6 +10,7 @@ from ..scene.array_widths import natural_width
 from ..scene.graph import Graph
 from ..scene.properties import element_count, property_owner, value_start
 from ..scene.ticks import Clock
+from ..tools.namesakes import drop_namesakes
 from ..tools.payloads import bytes_of, holds_bytes
 from ..tree.display import byte_size
 from ..tree.extent import has_slow_values, place_of, size_of
@@ -101,6 +102,7 @@ class Selection:
         start = value_start(self.node)
         with document.edit("Set Color") as changes:
             self.node.values[start : start + 3] = color
+            drop_namesakes(self.node)
         self._drag = _Drag(document.revision, original) if changes else None
 
     def _read_values(self) -> Shape:

@@ -32,6 +32,11 @@ KINDS = {
     "unit": Kind("error", "The scene shrinks to a point, or importers fail."),
     "footer": Kind("warning", "Blender ignores it; a strict importer may refuse the file."),
     "no-settings": Kind("warning", "Importers assume axes and a unit, and Blender's Python importer may refuse it."),
+    "ignored-settings": Kind(
+        "warning",
+        "The SDK takes centimeters and +Y up instead. Blender takes meters and +Z up, and its Python importer stops.",
+    ),
+    "repeated-property": Kind("warning", "The SDK and ufbx take the latter, and Blender's Python importer the former."),
     "dangling-connection": Kind("warning", "Importers skip the connection."),
     "definition-count": Kind("warning", "Importers that we know of ignore the counts."),
     "repeated-object": Kind("warning", "Importers keep one of them."),

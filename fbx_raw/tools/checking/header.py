@@ -8,6 +8,7 @@ from ...scene.axes import AXIS_PROPERTIES, Frame, right_handed, usual_front
 from ...scene.objects import FIRST_VERSION_WITH_IDS
 from ...scene.settings import Settings
 from ...tree.document import Document
+from ...tree.old_settings import adopt_settings, ignored_settings
 from ..fix import state_frame
 from .faults import Fault
 
@@ -18,14 +19,21 @@ def header_faults(document: Document) -> Iterator[Fault]:
         if document.version >= FIRST_VERSION_WITH_IDS:
             yield Fault("no-settings", None, "it has no GlobalSettings; `fix --up --unit` adds them")
         return
+    for node in ignored_settings(document)[:1]:
+        text = "the settings are in the list of version 6"
+        yield Fault("ignored-settings", node, text, partial(adopt_settings, document))
     if settings.states_axes and settings.frame is None:
         up, front, right = (settings.direction(name) or "not an axis" for name in AXIS_PROPERTIES)
         frame = _only_sensible_frame(settings)
         text = f"up is {up}, front {front} and right {right}, which are not three different axes"
-        yield Fault("axes", settings.properties["UpAxis"][0], text, frame and partial(state_frame, settings, frame))
+        yield Fault("axes", settings.properties["UpAxis"], text, frame and partial(_restate, document, frame))
     if "UnitScaleFactor" in settings.properties and not 0 < (settings.unit or 0) < math.inf:
         text = f"the unit is {settings.unit}; `fix --unit` replaces it"
-        yield Fault("unit", settings.properties["UnitScaleFactor"][0], text)
+        yield Fault("unit", settings.properties["UnitScaleFactor"], text)
+
+
+def _restate(document: Document, frame: Frame) -> None:
+    state_frame(Settings(document), frame)  # read anew, since other mends may have moved the properties
 
 
 def _only_sensible_frame(settings: Settings) -> Frame | None:
