@@ -11,8 +11,8 @@ import numpy as np
 
 from .arrays import Array
 
-POWERS = 10.0 ** np.arange(23)  # all exact
-INTEGER_POWERS = 10 ** np.minimum(np.arange(23), 18)
+POWERS = 10.0 ** np.arange(23, dtype=np.int64)  # all exact
+INTEGER_POWERS = 10 ** np.minimum(np.arange(23, dtype=np.int64), 18)
 _SMALLEST, _LARGEST_DOUBLE, _LARGEST_SINGLE = 1e-4, 1e15, 1e8  # the range that is written without an exponent
 _TOO_CLOSE = 1e-5
 _LEFT_TO_CALLER = b"?"
@@ -23,10 +23,14 @@ def _words(texts: list[bytes]) -> Array:
 
 
 # Four digits are one word of the output. NULs stand for nothing, and are dropped at the end.
-_DIGITS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10).astype(np.uint8)
+_DIGITS = (np.arange(10_000, dtype=np.int64)[:, None] // [1000, 100, 10, 1] % 10).astype(np.uint8)
 _PLAIN, _NO_LEADING, _NO_TRAILING = (
     ((_DIGITS + ord("0")) * is_kept).astype(np.uint8).view("<u4").ravel()
-    for is_kept in (True, _DIGITS.cumsum(1) > 0, _DIGITS[:, ::-1].cumsum(1)[:, ::-1] > 0)
+    for is_kept in (
+        True,
+        _DIGITS.cumsum(1, dtype=np.int64) > 0,
+        _DIGITS[:, ::-1].cumsum(1, dtype=np.int64)[:, ::-1] > 0,
+    )
 )
 _FRACTION_GROUPS = np.concatenate([_PLAIN, _NO_TRAILING])
 _WHOLE_GROUPS = np.concatenate([_PLAIN, _NO_LEADING])

@@ -50,7 +50,7 @@ class Index:
     @cached_property
     def parents(self) -> Array:
         """Their rows; -1 for the holder."""
-        parents, above = np.full(len(self), -1), np.empty(0, np.int64)
+        parents, above = np.full(len(self), -1, np.int64), np.empty(0, np.int64)
         for depth in range(int(self.depths.max()) + 1):
             rows = np.flatnonzero(self.depths == depth)
             if depth:
@@ -73,7 +73,7 @@ class Index:
         firsts, lasts = (
             np.bincount(np.searchsorted(self.starts, edges), minlength=len(self) + 1) for edges in (starts, ends)
         )
-        return np.flatnonzero((firsts - lasts).cumsum())
+        return np.flatnonzero((firsts - lasts).cumsum(dtype=np.int64))
 
     def has_block(self, row: int) -> bool:
         return bool(self._bodies[row] < self._ends[row])
@@ -99,7 +99,7 @@ class Index:
         with uninterrupted():  # a node's name may be first asked for in the middle of an edit
             firsts = first_equals(self.data, starts, lengths)
         rows, kinds, numbers = (
-            np.flatnonzero(firsts == np.arange(firsts.size)),
+            np.flatnonzero(firsts == np.arange(firsts.size, dtype=np.int64)),
             np.empty_like(firsts),
             dict[bytes, int](),
         )
@@ -112,7 +112,7 @@ class Index:
 
 def rows_after(depths: Array) -> Array:
     """For each node in file order, the row that follows all the nodes below it."""
-    afters = np.arange(1, depths.size + 1)
+    afters = np.arange(1, depths.size + 1, dtype=np.int64)
     for depth in range(int(depths.max(initial=0))):
         rows = np.flatnonzero(depths <= depth)
         is_at_depth = depths[rows] == depth

@@ -41,9 +41,9 @@ def number_lines(array: Array, dialect: Dialect, line_break: bytes) -> list[byte
 def _texts(arrays: list[Array], dialect: Dialect) -> list[bytes]:
     """Of arrays that have one type and are not empty, with a line feed for each line break."""
     numbers = np.concatenate(arrays)
-    sizes = np.array([array.size for array in arrays])
-    ends = sizes.cumsum()
-    counted = np.arange(1, numbers.size + 1) - np.repeat(ends - sizes, sizes)
+    sizes = np.array([array.size for array in arrays], np.int64)
+    ends = sizes.cumsum(dtype=np.int64)
+    counted = np.arange(1, numbers.size + 1, dtype=np.int64) - np.repeat(ends - sizes, sizes)
     separators = np.full(numbers.size, _COMMA, np.uint8)
     separators[counted // NUMBERS_PER_LINE * NUMBERS_PER_LINE == counted] = _LINE_BREAK
     separators[ends - 1] = _END

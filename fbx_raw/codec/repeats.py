@@ -10,7 +10,7 @@ from .arrays import Array
 LONGEST_BYTES = 8192
 _WORDS_AT_ONCE = 1 << 17  # they stay in the processor's cache
 _ROUNDS = 2
-_MIXERS = np.cumprod(np.full(LONGEST_BYTES // 8 + _ROUNDS, 0x9E3779B97F4A7C15, np.uint64))
+_MIXERS = np.cumprod(np.full(LONGEST_BYTES // 8 + _ROUNDS, 0x9E3779B97F4A7C15, np.uint64), dtype=np.uint64)
 # By the length modulo 8: which bytes of the last word count.
 _LAST_WORD_MASKS = np.frombuffer(b"".join((b"\xff" * (count or 8)).ljust(8, b"\0") for count in range(8)), np.uint64)
 
@@ -20,7 +20,7 @@ def first_equals(data: bytes, starts: Array, lengths: Array, settings: Array | i
 
     Most repeats are found, but not all. A stretch that others are referred to is always referred to itself.
     """
-    firsts, tags = np.arange(starts.size), (lengths + settings * (2 * LONGEST_BYTES)).view(np.uint64)
+    firsts, tags = np.arange(starts.size, dtype=np.int64), (lengths + settings * (2 * LONGEST_BYTES)).view(np.uint64)
     widths = ((lengths + 7) >> 3) * ((lengths <= LONGEST_BYTES) & (starts + lengths + 8 <= len(data)))
     for group in grouped(widths, 2):
         width = int(widths[group[0]])
@@ -48,7 +48,7 @@ def grouped(keys: Array, fewest: int) -> Iterator[Array]:
 
 def _first_equal_rows(words: Array, tags: Array) -> Array:
     """Rows meet in a hash table, and count as equal only once they have been compared."""
-    firsts, left = np.arange(tags.size), np.arange(tags.size)
+    firsts, left = np.arange(tags.size, dtype=np.int64), np.arange(tags.size, dtype=np.int64)
     hashes, bits = (words ^ (words >> np.uint64(32))) @ _MIXERS[: words.shape[1]] + tags, tags.size.bit_length() + 1
     table = np.empty(1 << bits, np.int64)
     for mixer in _MIXERS[-_ROUNDS:]:
@@ -58,5 +58,5 @@ def _first_equal_rows(words: Array, tags: Array) -> Array:
         is_equal = hashes[met] == hashes[left]
         firsts[left[is_equal]], left = met[is_equal], left[~is_equal]
     if not (np.array_equal(words.take(firsts, 0), words) and np.array_equal(tags[firsts], tags)):
-        return np.arange(tags.size)
+        return np.arange(tags.size, dtype=np.int64)
     return firsts

@@ -69,7 +69,7 @@ class Rewriter(ABC):
         return results_for(
             self.source,
             index,
-            np.arange(len(index)),
+            np.arange(len(index), dtype=np.int64),
             lambda alike, row: self._pieces_like(index[row], alike, *setting(row)),
             lambda row: self.piece_of_record(index[row], *setting(row)),
             self.is_thread_safe,

@@ -114,7 +114,7 @@ def _assign_elements(node: Node, text: str, at: int | None) -> None:
     try:
         given = fit_array(numbers, node.types)
     except FbxError:
-        given = np.array(numbers)  # the node widens, or says which element does not fit
+        given = np.asarray(numbers)  # the node widens, or says which element does not fit
     elements = old.astype(np.result_type(old, given))
     elements[at : at + len(numbers)] = given
     node.values[0] = elements

@@ -73,7 +73,7 @@ class IndexedShelf(Shelf):
 
     def rows_below(self, nodes: list[Node]) -> Array:
         if self.holder in nodes:
-            return np.arange(len(self.index))
+            return np.arange(len(self.index), dtype=np.int64)
         rows = [node._row for node in nodes]
         return self.index.rows_between(self.index.bodies[rows], self.index.ends[rows])
 

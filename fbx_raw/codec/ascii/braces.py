@@ -23,7 +23,7 @@ class Braces:
     def __init__(self, data: bytes) -> None:
         positions = _scan(data)
         is_open = np.frombuffer(data, np.uint8)[positions] == _OPEN
-        depths = np.cumsum(np.where(is_open, 1, -1))
+        depths = np.cumsum(np.where(is_open, 1, -1), dtype=np.int64)
         if (depths < 0).any():
             raise UnbalancedError(int(positions[(depths < 0).argmax()]))
         if depths.size and depths[-1]:
@@ -81,7 +81,7 @@ def _is_after_odd_count(is_quote: Array, places: Array) -> Array:
     """The places are sorted, and none of them is a quote."""
     inside = places[places < is_quote.size]
     counts = np.add.reduceat(is_quote.view(np.uint8), np.append(0, inside), dtype=np.uint8)
-    is_odd: Array = (counts.cumsum(dtype=np.uint8) % 2 == 1).take(np.arange(places.size), mode="clip")
+    is_odd: Array = (counts.cumsum(dtype=np.uint8) % 2 == 1).take(np.arange(places.size, dtype=np.int64), mode="clip")
     return is_odd
 
 

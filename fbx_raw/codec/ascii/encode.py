@@ -133,7 +133,9 @@ class ValueWriter:
         )
         shared = min(before.size, after.size)
         changed = changed_elements(before[:shared], after[:shared])
-        edges = np.searchsorted(changed, np.arange(0, shared + _NUMBERS_AT_ONCE, _NUMBERS_AT_ONCE)).tolist()
+        edges = np.searchsorted(
+            changed, np.arange(0, shared + _NUMBERS_AT_ONCE, _NUMBERS_AT_ONCE, dtype=np.int64)
+        ).tolist()
         for some in (changed[first:last] for first, last in pairwise(edges) if first < last):
             checkpoint(int(some[0]), shared)
             text = with_numbers_replaced(

@@ -47,7 +47,7 @@ def index_of(source: AsciiSource, holder: Record) -> Index | None:
         return None
     is_block, is_closing = lines.kinds == _Kind.BLOCK, lines.kinds == _Kind.CLOSING
     steps = is_block.astype(np.int64) - is_closing
-    depths, rows = steps.cumsum() - steps, np.flatnonzero(lines.kinds >= _Kind.LEAF)
+    depths, rows = steps.cumsum(dtype=np.int64) - steps, np.flatnonzero(lines.kinds >= _Kind.LEAF)
     if not rows.size or depths.max() > MAX_DEPTH:
         return None
     ends, blocks = lines.bodies.copy(), np.flatnonzero(is_block)
@@ -76,15 +76,18 @@ def _lines_of(source: AsciiSource, start: int, end: int) -> _Lines | None:
     edges = np.concatenate([[-1], *feeds, [len(text)]])
     starts, lengths = edges[:-1] + 1, np.diff(edges) - 1
     firsts = first_equals(text, starts, lengths)
-    parsed, table = np.flatnonzero(firsts == np.arange(firsts.size)), np.empty((4, firsts.size), np.int64)
+    parsed, table = (
+        np.flatnonzero(firsts == np.arange(firsts.size, dtype=np.int64)),
+        np.empty((4, firsts.size), np.int64),
+    )
     distinct = [text[at : at + length] for at, length in np.stack([starts, lengths], 1)[parsed].tolist()]
     parts = {line: _parts_of(line) for line in tracked(list(set(distinct)))}
-    table[:, parsed] = np.array([parts[line] for line in distinct]).T
+    table[:, parsed] = np.array([parts[line] for line in distinct], np.int64).T
     kinds, *offsets = table.take(firsts, 1)
     # An array's numbers were left out, so what follows them lies that much further on in the file.
-    shifts = start + np.append(0, np.cumsum(closings - openings - 1))
+    shifts = start + np.append(0, np.cumsum(closings - openings - 1, dtype=np.int64))
     arrays = np.bincount(np.searchsorted(starts, closings - shifts[1:], "right") - 1, minlength=starts.size)
-    through = arrays.cumsum()
+    through = arrays.cumsum(dtype=np.int64)
     before = starts + shifts[through - arrays]
     return _Lines(kinds, before + offsets[0], before + offsets[1], starts + shifts[through] + offsets[2])
 

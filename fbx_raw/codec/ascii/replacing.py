@@ -10,7 +10,7 @@ def with_numbers_replaced(data: bytes, spans: Array, numbers: bytes) -> bytes:
     new = np.frombuffer(numbers, np.uint8)
     is_comma = new == ord(",")
     lengths = np.diff(spans.ravel())  # of a number, of the gap after it, and so on
-    is_number = np.arange(lengths.size) % 2 == 0
+    is_number = np.arange(lengths.size, dtype=np.int64) % 2 == 0
     gaps = np.frombuffer(data, np.uint8)[spans[0, 0] : spans[-1, 1]][np.repeat(~is_number, lengths)]
     lengths[::2] = np.diff(np.flatnonzero(is_comma), prepend=-1, append=new.size) - 1
     is_new = np.repeat(is_number, lengths)

@@ -98,7 +98,7 @@ def _arrays(name: str, code: str, version: int, rows: Array, texts: list[bytes])
     if len(set(is_bits)) > 1 or b";" in joined or (code == "l" and joined.translate(None, INTEGER_BYTES)):
         return
     content = decode_array(joined, 0, len(joined), code, name, version)
-    numbers, fences = content.values[0], np.cumsum(counts + 1) - 1
+    numbers, fences = content.values[0], np.cumsum(counts + 1, dtype=np.int64) - 1
     spelled = numbers.view(np.int32) if is_bits[0] and content.types == "f" else numbers
     if (
         not content.guessed
