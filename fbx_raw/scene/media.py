@@ -1,13 +1,14 @@
 """The files that a scene uses. Each has its path in a `Video` and in the textures that show it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..tree.document import Document
 from ..tree.extent import has_slow_values
 from ..tree.node import Node
+from .known_places import known_places
 from .network import Network
 from .properties import properties_of
 from .stored_paths import file_name, local_path, with_slashes
@@ -24,6 +25,10 @@ class Medium(NamedTuple):
     @property
     def objects(self) -> list[Node]:
         return [*filter(None, [self.holder]), *self.textures]
+
+    @property
+    def document(self) -> Document:
+        return self.objects[0].document
 
     @property
     def path(self) -> str:
@@ -61,11 +66,22 @@ class Medium(NamedTuple):
             yield from (node for node in nodes if node.types[-1:] == "S")
 
     def file_on_disk(self, fbx: Path | None) -> Path | None:
-        """Where importers look: by each path, and by name beside the FBX and in its `.fbm` folder."""
-        folder, name = fbx and fbx.parent, self.file_name
-        by_name = [name, f"{fbx.stem}.fbm/{name}"] if fbx and name else []
-        places = (local_path(stored, folder) for stored in (self.relative_path, self.path, *by_name))
-        return next((place for place in places if place and os.path.isfile(place)), None)
+        return found_file(self.document, (self.relative_path, self.path), fbx)
+
+
+def found_file(document: Document, paths: Sequence[str], fbx: Path | None) -> Path | None:
+    """Where importers look: by each path, and by name beside the FBX and in its `.fbm` folder."""
+    name = next(filter(None, map(file_name, paths)), "")
+    by_name = [name, f"{fbx.stem}.fbm/{name}"] if fbx and name else []
+    return file_at(document, [*paths, *by_name], fbx)
+
+
+def file_at(document: Document, paths: Sequence[str], fbx: Path | None) -> Path | None:
+    """The first that one of the paths leads to."""
+    known = known_places(document)
+    named = [*known.named, document.path.parent] if document.path else known.named
+    places = (local_path(stored, fbx and fbx.parent, named) for stored in paths)
+    return next((place for place in places if place and known.has_file(place)), None)
 
 
 def media_of(network: Network) -> list[Medium]:

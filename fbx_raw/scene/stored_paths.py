@@ -3,6 +3,8 @@
 import os
 import posixpath
 import re
+import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..escapes import printable
@@ -12,6 +14,9 @@ _ROOT = re.compile(r"[A-Za-z]:|/|[A-Za-z]+://")
 _REMOTE = re.compile(r"//|/\?\?/|[A-Za-z]{2,}://|/(net|network|smb|afs|nfs|cifs)/", re.IGNORECASE)
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|\Z)", re.IGNORECASE)
 _NETWORK_DRIVE = 4
+# A drive, a share with its host, or a climb: all that comes before the folders.
+_BEFORE_FOLDERS = re.compile(r"(?:.*/)?\.\./|(?://[?.]/UNC/|(?:[A-Za-z]{2,}:)?//)[^/]*/[^/]*/|[A-Za-z]:", re.DOTALL)
+_MOST_FOLDERS = 16
 
 
 def with_slashes(path: str) -> str:
@@ -26,6 +31,19 @@ def file_name(path: str) -> str:
     return re.sub(r"\A[A-Za-z]:", "", posixpath.basename(with_slashes(path)))
 
 
+def path_key(path: str) -> str:
+    """Equal for all spellings: Windows ignores letter case, and macOS stores accents apart from their letters."""
+    return unicodedata.normalize("NFC", path and posixpath.normpath(with_slashes(path))).casefold()
+
+
+def tails(path: str) -> list[str]:
+    """The file's name, then that with one folder, with two, and so on."""
+    text = with_slashes(path)
+    start = _BEFORE_FOLDERS.match(text)
+    parts = [part for part in text[start.end() if start else 0 :].split("/") if part not in ("", ".")]
+    return ["/".join(parts[-count:]) for count in range(1, min(len(parts), _MOST_FOLDERS + 1) + 1)]
+
+
 def safe_name(name: str) -> str:
     """A name that is one plain file on any system; empty if nothing is left."""
     name = re.sub(r'[\\/:*?"<>|]', "_", printable(name)).strip(". ")
@@ -33,10 +51,13 @@ def safe_name(name: str) -> str:
     return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
 
 
-def local_path(stored: str, folder: Path | None) -> Path | None:
-    """Where the path leads on this machine. None if it is another system's, or could lead to a network share."""
+def local_path(stored: str, folder: Path | None, named: Iterable[Path] = ()) -> Path | None:
+    """Where the path leads on this machine. None if it is another system's, or could lead to a network share.
+
+    The user has chosen `folder`, from which it starts, and the `named` ones, so those may be on a share.
+    """
     text = with_slashes(stored)
-    if not text or "\0" in text or _REMOTE.match(text):
+    if not text or "\0" in text:
         return None
     if not is_absolute(text):
         if folder is None:
@@ -45,9 +66,18 @@ def local_path(stored: str, folder: Path | None) -> Path | None:
     elif not os.path.isabs(text):
         return None
     path = Path(os.path.normpath(text))
-    # The user has opened the FBX from its own share.
-    is_beside = folder is not None and (path.is_relative_to(folder) or (path.drive and path.drive == folder.drive))
-    return path if is_beside or not (_REMOTE.match(path.as_posix()) or _is_network_drive(path.drive)) else None
+    chosen = (Path(os.path.normpath(one)) for one in (folder, *named) if one)
+    return path if not _is_remote(path) or any(_opens_share(one, path) for one in chosen) else None
+
+
+def _opens_share(folder: Path, path: Path) -> bool:
+    """A folder such as `/` holds every share, and names none."""
+    is_within = path.drive.lower() == folder.drive.lower() if path.drive else path.is_relative_to(folder)
+    return is_within and bool(folder.drive or (folder.name and _is_remote(folder)))
+
+
+def _is_remote(path: Path) -> bool:
+    return bool(_REMOTE.match(path.as_posix())) or _is_network_drive(path.drive)
 
 
 def relative_path(path: Path, folder: Path) -> str:

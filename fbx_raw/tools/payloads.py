@@ -9,6 +9,7 @@ from ..codec.schema import holds_raw_data
 from ..errors import FbxError
 from ..progress import spans
 from ..scene.array_widths import natural_width
+from ..scene.media_files import with_fitting_ending
 from ..scene.objects import name_of, owner_of
 from ..scene.properties import value_start
 from ..scene.stored_paths import file_name, safe_name
@@ -28,11 +29,11 @@ def export_array(node: Node, path: str) -> None:
     width = natural_width(node)
     table = node.values[0].reshape(-1, width)
     if path.lower().endswith(".csv"):
-        files.replace(path, _csv_chunks(table))
+        files.replace(path, _csv_chunks(table), source=node.document.path)
     elif path.lower().endswith(".npy"):
         buffer = io.BytesIO()
         np.save(buffer, table if width > 1 else node.values[0])
-        files.replace(path, [buffer.getvalue()])
+        files.replace(path, [buffer.getvalue()], source=node.document.path)
     else:
         raise FbxError("an array is exported as .npy or .csv, so end the name with one of those", file=path)
 
@@ -52,7 +53,7 @@ def save_bytes(node: Node, path: str) -> None:
     document = node.document
     if document.path and files.identity(path) == files.identity(document.path):
         raise FbxError("this is the FBX file itself; choose another name", file=path)
-    files.replace(path, [bytes_of(node)])
+    files.replace(path, [bytes_of(node)], source=document.path)
 
 
 def replace_bytes(node: Node, path: str) -> list[Change]:
@@ -70,7 +71,7 @@ def suggested_name(node: Node) -> str:
     """A plain file name for the node's bytes or array. Folders in a name from the file are dropped."""
     stored = (node.parent.find("RelativeFilename") or node.parent.find("Filename")) if node.parent else None
     if stored and stored.types == "S" and stored.values[0] and not node.array_shape:
-        name = file_name(stored.values[0])
+        name = with_fitting_ending(file_name(stored.values[0]), node.values[0] if node.types == "R" else b"")
     else:
         owner = owner_of(node)
         name = f"{name_of(owner) if owner else ''} {node.name}.{'npy' if node.array_shape else 'bin'}"

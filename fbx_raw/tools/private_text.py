@@ -1,27 +1,46 @@
 """Finding the paths in a text, and the folders in them that say who made it and where."""
 
+import json
 import re
 import struct
 
 from ..escapes import to_bytes, to_text
-from ..scene.stored_paths import file_name, is_absolute, with_slashes
+from ..scene.stored_paths import is_absolute, with_slashes
 
-_REST = r"""[^"<>|*?;\0\r\n]*"""
-_START = r"""(?<![^\s"'=(,;:<>|*?])"""
-_HOMES = "(?i:Users|home|Documents and Settings)"
-_UNIX_ROOTS = "Users|home|Volumes|mnt|media|net|nfs|srv|tmp|var|opt|usr|private|Library|Applications"
-# A scene's own paths look like Unix ones (`/World/geo/Body`), so those count only by their root or their ending.
-_PATH = re.compile(
-    r"(?P<web>https?://\S*)"
-    rf"|(?:file|smb|afp|nfs):/{_REST}"
-    rf"|(?<![A-Za-z0-9])[A-Za-z]:[\\/]{_REST}"
-    rf"|\\\\[\w.$-]+\\{_REST}|{_START}//[\w.$-]+/{_REST}"
-    rf"|{_START}(?:~|/(?:{_UNIX_ROOTS})|\.\.[\\/]\.\.)[\\/]{_REST}"
-    rf"""|{_START}(?:[^\s"'=(,;:<>|*?]*[\\/])?{_HOMES}[\\/][^\\/"\r\n]{{1,99}}[\\/]{_REST}"""
-    rf"""|{_START}/(?:[^\s"<>|*?;/][^"<>|*?;/\r\n]{{0,99}}/){{1,30}}[^"<>|*?;/\r\n]{{1,99}}\.[A-Za-z]\w{{1,5}}\b"""
+_ENDING = r"\.(?i:png|jpe?g|tga|tiff?|psd|exr|dds|bmp|fbx|obj|max|m[ab]|blend|txt|json)\b"
+# What ends a path although a name could hold it: the next setting, the next path, or an escaped line end or quote.
+_FOLLOWING = r"""[,&\s]\s{0,9}['"]?(?:[\w.-]{1,40}(?:\s?=|:[\s\\/])|~?[\\/])|&\w{2,4};"""
+_NEVER = r'\\/"<>|*?;\0\r\n\t'
+_FOLDER = rf"(?:(?!{_FOLLOWING}|{_ENDING}[\s,')\]])[^{_NEVER}]){{0,255}}[\\/]"
+_LAST = (
+    rf"(?:(?!{_FOLLOWING}|(?<=\w\w)\.(?:\s|\Z))"
+    rf"(?:[^{_NEVER},'()\[\]{{}}]|[(\[{{][^{_NEVER})\]}}]{{0,40}}[)\]}}]|'(?=\w)|,(?=[\w -]{{0,60}}{_ENDING})))*"
 )
-_USER = re.compile(rf"(?:\A|/){_HOMES}/([^/]+)/")
-_PATH_IN_BYTES = re.compile(rb"/Users/|/home/|:\\[A-Za-z][\w ]{3,}\\")
+_START = r"""(?<![^\s"'=(\[{,;:<>|*?])"""
+_SLASH = r"[\\/]{1,8}"  # escaping doubles a backslash, and can put one before a slash
+_HOMES = "(?i:Users|home|Documents and Settings)"
+# Scenes from USD and Katana have a `/root` too.
+_UNIX_ROOTS = (
+    "Users|home|Volumes|mnt|media|run|net|nfs|srv|tmp|var|opt|usr|private|Library|Applications|cygdrive"
+    r"|root(?!/(?:world|_?materials)\b)"
+)
+_PATH_STARTS = (
+    r"(?:file|smb|afp|nfs):\\?/",
+    r"(?<![A-Za-z0-9])[A-Za-z]:[\\/]",
+    rf"\\{{2,8}}(?:[?.]|[\w.$-]+)\\|{_START}(?:\\?/){{2}}(?:\?|[\w.$-]+)\\?/",
+    rf"{_START}(?:~|\\?/(?:{_UNIX_ROOTS})|\.\.{_SLASH}\.\.)[\\/]",
+    rf"""{_START}(?:[^\s"'=(\[{{,;:<>|*?]*[\\/])?{_HOMES}{_SLASH}(?=[^\\/"\r\n]{{1,99}}[\\/])""",
+    # A scene's own paths look like Unix ones (`/World/geo/Body`), so those count only by their root or their ending.
+    rf"""{_START}\\?/(?=(?:[^\s"<>|*?;/][^"<>|*?;/\r\n]{{0,99}}/){{1,30}}[^"<>|*?;/\r\n]{{1,99}}\.[A-Za-z]\w{{1,5}}\b)""",
+)
+_PATH = re.compile(rf"(?P<web>https?:\\?/\\?/[^\s\"]*)|(?:{'|'.join(_PATH_STARTS)})(?:{_FOLDER})*(?P<last>{_LAST})")
+_USER = re.compile(rf"(?:(?:\A|/){_HOMES}|\A(?:(?:\.\./)*\.\.)?/(?:root|media|run/media))/+([^/]+)(?=/)")
+_BEFORE_IN_A_SENTENCE = re.compile(r"[\w:,] ")
+_REST_OF_A_SENTENCE = re.compile(r" [a-z].*")
+_QUOTED = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*"?)', re.DOTALL)
+_ONLY_IN_JSON = re.compile(r'\\(?:".|/|u[0-9A-Fa-f]{4})')
+_MOST_ESCAPINGS = 3
+_PATH_IN_BYTES = re.compile(rb"/(?:Users|home|root)\\?/|:\\\\?[A-Za-z][\w ]{3,}\\")
 _STORED_STRING = re.compile(rb"S(?=(..\0\0))", re.DOTALL)
 # Folders that a texture's path may climb out of the FBX's folder to reach.
 _ASSET_FOLDER = re.compile(
@@ -29,9 +48,33 @@ _ASSET_FOLDER = re.compile(
 )
 
 
-def without_paths(text: str) -> str:
+def without_paths(text: str, escapings: int = 0) -> str:
     """Each path gives way to its file's name, and a folder's to nothing."""
+    pieces = _QUOTED.split(text) if "\\" in text and escapings < _MOST_ESCAPINGS else [text]
+    done, plain = [], list[str]()
+    for number, piece in enumerate(pieces):
+        clean = _json_without_paths(piece, escapings + 1) if number % 2 else None
+        # `"C:\new"` is JSON by chance, so a string is taken for that alone only if it has a surer sign.
+        if clean is not None and (clean != piece or _ONLY_IN_JSON.search(piece)):
+            done += [_without_plain_paths("".join(plain)), clean]
+            plain = []
+        else:
+            plain.append(piece)
+    return "".join(done) + _without_plain_paths("".join(plain))
+
+
+def _without_plain_paths(text: str) -> str:
     return _PATH.sub(_only_file_name, text) if has_slash(text) else text
+
+
+def _json_without_paths(quoted: str, escapings: int) -> str | None:
+    """Only once it is decoded can a path's backslashes be told from those of the text around it."""
+    try:
+        text = json.loads(quoted)
+    except ValueError:
+        return None
+    clean = without_paths(text, escapings)
+    return quoted if clean == text else json.dumps(clean, ensure_ascii=quoted.isascii())
 
 
 def has_slash(text: str) -> bool:
@@ -72,7 +115,11 @@ def is_impersonal(relative: str, users: set[str], project: set[str]) -> bool:
 
 
 def _only_file_name(match: re.Match[str]) -> str:
-    name = file_name(match[0])
     if match["web"]:
         return match[0]
-    return name if "." in name and name.lower() not in user_names(match[0] + "/") else ""
+    name, start = match["last"], match.start()
+    if "." in name and name.lower() not in user_names(match[0] + "/"):
+        return name
+    is_in_sentence = _BEFORE_IN_A_SENTENCE.fullmatch(match.string[max(start - 2, 0) : start])
+    rest = _REST_OF_A_SENTENCE.search(name) if is_in_sentence else None
+    return rest[0] if rest else name[len(name.rstrip()) :]

@@ -1,26 +1,26 @@
 """Removing what says who made a file, where and when."""
 
-import posixpath
-from collections import Counter
 from pathlib import Path
 
 from ..codec.schema import holds_object_name
 from ..codec.stamps import USUAL_CREATION_TIME, file_id
 from ..errors import require
 from ..progress import tracked
-from ..scene.media import Medium, media_of
+from ..scene.media import media_of
 from ..scene.media_files import without_metadata
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, full_names, name_of, name_position, with_name, without_class
 from ..scene.properties import value_start
 from ..scene.stored_paths import relative_path, with_slashes
-from ..tree.document import Document
+from ..tree.document import Document, PathLike
 from ..tree.extent import holds_array, marked_nodes
 from ..tree.journal import Changes
 from ..tree.node import Node
 from .private_text import blob_without_paths, has_slash, holds_paths, is_impersonal, user_names, without_paths
 from .renaming import rename_objects
-from .textures import set_distinct_paths
+from .texture_files import Image, images_of
+from .texture_paths import distinct_paths, leads_to, renaming_notes, set_image_path
+from .textures import saved_at
 
 _STAMP = {"Year": 1970, "Month": 1, "Day": 1, "Hour": 10, "Minute": 0, "Second": 0, "Millisecond": 0}
 _DATE = "01/01/1970 00:00:00.000"
@@ -31,32 +31,38 @@ _SOURCES = ("Original|ApplicationActiveProject", "Original|ApplicationNativeFile
 _OWN_PATHS = ("DocumentUrl", "SrcDocumentUrl", "Original|FileName", *_SOURCES)
 
 
-def scrub(document: Document) -> Changes:
-    """Textures keep a relative path if it is harmless, and otherwise their file's name."""
+def scrub(document: Document, *, destination: PathLike | None = None) -> Changes:
+    """Textures keep a relative path if it is harmless, and otherwise their file's name.
+
+    `destination` is where the FBX will be saved, if that is elsewhere.
+    """
     require(document, Document, "the document")
-    network = Network(document)
+    network, fbx = Network(document), saved_at(document, destination)
     media = media_of(network)
-    files = [medium.file_on_disk(document.path) for medium in media]
-    found = [medium for medium, file in zip(media, files, strict=True) if file and not medium.content]
+    paths = _harmless_paths(document, images_of(media, fbx), fbx)
     with document.edit("Scrub", ("scrub", {})) as changes:
-        _scrub_media(document, media, files)
+        for image, path in paths.items():
+            set_image_path(image, path)
         _scrub_names(network)
         done = {node for medium in media for relative in (False, True) for node in medium.path_nodes(relative)}
         for node in tracked(_suspects(document)):
             if node not in done and not holds_array(node):
                 _scrub_node(node)
         document.drop_comments()
-    notes = [
-        f"{medium.file_name} lay in a folder whose name had to go; put it beside the FBX"
-        for medium in found
-        if not medium.file_on_disk(document.path)
+    notes = renaming_notes(paths) + [
+        f"{image.name} lay in a folder whose name had to go; put it beside the FBX"
+        + ("" if path == image.name else f", as {path}")
+        for image, path in paths.items()
+        if image.file and not (leads_to(path, fbx, image) or leads_to(path, document.path, image))
     ]
     notes += [
         f"the file embedded in {name_of(medium.objects[0])} has paths inside it, which stay"
         for medium in media
         if medium.content and medium.content.types == "R" and holds_paths(medium.content.values[0])
     ]
-    return Changes(changes, notes + ["any backup or earlier copy still holds the old data"] * bool(changes))
+    if changes:
+        notes.append("any backup or earlier copy still holds the old data")
+    return Changes(changes, notes)
 
 
 def _suspects(document: Document) -> list[Node]:
@@ -67,26 +73,30 @@ def _suspects(document: Document) -> list[Node]:
     return list(dict.fromkeys(nodes))
 
 
-def _scrub_media(document: Document, media: list[Medium], files: list[Path | None]) -> None:
+def _harmless_paths(document: Document, images: list[Image], fbx: Path | None) -> dict[Image, str]:
     own_paths = [
         (node.values[0], with_slashes(node.values[-1]))
         for holder in ("*/SceneInfo", "SceneInfo")
         for node in document.find_all(f"{holder}/*/*")
         if value_start(node) and node.values[0] in _OWN_PATHS and node.types[-1] == "S"
     ]
-    users = set[str]().union(*(user_names(path) for _, path in own_paths), *(user_names(one.path) for one in media))
+    full_paths = [path for _, path in own_paths] + [medium.path for image in images for medium in image.media]
+    users = {user for path in full_paths for user in user_names(path)}
     project = {folder for name, path in own_paths if name in _SOURCES for folder in path.lower().split("/")[:-1]}
-    namesakes = Counter(name for name, _ in {(medium.file_name.lower(), medium.key) for medium in media})
-    paths = []
-    for medium, file in zip(media, files, strict=True):
-        stored = medium.relative_path or medium.path
-        candidates = [stored, relative_path(file, document.path.parent) if file and document.path else ""]
-        # One folder tells `wood/color.png` from `metal/color.png`.
-        folder = posixpath.basename(posixpath.dirname(with_slashes(medium.path or stored)))
-        if namesakes[medium.file_name.lower()] > 1 and folder.lower() not in project:
-            candidates.append(posixpath.join(folder, medium.file_name))
-        paths.append(next((path for path in candidates if is_impersonal(path, users, project)), medium.file_name))
-    set_distinct_paths(media, paths)
+
+    def is_harmless(path: str) -> bool:
+        return is_impersonal(path, users, project)
+
+    def wanted(image: Image) -> str | None:
+        stored = [medium.relative_path or medium.path for medium in image.media]
+        ways = [relative_path(image.file, start.parent) for start in (fbx, document.path) if start and image.file]
+        harmless = list(filter(is_harmless, stored + ways))
+        return min(harmless, key=lambda path: not leads_to(path, fbx, image), default=None)
+
+    def is_harmless_tail(path: str) -> bool:
+        return is_harmless(path) and project.isdisjoint(path.lower().split("/")[:-1])
+
+    return distinct_paths({image: wanted(image) for image in images}, fbx, is_harmless_tail)
 
 
 def _scrub_names(network: Network) -> None:

@@ -2,71 +2,152 @@
 
 import itertools
 import os
-import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import FbxError
 from ..progress import checkpoint
-from ..scene.media import Medium
-from ..scene.media_files import has_media_ending, is_media
-from ..scene.stored_paths import safe_name, with_slashes
+from ..scene.known_places import known_places
+from ..scene.media import Medium, embedded_by_key, file_at
+from ..scene.media_files import has_media_ending, is_media, with_fitting_ending
+from ..scene.stored_paths import is_absolute, path_key, safe_name, tails
 from ..tree import files
+from ..tree.document import Document
 
 
-def files_by_name(folder: Path) -> dict[str, list[Path]]:
-    if not os.path.isdir(folder):
-        raise FbxError("this is not a folder", file=os.fspath(folder))
-    found: dict[str, list[Path]] = {}
-    for parent, _, names in os.walk(folder.absolute()):
-        checkpoint()
-        for name in names:
-            found.setdefault(name_key(name), []).append(Path(parent, name))
-    return found
+class Image:
+    """The media that mean one file, as they were when this was made."""
+
+    def __init__(self, first: Medium, file: Path | None, is_embedded: bool) -> None:
+        self.media: list[Medium] = []
+        self.file, self.is_embedded = file, is_embedded
+        self.name, self.origin = first.file_name, first.path or first.relative_path
 
 
-def name_key(name: str) -> str:
-    """Windows ignores letter case, and macOS stores accents apart from their letters."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def best_match(medium: Medium, candidates: list[Path]) -> Path | None:
-    """The one whose folders agree furthest with the stored path. None if that leaves different files."""
-    stored = name_key(with_slashes(medium.path or medium.relative_path)).split("/")[::-1]
-    scores = {
-        path: sum(itertools.takewhile(bool, map(str.__eq__, stored, map(name_key, path.parts[::-1]))))
-        for path in sorted(candidates)
+def images_of(media: list[Medium], destination: Path | None) -> list[Image]:
+    """A file that is found by its name alone is taken only if no other image has that name."""
+    embedded = embedded_by_key(media)
+    # One scene often holds the full paths of several machines.
+    relatives = {
+        path_key(medium.path): path_key(medium.relative_path)
+        for medium in media
+        if medium.path and "/" in path_key(medium.relative_path) and not is_absolute(medium.relative_path)
     }
-    best = max(scores.values())
-    first, *others = (path for path, score in scores.items() if score == best)
-    data = files.read(first) if others else b""
-    return first if all(files.holds(other, [data]) for other in others) else None
+    images: dict[tuple[bool, object], Image] = {}
+    for medium in media:
+        is_embedded, stored = medium.key in embedded, path_key(medium.path or medium.relative_path)
+        file = None if is_embedded else _file_by_path(medium, destination)
+        key = is_embedded, medium.key if is_embedded else file or relatives.get(stored, stored)
+        images.setdefault(key, Image(medium, file, is_embedded)).media.append(medium)
+    names = Counter(path_key(image.name) for image in images.values())
+    for image in images.values():
+        if not (image.file or image.is_embedded) and names[path_key(image.name)] == 1:
+            first = image.media[0]
+            image.file = first.file_on_disk(destination) or first.file_on_disk(first.document.path)
+    return list(images.values())
 
 
-def read_medium(path: Path) -> bytes | None:
+def _file_by_path(medium: Medium, destination: Path | None) -> Path | None:
+    document, paths = medium.document, (medium.relative_path, medium.path)
+    old = file_at(document, paths, document.path)
+    new = old if destination == document.path else file_at(document, paths, destination)
+    is_repointed = medium.objects[0] in known_places(document).repointed
+    return new if new and (is_repointed or not old or is_same_file(document, old, new)) else old
+
+
+def is_same_file(document: Document, first: Path, second: Path) -> bool:
+    """Or a copy."""
+    if first == second:
+        return True
+    planned = known_places(document).planned
+    sizes = {len(planned[path]) if path in planned else os.path.getsize(path) for path in (first, second)}
+    return len(sizes) == 1 and _read(document, first) == _read(document, second)
+
+
+def read_medium(document: Document, path: Path) -> bytes | None:
     """None unless both its name and its first bytes are those of an image or a video."""
-    data = files.read(path) if has_media_ending(os.path.realpath(path)) else b""
+    data = _read(document, path) if has_media_ending(os.path.realpath(path)) else b""
     return data if is_media(data) else None
 
 
+def _read(document: Document, path: Path) -> bytes:
+    planned = known_places(document).planned
+    return planned[path] if path in planned else files.read(path)
+
+
+class Search:
+    """Each file under a folder goes to the image whose stored folders agree furthest with its own."""
+
+    def __init__(self, document: Document, folder: Path, images: list[Image]) -> None:
+        if not os.path.isdir(folder):
+            raise FbxError("this is not a folder", file=os.fspath(folder))
+        self._document = document
+        owners = defaultdict(list)
+        for image in images:
+            for key in set(map(path_key, [image.name, *tails(image.file.as_posix() if image.file else image.origin)])):
+                owners[key].append(image)
+        self._by_name: dict[str, list[Path]] = defaultdict(list)
+        self._matches: dict[Image, dict[Path, int]] = defaultdict(dict)
+        planned = (path for path in known_places(document).planned if path.is_relative_to(folder))
+        for path in sorted({*_files_under(folder, set(owners)), *planned}):
+            self._by_name[path_key(path.name)].append(path)
+            longest = max((key for key in map(path_key, tails(path.as_posix())) if key in owners), key=len, default="")
+            if len(owners.get(longest, ())) == 1:
+                self._matches[owners[longest][0]][path] = len(longest)
+
+    def file_for(self, image: Image) -> Path | None:
+        """None if that leaves different files."""
+        if known := image.file:
+            named = sorted(self._by_name[path_key(image.name)], key=lambda path: path != known)
+            return next((path for path in named if is_same_file(self._document, path, known)), None)
+        best = self._best(image)
+        return best[0] if best and all(is_same_file(self._document, best[0], other) for other in best) else None
+
+    def why_not(self, image: Image) -> str:
+        if not (named := self._by_name[path_key(image.name)]):
+            return "not found"
+        if image.file or not self._best(image):
+            return "what has that name there may be another image"
+        return f"{len(named)} different files have that name"
+
+    def _best(self, image: Image) -> list[Path]:
+        longest = max(self._matches[image].values(), default=0)
+        return [path for path, length in self._matches[image].items() if length == longest]
+
+
+def _files_under(folder: Path, wanted: set[str]) -> Iterator[Path]:
+    for parent, _, names in os.walk(folder):
+        checkpoint()
+        yield from (Path(parent, name) for name in names if path_key(name) in wanted)
+
+
 class Extraction:
-    def __init__(self, folder: Path, dry_run: bool) -> None:
-        self._folder, self._dry_run = folder, dry_run
+    def __init__(self, document: Document, folder: Path, dry_run: bool) -> None:
+        self._source, self._folder, self._dry_run = document.path, folder, dry_run
+        self._planned = known_places(document).planned
         self._paths: dict[tuple[str, bytes], Path] = {}
+        self._used: set[str] = set()
         self._numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)
 
     def write(self, stored_name: str, data: bytes) -> Path:
-        """Under its own name, or a numbered one if another file has that."""
-        name = safe_name(stored_name) or "embedded.bin"
-        stem, ending = os.path.splitext(name)
-        while (name, data) not in self._paths:
-            number = next(self._numbers[name])
-            path = self._folder / f"{stem}{f'.{number}' * bool(number)}{ending}"
-            if os.path.lexists(path):
-                is_ours = not path.is_symlink() and files.holds(path, [data])
-            else:
-                is_ours = self._dry_run or files.create(path, data)
-            if is_ours:
-                self._paths[name, data] = path
-        return self._paths[name, data]
+        """Under its own name, or a numbered one if another file has that, in any letter case."""
+        name = with_fitting_ending(safe_name(stored_name), data) or "embedded.bin"
+        (stem, ending), key = os.path.splitext(name), path_key(name)
+        while (key, data) not in self._paths:
+            number = next(self._numbers[key])
+            path = self._folder / (f"{stem}.{number}{ending}" if number else name)
+            if path_key(path.name) not in self._used and self._take(path, data):
+                self._paths[key, data] = path
+                self._used.add(path_key(path.name))
+        return self._paths[key, data]
+
+    def _take(self, path: Path, data: bytes) -> bool:
+        if os.path.lexists(path):
+            return not path.is_symlink() and files.holds(path, [data])
+        nearest = next((folder for folder in path.parents if os.path.lexists(folder)), self._folder)
+        if not os.path.isdir(nearest):
+            raise FbxError("this is not a folder", file=os.fspath(nearest))
+        if self._dry_run:
+            return self._planned.setdefault(path, data) == data
+        return files.create(path, data, source=self._source)

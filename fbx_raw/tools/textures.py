@@ -3,23 +3,26 @@
 import itertools
 import os
 import posixpath
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..caching import cached_property
 from ..errors import FbxError, require
+from ..scene.known_places import known_places
 from ..scene.media import Medium, embedded_by_key, media_of, slots_of
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, identity_of, name_of
+from ..scene.properties import properties_of
 from ..scene.stored_paths import is_absolute, local_path, relative_path, with_slashes
 from ..tree.document import Document, PathLike
 from ..tree.journal import Changes
 from ..tree.node import Node
-from .definitions import count_objects
+from .definitions import count_objects, define_all, undefined_objects
 from .deleting import set_content
-from .texture_files import Extraction, best_match, files_by_name, name_key, read_medium
+from .properties import append_property
+from .texture_files import Extraction, Image, Search, images_of, read_medium
+from .texture_paths import distinct_paths, leads_to, renaming_notes, set_image_path, set_paths
 
 
 class Texture(NamedTuple):
@@ -49,14 +52,18 @@ def textures(
     `destination` is where the FBX will be saved, if that is elsewhere. `dry_run` writes no file.
     """
     require(document, Document, "the document")
+    fbx = saved_at(document, destination)
+    if not dry_run:
+        known_places(document).planned.clear()
     if not (replace or search or extract or unembed or embed or relative):
-        return textures_in(Network(document))
+        return textures_in(Network(document), fbx)
     check_textures(replace=replace, embed=embed, unembed=unembed)
-    work = _Work(document, Path(destination).absolute() if destination else document.path)
+    work = _Work(document, fbx)
+    search, extract = (folder and work.chosen(folder) for folder in (search, extract))
     options = {
         "replace": replace,
-        "search": search and os.path.abspath(search),
-        "extract": extract and os.path.abspath(extract),
+        "search": search and os.fspath(search),
+        "extract": extract and os.fspath(extract),
         "unembed": unembed,
         "embed": embed,
         "relative": relative,
@@ -67,7 +74,7 @@ def textures(
         if search:
             work.search(Path(search))
         if extract or unembed:
-            work.extract(Path(extract).absolute() if extract else work.fbx.with_suffix(".fbm"), unembed, dry_run)
+            work.extract(Path(extract) if extract else work.fbx.with_suffix(".fbm"), unembed, dry_run)
         if embed:
             work.embed()
         if relative:
@@ -86,36 +93,21 @@ def check_textures(
         raise FbxError("embed and unembed undo each other; give one")
 
 
-def set_paths(medium: Medium, full: str, relative: str) -> None:
-    """In every place that has one. An empty one stays so in a property, and in a texture that is a shader."""
-    places = [(node, path) for kind, path in enumerate((full, relative)) for node in medium.path_nodes(bool(kind))]
-    is_file = medium.holder or any(node.types == "S" and node.values[0] for node, _ in places)
-    for node, path in places:
-        if node.values[-1] or (node.types == "S" and is_file):
-            node.values[-1] = path
+def saved_at(document: Document, destination: PathLike | None) -> Path | None:
+    """The file from which the document's paths will start."""
+    if not destination:
+        return document.path
+    fbx = Path(os.path.abspath(destination))
+    known_places(document).named.add(fbx.parent)
+    return fbx
 
 
-def set_distinct_paths(media: list[Medium], paths: list[str]) -> None:
-    """Importers know an embedded file by its path, so one that would get another's is numbered."""
-    embedded, keys = embedded_by_key(media), [medium.key for medium in media]
-    taken = {with_slashes(path).lower() for path, key in zip(paths, keys, strict=True) if key not in embedded}
-    numbers, given = Counter[str](), dict[object, str]()
-    for medium, key, path in zip(media, keys, paths, strict=True):
-        if key in embedded and key not in given:
-            stem, ending = posixpath.splitext(path)
-            while with_slashes(path).lower() in taken:
-                numbers[stem] += 1
-                path = f"{stem}.{numbers[stem]}{ending}"
-            given[key] = path
-            taken.add(with_slashes(path).lower())
-        set_paths(medium, given.get(key, path), given.get(key, path))
-
-
-def textures_in(network: Network) -> list[Texture]:
+def textures_in(network: Network, destination: Path | None = None) -> list[Texture]:
     document, media = network.document, media_of(network)
     embedded, listed = embedded_by_key(media), []
     for medium in media:
-        file = None if medium.key in embedded else medium.file_on_disk(document.path)
+        file = None if medium.key in embedded else medium.file_on_disk(destination or document.path)
+        file = None if file in known_places(document).planned else file
         for node in medium.textures or medium.objects:
             status: Literal["embedded", "found", "missing"] = (
                 "embedded" if medium.key in embedded else "found" if file else "missing"
@@ -132,12 +124,19 @@ class _Work:
         self._document, self._destination = document, destination
         self._network = Network(document)
         self._media = media_of(self._network)
+        self._known = known_places(document)
+        self._searched: set[Node] = set()
 
     @property
     def fbx(self) -> Path:
         if self._destination is None:
             raise FbxError("this document was made from bytes, so there is no folder for paths to start from")
         return self._destination
+
+    def chosen(self, folder: PathLike) -> Path:
+        path = Path(os.path.abspath(folder))
+        self._known.named.add(path)
+        return path
 
     def replace(self, old: str, new: str) -> None:
         """Either kind of slash and any letter case match, but only whole folder names."""
@@ -151,69 +150,117 @@ class _Work:
             rest = with_slashes(rest).lstrip("/").replace("/", slash)
             return new.rstrip("/\\") + slash + rest if new and rest else new + rest
 
+        if os.path.isabs(new):
+            self._known.named.add(Path(with_slashes(new)))
         for medium in self._media:
             full, relative = replaced(medium.path), replaced(medium.relative_path)
             if full is not None or relative is not None:
-                place = local_path(full or relative or "", folder)
+                place = local_path(full or relative or "", folder, self._known.named)
                 if relative is None:
                     relative = relative_path(place, folder) if place and folder else medium.relative_path
-                set_paths(
-                    medium, full or (place.as_posix() if place and is_absolute(medium.path) else relative), relative
-                )
+                set_paths(medium, full or relative, relative)
 
     def search(self, folder: Path) -> None:
-        on_disk, embedded = files_by_name(folder), embedded_by_key(self._media)
-        for medium in self._media:
-            if medium.key not in embedded and not medium.file_on_disk(self._document.path):
-                candidates = on_disk.get(name_key(medium.file_name), [])
-                if found := (best_match(medium, candidates) if candidates else None):
-                    self._point_at(medium, found)
-                else:
-                    why = f"{len(candidates)} different files have that name" if candidates else "not found"
-                    self.notes.append(f"{medium.file_name} is still missing: {why}")
+        images = self._images()
+        search = Search(self._document, folder, images)
+        for image in images:
+            if image.is_embedded or all(self._shows(medium, image) for medium in image.media):
+                continue
+            if found := search.file_for(image):
+                relative = self._path_to(found)
+                for medium in image.media:
+                    set_paths(medium, found.as_posix() if is_absolute(medium.path) else relative, relative)
+                    self._searched.update(medium.objects)
+            else:
+                self.notes.append(f"{image.name} is still missing: {search.why_not(image)}")
 
     def extract(self, folder: Path, unembed: bool, dry_run: bool) -> None:
-        embedded, extraction = embedded_by_key(self._media), Extraction(folder, dry_run)
+        embedded, extraction = embedded_by_key(self._media), Extraction(self._document, folder, dry_run)
         contents = [(medium, medium.content or embedded.get(medium.key)) for medium in self._media]
         held = [(medium, content.values[0]) for medium, content in contents if content and content.types == "R"]
         paths = [extraction.write(medium.file_name, data) for medium, data in held]
         self.notes += [f"{'would extract' if dry_run else 'extracted'} {path}" for path in dict.fromkeys(paths)]
         for (medium, _), path in zip(held, paths, strict=True) if unembed else ():
-            self._point_at(medium, path)
+            relative = self._path_to(path)
+            set_paths(medium, relative, relative)
+            self._known.repointed.update(medium.objects)
             for content in medium.holder.find_all("Content") if medium.holder else ():
                 content.remove()
 
     def embed(self) -> None:
-        done = set(embedded_by_key(self._media))
-        for medium in self._media:
-            file = None if medium.key in done else self._on_disk(medium)
-            if file and (data := read_medium(file)):
-                set_content(medium.holder or self._add_video(medium), data)
-                done.add(medium.key)
-                self.notes.append(f"embedded {file}")
-            elif medium.key not in done:
-                self.notes.append(
-                    f"{file or medium.file_name} was not embedded: it is {'no image or video' if file else 'missing'}"
-                )
+        for image in self._images():
+            if image.file and (data := read_medium(self._document, image.file)):
+                for medium in {medium.key: medium for medium in reversed(image.media)}.values():
+                    set_content(medium.holder or self._add_video(medium), data)
+                self.notes.append(f"embedded {image.file}")
+            elif not image.is_embedded:
+                self.notes.append(f"{image.file or image.name} was not embedded: {self._why_not_embedded(image)}")
+        self._media = media_of(Network(self._document))
+        if self._searched:  # the way to where they were found is of no more use, and names this machine's folders
+            for image, path in self._relative_paths().items():
+                if image.is_embedded and image.media[0].objects[-1] in self._searched:
+                    set_image_path(image, path)
+        self._show_to_the_sdk([medium for image in self._images() if image.is_embedded for medium in image.media])
 
     def make_relative(self) -> None:
-        folder, home = self.fbx.parent, self._document.path and self._document.path.parent
-        paths = []
-        for medium in self._media:
-            stored = medium.relative_path
-            place = (
-                self._on_disk(medium)
-                or (None if is_absolute(stored) else local_path(stored, home))
-                or local_path(medium.path, home)
-            )
-            paths.append(posixpath.normpath(relative_path(place, folder)) if place else medium.file_name)
-        set_distinct_paths(self._media, paths)
+        paths = self._relative_paths()
+        for image, path in paths.items():
+            set_image_path(image, path)
+        self.notes += renaming_notes(paths)
 
-    def _on_disk(self, medium: Medium) -> Path | None:
-        return medium.file_on_disk(self._document.path) or medium.file_on_disk(self._destination)
+    def _images(self) -> list[Image]:
+        return images_of(self._media, self._destination)
 
-    def _point_at(self, medium: Medium, file: Path) -> None:
-        set_paths(medium, file.as_posix(), relative_path(file, self.fbx.parent))
+    def _shows(self, medium: Medium, image: Image) -> bool:
+        return any(leads_to(path, self._destination, image) for path in (medium.relative_path, medium.path))
+
+    def _why_not_embedded(self, image: Image) -> str:
+        if image.file:
+            return "it is no image or video"
+        is_ambiguous = any(image.media[0].file_on_disk(fbx) for fbx in (self._document.path, self._destination))
+        return "the file of that name may be another texture's" if is_ambiguous else "it is missing"
+
+    def _relative_paths(self) -> dict[Image, str]:
+        return distinct_paths({image: self._wanted_relative(image) for image in self._images()}, self.fbx)
+
+    def _wanted_relative(self, image: Image) -> str | None:
+        """It names no folder of this machine that the file did not name, unless that is the way to a file in use."""
+        medium, folder = image.media[0], self.fbx.parent
+        stored = next((path for path in (medium.relative_path, medium.path) if path and not is_absolute(path)), None)
+        stored = stored and posixpath.normpath(with_slashes(stored))
+        if image.file:
+            path = relative_path(image.file, folder)
+            if not is_absolute(path):
+                return path
+            self.notes.append(f"no relative path leads to {image.file}, which is on another drive")
+            return path if is_absolute(image.origin) else stored
+        if not stored and (place := local_path(image.origin, folder, self._known.named)):
+            stored = relative_path(place, folder)
+        is_detour = image.is_embedded and medium.objects[-1] in self._searched and str(stored).startswith("../")
+        return None if not stored or is_absolute(stored) or is_detour else stored
+
+    def _path_to(self, file: Path) -> str:
+        path = relative_path(file, self.fbx.parent)
+        if is_absolute(path):
+            self.notes.append(f"{file} is on another drive, so only its full path leads to it")
+        return path
+
+    def _show_to_the_sdk(self, media: list[Medium]) -> None:
+        """It extracts a file only from a video that has a `Path`, and reads only the kinds that are defined."""
+        for medium in media:
+            holder = medium.holder or (self._add_video(medium) if medium.file_name else None)
+            if holder and medium.file_name:
+                self._state_path(holder, medium.path or medium.relative_path)
+        if media and undefined_objects(self._document).keys() & {"Video", "Texture"}:
+            define_all(self._document)
+
+    def _state_path(self, video: Node, path: str) -> None:
+        stated = properties_of(video).get("Path", [])
+        for node in stated:
+            if node.types[-1] == "S" and not node.values[-1]:
+                node.values[-1] = path
+        if not stated:
+            append_property(video, ["Path", "KString", "XRefUrl", ""], [path])
 
     @cached_property
     def _identities_in_use(self) -> set[Identity]:
@@ -231,9 +278,13 @@ class _Work:
         self._identities_in_use.add(identity)
         assert texture.parent
         video = texture.parent.add("Video", [identity, *[f"Video::{name_of(texture)}"] * has_ids, "Clip"])
-        for name, value in ("Type", "Clip"), ("Filename", medium.path), ("RelativeFilename", medium.relative_path):
-            video.add(name, [value])
+        full, relative = medium.path or medium.relative_path, medium.relative_path or medium.path
+        video.add("Type", ["Clip"])
+        self._state_path(video, full)
+        video.add("Filename", [full])
+        video.add("RelativeFilename", [relative])
         connections = document.find("Connections") or document.add("Connections")
         connections.add("C" if has_ids else "Connect", ["OO", identity, identity_of(texture)])
-        count_objects(document, [video], 1)
+        if document.find("Definitions/ObjectType[Video]"):
+            count_objects(document, [video], 1)
         return video
