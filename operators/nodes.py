@@ -86,14 +86,7 @@ class FBXRAW_OT_delete_node(NodeOperator):
     bl_label = "Delete Node"
 
     def command(self) -> Command:
-        node = self.node
-
-        def work() -> "list[lazy.Change]":
-            with node.document.edit("Remove") as changes:
-                lazy.delete(node.document, [node])
-            return changes
-
-        return self.edit(work)
+        return self.edit(partial(lazy.delete_node, self.node))
 
 
 class FBXRAW_OT_copy(NodeOperator):

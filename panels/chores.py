@@ -63,7 +63,8 @@ class FBXRAW_PT_takes(FilePanel):
             button(row, "takes", "", "GREASEPENCIL", asks="rename", rename=name, rename_to=name)
             button(enabled_if(row, len(found) > 1), "takes", "", "SOLO_ON", keep=name)
             button(row, "takes", "", "TRASH", drop=name)
-            hint(column, lazy.take_length(take))
+            for fact in lazy.take_facts(take):
+                hint(column, fact)
         page_row(layout, "takes")
         if len(found) == 1:
             button(layout, "takes", "Name It After the File", rename="*", rename_to="{file}")

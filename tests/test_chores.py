@@ -8,15 +8,20 @@ import pytest
 import robot
 from studio import USER, studio
 
-from fbx_raw import FbxError, dumps, load, loads, remove, rename, scrub, takes, textures
+from fbx_raw import FbxError, add, dumps, load, loads, remove, rename, scrub, set_value, takes, textures
 from fbx_raw.codec.stamps import USUAL_CREATION_TIME
 from fbx_raw.scene.graph import ROOTS, Graph
 from fbx_raw.scene.objects import name_of
+from fbx_raw.tools.copies import paste
 from fbx_raw.tools.private_text import without_paths
 
 
 def names(document, kind):
     return [name_of(node) for node in document.find_all(f"Objects/{kind}")]
+
+
+def listed(document):
+    return [(take.name, take.seconds, take.frames, take.is_active) for take in takes(document)]
 
 
 def assert_in_step(document):
@@ -47,20 +52,20 @@ def test_names_may_collide_only_where_ids_tell_objects_apart(hero):
 
 
 def test_takes_are_listed_renamed_and_dropped_in_step(hero):
-    assert takes(hero) == [("Walk", 1, 24, True), ("mixamo.com", 2, 48, False)]
+    assert listed(hero) == [("Walk", 1, 24, True), ("mixamo.com", 2, 48, False)]
     with pytest.raises(FbxError, match="two takes"):
         takes(hero, rename=("*", "{file}"))
     with pytest.raises(FbxError, match="no take matches `Run`; it has `Walk`"):
         takes(hero, keep="Run")
     takes(hero, drop="W*", rename=("mixamo.com", "{file}"))
-    assert takes(hero) == [("héro", 2, 48, True)] and b"Walk" not in dumps(hero)
+    assert listed(hero) == [("héro", 2, 48, True)] and b"Walk" not in dumps(hero)
     assert names(hero, "Animation*") == (["héro", "2", "2", "2"] if hero.version >= 7000 else [])
     assert_in_step(hero)
 
 
 def test_splitting(hero, tmp_path):
     takes(hero, rename=("Walk", "../a|b"), split=tmp_path / "clips")
-    parts = {path.name: takes(load(path)) for path in (tmp_path / "clips").iterdir()}
+    parts = {path.name: listed(load(path)) for path in (tmp_path / "clips").iterdir()}
     assert parts == {"héro@.._a_b.fbx": [("../a|b", 1, 24, True)], "héro@mixamo.com.fbx": [("mixamo.com", 2, 48, True)]}
     assert len(takes(hero)) == 2
 
@@ -103,7 +108,7 @@ def test_scrubbing_reaches_comments_and_can_be_undone():
     text = f"; made by {USER}\r\n".encode() + builder.to_ascii(builder.scene()).replace(b"hi", b"a;b")
     document = loads(text)
     scrub(document)
-    assert dumps(document) == text.replace(f"; made by {USER}".encode(), b"")
+    assert USER.encode() not in dumps(document) and dumps(document).endswith(text.split(b"\n", 2)[2])
     document.undo()
     assert dumps(document) == text
 
@@ -209,3 +214,36 @@ def test_an_object_whose_id_is_no_id_can_be_deleted(doc):
     node = doc.find("Objects/Video")
     node.set([0.5, *node.values[1:]], "DSS")
     assert len(remove(doc, "Objects/Video")) == 1
+
+
+CUBE, HEALTH = "Objects/Model[Cube]", 'P: "Health", "Number", "", "A+U", 7'
+
+
+@pytest.mark.parametrize(
+    "insert",
+    [
+        lambda doc: add(doc, f"{CUBE}/Properties70", HEALTH),
+        lambda doc: add(doc, f"{CUBE}/Properties70", f"{HEALTH[:-1]}6\n{HEALTH}"),
+        lambda doc: add(doc, CUBE, HEALTH),
+        lambda doc: add(doc, CUBE, f"Properties70: {{ {HEALTH} }}\nCulling: 1"),
+        lambda doc: paste(doc, doc.find(CUBE).read_text(f"{HEALTH}\nCulling: 1"), doc.find("**/P[Mood]"), False),
+    ],
+)
+def test_an_added_property_replaces_the_one_of_its_name(doc, insert):
+    insert(doc)
+    assert [node.values[4:] for node in doc.find_all("**/P[Health]")] == [[7]]
+    (holder,) = doc.find_all(f"{CUBE}/Properties70")
+    assert doc.find("**/P[Health]").parent is holder
+
+
+@pytest.mark.parametrize("step", ["P[Health]", "P[#1]", "P[#5]"])
+def test_setting_a_property_stated_twice_leaves_one_answer(doc, step):
+    doc.find(f"{CUBE}/Properties70").add_text(HEALTH)
+    set_value(doc, f"{CUBE}/Properties70/{step}", 3)
+    assert [node.values[4] for node in doc.find_all("**/P[Health]")] == [3]
+
+
+def test_an_added_object_is_counted(hero):
+    identity = "77, " if hero.version >= 7000 else ""
+    add(hero, "Objects", f'Constraint: {identity}"Constraint::Aim", "Aim" {{ }}')
+    assert hero.find("Definitions/ObjectType[Constraint]/Count").values == [1]

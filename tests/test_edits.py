@@ -240,9 +240,10 @@ def test_any_edits_read_back_and_undo_to_the_original_bytes(data, edits):
         elif action == "add":
             (node if choice % 2 else parent).add("New", scalars, index=choice % 3 - 1 if choice % 5 else None)
         elif action != "remove" and (len(node.name) == 1 or node.name == "New") and node.name != "P":
-            node.name = "Re-named" if choice % 2 else "X"
-            node.set([], "")
-            node.set(scalars)
+            with document.edit("Replace"):  # in a text file, the old types would not come back under the new name
+                node.name = "Re-named" if choice % 2 else "X"
+                node.set([], "")
+                node.set(scalars)
     assert plain_tree(loads(dumps(document))) == plain_tree(document)
     edited = dumps(document)
     steps = 0

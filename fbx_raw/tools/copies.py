@@ -5,7 +5,6 @@ import re
 from collections.abc import Container, Sequence
 
 from ..codec.records import NO_VALUES, Draft
-from ..codec.schema import PROPERTY_HEADS, property_head
 from ..errors import FbxError
 from ..scene.graph import ROOTS, Graph, Link, end_positions, graph_of
 from ..scene.objects import (
@@ -18,13 +17,13 @@ from ..scene.objects import (
     with_name,
     without_class,
 )
-from ..scene.properties import PROPERTY_LISTS, properties_of, property_owner, value_start
+from ..scene.properties import property_owner, value_start
 from ..tree.document import Document
 from ..tree.drafts import snapshot
 from ..tree.journal import Change
 from ..tree.node import Node
 from .definitions import count_objects
-from .properties import fitted_to, property_list
+from .properties import insert_drafts, properties_among, property_list, put_properties
 from .renaming import shown_name
 
 _SHARED_KINDS = ("Geometry", "Material", "NodeAttribute", "Texture", "LayeredTexture", "Video")
@@ -58,37 +57,20 @@ def paste(
     index = holder.children.index(node) + 1 if node and not inside else None
     owner, objects = node and property_owner(node), document.find("Objects")
     with document.edit(label) as changes:
-        if owner and (properties := _properties_among(drafts)):
+        if owner and (properties := properties_among(drafts)):
             target = property_list(owner)
-            _paste_properties(owner, target, properties, index if target is holder else None)
+            put_properties(owner, target, properties, index if target is holder else None)
         else:
             if objects and holder is not objects and all(map(_looks_like_object, drafts)):
                 holder, index = objects, None
             graph = graph_of(document) if holder is objects or holder is document else None
-            added = holder.add_drafts(drafts, index=index)
+            if isinstance(holder, Node):
+                added = insert_drafts(holder, drafts, index)
+            else:
+                added = holder.add_drafts(drafts, index=index)
             if graph:
                 _admit_objects(added, graph)
     return changes
-
-
-def _properties_among(drafts: Sequence[Draft]) -> list[Draft]:
-    """Empty unless they are all properties, or lists of them."""
-    members = [
-        member for draft in drafts for member in (draft.children or () if draft.name in PROPERTY_LISTS else [draft])
-    ]
-    properties = [member for member in members if isinstance(member, Draft) and member.name in PROPERTY_HEADS]
-    are_whole = all(property_head(entry.name, (entry.content or NO_VALUES).values) for entry in properties)
-    return properties if len(properties) == len(members) and are_whole else []
-
-
-def _paste_properties(owner: Node, target: Node, drafts: list[Draft], index: int | None) -> None:
-    """A property replaces the one of its name, since importers differ on which of two counts."""
-    pasted = set(target.add_drafts([fitted_to(target, draft) for draft in drafts], index=index))
-    for namesakes in properties_of(owner).values():
-        if kept := next((node for node in reversed(namesakes) if node in pasted), None):
-            for node in namesakes:
-                if node is not kept:
-                    node.remove()
 
 
 def _looks_like_object(draft: Draft) -> bool:

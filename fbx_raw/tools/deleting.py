@@ -7,10 +7,14 @@ from ..scene.meaning import cited_object
 from ..scene.media import media_of
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, is_object, name_position, subclass_of
+from ..scene.skins import clusters_of
 from ..scene.takes import active_take_nodes, take_nodes
 from ..tree.document import Document
+from ..tree.journal import Change
 from ..tree.node import Node
+from .calls import recorded_edit
 from .definitions import count_objects
+from .layers import remove_layer_elements
 from .slots import close_gaps
 
 # What is connected to these is only listed or steered by them, so they neither keep it nor take it along.
@@ -27,8 +31,14 @@ _REFERRING = (
 )
 
 
+def delete_node(node: Node) -> list[Change]:
+    with recorded_edit(node.document, "Remove", ("remove", {"path": node.path})) as changes:
+        delete(node.document, [node])
+    return changes
+
+
 def delete(document: Document, nodes: list[Node]) -> None:
-    """A node that is no object goes alone, except that a take goes from everywhere that lists it."""
+    """A node that is no object goes alone, except that a take or a layer element goes from all that lists it."""
     chosen = set(nodes)
     by_name = take_nodes(document) if any(node.name in ("AnimationStack", "Take") for node in nodes) else {}
     stacks = {name: [part for part in parts if part.name != "Take"] for name, parts in by_name.items()}
@@ -38,6 +48,7 @@ def delete(document: Document, nodes: list[Node]) -> None:
     objects = [node for node in nodes if is_object(node) and name_position(node) is not None]
     if objects:
         _delete_objects(Network(document), objects)
+    remove_layer_elements(nodes)
     remove_alone(nodes)
     for active in active_take_nodes(document) if gone else ():
         if active.values[-1] in gone:
@@ -51,8 +62,15 @@ def remove_alone(nodes: list[Node]) -> None:
 
 
 def _delete_objects(network: Network, chosen: list[Node]) -> None:
-    document, graph = network.document, network.graph
-    doomed = _with_dependents(network, [node for node in chosen if node in graph.identities])
+    document, chosen = network.document, [node for node in chosen if node in network.graph.identities]
+    doomed = _with_dependents(network, chosen)
+    if any(node.name == "Model" and clusters_of(network, node) for node in doomed):
+        from .weights import pass_on_weights  # which loads numpy
+
+        spent = pass_on_weights(network, set(chosen), doomed)
+        network = Network(document)
+        doomed = _with_dependents(network, list(dict.fromkeys(chosen + spent)))
+    graph = network.graph
     close_gaps(network, doomed)
     identities = {graph.identities[node] for node in doomed}
     if graph.has_twins:  # an identity that a surviving one shares is still in use

@@ -4,9 +4,12 @@ from typing import Any
 
 from ..codec.types import is_number
 from ..errors import NoMatchError, require
+from ..scene.objects import name_position
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
+from .calls import recorded_edit
+from .namesakes import drop_namesakes, namesakes_of
 from .typed_values import assign_text
 
 TOP_LEVEL = "/"
@@ -18,8 +21,11 @@ def set_value(document: Document, path: str, value: Any, *, at: int | None = Non
     require(0 if at is None else at, int, "`at`")
     text = value_text(value)
     with document.edit("Set Value") as changes:
-        for node in _targets(document, path, all):
+        # All statements of one property are one target.
+        matches = {namesakes_of(node)[0]: node for node in document.find_all(path)}
+        for node in _targets(document, path, list(matches.values()), all):
             assign_text(node, text, at)
+            drop_namesakes(node)
     return changes
 
 
@@ -31,14 +37,21 @@ def value_text(value: Any) -> str:
 
 
 def add(document: Document, path: str, text: str, *, all: bool = False) -> list[Change]:
-    """Insert nodes, given as ASCII FBX, under the node at `path`; `/` is the top level."""
+    """Insert nodes, given as ASCII FBX, under the node at `path`; `/` is the top level.
+
+    A property replaces the one of its name.
+    """
+    from .definitions import count_objects
+    from .properties import insert_drafts
+
     require(document, Document, "the document")
     with document.edit("Add") as changes:
         if path == TOP_LEVEL:
-            document.add_text(text)
+            added = document.add_text(text)
         else:
-            for node in _targets(document, path, all):
-                node.add_text(text)
+            holders = _targets(document, path, document.find_all(path), all)
+            added = [node for holder in holders for node in insert_drafts(holder, holder.read_text(text))]
+        count_objects(document, [node for node in added if name_position(node) is not None], 1)
     return changes
 
 
@@ -47,8 +60,8 @@ def remove(document: Document, path: str, *, all: bool = False, raw: bool = Fals
     from .deleting import delete, remove_alone
 
     require(document, Document, "the document")
-    with document.edit("Remove", ("remove", {"path": path, "all": all, "raw": raw})) as changes:
-        nodes = _targets(document, path, all)
+    with recorded_edit(document, "Remove", ("remove", {"path": path, "all": all, "raw": raw})) as changes:
+        nodes = _targets(document, path, document.find_all(path), all)
         if raw:
             remove_alone(nodes)
         else:
@@ -56,8 +69,7 @@ def remove(document: Document, path: str, *, all: bool = False, raw: bool = Fals
     return changes
 
 
-def _targets(document: Document, path: str, several_allowed: bool) -> list[Node]:
-    nodes = document.find_all(path)
+def _targets(document: Document, path: str, nodes: list[Node], several_allowed: bool) -> list[Node]:
     if not nodes:
         raise document.error(f"no node matches `{path}`", NoMatchError)
     if len(nodes) > 1 and not several_allowed:

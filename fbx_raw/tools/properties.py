@@ -1,11 +1,14 @@
 """Giving an object a property: one of the user's own, or one that it has inherited so far."""
 
+from collections.abc import Sequence
+
 from ..codec.inference import new_content
 from ..codec.records import NO_VALUES, Content, Draft, Value
+from ..codec.schema import PROPERTY_HEADS, property_head
 from ..errors import FbxError
 from ..escapes import unescape
-from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
-from ..scene.properties import properties_of, property_lists
+from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS, is_object
+from ..scene.properties import PROPERTY_LISTS, properties_of, property_lists
 from ..scene.templates import inherited_properties
 from ..tree.drafts import snapshot
 from ..tree.journal import Change
@@ -55,6 +58,43 @@ def append_property(owner: Node, head: list[str], values: list[Value]) -> Node:
     holder = property_list(owner)
     content = new_content(holder.name, "P", [*head, *values], owner.document.version)
     return holder.add_drafts([fitted_to(holder, Draft(None, "P", content, None))])[0]
+
+
+def insert_drafts(holder: Node, drafts: Sequence[Draft], index: int | None = None) -> list[Node]:
+    """Properties, alone or in a list, go into the list that the holder is or has."""
+    if holder.name in PROPERTY_LISTS and holder.parent:
+        owner, target = holder.parent, holder
+    elif property_lists(holder) or (is_object(holder) and holder.document.version >= FIRST_VERSION_WITH_OBJECTS):
+        owner, target = holder, None
+    else:
+        return holder.add_drafts(drafts, index=index)
+    others = [draft for draft in drafts if not properties_among([draft])]
+    properties = [member for draft in drafts for member in properties_among([draft])]
+    added = holder.add_drafts(others, index=index) if others else []
+    if properties:
+        added += put_properties(owner, target or property_list(owner), properties, index if target else None)
+    return added
+
+
+def properties_among(drafts: Sequence[Draft]) -> list[Draft]:
+    """Empty unless they are all properties, or lists of them."""
+    members = [
+        member for draft in drafts for member in (draft.children or () if draft.name in PROPERTY_LISTS else [draft])
+    ]
+    properties = [member for member in members if isinstance(member, Draft) and member.name in PROPERTY_HEADS]
+    are_whole = all(property_head(entry.name, (entry.content or NO_VALUES).values) for entry in properties)
+    return properties if len(properties) == len(members) and are_whole else []
+
+
+def put_properties(owner: Node, target: Node, drafts: list[Draft], index: int | None) -> list[Node]:
+    """A property replaces the one of its name, since importers differ on which of two counts."""
+    added = dict.fromkeys(target.add_drafts([fitted_to(target, draft) for draft in drafts], index=index))
+    for namesakes in properties_of(owner).values():
+        if kept := next((node for node in reversed(namesakes) if node in added), None):
+            for node in namesakes:
+                if node is not kept:
+                    node.remove()
+    return [node for node in added if node.exists]
 
 
 def fitted_to(holder: Node, draft: Draft) -> Draft:

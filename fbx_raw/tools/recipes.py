@@ -16,6 +16,7 @@ from ..tree.document import Document, PathLike
 from ..tree.journal import Call, Changes
 from ..tree.paths import parse_path
 from .bake import bake, read_target
+from .calls import recorded_edit
 from .convert import check_request, convert
 from .edit import TOP_LEVEL, add, remove, set_value, value_text
 from .fix import fix, read_request
@@ -120,17 +121,20 @@ def apply(
     dry_run: bool = False,
     backup: bool = True,
 ) -> Changes:
-    """Run every step, or if one fails none. `destination` and `dry_run` are as for `textures`."""
+    """Run every step, or if one fails none. The keywords are as for `textures` and `takes`."""
     require(document, Document, "the document")
     steps, notes = (recipe if isinstance(recipe, Recipe) else load_recipe(recipe)).steps, list[str]()
     extras: dict[str, dict[str, Any]] = {
         "takes": {"dry_run": dry_run, "backup": backup},
         "textures": {"dry_run": dry_run, "destination": destination},
+        "scrub": {"destination": destination},
     }
-    with document.edit("Apply Recipe", ("apply", {"steps": steps})) as changes:
+    exports = not dry_run and any("split" in options or "extract" in options for _, options in steps)
+    with recorded_edit(document, "Apply Recipe", ("apply", {"steps": steps}), exports) as changes:
         for number, (command, options) in enumerate(steps, 1):
-            given = options | extras.get(command, {})
-            is_optional = given.pop("optional", False)
+            given, is_optional = options | extras.get(command, {}), options.get("optional", False)
+            if command != "takes":  # which has several names, and passes over each by itself
+                given.pop("optional", None)
             try:
                 notes += getattr(_TOOLS[command].run(document, **given), "notes", ())
             except FbxError as error:

@@ -4,15 +4,14 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..codec.fragments import write_fragment
 from ..codec.records import Content, Patch
 from ..codec.types import same_value
 from ..errors import FbxError
-from ..progress import uninterrupted
-from ..scene.objects import is_object, name_of, name_position, without_class
+from ..progress import tracked
+from ..scene.objects import is_object, name_position, without_class
 from ..scene.properties import value_start
 from ..tree import display, files
 from ..tree.document import Document, PathLike
@@ -20,9 +19,15 @@ from ..tree.drafts import snapshot
 from ..tree.extent import holder_of
 from ..tree.journal import Call, Change, Step
 from ..tree.node import Node
-from ..tree.paths import parse_path
+from ..tree.paths import literal_text
+from ..tree.replay import Replay
+from .calls import calls_of, is_by_name, named_path
 from .edit import TOP_LEVEL
+from .namesakes import namesakes_of
 from .recipes import FORMAT
+from .renaming import renaming_call
+
+T = TypeVar("T")
 
 _MOST_ELEMENTS = 100
 
@@ -46,27 +51,19 @@ def save_recipe(document: Document, path: PathLike) -> list[str]:
 
 
 def record(document: Document) -> Recording:
-    """Each edit is taken back and made again, since its path is the one that its node had then."""
-    steps, calls, left_out = list(document.steps), list[Call](), []
-    with uninterrupted():
-        for _ in steps:
-            document.undo()
-        for step in steps:
-            objects = (change for change in step.changes if is_object(change.node))
-            addressed = [*step.changes[:_MOST_ELEMENTS], *islice(objects, 1)]
-            try:
-                before = {change.node: _named_path(change.node) for change in addressed if change.node.exists}
-            except FbxError:
-                before = {}
-            document.redo()
-            try:
-                calls += list(_calls_for(step, before))
-            except (_NotPortableError, FbxError):
-                left_out.append(f"{step.label}: {step.changes[0].path}")
+    """The edits are made again on a separate document, since each needs the path that its node had then."""
+    steps, recorder, left_out = list(document.steps), _Recorder(document), []
+    calls = list(recorder.exports.get(None, []))
+    for step in tracked(steps):
+        try:
+            calls += list(recorder.calls_for(step))
+        except (_NotPortableError, FbxError):
+            left_out.append(f"{step.label}: {step.changes[0].path}")
+            calls += [call for change in step.changes for call in recorder.exports.get(change, ())]
     if not calls:
         raise document.error("none of its edits can be said by name" if steps else "it has no edits")
     lines = [f"version = {FORMAT}"]
-    for command, options in calls:
+    for command, options in (part for call in calls for part in (call[1]["steps"] if call[0] == "apply" else [call])):
         lines += ["", "[[step]]", f'command = "{command}"']
         lines += [
             f"{name} = {_toml(value)}" for name, value in options.items() if value is not None and value is not False
@@ -74,61 +71,118 @@ def record(document: Document) -> Recording:
     return Recording("\n".join(lines) + "\n", left_out)
 
 
-def _calls_for(step: Step, before: dict[Node, str | None]) -> Iterator[Call]:
-    command, options = step.call or ("", {})
-    if command == "apply":
-        yield from options["steps"]
-        return
-    if command and (command != "remove" or _is_by_name(options["path"])):
-        yield command, options
-        return
-    if options.get("all"):
-        raise _NotPortableError
-    changes = step.changes
-    renamed = next((change for change in changes if change.kind == "set" and _renames_object(change)), None)
-    if renamed and (step.label == "Rename" or len(changes) == 1):
-        _known(before.get(renamed.node))  # or it would rename its namesakes too
-        old, new = (without_class(values[name_position(renamed.node)]) for values in (renamed.old, renamed.new))
-        yield (
-            "rename",
-            {"old": f"^{re.escape(old)}$", "new": new.replace("\\", "\\\\"), "regex": True, "kind": renamed.node.name},
-        )
-        return
-    added = {change.node for change in changes if change.kind == "add"}
-    if step.label == "Remove" and (
-        first := next((change.node for change in changes if change.kind == "remove" and is_object(change.node)), None)
-    ):
-        yield "remove", {"path": _known(before.get(first)), "raw": len(changes) == 1}
-        return
-    # Removals go first, so that a pasted property does not share its path with the one that it replaces.
-    for change in sorted(changes, key=lambda change: change.kind != "remove"):
-        node, holder = change.node, holder_of(change.node)
-        if holder in added or (node in added and change.kind != "add"):
-            continue
-        if change.kind == "rename" or (change.kind == "add" and (is_object(node) or node.name in ("C", "Connect"))):
+class _Recorder:
+    def __init__(self, document: Document) -> None:
+        self._replay, self._calls = Replay(document), calls_of(document)
+        self.exports: dict[Change | None, list[Call]] = {}
+        for change, call in self._calls.exports:
+            self.exports.setdefault(change, []).append(call)
+
+    def calls_for(self, step: Step) -> Iterator[Call]:
+        """Steps have to come in their order."""
+        changes, loose, position = step.changes, list[Change](), 0
+        while position < len(changes):
+            first = changes[position]
+            call, count = (step.call, len(changes)) if step.call else self._calls.by_first_change.get(first, (None, 1))
+            position += count
+            exports = self.exports.get(changes[position - 1], [])
+            if not call:
+                loose.append(first)
+            if loose and (call or exports or position == len(changes)):
+                yield from self._single_edits(loose)
+                loose = []
+            if call:
+                yield self._by_name(call, first)
+            yield from exports
+
+    def _by_name(self, call: Call, first: Change) -> Call:
+        command, options = call
+        if command != "remove" or is_by_name(options["path"]):
+            return call
+        self._replay.make_all_before(first)
+        nodes = self._replay.document.find_all(options["path"])
+        if len(nodes) != 1:
             raise _NotPortableError
-        if change.kind == "add":
-            text = write_fragment(snapshot(node), holder.name if holder else "", node.document.version)
-            yield "add", {"path": _known(_named_path(holder)) if holder else TOP_LEVEL, "text": text.rstrip()}
-        elif change.kind == "remove":
-            yield "remove", {"path": _known(before.get(node))}
-        else:
-            yield from (("set", {"path": _known(before.get(node))} | options) for options in _assignments(change))
+        return command, options | {"path": _known(named_path(nodes[0]))}
+
+    def _single_edits(self, changes: list[Change]) -> list[Call]:
+        """For changes that no command made."""
+        self._replay.make_all_before(changes[0])
+        stated = {self._replay.twin_of(change.node) for change in changes if change.kind != "remove"}
+        parts: list[Call | tuple[str, Node]] = []
+        added: set[Node] = set()
+        addressed = 0
+        for change in tracked(changes):
+            node = _known(self._replay.twin_of(change.node))
+            if node in added or holder_of(node) in added:
+                added.add(node)
+            elif change.kind == "add":
+                added.add(node)
+                parts.append((_path_to_add_at(change.node, holder_of(node)), node))
+            elif (addressed := addressed + 1) > _MOST_ELEMENTS or change.kind == "rename":
+                raise _NotPortableError
+            elif change.kind == "remove":
+                parts += _removal(node, stated)
+            elif is_object(node):
+                parts.append(_renaming(node, change))
+            else:
+                path = _path_to_set(node)
+                made = _known(self._replay.make_next())
+                parts += [("set", {"path": path} | options) for options in _assignments(made)]
+                continue
+            self._replay.make_next()
+        # What was added is written as it stands in the end.
+        return [
+            ("add", {"path": first, "text": _text_of(second)}) if isinstance(second, Node) else (first, second)
+            for first, second in parts
+            if not isinstance(second, Node) or second.exists
+        ]
 
 
-def _renames_object(change: Change) -> bool:
-    position = name_position(change.node)
-    return (
-        position is not None
-        and change.old[position : position + 1] != change.new[position : position + 1]
-        and bool(name_of(change.node))
-    )
+def _path_to_add_at(new: Node, holder: Node | None) -> str:
+    if is_object(new) or new.name in ("C", "Connect"):
+        raise _NotPortableError
+    return _known(named_path(holder)) if holder else TOP_LEVEL
+
+
+def _text_of(node: Node) -> str:
+    return write_fragment(snapshot(node), node.parent.name if node.parent else "", node.document.version).rstrip()
+
+
+def _path_to_set(node: Node) -> str:
+    """`set` takes all statements of a property for one."""
+    if node.parent and len(namesakes_of(node)) > 1:
+        return f"{_known(named_path(node.parent))}/{node.name}[{literal_text(node.values[0])}]"
+    return _known(named_path(node))
+
+
+def _removal(node: Node, stated: set[Node | None]) -> list[Call]:
+    """Setting or adding a property removes its other statements anyway."""
+    others = [other for other in namesakes_of(node) if other is not node]
+    if not others:
+        return [("remove", {"path": _known(named_path(node)), "raw": True})]
+    if not stated.isdisjoint(others):
+        return []
+    kept, path = others[-1], _path_to_set(node)
+    start = value_start(kept)
+    values = [display.plain(value, code) for value, code in zip(kept.values[start:], kept.types[start:], strict=True)]
+    if not values or "R" in kept.types:
+        raise _NotPortableError
+    return [("set", {"path": path, "value": value, "at": at}) for at, value in enumerate(values)]
+
+
+def _renaming(node: Node, change: Change) -> Call:
+    position = _known(name_position(node))
+    old, new = change.old, change.new
+    if old[:position] != new[:position] or old[position + 1 :] != new[position + 1 :] or len(old) != len(new):
+        raise _NotPortableError
+    return _known(renaming_call(node, without_class(str(new[position]))))
 
 
 def _assignments(change: Change) -> Iterator[dict[str, Any]]:
     """Only what changed, so that another file keeps its own other values."""
     old, new, types, start = change.old, change.new, change.node.types, value_start(change.node)
-    if "R" in types or len(old) != len(new) or is_object(change.node) or old[:start] != new[:start]:
+    if "R" in types or len(old) != len(new) or old[:start] != new[:start]:
         raise _NotPortableError
     if not types.islower():
         for at in range(start, len(new)):
@@ -144,20 +198,10 @@ def _assignments(change: Change) -> Iterator[dict[str, Any]]:
             yield {"value": display.plain(element, types), "at": at}
 
 
-def _named_path(node: Node) -> str | None:
-    """None if it takes an id or a position to single the node out."""
-    path = node.path
-    return path if path and _is_by_name(path) else None
-
-
-def _is_by_name(path: str) -> bool:
-    return all(step.number is None and step.position is None for step in parse_path(path))
-
-
-def _known(path: str | None) -> str:
-    if path is None:
+def _known(found: T | None) -> T:
+    if found is None:
         raise _NotPortableError
-    return path
+    return found
 
 
 def _toml(value: object) -> str:

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..codec.schema import holds_object_name
 from ..errors import FbxError, require
 from ..progress import tracked
 from ..scene.graph import ROOTS, Graph, end_positions, graph_of
+from ..scene.hierarchy import Hierarchy
+from ..scene.network import Network
 from ..scene.objects import (
     FIRST_VERSION_WITH_IDS,
     full_names,
@@ -15,16 +17,20 @@ from ..scene.objects import (
     is_object,
     name_of,
     name_position,
+    stated_subclass,
     subclass_of,
     with_name,
     without_class,
 )
 from ..scene.properties import properties_of, value_start
+from ..scene.shapes import CHANNEL, SHAPE, channels_of, meshes_of, shape_name, shapes_of
+from ..scene.skins import is_bone
 from ..scene.takes import active_take_nodes, take_nodes
 from ..tree.document import Document
 from ..tree.extent import has_slow_values
-from ..tree.journal import Change
+from ..tree.journal import Call, Change
 from ..tree.node import Node
+from .calls import named_path, recorded_edit
 
 # In version 7 only these cite others by name.
 _CITING_KINDS = (
@@ -37,12 +43,14 @@ _CITING_KINDS = (
     "MotionBuilder_System",
     "MotionBuilder_Generic",
 )
+_FIRST_VERSION_WITH_CHANNELS = 7200  # before it, a mesh holds its shapes itself
 
 
 def rename(document: Document, old: str, new: str, *, regex: bool = False, kind: str | None = None) -> list[Change]:
     """Replace text in the names of all objects, or of those whose node name or subclass is `kind`."""
     require(document, Document, "the document")
     pattern = rename_pattern(old, new, regex)
+    replaced = _replacer(pattern, new, regex)
     wanted = None if kind is None else str(kind).strip().lower()
     names: dict[Node, str] = {}
     for node, full_name in tracked(list(full_names(document).items())):
@@ -50,13 +58,38 @@ def rename(document: Document, old: str, new: str, *, regex: bool = False, kind:
         if not (name and pattern.search(name)) or node.name == "SceneInfo":
             continue
         if wanted in (None, node.name.lower(), subclass_of(node).lower()):
-            changed = pattern.sub(new if regex else lambda _: new, name)
+            changed = replaced(name)
             if not changed and node.name == "Model":
                 raise node.error("it would be left with no name")
             names[node] = with_name(full_name, changed)
-    with document.edit("Rename", ("rename", {"old": old, "new": new, "regex": regex, "kind": kind})) as changes:
+    call = "rename", {"old": old, "new": new, "regex": regex, "kind": kind}
+    with recorded_edit(document, "Rename", call) as changes:
         rename_objects(document, names)
+        if wanted in (None, CHANNEL.lower(), SHAPE.lower()) and document.version < _FIRST_VERSION_WITH_CHANNELS:
+            _rename_inner_shapes(document, replaced)
     return changes
+
+
+def _replacer(pattern: re.Pattern[str], new: str, regex: bool) -> Callable[[str], str]:
+    def replaced(name: str) -> str:
+        pieces: list[str] = []
+        end = 0
+        for match in pattern.finditer(name):
+            # After the whole name, `.*` also matches the nothing that is left.
+            if not pieces or match.end() > end:
+                pieces += name[end : match.start()], match.expand(new) if regex else new
+                end = match.end()
+        return "".join(pieces) + name[end:]
+
+    return replaced
+
+
+def renaming_call(node: Node, name: str) -> Call | None:
+    """What gives this object the name, and no other object. None if it has namesakes."""
+    if not (name_of(node) and named_path(node)):
+        return None
+    old, new = f"^{re.escape(name_of(node))}$", name.replace("\\", "\\\\")
+    return "rename", {"old": old, "new": new, "regex": True, "kind": node.name}
 
 
 def rename_pattern(old: str, new: str, regex: bool = False) -> re.Pattern[str]:
@@ -73,8 +106,8 @@ def rename_pattern(old: str, new: str, regex: bool = False) -> re.Pattern[str]:
 
 
 def shown_name(node: Node) -> str:
-    """The name of an object, a take or a property, and otherwise that of the node itself."""
-    if value_start(node) or _is_take(node):
+    """The name of an object, a take, a shape or a property, and otherwise that of the node itself."""
+    if value_start(node) or _is_take(node) or _is_inner_shape(node):
         return str(node.values[0])
     return node.name if name_position(node) is None else name_of(node)
 
@@ -83,7 +116,7 @@ def rename_node(node: Node, name: str) -> list[Change]:
     """Change what `shown_name` gives."""
     document, old, position = node.document, shown_name(node), name_position(node)
     call = ("takes", {"rename": [old, name]}) if _is_take(node) else None
-    with document.edit("Rename", call) as changes:
+    with recorded_edit(document, "Rename", call) as changes:
         if name == old:
             pass
         elif value_start(node):
@@ -92,6 +125,8 @@ def rename_node(node: Node, name: str) -> list[Change]:
             rename_takes(document, {old: name})
         elif position is not None:
             rename_objects(document, {node: with_name(node.values[position], name)})
+        elif _is_inner_shape(node) and node.parent:
+            _rename_shapes_in(node.parent, {old: name}, graph_of(document))
         else:
             node.name = name
     return changes
@@ -99,11 +134,17 @@ def rename_node(node: Node, name: str) -> list[Change]:
 
 def rename_objects(document: Document, names: dict[Node, str]) -> None:
     """Give each its new `Class::Name`, all at once."""
-    old_names = {node: node.values[node.types.index("S")] for node in names}
-    names = {node: name for node, name in names.items() if name != old_names[node]}
+    names = {node: name for node, name in names.items() if name != node.values[node.types.index("S")]}
     if not names:
         return
+    (first, first_name), *others = names.items()
+    with recorded_edit(document, "Rename", None if others else renaming_call(first, without_class(first_name))):
+        _rename_objects(document, _follow_shape_names(document, names) | names)
+
+
+def _rename_objects(document: Document, names: dict[Node, str]) -> None:
     objects = full_names(document)
+    old_names = {node: objects[node] for node in names}
     kept = {name for node, name in objects.items() if node not in names}
     if document.version < FIRST_VERSION_WITH_IDS:
         counts = Counter([*kept, *ROOTS, *dict(zip(map(old_names.get, names), names.values(), strict=True)).values()])
@@ -111,31 +152,105 @@ def rename_objects(document: Document, names: dict[Node, str]) -> None:
             raise clash.error(
                 f"another object would be called {names[clash]}, and version {document.version} knows objects by name"
             )
+    _refuse_twin_bones(document, objects, names)
     # What cites a name that another object keeps stays with that one.
     followed = {
         old_names[node]: name
         for node, name in names.items()
         if old_names[node] not in kept and old_names[node] not in ROOTS
     }
-    with document.edit("Rename"):
-        _rename_constraint_properties(document, names)
-        stacks = {
-            name_of(node): without_class(name)
-            for node, name in names.items()
-            if node.name == "AnimationStack" and old_names[node] not in kept
-        }
-        for node in tracked(list(_citing_nodes(document, list(objects)))):
-            values, parent_name = node.values, node.parent.name if node.parent else ""
-            for at, value in enumerate(values):
-                if (
-                    isinstance(value, str)
-                    and value in followed
-                    and holds_object_name(parent_name, node.name, values, at)
-                ):
-                    node.values[at] = followed[value]
-        rename_takes(document, stacks)
-        for node, name in tracked(list(names.items())):
-            node.values[node.types.index("S")] = name
+    _rename_constraint_properties(document, names)
+    stacks = {
+        name_of(node): without_class(name)
+        for node, name in names.items()
+        if node.name == "AnimationStack" and old_names[node] not in kept
+    }
+    for node in tracked(list(_citing_nodes(document, list(objects)))):
+        values, parent_name = node.values, node.parent.name if node.parent else ""
+        for at, value in enumerate(values):
+            if isinstance(value, str) and value in followed and holds_object_name(parent_name, node.name, values, at):
+                node.values[at] = followed[value]
+    rename_takes(document, stacks)
+    for node, name in tracked(list(names.items())):
+        node.values[node.types.index("S")] = name
+
+
+def _refuse_twin_bones(document: Document, objects: dict[Node, str], names: dict[Node, str]) -> None:
+    """Engines match skins and clips to bones by name. Those that had one name before may keep sharing it."""
+    by_name: dict[str, list[Node]] = {}
+    for node in (node for node in objects if node.name == "Model"):
+        by_name.setdefault(without_class(names.get(node, objects[node])), []).append(node)
+    merged = {name: nodes for name, nodes in by_name.items() if len(set(map(name_of, nodes))) > 1}
+    if not merged:
+        return
+    hierarchy = Hierarchy(Network(document))
+    for name, nodes in merged.items():
+        bones = {name_of(node): None for node in nodes if node in hierarchy.models and is_bone(hierarchy, node)}
+        if len(bones) > 1:
+            raise document.error("the bones `{}` and `{}` would both be called `{}`".format(*list(bones)[:2], name))
+
+
+def _follow_shape_names(document: Document, names: dict[Node, str]) -> dict[Node, str]:
+    """Renames the meshes' properties, and returns the new names of the channels and shapes that have to follow."""
+    renamed = [node for node in names if stated_subclass(node) in (CHANNEL, SHAPE)]
+    if not renamed:
+        return {}
+    network, following = Network(document), dict[Node, str]()
+    by_mesh: dict[Node, dict[str, str]] = {}
+    channels = (
+        channel for node in renamed for channel in (channels_of(network, node) if node.name == "Geometry" else [node])
+    )
+    for channel in dict.fromkeys(channels):
+        old, shapes = shape_name(name_of(channel), channel, network), shapes_of(network, channel)
+        shown = next((shape for shape in shapes if shape_name(name_of(shape), channel, network) == old), None)
+        shown = shown or next(reversed(shapes), None)
+        leader = channel if channel in names else shown
+        if leader is None or leader not in names:
+            continue
+        new = shape_name(without_class(names[leader]), channel, network)
+        if new == shape_name(name_of(leader), channel, network):  # only the deformer's part of it has changed
+            continue
+        for node in filter(None, (channel, shown)):
+            prefix = name_of(node).removesuffix(shape_name(name_of(node), channel, network))
+            following[node] = with_name(node.values[node.types.index("S")], prefix + new)
+        for mesh in meshes_of(network, channel):
+            by_mesh.setdefault(mesh, {})[old] = new
+    for mesh, changed in by_mesh.items():
+        _rename_shapes_in(mesh, changed, network.graph)
+    return following
+
+
+def _rename_inner_shapes(document: Document, replaced: Callable[[str], str]) -> None:
+    by_mesh: dict[Node, dict[str, str]] = {}
+    for node in filter(
+        _is_inner_shape, document.find_all("Objects/Model/Shape") + document.find_all("Objects/Geometry/Shape")
+    ):
+        if node.parent and (new := replaced(node.values[0])) != node.values[0]:
+            by_mesh.setdefault(node.parent, {})[node.values[0]] = new
+    if by_mesh:
+        graph = graph_of(document)
+        for mesh, names in by_mesh.items():
+            _rename_shapes_in(mesh, names, graph)
+
+
+def _rename_shapes_in(mesh: Node, names: dict[str, str], graph: Graph) -> None:
+    """The shapes that it holds itself, and the properties through which shapes are animated."""
+    inner, stated = list(filter(_is_inner_shape, mesh.children)), properties_of(mesh)
+    counts = Counter(names.get(name, name) for name in {*stated, *(node.values[0] for node in inner)})
+    for new in names.values():
+        if not new or counts[new] > 1:
+            raise mesh.error(
+                f"two of its shapes or properties would be called `{new}`" if new else "a shape needs a name"
+            )
+    for node in inner:
+        node.values[0] = names.get(node.values[0], node.values[0])
+    for node in (node for old in names for node in stated.get(old, ())):
+        node.values[0] = names[node.values[0]]
+    _follow_property_names(mesh, names, graph)
+
+
+def _is_inner_shape(node: Node) -> bool:
+    return node.name == SHAPE and node.types == "S" and not is_object(node)
 
 
 def rename_takes(document: Document, names: dict[str, str]) -> None:
@@ -194,14 +309,19 @@ def _rename_property(node: Node, name: str, graph: Graph | None = None) -> None:
     if not name or name in stated:
         raise node.error(f"there is already a property called `{name}`" if name else "a property needs a name")
     node.values[0] = name
-    if not (owner and is_object(owner)) or len(stated.get(old, ())) > 1:
-        return
-    identity, graph = identity_of(owner), graph or graph_of(node.document)
-    for link in graph.outgoing(owner) + graph.incoming(owner):
+    if owner and is_object(owner) and len(stated.get(old, ())) <= 1:
+        _follow_property_names(owner, {old: name}, graph or graph_of(node.document))
+
+
+def _follow_property_names(owner: Node, names: dict[str, str], graph: Graph) -> None:
+    identity = identity_of(owner)
+    for link in dict.fromkeys(graph.outgoing(owner) + graph.incoming(owner)):
         values = link.node.values
         for end in end_positions(link.node) or ():
-            if values[end] == identity and values[0][end > 1 :][:1] == "P" and values[end + 1 : end + 2] == [old]:
-                link.node.values[end + 1] = name
-    for channel in node.document.find_all("Takes/Take/*/Channel"):
-        if channel.values == [old] and channel.parent and channel.parent.values == [identity]:
-            channel.values[0] = name
+            old = next(iter(values[end + 1 :]), None)
+            if values[end] == identity and values[0][end > 1 :][:1] == "P" and old in names:
+                link.node.values[end + 1] = names[old]
+    for track in owner.document.find_all("Takes/Take/*"):
+        for channel in track.find_all("Channel") if track.types == "S" and track.values == [identity] else ():
+            if channel.types == "S" and channel.values[0] in names:
+                channel.values[0] = names[channel.values[0]]

@@ -46,7 +46,7 @@ def _renumber(node: Node, slots: list[tuple[bool, ...]]) -> None:
         return
     old, results = node.values[0], []
     for stays in slots:
-        new_slots = (np.cumsum(stays) - 1) * stays
+        new_slots = (np.cumsum(stays, dtype=np.int32) - 1) * stays
         results.append(np.where((old >= 0) & (old < len(stays)), new_slots.take(old, mode="clip"), old))
     if not all(np.array_equal(results[0], other) for other in results):
         raise node.error("models with other materials share this mesh, and their faces would change color")

@@ -1,20 +1,22 @@
 """Listing, renaming, dropping and splitting takes."""
 
+import gc
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import FbxError, NoMatchError, require
-from ..progress import tracked
-from ..scene.media import media_of
-from ..scene.network import Network
+from ..progress import checkpoint
+from ..scene.media import textures_lost_at
 from ..scene.objects import preloaded_objects
 from ..scene.stored_paths import safe_name
 from ..scene.takes import Take, active_take_nodes, take_nodes, takes_in
 from ..tree import files
-from ..tree.document import Document, PathLike
+from ..tree.collector import collector_paused
+from ..tree.document import Document, PathLike, dumps
 from ..tree.journal import Changes
 from ..tree.paths import Pattern
+from .calls import recorded_edit
 from .deleting import delete
 from .renaming import rename_takes
 
@@ -30,29 +32,35 @@ def takes(
     split: PathLike | None = None,
     dry_run: bool = False,
     backup: bool = True,
+    optional: bool = False,
 ) -> list[Take] | Changes:
     """With no option, the takes. Otherwise it keeps and drops, renames, and then writes one file for each take.
 
-    Names may hold `*`, and `{file}` in the new name is the file's own. `dry_run` writes no file.
+    Names may hold `*`, and `{file}` in the new name is the file's own. `dry_run` writes no file, and `backup` keeps
+    any file that a clip replaces. With `optional`, a name that matches nothing is passed over.
     """
     require(document, Document, "the document")
     if not (rename or keep or drop or split):
         return takes_in(document)
     check_takes(rename=rename, keep=keep, drop=drop)
     stem = document.path.stem if document.path else None
-    call = ("takes", {"rename": rename, "keep": keep, "drop": drop})
+    folder = os.path.abspath(split) if split else None
+    call = ("takes", {"rename": rename, "keep": keep, "drop": drop, "split": folder, "optional": optional})
     if keep or drop:
         preloaded_objects(document)  # deleting needs them all, and in one go they are listed faster too
-    with document.edit("Edit Takes", call) as changes:
-        dropped = set(take_nodes(document)) - set(_matching(document, keep)) if keep else set()
-        _drop(document, dropped | set(_matching(document, drop or ())))
-        if rename:
+    with recorded_edit(document, "Edit Takes", call, exports=bool(split) and not dry_run) as changes:
+        kept = _matching(document, keep or "*", optional or not keep)
+        dropped = set(take_nodes(document)) - set(kept) if kept else set()
+        _drop(document, dropped | set(_matching(document, drop or (), optional)))
+        # A wildcard and a split mean the takes that are kept, so they must not fall on others.
+        is_passed_over = optional and not kept
+        if rename and not (is_passed_over and "*" in rename[0]):
             if "{file}" in rename[1] and stem is None:
                 raise FbxError("this document was made from bytes, so there is no name for {file}")
-            rename_takes(
-                document, dict.fromkeys(_matching(document, rename[0]), rename[1].replace("{file}", stem or ""))
-            )
-        notes = _split(document, Path(split), stem or "take", dry_run) if split else []
+            new = rename[1].replace("{file}", stem or "")
+            rename_takes(document, dict.fromkeys(_matching(document, rename[0], optional), new))
+        splits = split and not is_passed_over and (take_nodes(document) or not optional)
+        notes = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else []
     return Changes(changes, notes)
 
 
@@ -63,11 +71,11 @@ def check_takes(*, rename: object = None, keep: Names = None, drop: Names = None
         raise FbxError("`rename` takes the old name and the new one")
 
 
-def _matching(document: Document, patterns: str | Sequence[str]) -> list[str]:
+def _matching(document: Document, patterns: str | Sequence[str], optional: bool) -> list[str]:
     names, found = list(take_nodes(document)), []
     for pattern in [patterns] if isinstance(patterns, str) else patterns:
         matches = [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))
-        if not matches:
+        if not (matches or optional):
             listed = ", ".join(f"`{name}`" for name in names[:10]) or "none"
             raise document.error(f"no take matches `{pattern}`; it has {listed}", NoMatchError)
         found += matches
@@ -84,22 +92,44 @@ def clip_paths(stem: str, take_names: Iterable[str], folder: PathLike, ending: s
     return {name: Path(folder, safe_name(f"{stem}@{name}") + ending) for name in take_names}
 
 
-def _split(document: Document, folder: Path, stem: str, dry_run: bool) -> list[str]:
-    ending = ".json" if document.encoding == "json" else ".fbx"
-    paths = clip_paths(stem, take_nodes(document), folder, ending)
+def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: bool) -> list[str]:
+    paths = clip_paths(stem, take_nodes(document), folder, ".json" if document.encoding == "json" else ".fbx")
     if not paths:
         raise document.error("it has no takes to split")
     if len({str(path).casefold() for path in paths.values()}) < len(paths):
         raise document.error("two of its takes would get one file name; rename one first")
-    for name, path in tracked(list(paths.items())) if not dry_run else ():
-        files.make_folder(folder)
-        copy = document.copy()
-        _drop(copy, set(paths) - {name})
-        for active in active_take_nodes(copy):
-            active.values[-1] = name
-        copy.save_over(path)
+    if blocking := next((above for above in (folder, *folder.parents) if os.path.isfile(above)), None):
+        raise FbxError("this is a file, and the clips need a folder", file=os.fspath(blocking))
+    for done, (name, clip) in enumerate(_clips(document)):
+        checkpoint(done, len(paths))
+        if not dry_run:
+            files.make_folder(folder)
+            files.overwrite(paths[name], [clip], backup=backup, source=document.path)
     notes = [f"{'would write' if dry_run else 'wrote'} {os.fspath(path)}" for path in paths.values()]
-    found = [medium for medium in media_of(Network(document)) if medium.file_on_disk(document.path)]
-    if not all(medium.content or medium.file_on_disk(folder.absolute() / stem) for medium in found):
+    if textures_lost_at(document, next(iter(paths.values()))):
         notes.append("from that folder their textures are not found; `textures --search` mends that")
     return notes
+
+
+def _clips(document: Document) -> Iterator[tuple[str, bytes]]:
+    """Halving the takes again and again, so that no clip costs as much as the whole file."""
+    waiting = [(list(take_nodes(document)), dumps(document))]
+    while waiting:
+        names, data = waiting.pop()
+        halves = filter(None, (names[len(names) // 2 :], names[: len(names) // 2]))
+        for half in halves:
+            with collector_paused():
+                part = _with_only(Document(data, document.path), half)
+                gc.collect(0)  # a document is full of cycles, and this one is all that is new
+            if len(half) > 1:
+                waiting.append((half, part))
+            else:
+                yield half[0], part
+
+
+def _with_only(document: Document, names: list[str]) -> bytes:
+    preloaded_objects(document)
+    _drop(document, set(take_nodes(document)) - set(names))
+    for active in active_take_nodes(document):
+        active.values[-1] = names[0]
+    return dumps(document)

@@ -14,12 +14,25 @@ if TYPE_CHECKING:
 
 
 def take_line(take: Take) -> str:
-    return f"{printable(take.name)}: {take_length(take)}"
+    return f"{printable(take.name)}: {', '.join(take_facts(take))}"
 
 
-def take_length(take: Take) -> str:
-    length = f"{take.seconds:.3g} s" if take.frames is None else f"{take.frames:g} frames ({take.seconds:.3g} s)"
-    return length + ", active" * take.is_active
+def take_facts(take: Take) -> list[str]:
+    seconds, start = _seconds(take.seconds), _seconds(take.start_seconds)
+    facts = [seconds if take.frames is None else f"{take.frames:g} frames ({seconds})"]
+    if take.is_from_keys:
+        facts = [f"keys span {facts[0]}", "but the file states no length"]
+    if take.start_seconds:
+        facts.append(
+            f"starts at {start}" if take.start_frame is None else f"starts at frame {take.start_frame:g} ({start})"
+        )
+    if take.is_active:
+        facts.append("active")
+    return facts
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:.3g} s" if abs(seconds) < 100 else f"{seconds:.0f} s"
 
 
 def texture_lines(texture: Texture) -> list[str]:

@@ -13,7 +13,7 @@ from ..scene.quantities import FRAME_RATES, UNIT_NAMES, UNITS
 from ..scene.ticks import is_time
 from ..tools import payloads
 from ..tools.copies import duplicate, paste
-from ..tools.deleting import delete
+from ..tools.deleting import delete_node
 from ..tools.measure import Measurement, size_in_metres, size_text
 from ..tools.payloads import bytes_of
 from ..tools.properties import CUSTOM_KINDS, add_custom_property, override_property
@@ -36,7 +36,7 @@ from .fields import Field
 from .hex_page import hex_rows
 from .icons import icon_of
 from .labels import label_of, title_of, values_text
-from .listings import findings_summary, take_length, take_line, texture_lines
+from .listings import findings_summary, take_facts, take_line, texture_lines
 from .open_file import OpenFile
 from .outline import Group
 from .relations import PropertyRow, link_row

@@ -1,0 +1,52 @@
+"""The commands behind a document's changes that its journal cannot hold, kept for saving them as a recipe.
+
+The journal has one call for each undo step. A step may be made of several, and a call may change nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..tree.document import Document
+from ..tree.journal import Call, Change
+from ..tree.node import Node
+from ..tree.paths import parse_path
+from ..tree.readings import readings_of
+from ..tree.replay import latest_change
+
+
+class Calls:
+    def __init__(self) -> None:
+        self.by_first_change: dict[Change, tuple[Call, int]] = {}  # with how many changes it made
+        # Those that only wrote other files, each with the change that was the latest then.
+        self.exports: list[tuple[Change | None, Call]] = []
+
+
+def calls_of(document: Document) -> Calls:
+    calls = readings_of(document).setdefault(Calls, Calls())
+    assert isinstance(calls, Calls)
+    return calls
+
+
+@contextmanager
+def recorded_edit(document: Document, label: str, call: Call | None, exports: bool = False) -> Iterator[list[Change]]:
+    """As `Document.edit`. With `exports`, the call counts even if it changes nothing."""
+    earlier = len(calls_of(document).exports)
+    try:
+        with document.edit(label, call) as changes:
+            yield changes
+    finally:
+        del calls_of(document).exports[earlier:]  # this call stands for those inside it
+    if call and changes:
+        calls_of(document).by_first_change[changes[0]] = call, len(changes)
+    elif call and exports:
+        calls_of(document).exports.append((latest_change(document), call))
+
+
+def named_path(node: Node) -> str | None:
+    """None if it takes an id or a position to single the node out."""
+    path = node.path
+    return path if path and is_by_name(path) else None
+
+
+def is_by_name(path: str) -> bool:
+    return all(step.number is None and step.position is None for step in parse_path(path))
