@@ -10,6 +10,7 @@ import pytest
 from builder import N, block, leaf
 from engines import imported_by
 from robot import checker_png
+from studio import USER
 from test_textures import give_path, put
 
 from fbx_raw import FbxError, apply, check, dumps, load, loads, scrub, textures
@@ -135,6 +136,13 @@ def test_a_number_tells_images_apart_where_only_a_users_name_would(tmp_path, fol
     document = opened(tmp_path, [f"{folder}/{user}/color.png" for user in ("jdoe", "asmith")])
     assert "color.1.png" in scrub(document).notes[0]
     assert stored(document) == ["color.png", "color.1.png"]
+
+
+def test_the_authors_folder_does_not_tell_images_apart(hero):
+    textures(hero, unembed=True)
+    give_path(hero, "skin", f"Q:/{USER}/maps/a.png"), give_path(hero, "bumps", "Q:/wood/maps/a.png")
+    scrub(hero)
+    assert stored(hero) == ["a.png", "wood/maps/a.png"]
 
 
 def test_a_scrubbed_path_does_not_come_to_mean_the_file_beside(tmp_path):

@@ -74,14 +74,15 @@ def _suspects(document: Document) -> list[Node]:
 
 
 def _harmless_paths(document: Document, images: list[Image], fbx: Path | None) -> dict[Image, str]:
+    about = [node for holder in ("*/SceneInfo", "SceneInfo") for node in document.find_all(f"{holder}/*/*")]
     own_paths = [
         (node.values[0], with_slashes(node.values[-1]))
-        for holder in ("*/SceneInfo", "SceneInfo")
-        for node in document.find_all(f"{holder}/*/*")
+        for node in about
         if value_start(node) and node.values[0] in _OWN_PATHS and node.types[-1] == "S"
     ]
     full_paths = [path for _, path in own_paths] + [medium.path for image in images for medium in image.media]
     users = {user for path in full_paths for user in user_names(path)}
+    authors = {node.values[0].lower() for node in about if (node.name, node.types) == ("Author", "S")}
     project = {folder for name, path in own_paths if name in _SOURCES for folder in path.lower().split("/")[:-1]}
 
     def is_harmless(path: str) -> bool:
@@ -94,7 +95,7 @@ def _harmless_paths(document: Document, images: list[Image], fbx: Path | None) -
         return min(harmless, key=lambda path: not leads_to(path, fbx, image), default=None)
 
     def is_harmless_tail(path: str) -> bool:
-        return is_harmless(path) and project.isdisjoint(path.lower().split("/")[:-1])
+        return is_harmless(path) and (project | authors).isdisjoint(path.lower().split("/")[:-1])
 
     return distinct_paths({image: wanted(image) for image in images}, fbx, is_harmless_tail)
 

@@ -119,7 +119,7 @@ class Search:
 def _files_under(folder: Path, wanted: set[str]) -> Iterator[Path]:
     for parent, _, names in os.walk(folder):
         checkpoint()
-        yield from (Path(parent, name) for name in names if path_key(name) in wanted)
+        yield from filter(os.path.isfile, (Path(parent, name) for name in names if path_key(name) in wanted))
 
 
 class Extraction:
