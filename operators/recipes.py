@@ -114,6 +114,8 @@ def _apply_to_files(recipe: str, files: str, backup: bool, log: "lazy.BatchLog")
     if hear := listener.get():  # the bar counts files, not the stages within one
         listener.set(lambda _fraction: hear(log.done / log.total))
     for target, report in zip(targets, run_all("apply", options, targets, use_threads=False), strict=True):
+        if report is None:
+            raise FbxError(f"interrupted; {log.summary}")
         name = os.path.basename(files) if target.file == files else os.path.relpath(target.file, files)
         error = report.fields.get("error", "").removeprefix(printable(f"{target.file}: "))
         log.add(

@@ -1,5 +1,7 @@
 import csv
+import itertools
 import os
+import sys
 from pathlib import Path
 
 import builder
@@ -9,11 +11,13 @@ from programs import Blender
 from studio import studio
 
 import fbx_raw
+from fbx_raw.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=120)
 settings.load_profile("seeded")
 
 WRITERS = {"binary": builder.to_binary, "ascii": builder.to_ascii}
+_USER_NUMBERS = itertools.count()
 
 
 def pytest_addoption(parser):
@@ -53,6 +57,28 @@ def corpus():
         pytest.skip("set FBX_RAW_CORPUS to a folder of real FBX files with an INDEX.tsv")
     with open(Path(folder, "INDEX.tsv"), encoding="utf-8") as index:
         return [row | {"path": Path(folder, row["file"]).resolve()} for row in csv.DictReader(index, delimiter="\t")]
+
+
+@pytest.fixture(autouse=True)
+def user_folder(tmp_path_factory, monkeypatch):
+    """Stands in for the user's own, where `scrub` keeps backups. It does not exist until something is put there."""
+    folder = tmp_path_factory.getbasetemp() / f"user-{next(_USER_NUMBERS)}"
+    for name in "LOCALAPPDATA", "XDG_DATA_HOME", *["HOME"] * (sys.platform == "darwin"):
+        monkeypatch.setenv(name, str(folder))
+    return folder
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command, and gives what it printed: its errors if it is to fail."""
+
+    def run(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        captured = capsys.readouterr()
+        assert "internal error" not in captured.err
+        return captured.err if status == 2 else captured.out
+
+    return run
 
 
 @pytest.fixture(params=WRITERS)

@@ -20,17 +20,6 @@ UNIT = "GlobalSettings/Properties70/P[UnitScaleFactor]"
 
 
 @pytest.fixture
-def run(capsys):
-    def run(*arguments, status=0):
-        assert main(list(map(str, arguments))) == status
-        captured = capsys.readouterr()
-        assert "internal error" not in captured.err
-        return captured.err if status == 2 else captured.out
-
-    return run
-
-
-@pytest.fixture
 def folder(file, tmp_path):
     folder = tmp_path / "in"
     (folder / "sub").mkdir(parents=True)

@@ -1,5 +1,6 @@
 """Long work: pausing, resuming and cancelling."""
 
+import gc
 import threading
 from functools import partial
 
@@ -11,6 +12,7 @@ from trees import plain_tree
 from fbx_raw import dumps, load, loads
 from fbx_raw.progress import checkpoint
 from fbx_raw.tools.copies import duplicate
+from fbx_raw.tree.collector import collector_paused
 from fbx_raw.view.jobs import Deferred, Job, Jobs
 
 
@@ -89,3 +91,16 @@ def test_a_cancelled_preparation_waits_to_be_resumed():
 def test_a_fault_becomes_a_message():
     deferred = Deferred(Jobs(), "Working", lambda: 1 / 0)
     assert deferred.get() is None and deferred.problem.startswith("internal error")
+
+
+def test_the_host_has_its_collector_while_a_job_is_paused():
+    def work():
+        with collector_paused():
+            checkpoint()
+            return gc.isenabled()
+
+    job = Job("", work)
+    job.advance(0)
+    assert not job.is_over and gc.isenabled()
+    job.advance(1)
+    assert job.result is False and gc.isenabled()

@@ -52,6 +52,12 @@ def test_the_extension_and_the_package_have_one_version():
     assert tomllib.loads((CHECKOUT / "blender_manifest.toml").read_text())["version"] == fbx_raw.__version__
 
 
+def test_the_manifest_asks_for_what_the_addon_uses():
+    permissions = tomllib.loads((CHECKOUT / "blender_manifest.toml").read_text())["permissions"]
+    assert any("window_manager.clipboard" in path.read_text("utf-8") for path in CHECKOUT.glob("operators/*.py"))
+    assert permissions.keys() == {"files", "clipboard"}
+
+
 def test_every_public_name_can_be_imported_and_every_command_is_listed():
     assert all(hasattr(fbx_raw, name) for name in fbx_raw.__all__) and not hasattr(fbx_raw, "nothing")
     modules = [import_module(f"fbx_raw.cli.{path.stem}") for path in CHECKOUT.glob("fbx_raw/cli/[!_]*.py")]

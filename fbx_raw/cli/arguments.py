@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from ..errors import FbxError
 from .command import Command
+from .shells import EMPTY, EMPTY_ADVICE
 
 PROGRAM = "fbx-raw"
 
@@ -14,7 +15,7 @@ PROGRAM = "fbx-raw"
 _MARK = "\0"
 _NEGATIVE_VALUE = re.compile(r"-(\.?[0-9]|[xyz]\Z|inf|nan)", re.IGNORECASE)
 
-_RULES = """A folder stands for the .fbx files under it.
+_RULES = f"""A folder stands for the .fbx files under it. {EMPTY} stands for an empty argument.
 Exit status: 0 done, 1 nothing matched, the files differ or check found errors, 2 an error."""
 
 
@@ -44,7 +45,7 @@ def parse(command: Command, arguments: list[str]) -> Namespace:
         allow_abbrev=False,
     )
     command.add_arguments(parser)
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("files", nargs="*", default=[], metavar="FILE")
     if command.writes:
         parser.add_argument("-o", "--output", metavar="PATH", help="write here instead; a folder for several files")
         parser.add_argument("--dry-run", action="store_true", help="print the changes and write nothing")
@@ -58,8 +59,12 @@ def parse(command: Command, arguments: list[str]) -> Namespace:
 
     options_end = arguments.index("--") if "--" in arguments else len(arguments)
     marked = [_MARK + word if _NEGATIVE_VALUE.match(word) else word for word in arguments[:options_end]]
+    marked = [_MARK if word == EMPTY else word for word in marked]
     marked += [_MARK + word for word in arguments[options_end + 1 :]]
     options = parser.parse_intermixed_args(marked)
+    if not options.files:
+        took_file = any(word.lower().endswith(".fbx") for word in arguments)
+        parser.error(f"an argument or the FILE is missing; {EMPTY_ADVICE}" if took_file else "give a FILE or a folder")
     # After `--`, the user has said that each argument is what it looks like.
     return Namespace(verbatim="--" in arguments, **{name: _unmarked(value) for name, value in vars(options).items()})
 

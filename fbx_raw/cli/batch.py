@@ -2,39 +2,50 @@
 
 import os
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Generator
 from contextlib import nullcontext, suppress
 from functools import partial
+from pathlib import Path
 
 from ..errors import FbxError, describe_failure
 from ..escapes import printable
+from ..tree import backups, files
 from ..tree.damaged import examined
 from ..tree.document import Document, load
 from ..tree.mapped import briefly_loaded
+from ..tree.rollback import AllOrNothing
 from ..view.batch_log import Outcome
 from .command import FAILED, Command, Report
 from .commands import command_named
-from .memory import free_previous_document, take_over_collector
+from .memory import free_previous_document
 from .targets import Target
+from .workers import give_up_if_stopped, reports_of
 
-_MOST_WORKERS = 61  # Windows allows no more
 
-
-def run_all(name: str, options: Namespace, targets: list[Target], use_threads: bool) -> Generator[Report, None, None]:
-    """A report per target, in their order."""
+def run_all(
+    name: str, options: Namespace, targets: list[Target], use_threads: bool
+) -> Generator[Report | None, None, None]:
+    """A report per target, in their order; None for those that an interruption left out."""
+    command = command_named(name)
+    if command.splits(options):
+        _refuse_shared_clips(name, options, targets)
     # The list of files would otherwise be sent to a worker with every file.
     run = partial(_run_one, name, Namespace(**vars(options) | {"files": []}))
-    workers = min(options.jobs, len(targets), _MOST_WORKERS)
-    if workers == 1:
-        yield from map(run, targets)
-        return
-    from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+    return reports_of(run, targets, options.jobs, use_threads, command.writes)
 
-    pool = ThreadPoolExecutor(workers) if use_threads else ProcessPoolExecutor(workers, initializer=take_over_collector)
-    try:
-        yield from pool.map(run, targets, chunksize=max(1, min(8, len(targets) // (8 * workers))))
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+def _refuse_shared_clips(name: str, options: Namespace, targets: list[Target]) -> None:
+    """Only files whose names start alike can have clips of one name, so only those get a dry run first."""
+    from ..scene.stored_paths import safe_name
+
+    starts = [safe_name(Path(target.file).stem.split("@")[0] + "@").casefold() for target in targets]
+    counts, dry = Counter(starts), Namespace(**vars(options) | {"dry_run": True})
+    writers: dict[str, Target] = {}
+    for target in (target for target, start in zip(targets, starts, strict=True) if counts[start] > 1):
+        for clip in _run_one(name, dry, target).clips:
+            if (other := writers.setdefault(files.identity(clip), target)) is not target:
+                raise FbxError(f"{other.file} and {target.file} would both be split into {clip}; split them one by one")
 
 
 def outcome_of(report: Report) -> Outcome:
@@ -52,7 +63,7 @@ def _run_one(name: str, options: Namespace, target: Target) -> Report:
             if command.reads_little
             else nullcontext(load(target.file, damaged=command.takes_damage))
         )
-        with opening as document:
+        with opening as document, AllOrNothing():
             report = command.run(document, Namespace(**vars(options), destination=target.output))
             saves = command.writes and (target.output or not report.is_listing)
             return _saved(document, report, options, target) if saves else report
@@ -71,30 +82,42 @@ def _up_to_the_damage(command: Command, options: Namespace, target: Target) -> R
 
 
 def _saved(document: Document, report: Report, options: Namespace, target: Target) -> Report:
-    is_changed = document.modified
-    writes = not options.dry_run and (is_changed or target.output is not None)
-    backup = None
-    if writes:
-        if target.output and target.mirrors:
-            os.makedirs(os.path.dirname(target.output), exist_ok=True)
-        if target.output and target.is_beside and not options.no_backup:
-            backup = document.save_over(target.output)
-        else:
-            document.save(target.output, backup=not options.no_backup, force=options.force)
-            backup = document.backup
-    written = (target.output or target.file) if writes else None
+    is_changed, backup = document.modified, None
+    has_file_to_write = is_changed or target.output is not None
+    lost = _lost_textures(document, target.output) if target.output else []
+    give_up_if_stopped()
+    if options.dry_run:
+        if has_file_to_write or document.keeps_backups_apart:
+            document.rehearse_save(target.output, makes_folder=target.mirrors)
+    elif has_file_to_write or document.keeps_backups_apart:
+        backup = _save(document, options, target)
+    written = (target.output or target.file) if has_file_to_write and not options.dry_run else None
     if written:
-        note = "; ".join(
-            [f"wrote {written}" + (f", keeping the previous file as {backup.name}" if backup else ""), *document.notes]
+        note = f"wrote {written}" + (
+            f", keeping the previous file as {backups.shown(backup, written)}" if backup else ""
         )
+    elif has_file_to_write:
+        note = "dry run, so nothing was written"
     else:
-        note = (
-            "dry run, so nothing was written"
-            if is_changed or target.output
-            else "the file itself is unchanged"
-            if report.note
-            else "nothing to change"
-        )
+        note = "the file itself is unchanged" if report.note or document.notes else "nothing to change"
+    notes = document.notes + lost
     fields: dict[str, object] = {"changed": is_changed, "written": written, "backup": backup and str(backup)}
-    fields |= {"notes": report.fields.get("notes", []) + document.notes} if document.notes else {}
-    return report._replace(fields=report.fields | fields, note=printable("; ".join(filter(None, [note, report.note]))))
+    fields |= {"notes": report.fields.get("notes", []) + notes} if notes else {}
+    note = printable("; ".join(filter(None, [note, *notes, report.note])))
+    return report._replace(fields=report.fields | fields, note=note)
+
+
+def _save(document: Document, options: Namespace, target: Target) -> Path | None:
+    """Returns the backup."""
+    if target.output and target.mirrors:
+        files.make_folder(Path(os.path.dirname(target.output)))
+    if target.output and target.is_beside and not options.no_backup:
+        return document.save_over(target.output)
+    document.save(target.output, backup=not options.no_backup, force=options.force)
+    return document.backup
+
+
+def _lost_textures(document: Document, output: str) -> list[str]:
+    from ..scene.media import textures_lost_at
+
+    return textures_lost_at(document, Path(output))

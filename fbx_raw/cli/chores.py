@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..errors import FbxError
 from ..escapes import unescape
 from ..tools.recipes import apply, load_recipe
 from ..tools.renaming import rename, rename_pattern
@@ -13,6 +14,7 @@ from ..tree.journal import Changes
 from ..view.listings import take_line, texture_lines
 from .arguments import chosen
 from .command import Command, Report
+from .shells import refuse_file_as
 from .writing import change_report
 
 _TEXTURE_OPTIONS = ("replace", "search", "extract", "unembed", "embed", "relative")
@@ -29,6 +31,14 @@ def _textures_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--relative", action="store_true", help="make every path relative to the file")
 
 
+def _check_textures(options: Namespace) -> None:
+    check_textures(**chosen(options, _TEXTURE_OPTIONS))
+    if options.replace:
+        refuse_file_as("NEW", options.replace[1], options, may_be_folder=True)
+        if '"' in "".join(options.replace):
+            raise FbxError("a path holds no quote; on Windows, leave out a backslash that ends a quoted argument")
+
+
 def _textures(document: Document, options: Namespace) -> Report:
     found = textures(
         document, **chosen(options, _TEXTURE_OPTIONS), destination=options.destination, dry_run=options.dry_run
@@ -41,9 +51,14 @@ def _textures(document: Document, options: Namespace) -> Report:
 
 def _rename_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD")
-    parser.add_argument("new", metavar="NEW")
+    parser.add_argument("new", metavar="NEW", help="--empty takes OLD out")
     parser.add_argument("--regex", action="store_true", help=r"OLD is a regular expression, and NEW may hold \1")
     parser.add_argument("--kind", help="only objects of this node name or subclass, such as Model or LimbNode")
+
+
+def _check_rename(options: Namespace) -> None:
+    rename_pattern(unescape(options.old), unescape(options.new), options.regex)
+    refuse_file_as("NEW", options.new, options)
 
 
 def _rename(document: Document, options: Namespace) -> Report:
@@ -59,7 +74,7 @@ def _takes_arguments(parser: ArgumentParser) -> None:
 
 
 def _takes(document: Document, options: Namespace) -> Report:
-    found = takes(document, **chosen(options, _TAKE_OPTIONS), dry_run=options.dry_run)
+    found = takes(document, **chosen(options, _TAKE_OPTIONS), dry_run=options.dry_run, backup=not options.no_backup)
     if isinstance(found, Changes):
         return change_report(found, options)
     return Report(list(map(take_line, found)), {"takes": [take._asdict() for take in found]}, is_listing=True)
@@ -70,9 +85,8 @@ def _load_recipe(options: Namespace) -> None:
 
 
 def _apply(document: Document, options: Namespace) -> Report:
-    return change_report(
-        apply(document, options.steps, destination=options.destination, dry_run=options.dry_run), options, _MOST_PRINTED
-    )
+    writing = {"destination": options.destination, "dry_run": options.dry_run, "backup": not options.no_backup}
+    return change_report(apply(document, options.steps, **writing), options, _MOST_PRINTED)
 
 
 COMMANDS = [
@@ -82,16 +96,16 @@ COMMANDS = [
         "textures --relative hero.fbx",
         _textures,
         _textures_arguments,
-        check=lambda options: check_textures(**chosen(options, _TEXTURE_OPTIONS)),
+        check=_check_textures,
         writes=True,
     ),
     Command(
         "rename",
         "replace text in the names of objects, and wherever they are cited",
-        'rename mixamorig: "" hero.fbx',
+        "rename mixamorig: --empty hero.fbx",
         _rename,
         _rename_arguments,
-        check=lambda options: rename_pattern(unescape(options.old), unescape(options.new), options.regex),
+        check=_check_rename,
         writes=True,
     ),
     Command(
@@ -100,13 +114,15 @@ COMMANDS = [
         'takes --rename "*" "{file}" hero.fbx',
         _takes,
         _takes_arguments,
+        check=lambda options: options.rename and refuse_file_as("NEW", options.rename[1], options),
+        splits=lambda options: bool(options.split),
         writes=True,
     ),
     Command(
         "scrub",
         "remove user names, machine paths, authors and timestamps",
         "scrub hero.fbx",
-        lambda document, options: change_report(scrub(document), options),
+        lambda document, options: change_report(scrub(document, destination=options.destination), options),
         writes=True,
     ),
     Command(
@@ -118,5 +134,6 @@ COMMANDS = [
         check=_load_recipe,
         writes=True,
         sums_up=True,
+        splits=lambda options: any(step.get("split") for _, step in options.steps.steps),
     ),
 ]

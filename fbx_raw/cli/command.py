@@ -17,6 +17,7 @@ class Report(NamedTuple):
     status: int = DONE
     note: str = ""  # what happened to the file, for standard error
     is_listing: bool = False  # from a command that could have edited, but was only asked to list
+    clips: tuple[str, ...] = ()  # the files that it writes besides its own
 
 
 class Command(NamedTuple):
@@ -34,4 +35,5 @@ class Command(NamedTuple):
     sums_up: bool = False  # it ends with a count of the files done
     # The name that a file's output takes, where that is not its own.
     output_name: Callable[[str, Namespace], str] = lambda name, options: name
+    splits: Callable[[Namespace], bool] = lambda options: False  # it writes clips, named after each file
     prints_blocks: bool = False  # its lines belong under the file's name, rather than each after it

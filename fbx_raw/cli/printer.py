@@ -1,5 +1,7 @@
 """Answers go to standard output; errors, notes and progress go to standard error."""
 
+import errno
+import io
 import json
 import os
 import sys
@@ -32,9 +34,14 @@ class Printer:
         if self._as_json:
             write(self._stream, "]")
 
-    def report(self, file: str, report: Report) -> None:
+    def report(self, file: str, report: Report | None) -> None:
+        """None is for a file that an interruption left out."""
         self._clear_progress()
         self._done += 1
+        if report is None:
+            if self._as_json:
+                write(self._stream, *self._lines(file, Report([], {"error": "interrupted before this file"})))
+            return
         lines = self._lines(file, report)
         if lines and not write(self._stream, "\n".join(lines)):
             self.has_no_reader = True
@@ -66,6 +73,13 @@ class Printer:
             self._progress = ""
 
 
+def print_in_utf8() -> None:
+    """Windows gives a pipe an old code page, which cannot spell most names."""
+    for stream in sys.stdout, sys.stderr:
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper) and "PYTHONIOENCODING" not in os.environ:
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
 def complain(message: str) -> None:
     write(sys.stderr, f"{PROGRAM}: {message}")
 
@@ -75,7 +89,9 @@ def write(stream: TextIO, text: str) -> bool:
     encoding = stream.encoding or "utf-8"
     try:
         print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is how Windows says it
+            raise
         # Otherwise every later write fails too, and Python complains when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return False

@@ -17,13 +17,14 @@ from .batch import outcome_of, run_all
 from .command import DONE, FAILED
 from .commands import NAMES, command_named
 from .memory import take_over_collector
-from .printer import Printer, complain, write
+from .printer import Printer, complain, print_in_utf8, write
 from .targets import Target, plan
 
 
 def main(argv: Sequence[str] | None = None, *, use_threads: bool = False) -> int:
     """Run a command and return its exit status. `use_threads` is for a host that cannot start copies of itself."""
     try:
+        print_in_utf8()
         return _run(list(sys.argv[1:] if argv is None else argv), use_threads, owns_process=argv is None)
     except SystemExit:  # argparse, after printing help
         return DONE
@@ -54,7 +55,7 @@ def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int
     )
     if owns_process:
         take_over_collector()
-    statuses, outcomes = set(), Counter[Outcome]()
+    statuses, outcomes, unreached = set(), Counter[Outcome](), 0
     with (
         _output_stream(options, targets) as stream,
         Printer(stream, command, options.json, several, len(targets)) as printer,
@@ -62,11 +63,17 @@ def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int
     ):
         for target, report in zip(targets, reports, strict=True):
             printer.report(target.file, report)
+            if report is None:
+                unreached += 1
+                continue
             statuses.add(report.status)
             outcomes[outcome_of(report)] += 1
             # Edits go on when the reader has gone, as `head` does, so that a folder is not left half done.
             if printer.has_no_reader and not command.writes:
                 break
+    if unreached:
+        done = summary_of(outcomes, options.dry_run) if command.writes else f"{outcomes.total():,} done"
+        raise FbxError(f"interrupted; {done}; {unreached:,} not reached")
     if command.sums_up:
         write(sys.stderr, summary_of(outcomes, options.dry_run))
     return FAILED if FAILED in statuses else command.overall(statuses)
@@ -76,12 +83,12 @@ def _output_stream(options: Namespace, targets: list[Target]) -> AbstractContext
     path = options.print_to
     if path is None:
         return nullcontext(sys.stdout)
-    models = {
+    others = [getattr(options, name, None) for name in ("first", "recipe")]
+    used = {
         identity(file)
-        for target in targets
-        for file in (target.file, target.output, getattr(options, "first", None))
+        for file in (*others, *(file for target in targets for file in (target.file, target.output)))
         if file
     }
-    if re.search(r"\.fbx((\.[0-9]+)?~)?\Z", path.lower()) or identity(path) in models:
-        raise FbxError("--print-to would overwrite this FBX file with text", file=path)
+    if re.search(r"\.fbx((\.[0-9]+)?~)?\Z", path.lower()) or identity(path) in used:
+        raise FbxError("--print-to would overwrite this file with text", file=path)
     return open(path, "w", encoding="utf-8")

@@ -1,12 +1,12 @@
 """Which files a command works on, and where each is written."""
 
-import glob
 import os
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..errors import FbxError
 from ..tree.files import identity
+from .shells import expanded
 
 
 class Target(NamedTuple):
@@ -19,7 +19,7 @@ class Target(NamedTuple):
 
 def plan(arguments: list[str], output: str | None, output_name: Callable[[str], str]) -> tuple[list[Target], bool]:
     """The targets, each file once, and whether the arguments can stand for several files."""
-    paths = [path for argument in arguments for path in _expanded(argument)]
+    paths = [path for argument in arguments for path in expanded(argument)]
     several = paths != arguments or len(paths) > 1 or os.path.isdir(paths[0])
     if output == "" or "-" in (output, *paths):
         raise FbxError("give the path of a file; standard input and output cannot hold the FBX")
@@ -39,12 +39,6 @@ def plan(arguments: list[str], output: str | None, output_name: Callable[[str], 
             )
     _refuse_collisions(list(targets.values()))
     return list(targets.values()), several
-
-
-def _expanded(argument: str) -> list[str]:
-    """Windows shells leave wildcards to the program."""
-    has_wildcard = os.name == "nt" and ("*" in argument or "?" in argument)
-    return (has_wildcard and not os.path.lexists(argument) and sorted(glob.glob(argument))) or [argument]
 
 
 def _targets_under(folder: str, output: str | None) -> list[Target]:

@@ -16,6 +16,7 @@ from ..tree.paths import parse_path
 from .arguments import chosen, whole_number
 from .command import Command, Report
 from .json_values import json_change
+from .shells import refuse_file_as, with_double_quotes
 
 _FIX_OPTIONS = ("up", "front", "unit", "fps", "made_in")
 
@@ -45,11 +46,7 @@ def _set_arguments(parser: ArgumentParser) -> None:
 
 def _check_set(options: Namespace) -> None:
     parse_path(options.path)
-    value = options.value
-    if value.lower().endswith(".fbx") and os.path.isfile(value) and value not in options.files and not options.verbatim:
-        raise FbxError(
-            f"the value seems to be missing, since `{value}` is a file; if it is the value, put -- before it"
-        )
+    refuse_file_as("the value", options.value, options)
 
 
 def _set(document: Document, options: Namespace) -> Report:
@@ -58,11 +55,11 @@ def _set(document: Document, options: Namespace) -> Report:
 
 def _add_arguments(parser: ArgumentParser) -> None:
     _path_arguments(parser)
-    parser.add_argument("text", metavar="TEXT", help="the new nodes, as ASCII FBX")
+    parser.add_argument("text", metavar="TEXT", help="the new nodes, as ASCII FBX; 'single quotes' do for \"double\"")
 
 
 def _add(document: Document, options: Namespace) -> Report:
-    return change_report(add(document, options.path, options.text, all=options.all), options)
+    return change_report(add(document, options.path, with_double_quotes(options.text), all=options.all), options)
 
 
 def _remove_arguments(parser: ArgumentParser) -> None:
@@ -114,7 +111,7 @@ COMMANDS = [
     Command(
         "set",
         "change the values at a path",
-        'set "Objects/Model[Cube]/Properties70/P[Lcl Translation]" 0,1.5,0 hero.fbx',
+        'set "Objects/Model[Cube]/Properties70/P[Lcl Translation]" "0,1.5,0" hero.fbx',
         _set,
         _set_arguments,
         check=_check_set,
@@ -124,7 +121,7 @@ COMMANDS = [
     Command(
         "add",
         "insert nodes, given as ASCII FBX, under a path (/ for the top level)",
-        """add "Objects/Model[Cube]/Properties70" 'P: "Health", "int", "Integer", "U",100' hero.fbx""",
+        """add "Objects/Model[Cube]/Properties70" "P: 'Health', 'int', 'Integer', 'U',100" hero.fbx""",
         _add,
         _add_arguments,
         check=lambda options: options.path == TOP_LEVEL or parse_path(options.path),

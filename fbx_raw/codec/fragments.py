@@ -9,6 +9,10 @@ from .inference import new_content
 from .records import MAX_DEPTH, TOO_DEEP, Draft, Record
 from .types import Flag, fit
 
+_UNQUOTED = (
+    "a property's name, type and flags need quotes; on a command line write 'single' ones, as PowerShell drops others"
+)
+
 
 def read_fragment(text: str, parent_name: str, version: int) -> list[Draft]:
     source = AsciiSource(to_bytes(fit(text, "S")), None, fragment_version=version)
@@ -31,6 +35,8 @@ def _draft(source: AsciiSource, record: Record, parent_name: str, depth: int) ->
     if depth > MAX_DEPTH:
         raise source.error(start, TOO_DEEP)
     content = source.content(record, parent_name)
+    if name in ("P", "Property") and content.values and b'"' not in source.data[start:body]:
+        raise source.error(start, _UNQUOTED)
     if content.guessed:
         # A file may hold a value that does not fit its known type, but new text may not.
         values = [

@@ -19,7 +19,7 @@ def backups_beside(file: Path) -> list[Path]:
     start = os.path.normcase(file.name)
     found = [
         (int(match[1] or 1), file.with_name(name))
-        for name in os.listdir(file.parent)
+        for name in (os.listdir(file.parent) if file.parent.is_dir() else ())
         if name.endswith("~") and os.path.normcase(name).startswith(start)
         if (match := _BACKUP.fullmatch(name, len(start)))
     ]

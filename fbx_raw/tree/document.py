@@ -234,7 +234,22 @@ class Document:
                 self.set_format(encoding, version)
                 self._save_in_place(self._path, backup, force)
 
-    def _save_in_place(self, path: Path, backup: bool, force: bool) -> None:
+    def rehearse_save(self, path: PathLike | None = None, *, makes_folder: bool = False) -> None:
+        """Raise what `save` would, as far as that is known without writing, and leave its `notes`."""
+        target = self._path if path is None or self._is_own_file(path) else path
+        assert target is not None
+        if target is self._path:
+            self._render_in_place(Path(target))
+        else:
+            self._check_ending(target, None)
+            self._render()
+        if self.modified or target is not self._path:
+            files.check_writable(target, makes_folder)
+        file = files.real_path(target)
+        if self._keeps_backups_apart and (earlier := backups.backups_beside(file)):
+            self.notes.append(f"would move {counted(len(earlier), 'earlier backup')} to {backups.private_folder(file)}")
+
+    def _render_in_place(self, path: Path) -> Output:
         if (self.encoding == "json") != (self._source.encoding == "json") and (self.encoding == "json") != is_json_path(
             path
         ):
@@ -242,6 +257,10 @@ class Document:
         output = self._render()
         if path == self._first_path and self._container.values == [SALVAGED]:
             raise self.error("what was salvaged lacks parts of this file, so save it under another name")
+        return output
+
+    def _save_in_place(self, path: Path, backup: bool, force: bool) -> None:
+        output = self._render_in_place(path)
         with self._saving(path) as backup_folder:
             saved = files.update(
                 path,

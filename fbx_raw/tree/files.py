@@ -82,13 +82,19 @@ def identity(path: str | os.PathLike[str]) -> str:
 def replace(path: str | os.PathLike[str], output: Output, *, source: Path | None = None) -> None:
     """Write the file, whatever it held. It is no more widely readable than `source`."""
     with _reporting(path, "saved"):
+        status, target = check_writable(path), real_path(path)
+        with _written_beside(target, output, status, source) as temporary:
+            _rename(temporary, target)
+
+
+def check_writable(path: str | os.PathLike[str], makes_folder: bool = False) -> os.stat_result | None:
+    """Returns the status of the file that is there."""
+    with _reporting(path, "saved"):
         if not os.path.basename(path):
             raise FbxError("this is a folder, not a file", file=os.fspath(path))
-        target = real_path(path)
-        if not target.parent.exists():
+        if not (makes_folder or real_path(path).parent.exists()):
             raise FbxError("the file cannot be saved: its folder does not exist", file=os.fspath(path))
-        with _written_beside(target, output, _writable_status(Path(path)), source) as temporary:
-            _rename(temporary, target)
+        return _writable_status(Path(path))
 
 
 def make_folder(path: Path, mode: int = 0o777) -> None:
@@ -160,7 +166,7 @@ def update(
 def move_backups(file: Path, folder: Path) -> list[Path]:
     """Returns the backups beside a file. They get names in that folder, and lose these once the work around is done."""
     with _reporting(file, "saved"):
-        earlier = backups.backups_beside(file) if file.parent.is_dir() else []
+        earlier = backups.backups_beside(file)
         for old in earlier:
             new = _linked_or_copied(old, partial(backups.free_name, file.name, folder))
             on_failure(partial(_discard, new), confirm=partial(_discard, old))

@@ -4,6 +4,7 @@ A job has a thread only so that it can stop at a checkpoint and go on later. The
 caller waits inside `advance`, so it never runs beside Blender or another job. Work must not touch `bpy`.
 """
 
+import gc
 import threading
 import time
 from collections.abc import Callable
@@ -27,6 +28,7 @@ class Job(Generic[T]):
         self.error: Exception | None = None
         self._work = work
         self._deadline = 0.0
+        self._collects = True
         self._thread: threading.Thread | None = None
         self._may_run, self._has_stopped = threading.Semaphore(0), threading.Semaphore(0)
 
@@ -43,12 +45,17 @@ class Job(Generic[T]):
     def advance(self, seconds: float) -> None:
         """Run up to the first checkpoint after this long."""
         self._deadline = time.monotonic() + seconds
+        host_collects = gc.isenabled()
         if self._thread:
+            _set_collecting(self._collects)
             self._may_run.release()
         else:
             self._thread = threading.Thread(target=self._run_in_thread, name="FBX Raw job", daemon=True)
             self._thread.start()
         self._has_stopped.acquire()
+        # Work may have paused the cycle collector, which the whole process shares.
+        self._collects = gc.isenabled()
+        _set_collecting(host_collects)
         if self.is_over:
             self._thread.join()
 
@@ -76,6 +83,10 @@ class Job(Generic[T]):
         if self.is_cancelled:
             listener.set(None)  # cleaning up must not be stopped in its turn
             raise Cancelled
+
+
+def _set_collecting(is_on: bool) -> None:
+    (gc.enable if is_on else gc.disable)()
 
 
 class Jobs:

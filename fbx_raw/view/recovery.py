@@ -93,7 +93,7 @@ class Recovery:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._own_file = self._own_file or self._folder / f"{self._prefix()}-{time.time_ns():020}.edits"
             stored = StoredEdits(str(document.path), document.saved_digest(), time.time(), edits)
-            files.replace(self._own_file, stored_edits.encode(stored))
+            files.replace(self._own_file, stored_edits.encode(stored), source=document.path)
         except (FbxError, OSError) as error:
             self.problem = f"Edits would not survive a crash: {describe_failure(error)}"
 
