@@ -109,58 +109,77 @@ def browse(document):
     assert not re.search("internal error", file.scene.problem + file.graph.problem), file.scene.problem
 
 
-TOOLS = [
-    lambda document: fbx_raw.info(document).rows(),
-    lambda document: fbx_raw.measure(document).rows(),
-    lambda document: (fbx_raw.sizes(document), fbx_raw.textures(document), fbx_raw.takes(document)),
-    fbx_raw.dump,
-    browse,
-    lambda document: list(map(str, fbx_raw.diff(fbx_raw.loads(SEEDS[document.version != 7400]), document))),
-    lambda document: [
-        fbx_raw.loads(fbx_raw.dumps(document, encoding=to)).preload() for to in ("json", "binary", "ascii")
-    ],
-    lambda document: fbx_raw.dumps(document, version=7700),
-]
-EDITS = [
-    lambda document: fbx_raw.fix(document, up="Z", unit="m", fps=30),
-    lambda document: fbx_raw.bake(document, preset="unreal"),
-    lambda document: fbx_raw.rename(document, "i", "y"),
-    lambda document: fbx_raw.takes(document, drop="W*", rename=("*", "New")),
-    lambda document: fbx_raw.textures(document, replace=("C:", "art")),
-    lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
-    lambda document: fbx_raw.remove(document, "Objects/Material"),
-    fbx_raw.scrub,
-]
+READERS = {
+    "info": lambda document: fbx_raw.info(document).rows(),
+    "measure": lambda document: fbx_raw.measure(document).rows(),
+    "sizes": fbx_raw.sizes,
+    "list textures": fbx_raw.textures,
+    "list takes": fbx_raw.takes,
+    "dump": fbx_raw.dump,
+    "browse": browse,
+}
+COMPARERS = {
+    "diff": lambda document: list(map(str, fbx_raw.diff(fbx_raw.loads(SEEDS[document.version != 7400]), document))),
+    "version": lambda document: fbx_raw.dumps(document, version=7700),
+}
+ENCODINGS = ("json", "binary", "ascii")
+EDITS = {
+    "fix": lambda document: fbx_raw.fix(document, up="Z", unit="m", fps=30),
+    "bake": lambda document: fbx_raw.bake(document, preset="unreal"),
+    "rename": lambda document: fbx_raw.rename(document, "i", "y"),
+    "takes": lambda document: fbx_raw.takes(document, drop="W*", rename=("*", "New")),
+    "textures": lambda document: fbx_raw.textures(document, replace=("C:", "art")),
+    "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
+    "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
+    "scrub": fbx_raw.scrub,
+}
+ALL_TOOLS = {"check", "repair", "record", *READERS, *COMPARERS, *ENCODINGS, *EDITS}
 
 
 def exercise(data):
-    try:
+    """Returns the tools that gave a result. An edit counts only if it changed something."""
+    done = set()
+
+    @contextlib.contextmanager
+    def attempt(name):
+        with contextlib.suppress(FbxError):
+            yield
+            done.add(name)
+
+    with attempt("check"):
         document = fbx_raw.loads(data, damaged=True)
         assert all(all(map(is_safe, str(finding))) for finding in fbx_raw.check(document))
-    except FbxError:
-        return
-    for tool in TOOLS[:5]:
+    if not done:
+        return done
+    for tool in READERS.values():
         with contextlib.suppress(FbxError):
             tool(fbx_raw.loads(data, damaged=True))
-    try:
+    with attempt("repair"):
         list(map(str, fbx_raw.repair(document, salvage=True)))
-    except FbxError:
-        return
+    if "repair" not in done:
+        return done
     repaired = fbx_raw.dumps(document)
     document = fbx_raw.loads(repaired)
     document.preload()
-    for tool in TOOLS:
-        with contextlib.suppress(FbxError):
+    for name, tool in (READERS | COMPARERS).items():
+        with attempt(name):
             tool(document)
-    for edit in EDITS:
+    for encoding in ENCODINGS:
+        with attempt(encoding):
+            converted = fbx_raw.dumps(document, encoding=encoding)
+        if encoding in done:
+            fbx_raw.loads(converted).preload()
+    for name, edit in EDITS.items():
         with contextlib.suppress(FbxError):
-            list(map(str, edit(document)))
+            if list(map(str, edit(document))):
+                done.add(name)
     fbx_raw.loads(fbx_raw.dumps(document)).preload()
-    with contextlib.suppress(FbxError):
+    with attempt("record"):
         record(document)
     while document.undo():
         pass
     assert fbx_raw.dumps(document) == repaired
+    return done
 
 
 def case(seed):

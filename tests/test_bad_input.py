@@ -2,6 +2,7 @@ import contextlib
 import math
 import struct
 import tracemalloc
+from collections import Counter
 
 import builder
 import fuzzing
@@ -9,6 +10,7 @@ import pytest
 import robot
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from studio import studio
 
 import fbx_raw
 from fbx_raw import FbxError
@@ -100,9 +102,13 @@ def test_damage_gives_a_result_or_an_fbx_error(data, damage):
 
 
 @pytest.mark.parametrize("first", range(0, 400, 50))
-def test_every_tool_gives_a_result_or_an_fbx_error(first):
-    for seed in range(first, first + 50):
-        fuzzing.exercise(fuzzing.case(seed))
+def test_every_tool_gives_a_result_or_an_fbx_error_and_often_a_result(first):
+    results = Counter(tool for seed in range(first, first + 50) for tool in fuzzing.exercise(fuzzing.case(seed)))
+    assert [tool for tool in fuzzing.ALL_TOOLS if results[tool] < 5] == [], results
+
+
+def test_no_tool_refuses_a_sound_file():
+    assert fuzzing.exercise(builder.to_binary(studio())) == fuzzing.ALL_TOOLS
 
 
 def test_what_fuzzing_has_found(write):

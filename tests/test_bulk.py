@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 from builder import N, block, header, leaf, prop, settings, to_ascii, to_binary
-from bulk import assert_same_either_way, bulk_everywhere, nothing_in_bulk, reading
+from bulk import READINGS, assert_same_either_way, bulk_everywhere, kernels_counted, nothing_in_bulk, reading
 from studio import studio
 
 import fbx_raw
@@ -67,20 +67,39 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_an_index_reads_and_converts_as_the_plain_reader_does(name):
     assert_same_either_way(FILES[name])
-    with bulk_everywhere():
-        source = fbx_raw.loads(FILES[name])._source
-        assert source.index(next(record for record in source.top_level if record[0] == "Objects"))
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if "studio" not in name])
+@pytest.mark.parametrize("job", [reading, fbx_raw.check, partial(fbx_raw.dumps, encoding="json")])
+def test_each_kernel_has_its_part_in_the_one_way_and_none_in_the_other(name, job):
+    with bulk_everywhere(), kernels_counted() as in_bulk:
+        job(fbx_raw.loads(FILES[name]))
+    with nothing_in_bulk(), kernels_counted() as one_by_one:
+        job(fbx_raw.loads(FILES[name]))
+    assert in_bulk["indexed"] > 700 and in_bulk["repeats"] > 40 and in_bulk["alike values"] > 100, in_bulk
+    # Text with comments among its numbers is left to the plain reader.
+    assert in_bulk["alike arrays"] > 50 or name == "spaces", in_bulk
+    assert not +one_by_one
+
+
+def test_a_large_file_is_read_in_bulk_without_being_told_to(write):
+    with kernels_counted() as counts:
+        fbx_raw.loads(write(crowd(600))).preload()
+    assert min(counts[kernel] for kernel in ("indexed", "repeats", "alike values", "alike arrays")) > 400, counts
 
 
 @pytest.mark.parametrize("name", ["binary", "ascii"])
 def test_damage_is_met_either_way(name):
     rng, data = random.Random(3), to_binary(crowd(8)) if name == "binary" else to_ascii(crowd(8))
+    refusals = 0
     for _ in range(80):
         at = rng.randrange(data.index(b"Objects"), len(data))
         filler = rng.choice(
             [b"\0", b"\1", b"\xff"] if name == "binary" else [b"", *(bytes([c]) for c in b'\n,;:"{}*e-. 7')]
         )
-        assert_same_either_way(data[:at] + filler + data[at + 1 :], converts=False)
+        damaged = data[:at] + filler + data[at + 1 :]
+        refusals += "reading" in assert_same_either_way(damaged, converts=False, may_refuse=READINGS)
+    assert 0 < refusals < 70
 
 
 @pytest.mark.parametrize("name", ["binary", "ascii"])

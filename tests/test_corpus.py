@@ -1,7 +1,7 @@
 """Real files from many exporters, judged by their own bytes and by ufbx."""
 
 import pytest
-from bulk import assert_same_either_way
+from bulk import CONVERSIONS, READINGS, assert_same_either_way
 from programs import read_with_ufbx
 
 import fbx_raw
@@ -113,4 +113,6 @@ def test_twins_give_the_same_types(corpus):
 
 def test_an_index_reads_and_converts_as_the_plain_reader_does(corpus):
     for row in having(corpus, "ok", "odd"):
-        assert_same_either_way(row["path"].read_bytes(), converts=len(row["file"]) % 4 == 0)
+        may_refuse = ["version"] if row["status"] == "ok" else READINGS | CONVERSIONS
+        refused = assert_same_either_way(row["path"].read_bytes(), len(row["file"]) % 4 == 0, may_refuse)
+        assert not (refused and row["status"] == "ok" and int(row["version"]) >= 7200), row["file"]
