@@ -70,8 +70,8 @@ class FBXRAW_OT_choose_suggestion(FileOperator):
         sighting = self.file.sighting.peek()
         if sighting is None:
             raise FbxError("the file is still being measured")
-        _, tool, options = sighting.measurement.suggestions[self.index]
-        return self.at_once(partial(choose, sidebar(bpy.context).space, tool, options))
+        suggestion = sighting.measurement.suggestions[self.index]
+        return self.at_once(partial(choose, sidebar(bpy.context).space, suggestion.tool, suggestion.options))
 
 
 class FBXRAW_OT_frame_preview(FileOperator):

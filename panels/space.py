@@ -45,6 +45,8 @@ class FBXRAW_PT_space(FilePanel):
                 lazy.size_text(lazy.size_in_metres(box, outlook.frame, outlook.unit)) if box else "Nothing to measure"
             )
             paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
+            for _, remark in sighting.measurement.remarks:
+                paragraph(layout, printable(remark[:1].upper() + remark[1:]))
             _suggestions(layout, sighting.measurement)
 
 
@@ -68,5 +70,5 @@ def _suggestions(layout: Layout, measurement: lazy.Measurement) -> None:
         box = layout.box().column(align=True)
         lines = box.column(align=True)
         lines.scale_y = 0.85
-        paragraph(lines, suggestion.text, 0.95)
+        paragraph(lines, f"{suggestion.text}. Applying this {suggestion.effect}.", 0.95)
         box.operator("fbx_raw.choose_suggestion").index = index

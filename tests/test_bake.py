@@ -4,87 +4,17 @@ import builder
 import numpy as np
 import pytest
 import robot
-from builder import N, block, leaf, prop
+from builder import block, leaf
+from scenes import TRIANGLE, Scene, values
 from worlds import error_between, worlds
 
-from fbx_raw import FbxError, bake, dumps, fix, info, loads, measure
+from fbx_raw import FbxError, bake, dumps, info, loads, measure
 from fbx_raw.scene.rotations import angles_of, rotation_matrices
 from fbx_raw.scene.settings import Settings
 from fbx_raw.tools.survey import Survey
 from fbx_raw.view.ghost import MOST_EDGES, ghost_of
 from fbx_raw.view.outlook import outlook_for
 from fbx_raw.view.staging import stage_for
-
-TRIANGLE = [leaf("Vertices", "d", [0, 0, 0, 1, 0, 0, 0, 2, 3]), leaf("PolygonVertexIndex", "i", [0, 1, -3])]
-
-
-class Scene:
-    """Properties are given by name, with `_` for a space."""
-
-    def __init__(self):
-        self.objects, self.links = [], []
-
-    def add(self, kind, name, subclass, parent=None, *children, feeds=None, **properties):
-        number = len(self.objects) + 1
-        entries = [self._property(key.replace("_", " "), value) for key, value in properties.items()]
-        self.objects.append(
-            N(kind, "LOS", (number, f"{kind}::{name}", subclass), [block("Properties70", *entries), *children])
-        )
-        if parent is not None:
-            self.connect(number, parent, feeds)
-        return number
-
-    def connect(self, child, parent, feeds=None):
-        self.links.append(
-            leaf("C", "SLLS", "OP", child, parent, feeds) if feeds else leaf("C", "SLL", "OO", child, parent)
-        )
-
-    def mesh(self, name, parent=0, **properties):
-        number = self.add("Model", name, "Mesh", parent, **properties)
-        self.add("Geometry", name, "Mesh", number, *TRIANGLE)
-        return number
-
-    def animate(self, owner, name, values, axes="XYZ"):
-        if not hasattr(self, "layer"):
-            self.layer = self.add(
-                "AnimationLayer", "Base", "", self.add("AnimationStack", "Take", "", LocalStop=robot.SECOND)
-            )
-        holder = self.add("AnimationCurveNode", name, "", owner, feeds=name, **{f"d|{axis}": 0.0 for axis in "XYZ"})
-        self.connect(holder, self.layer)
-        for index, axis in enumerate(axes):
-            keys = [
-                leaf("KeyTime", "l", np.arange(len(values)) * (robot.SECOND // (len(values) - 1))),
-                leaf("KeyValueFloat", "f", np.array(values) * (index + 1)),
-                leaf("KeyAttrFlags", "i", [0x408, 0x108]),
-                leaf("KeyAttrDataFloat", "f", [7, -9, 0, 0, 0, 0, 0, 0]),
-                leaf("KeyAttrRefCount", "i", [2, len(values) - 2]),
-            ]
-            self.add("AnimationCurve", "", "", holder, *keys, feeds=f"d|{axis}")
-
-    def document(self, write=builder.to_binary):
-        return loads(
-            write(
-                [
-                    *builder.header(),
-                    builder.settings(),
-                    block("Objects", *self.objects),
-                    block("Connections", *self.links),
-                ]
-            )
-        )
-
-    @staticmethod
-    def _property(name, value):
-        if isinstance(value, tuple):
-            return prop(name, name if name.startswith("Lcl") else "Vector3D", "DDD", *map(float, value))
-        if name == "LocalStop":
-            return prop(name, "KTime", "L", value)
-        return prop(name, "int", "I", value) if isinstance(value, int) else prop(name, "double", "D", value)
-
-
-def values(document, owner, name):
-    node = document.find(f"Objects/*[{owner}]/Properties70/P[{name}]")
-    return node and node.values[4:]
 
 
 def random_scene(seed):
@@ -370,20 +300,6 @@ def test_a_header_without_axes_has_to_be_fixed_first(write):
     with pytest.raises(FbxError, match="with `fix` first"):
         bake(document, up="Z")
     assert measure(document).suggestions[0].command.startswith("fbx-raw fix --up")
-
-
-def test_a_human_skeleton_gives_away_axes_and_unit():
-    scene = Scene()
-    hips = scene.add("Model", "mixamorig:Hips", "LimbNode", 0, Lcl_Translation=(0, 0, 95))
-    for name, place in {"Head": (0, 1, 77), "LeftUpLeg": (9, 0, -95), "RightUpLeg": (-9, 0, -95)}.items():
-        scene.add("Model", f"mixamorig:{name}", "LimbNode", hips, Lcl_Translation=place)
-    document = scene.document()
-    fix(document, unit="m")
-    assert [text for label, text in measure(document).rows() if label == "Suggestion"] == [
-        "The skeleton stands along +Z, but the header says +Y is up; try `fbx-raw fix --up Z --front -Y`",
-        "172 m tall with a human skeleton: probably centimeters; try `fbx-raw fix --unit cm`",
-    ]
-    assert len(document.steps) == 1
 
 
 def test_the_ghost_has_every_edge_of_a_small_mesh_and_a_sample_of_a_large_one():

@@ -22,7 +22,10 @@ def _measure(document: Document, options: Namespace) -> Report:
         {"name": name, "rotation": json_values(rotation), "scale": json_values(scale)}
         for name, rotation, scale in found.roots
     ]
-    suggestions = [{"text": suggestion.text, "command": suggestion.command} for suggestion in found.suggestions]
+    suggestions = [
+        {"text": suggestion.text, "command": suggestion.command, "effect": suggestion.effect}
+        for suggestion in found.suggestions
+    ]
     fields = found._asdict() | {
         "size": found.size and json_values(found.size),
         "roots": roots,
@@ -32,7 +35,11 @@ def _measure(document: Document, options: Namespace) -> Report:
 
 
 def _bake_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--preset", metavar="PROGRAM", help=f"convert and push down for {', '.join(PRESETS)}")
+    parser.add_argument(
+        "--preset",
+        metavar="PROGRAM",
+        help=f"convert and push down for {', '.join(PRESETS)}; godot is for 4.3 and later",
+    )
     parser.add_argument("--up", metavar="AXIS", help="the axis that is to point up: X, Y, Z, -X, -Y or -Z")
     parser.add_argument("--front", metavar="AXIS", help="the axis that the model is to face")
     parser.add_argument("--unit", help=f"what 1 is to mean: {', '.join(UNITS)} or a number of centimeters")

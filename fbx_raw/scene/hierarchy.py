@@ -8,6 +8,7 @@ from ..tree.preload import preload
 from .effective import NO_DEFAULTS, Defaults, Effective
 from .network import Network
 from .objects import FIRST_VERSION_WITH_IDS, stated_subclass
+from .properties import own_values
 
 BONE_CLASSES = frozenset(("LimbNode", "Limb", "Root"))
 _AIMED_CLASSES = frozenset(("Camera", "CameraStereo", "Light"))
@@ -42,6 +43,15 @@ class Hierarchy:
     def roots(self) -> list[Model]:
         return [model for model in self.models.values() if model.is_in_scene and model.parent is None]
 
+    def hidden(self, nodes: Sequence[Node]) -> set[Node]:
+        """Those of these models and their ancestors that are switched off at rest."""
+        hidden: set[Node] = set()
+        for model in tracked(self.down_to(nodes)):
+            is_inherited = model.parent in hidden and not _is_off(model, "Visibility Inheritance")
+            if is_inherited or _is_off(model, "Visibility") or _is_off(model, "Show"):
+                hidden.add(model.owner)
+        return hidden
+
     def down_to(self, nodes: Sequence[Node]) -> list[Model]:
         """These models and their ancestors, each after its parent. No recursion, as a chain can be long."""
         ordered: dict[Node, Model] = {}
@@ -59,3 +69,8 @@ class Hierarchy:
                 above = chain[above].parent
             ordered.update(reversed(chain.items()))
         return list(ordered.values())
+
+
+def _is_off(model: Model, name: str) -> bool:
+    node = model.node(name)
+    return node is not None and own_values(node)[:1] == [0]

@@ -21,7 +21,7 @@ PROGRAMS = {
 _ENGINES = {
     "unity": Program("Unity", "Y", "m"),
     "unreal": Program("Unreal", "Z", "cm"),
-    "godot": Program("Godot", "Y", "m"),
+    "godot": Program("Godot 4.3+", "Y", "m"),
     "three.js": Program("three.js", "Y", "m"),
 }
 PRESETS = {"blender": PROGRAMS["blender"], **_ENGINES, "maya": PROGRAMS["maya"], "max": PROGRAMS["max"]}

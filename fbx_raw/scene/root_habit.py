@@ -21,6 +21,7 @@ T = TypeVar("T")
 ANGLE_NOISE = 2e-5  # degrees
 SCALE_NOISE = 3e-7
 
+_UNIT_CHANGES = (100, 0.01, 1000, 0.001, 2.54, 0.0254)
 _Z_UP_TO_Y_UP = AxisMap((0, 2, 1), (1, 1, -1))
 
 
@@ -74,6 +75,10 @@ def root_habit(roots: Roots, is_from_blender: bool) -> AxisMap:
     else:
         turn = _shared(turns, len(turnable), IDENTITY) or IDENTITY
     scale = 100.0 if is_hundredfold and 100 in scales else _shared(scales, len(models), 1.0)
+    # A change of unit on every root that is scaled at all, as on an armature beside its meshes.
+    scaled = [factor for factor in scales if factor != 1]
+    if not scale and len(scaled) == 1 and scaled[0] in _UNIT_CHANGES and scales.total() == len(models):
+        scale = scaled[0]
     return turn.times(scale or (100.0 if is_hundredfold else 1.0))
 
 

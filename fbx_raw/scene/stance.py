@@ -1,6 +1,7 @@
 """Which way a model stands, going by its data rather than its header."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,12 @@ import numpy as np
 from ..codec.arrays import Array
 from ..progress import tracked
 from ..tree.node import Node
-from .axes import Direction, right_handed
+from .axes import Direction, Frame, right_handed
+from .boxes import Box, extents_of
 from .hierarchy import Hierarchy
 from .meaning import plain_text
 from .objects import name_of
+from .parts import children_by_name, parts_of, stored_matrix
 from .transforms import world_matrices
 
 _LANDMARKS = {
@@ -19,40 +22,101 @@ _LANDMARKS = {
     "head": r"head",
     "left": r"(left|l)(upleg|upperleg|thigh)|(upleg|upperleg|thigh)(left|l)",
     "right": r"(right|r)(upleg|upperleg|thigh)|(upleg|upperleg|thigh)(right|r)",
+    "left_foot": r"(left|l)(foot|ankle)|(foot|ankle)(left|l)",
+    "right_foot": r"(right|r)(foot|ankle)|(foot|ankle)(right|r)",
 }
 _RIG_PREFIX = re.compile(r".*[:|]|^(bip|character|mixamorig|def|cc.?base)[0-9]*", re.IGNORECASE)
 _FLOOR_SHARE = 0.01  # of the extent
 _CLEARLY_ALONG = 0.8  # a cosine
+# Shares of the distance from feet to head.
+_SHORTEST_LEGS = 0.25
+_HIGHEST_ANKLE = 0.12
+_THINNEST_BODY = 0.02
+
+_UP_AXES = (Direction(1, 1), Direction(2, 1))  # no program has another
 
 
 class Stance(NamedTuple):
     up: Direction
-    front: Direction | None
-    is_human: bool
+    front: Direction | None = None
+    stature: float | None = None  # of a human skeleton, from feet to head, in the file's numbers
+
+    @property
+    def is_human(self) -> bool:
+        return self.stature is not None
 
 
-def stance_of(hierarchy: Hierarchy, box: Array | None) -> Stance | None:
-    """By a human skeleton, or else by the one axis along which the box starts at 0."""
-    places = _landmarks(hierarchy)
-    if "hips" in places and "head" in places and (up := _direction(places["head"] - places["hips"])):
-        across = _direction(places["left"] - places["right"]) if "left" in places and "right" in places else None
-        fronts = [Direction(axis, sign) for axis in range(3) for sign in (1, -1) if axis != up.axis]
-        return Stance(up, next((front for front in fronts if right_handed(up, front).right == across), None), True)
-    if box is None:
+def stance_of(hierarchy: Hierarchy, box: Box | None, frame: Frame | None) -> Stance | None:
+    """By an upright human skeleton, or else by the one axis on which the box starts at 0. `frame` is the header's."""
+    bones = _landmarks(hierarchy)
+    if "hips" in bones and "head" in bones:
+        places = dict(zip(bones, world_matrices(hierarchy, list(bones.values()))[:, :3, 3], strict=True))
+        stance = _straight_body(places)
+        if stance and frame and stance.up == frame.up:
+            return stance
+        if stance and _is_on_its_feet(stance, places) and _is_at_rest(hierarchy, bones, stance.up):
+            return stance
+        # An animal, or someone who lies or sits. Where the box starts says little about those.
+        return _floor_stance(box, [frame.up] if frame else [])
+    return _floor_stance(box, _UP_AXES)
+
+
+def _floor_stance(box: Box | None, ups: Collection[Direction]) -> Stance | None:
+    sides = enumerate(zip(box[0], extents_of(box), strict=True)) if box else ()
+    floors = [Direction(axis, 1) for axis, (low, extent) in sides if extent and abs(low) <= _FLOOR_SHARE * extent]
+    return Stance(floors[0]) if len(floors) == 1 and floors[0] in ups else None
+
+
+def _straight_body(places: dict[str, Array]) -> Stance | None:
+    """The legs have to go on where the spine ends, as an animal's do not."""
+    hips, head = places["hips"], places["head"]
+    legs = [places[name] for name in ("left_foot", "right_foot", "left", "right") if name in places][:2]
+    up = _direction(head - hips)
+    if not (up and legs):
         return None
-    extent = box[1] - box[0]
-    floors = np.flatnonzero((extent > 0) & (np.abs(box[0]) <= _FLOOR_SHARE * extent)).tolist()
-    return Stance(Direction(floors[0], 1), None, False) if len(floors) == 1 else None
+    feet = np.mean(legs, 0)
+    stature = up.sign * float((head - feet)[up.axis])
+    if _direction(hips - feet) != up or abs((hips - feet)[up.axis]) < _SHORTEST_LEGS * stature:
+        return None
+    across = _direction(places["left"] - places["right"]) if "left" in places and "right" in places else None
+    fronts = [Direction(axis, sign) for axis in range(3) for sign in (1, -1) if axis != up.axis]
+    return Stance(up, next((front for front in fronts if right_handed(up, front).right == across), None), stature)
 
 
-def _landmarks(hierarchy: Hierarchy) -> dict[str, Array]:
+def _is_on_its_feet(stance: Stance, places: dict[str, Array]) -> bool:
+    """Its feet are at 0, and it is not wholly above the floor that the other up axis would have."""
+    if stance.up not in _UP_AXES or not stance.stature:
+        return False
+    lowest = np.min(list(places.values()), 0) / stance.stature
+    (other,) = (up.axis for up in _UP_AXES if up != stance.up)
+    return bool(-_THINNEST_BODY <= lowest[stance.up.axis] <= _HIGHEST_ANKLE and lowest[other] < _THINNEST_BODY)
+
+
+def _is_at_rest(hierarchy: Hierarchy, bones: dict[str, Node], up: Direction) -> bool:
+    """A clip stores one of its frames as the pose, so there only the pose that the skin was bound in counts."""
+    network = hierarchy.network
+    hips, head = (_bound_place(hierarchy, bones[name]) for name in ("hips", "head"))
+    if hips is not None and head is not None:
+        return _direction(head - hips) == up
+    return not (parts_of(network, bones["hips"], "AnimationCurveNode") or network.document.find("Takes/Take/Model"))
+
+
+def _bound_place(hierarchy: Hierarchy, bone: Node) -> Array | None:
+    for other, _ in hierarchy.network.parents(bone):
+        if isinstance(other, Node) and other.name == "Deformer":
+            matrix = stored_matrix(children_by_name(other).get("TransformLink"))
+            return None if matrix is None else matrix[:3, 3]
+    return None
+
+
+def _landmarks(hierarchy: Hierarchy) -> dict[str, Node]:
     pattern = "|".join(f"(?P<{landmark}>{names})" for landmark, names in _LANDMARKS.items())
     bones: dict[str, Node] = {}
     for node in tracked([node for node, model in hierarchy.models.items() if model.is_bone]):
         match = re.fullmatch(pattern, re.sub("[^a-z]", "", _RIG_PREFIX.sub("", plain_text(name_of(node))).lower()))
         if match and match.lastgroup:
             bones.setdefault(match.lastgroup, node)
-    return dict(zip(bones, world_matrices(hierarchy, list(bones.values()))[:, :3, 3], strict=True)) if bones else {}
+    return bones
 
 
 def _direction(vector: Array) -> Direction | None:

@@ -23,6 +23,7 @@ class Surface(NamedTuple):
     points: Array  # n by 3
     matrix: Array  # to world space
     polygons: Node | None  # its `PolygonVertexIndex`
+    model: Model | None = None
 
     def in_world(self, which: Array | slice) -> Array:
         placed: Array = self.points[which] @ self.matrix[:3, :3].T + self.matrix[:3, 3]
@@ -80,14 +81,14 @@ def _placed(hierarchy: Hierarchy, pieces: list[_Piece]) -> list[Surface]:
     offsets = geometry_matrices(PropertyTable([piece.model for piece in pieces]))
     matrices, bone_worlds = worlds[: len(pieces)] @ offsets, dict(zip(bones, worlds[len(pieces) :], strict=True))
     surfaces = []
-    for (_, points, polygons, skin), offset, matrix in zip(tracked(pieces), offsets, matrices, strict=True):
-        surface = Surface(points, matrix, polygons)
+    for (model, points, polygons, skin), offset, matrix in zip(tracked(pieces), offsets, matrices, strict=True):
+        surface = Surface(points, matrix, polygons, model)
         surfaces.append(surface if skin is None else _skinned(surface, skin, bone_worlds, offset))
     return surfaces
 
 
 def _rows(node: Node | None, width: int) -> Array:
-    array: Array = content_of(node).values[0] if node and node.array_shape else np.empty(0, int)
+    array: Array = content_of(node).values[0] if node and node.array_shape else np.empty(0, np.int64)
     return array[: array.size - array.size % width].reshape(-1, width)
 
 
@@ -148,4 +149,4 @@ def _skinned(surface: Surface, skin: list[_Binding], worlds: dict[Node, Array], 
         weights[indices] += shares
     is_loose = weights[:, 0] <= 0
     sums[is_loose], weights[is_loose] = surface.in_world(is_loose), 1
-    return Surface(sums / weights, np.eye(4), surface.polygons)
+    return Surface(sums / weights, np.eye(4), surface.polygons, surface.model)

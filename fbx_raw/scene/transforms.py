@@ -27,6 +27,11 @@ def have_rotation_space(models: PropertyTable) -> Array:
     return is_active
 
 
+def rotation_orders(models: PropertyTable) -> Array:
+    """Those that are in effect, as reals."""
+    return np.where(have_rotation_space(models), np.trunc(models.numbers("RotationOrder")), 0.0)
+
+
 def rotations_of(models: PropertyTable) -> Array:
     rotations, is_active = rotation_matrices(models.vectors("Lcl Rotation")), have_rotation_space(models)
     if is_active.any():
@@ -58,7 +63,7 @@ def world_matrices(hierarchy: Hierarchy, nodes: Sequence[Node]) -> Array:
     """4 by 4, at rest. Ask for all at once, since their ancestors are worked out anew."""
     ordered = hierarchy.down_to(nodes)
     rows: dict[Node | None, int] = {model.owner: row for row, model in enumerate(ordered)}
-    parents = np.array([rows.get(model.parent, _NO_PARENT) for model in ordered], int)
+    parents = np.array([rows.get(model.parent, _NO_PARENT) for model in ordered], np.int64)
     models = PropertyTable(ordered)
     rotations, scales = rotations_of(models), models.vectors("Lcl Scaling", ONE)
     positions = _positions(models, rotations, scales)

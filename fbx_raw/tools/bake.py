@@ -4,14 +4,16 @@ import math
 from typing import NamedTuple
 
 from ..errors import FbxError, require
-from ..scene.axes import Direction, Frame, parse_direction, right_handed, usual_front
+from ..scene.axes import AXIS_PROPERTIES, USUAL_FRAME, Direction, Frame, parse_direction, right_handed, usual_front
 from ..scene.programs import find_preset
 from ..scene.quantities import parse_unit
 from ..scene.settings import Settings
 from ..tree.collector import collector_paused
 from ..tree.document import Document
 from ..tree.journal import Changes
+from ..tree.old_settings import adopt_settings
 from .fix import frame_for, state_frame, state_unit
+from .namesakes import drop_namesakes
 
 _OLDEST_VERSION = 6100
 _SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
@@ -56,9 +58,13 @@ def bake(
     change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
     call = ("bake", {"up": up, "front": front, "unit": unit, "push_down": push_down, "preset": preset})
     with collector_paused(), np.errstate(all="ignore"), document.edit("Bake", call) as changes:
-        notes = convert_scene(
-            document, change.times(1.0 if is_same_unit else old_unit / new_unit), target.push_down, (old_unit, new_unit)
-        )
+        notes = adopt_settings(document)
+        for name, node in Settings(document).properties.items():
+            if name.removesuffix("Sign") in (*AXIS_PROPERTIES, "UnitScaleFactor"):
+                drop_namesakes(node)  # the data is converted by the last
+        settings = Settings(document)
+        change = change.times(1.0 if is_same_unit else old_unit / new_unit)
+        notes += convert_scene(document, change, target.push_down, (old_unit, new_unit), new_frame == USUAL_FRAME)
         if new_frame:
             state_frame(settings, new_frame)
         if target.unit:

@@ -6,10 +6,13 @@ import numpy as np
 
 from ..codec.arrays import Array
 from ..progress import spans, tracked
+from ..scene.axis_map import IDENTITY
+from ..scene.boxes import Box
 from ..scene.hierarchy import Hierarchy
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_OBJECTS
 from ..scene.root_habit import Roots, root_habit
+from ..scene.settings import Settings
 from ..scene.stance import stance_of
 from ..scene.surfaces import Surface, surfaces_of
 from ..tree.collector import collector_paused
@@ -28,12 +31,23 @@ class Survey:
             hierarchy = Hierarchy(Network(document))
             self.surfaces = surfaces_of(hierarchy)
             self.box = _box_of(self.surfaces)
-            self.stance = stance_of(hierarchy, self.box and np.array(self.box))
+            hidden = hierarchy.hidden([surface.model.owner for surface in self.surfaces if surface.model])
+            shown = [surface for surface in self.surfaces if not (surface.model and surface.model.owner in hidden)]
+            self.hidden = [
+                surface.model for surface in self.surfaces if surface.model and surface.model.owner in hidden
+            ]
+            self.shown_box = _box_of(shown) if self.hidden else self.box
+            self.stance = stance_of(hierarchy, self.shown_box, Settings(document).frame)
             self.roots = Roots.read(hierarchy.roots())
             self.habit = root_habit(self.roots, is_from_blender(document))
+            if self.habit != IDENTITY:
+                from .baking.plan import Push
+                from .baking.scene import removable_habit
+
+                self.habit = removable_habit(hierarchy, Push(self.roots, self.habit))
 
 
-def _box_of(surfaces: list[Surface]) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
+def _box_of(surfaces: list[Surface]) -> Box | None:
     """Of the points that are finite."""
     corners = []
     for rows in _coordinates(surfaces):
@@ -45,7 +59,7 @@ def _box_of(surfaces: list[Surface]) -> tuple[tuple[float, ...], tuple[float, ..
 def _coordinates(surfaces: list[Surface]) -> Iterator[Array]:
     """In world space, in batches of like size. One row for each axis, since numpy is slow to reduce columns."""
     batch, count = [], 0
-    for points, matrix, _ in tracked(surfaces):
+    for points, matrix, _, _ in tracked(surfaces):
         for span in spans(len(points), _POINTS_AT_ONCE):
             batch.append(matrix[:3, :3] @ points[span].T + matrix[:3, 3:])
             count += batch[-1].shape[1]

@@ -30,7 +30,9 @@ def ghost_of(survey: Survey) -> Array:
                     _edges(
                         surface,
                         indices,
-                        random.integers(0, indices.size, count) if count < indices.size else np.arange(indices.size),
+                        random.integers(0, indices.size, count, np.int64)
+                        if count < indices.size
+                        else np.arange(indices.size, dtype=np.int64),
                     )
                 )
         edges = np.concatenate(parts)
@@ -48,7 +50,7 @@ def _corners(surface: Surface) -> Array:
     if surface.polygons and shape and shape[1] and shape[0] in "il":
         corners: Array = surface.polygons.values[0]
         return corners
-    return ~np.arange(len(surface.points))
+    return ~np.arange(len(surface.points), dtype=np.int64)
 
 
 def _edges(surface: Surface, corners: Array, chosen: Array) -> Array:

@@ -38,7 +38,7 @@ def outlook_for(settings: Settings, tool: str, options: dict[str, Any]) -> Outlo
     """`options` are those of `fix` or `bake`. Raises if they contradict each other."""
     frame, unit = settings.frame or USUAL_FRAME, usable_unit(settings)
     if not options:
-        return Outlook(frame, unit, frame)
+        return Outlook(USUAL_FRAME, 1.0, USUAL_FRAME) if settings.is_ignored else Outlook(frame, unit, frame)
     given = {name: options.get(name) for name in ("up", "front", "unit")}
     if tool == "bake":
         target = read_target(**given, push_down=options.get("push_down", False), preset=options.get("preset"))

@@ -9,6 +9,7 @@ import numpy as np
 from ..codec.arrays import Array
 from ..scene.axes import Direction, Frame, right_handed
 from ..scene.axis_map import AxisMap
+from ..scene.boxes import extents_of
 from ..scene.quantities import describe_length
 from ..scene.transforms import affine
 
@@ -46,7 +47,8 @@ def stage_for(box: tuple[Point, Point], frame: Frame, unit: float, marked: Frame
     corners = [change.of(corner) for corner in box]
     low, high = np.min(corners, 0).tolist(), np.max(corners, 0).tolist()
     middle = [(first + second) / 2 for first, second in zip(low, high, strict=True)]
-    size = max(second - first for first, second in zip(low, high, strict=True))
+    extents = extents_of((low, high))
+    size = max(extents)
     spot = high[0] + 0.5 + size / 3
 
     ends = list(itertools.product(*zip(low, high, strict=True)))
@@ -56,8 +58,8 @@ def stage_for(box: tuple[Point, Point], frame: Frame, unit: float, marked: Frame
     lines["person"] = [(spot + across, 0.0, up) for across, up in _person()]
     places = [(middle[0], low[1], low[2]), (high[0], middle[1], high[2]), (low[0], high[1], middle[2])]
     labels: list[tuple[str, Point, str]] = [
-        ("box", place, f"{describe_length(high[axis] - low[axis])} {word}")
-        for axis, (place, word) in enumerate(zip(places, ("wide", "deep", "tall"), strict=True))
+        ("box", place, f"{describe_length(extent)} {word}")
+        for extent, place, word in zip(extents, places, ("wide", "deep", "tall"), strict=True)
     ]
     labels.append(("person", (spot, 0.0, PERSON_METRES), f"{PERSON_METRES} m"))
     marker = AxisMap.between(marked, _BLENDER, max(size, 1e-9) * 1.15)

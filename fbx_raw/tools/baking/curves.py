@@ -13,6 +13,7 @@ from .auto_tangents import CUBIC, LARGEST_RELATIVE_BIAS, TCB, is_auto, write_out
 
 _ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 _FLAT = 2e-5  # Blender's baked keys jitter by this much
+_LONGEST_FRAME = 1 / 23  # seconds
 
 
 def scale_curve(curve: Node, factor: float) -> None:
@@ -39,6 +40,28 @@ def key_values(curve: Node) -> Array:
         values = keys.values
         return np.array([values[position] for position in _value_positions(values)], np.float64)
     return _array(nodes.get("KeyValueFloat"))
+
+
+def zero_times(curve: Node) -> list[int]:
+    """Of the keys whose value is 0."""
+    times, is_zero = _zero_keys(curve)
+    return list(times[is_zero].tolist())
+
+
+def fades_to_zero(curve: Node) -> bool:
+    """Whether a key of 0 is more than a frame from a neighbour that is not 0."""
+    times, is_zero = _zero_keys(curve)
+    gaps = np.diff(times)[is_zero[1:] != is_zero[:-1]]
+    return bool(gaps.size and gaps.max() > _LONGEST_FRAME * ticks_per_second(curve.document))
+
+
+def _zero_keys(curve: Node) -> tuple[Array, Array]:
+    """The keys' times, and which are 0. No keys if none is, or before version 7000."""
+    nodes = children_by_name(curve)
+    is_zero = _array(nodes.get("KeyValueFloat")) == 0
+    times = _array(nodes.get("KeyTime") if is_zero.any() else None)
+    count = min(times.size, is_zero.size)
+    return times[:count], is_zero[:count]
 
 
 def is_flat(curve: Node) -> bool:
@@ -91,10 +114,10 @@ def _scale_slopes(curve: Node, parts: dict[str, Node], factor: float) -> None:
         data.size == 4 * flags.size == 4 * counts.size
         and data.dtype == "f4"
         and counts.min() >= 0
-        and counts.sum() >= values.size
+        and counts.sum(dtype=np.int64) >= values.size
     ):
         raise curve.error("its key attributes do not fit its keys")
-    runs = np.repeat(np.arange(counts.size), np.minimum(counts, values.size))[: values.size]
+    runs = np.repeat(np.arange(counts.size, dtype=np.int64), np.minimum(counts, values.size))[: values.size]
     flags, slots = flags[runs], data.reshape(-1, 4)[runs]
     if not runs.size:
         return

@@ -7,7 +7,7 @@ import numpy as np
 from ...codec.arrays import Array
 from ...progress import tracked
 from ...scene.axis_map import IDENTITY, AxisMap, Vector, scaled
-from ...scene.effective import ZERO
+from ...scene.effective import ONE, ZERO
 from ...scene.property_table import PropertyTable
 from ...scene.rotations import NOISE_DEGREES, angles_of, rotation_matrices
 from ...tree.node import Node
@@ -35,6 +35,9 @@ class Editor:
         if chosen.any():
             raise self.table.rows[int(chosen.argmax())].owner.error(cause)
 
+    def refuse_resampling(self, chosen: Array, name: str) -> None:
+        self.refuse(chosen, f"its {name} is animated, and cannot be converted without resampling")
+
     def is_absent(self, name: str) -> bool:
         """True proves the vector zero for all objects at all times."""
         return name not in self._animated and self.table.shared(name) == ZERO
@@ -45,6 +48,13 @@ class Editor:
     def are_layered(self, name: str) -> Array:
         animated = self._animated.get(name, {})
         return self._marked(row for row, tracks in animated.items() if self._tracks.are_layered(tracks))
+
+    def are_flattened(self) -> Array:
+        """Scaled to a plane or a line, at rest or at a key."""
+        is_zero = self.table.vectors("Lcl Scaling", ONE) == 0
+        rows = (row for row, track in self._tracks_of("Lcl Scaling") if self._tracks.flattens(track))
+        are_flat: Array = self._marked(rows) | (is_zero.any(1) & ~is_zero.all(1))
+        return are_flat
 
     def are_moving(self, name: str) -> Array:
         """Where not, each take holds the vector at one value, so that any function of it can be applied."""
@@ -81,7 +91,7 @@ class Editor:
 
     def replace(self, name: str, function: Callable[[Array], Array]) -> None:
         if name in self._animated:
-            self.refuse(self.are_moving(name), f"its {name} is animated, and cannot be converted without resampling")
+            self.refuse_resampling(self.are_moving(name), name)
         old = self.table.vectors(name)
         self._write(name, old, function(old), VECTOR)
         constants = [(track, self._tracks.constant(track, old[row].tolist())) for row, track in self._tracks_of(name)]

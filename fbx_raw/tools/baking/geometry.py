@@ -25,8 +25,6 @@ def convert_geometries(editor: Editor, change: AxisMap) -> None:
         return
     for geometry in tracked(editor.table.rows):
         nodes = children_by_name(geometry.owner)
-        if "DracoMesh" in nodes:
-            raise geometry.owner.error("its mesh is compressed with Draco, which FBX Raw cannot read")
         _convert_arrays(geometry.owner, change)
         dimension = nodes.get("Dimension")
         if dimension and dimension.values == [2] and change.sources[2] != 2:

@@ -11,20 +11,25 @@ from ...scene.effective import ONE, ZERO
 from ...scene.property_table import PropertyTable
 from ...scene.root_habit import ANGLE_NOISE, are_unscaled
 from ...scene.rotations import NOISE_DEGREES, ORDERS, angles_of, inverses, rotation_matrices
-from ...scene.transforms import PIVOTS, active_rotations_of, have_rotation_space
+from ...scene.transforms import PIVOTS, active_rotations_of, have_rotation_space, rotation_orders
 from .editor import Editor
-from .stating import CHOICE, NUMBER, SWITCH, VECTOR, Head
+from .stating import CHOICE, NUMBER, SWITCH, VECTOR, Head, state_once
 
 _ENDS = ("Min", "Max")
+_OF_THE_CHAIN = re.compile("Lcl |Geometric|InheritType|(Pre|Post)?Rotation|Scaling")
 _LIMIT_OR_JOINT = re.compile("(Translation|Rotation|Scaling)M(in|ax)[XYZ]|PreferedAngle|RotationStiffness|M(in|ax)Damp")
 
 
 def convert_models(editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio: float, is_pushed: bool) -> None:
-    """`is_pushed` is for roots that lose their exporter's turn and scale, and with them their rounding."""
+    """For models that `refuse_models` has passed.
+
+    `is_pushed` is for roots that lose their exporter's turn and scale, and with them their rounding.
+    """
     models, scaling = editor.table, own.unsigned.times(scaling_ratio)
-    if scaling_ratio != 1:
-        cause = "its scale is animated on several layers, which would each be rescaled"
-        editor.refuse(editor.are_layered("Lcl Scaling"), cause)
+    for model in tracked(models.rows):
+        for name, nodes in model.own.items():
+            if len(nodes) > 1 and _OF_THE_CHAIN.match(name):
+                state_once(model, name)
     if not all(map(editor.is_absent, PIVOTS)):
         _convert_pivots(editor, parent, own, scaling_ratio)
     editor.map("Lcl Translation", parent)
@@ -55,8 +60,6 @@ def _convert_pivots(editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio
         for name in PIVOTS:
             editor.map(name, parent)
         return
-    for name in PIVOTS:
-        editor.refuse(editor.are_animated(name), f"its {name} is animated, and cannot be converted without resampling")
     offset, pivot, scaling_offset, scaling_pivot = map(editor.table.vectors, PIVOTS)
     inner = own.turn.times(parent.factor)
     new_pivot, new_scaling_pivot = inner.of_points(pivot), inner.times(1 / scaling_ratio).of_points(scaling_pivot)
@@ -69,11 +72,6 @@ def _convert_pivots(editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio
 def _convert_rotations(editor: Editor, parent: AxisMap, own: AxisMap, noise: float) -> None:
     models = editor.table
     is_active, stated_orders = have_rotation_space(models), np.trunc(models.numbers("RotationOrder"))
-    orders = np.where(is_active, stated_orders, 0)
-    editor.refuse(
-        editor.are_animated("RotationOrder") | ~((orders >= 0) & (orders < len(ORDERS))),
-        "its rotation order is animated or spheric, and cannot be converted without resampling",
-    )
     # A bound rotation cannot simply be given new XYZ angles.
     has_extras, is_bound = stated_orders != 0, _are_limited(models, "Rotation")
     for name in "PreRotation", "PostRotation":
@@ -88,7 +86,7 @@ def _convert_rotations(editor: Editor, parent: AxisMap, own: AxisMap, noise: flo
     if dormant := editor.where(~is_bound & has_extras):
         _turn_with_dormant_parts(dormant, parent, own, noise)
     if bound := editor.where(is_bound):
-        _move_channels(bound, orders[is_bound].astype(int), parent, own, noise)
+        _move_channels(bound, rotation_orders(bound.table).astype(np.int64), parent, own, noise)
 
 
 def _turn_with_dormant_parts(editor: Editor, parent: AxisMap, own: AxisMap, noise: float) -> None:
@@ -105,7 +103,10 @@ def _turn_with_dormant_parts(editor: Editor, parent: AxisMap, own: AxisMap, nois
 def _move_channels(editor: Editor, orders: Array, parent: AxisMap, own: AxisMap, noise: float) -> None:
     """A turn about an axis becomes a turn about another, so each curve only moves to another channel."""
     moved = [(own.sources.index(x), own.sources.index(y), own.sources.index(z)) for x, y, z in ORDERS]
-    new_orders, is_active = np.array(list(map(ORDERS.index, moved)))[orders], have_rotation_space(editor.table)
+    new_orders, is_active = (
+        np.array(list(map(ORDERS.index, moved)), np.int64)[orders],
+        have_rotation_space(editor.table),
+    )
     editor.map("Lcl Rotation", own)
     needs_space = is_active | (new_orders != 0) | (parent != own)
     if woken := editor.where(needs_space & ~is_active):

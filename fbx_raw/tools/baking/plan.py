@@ -15,6 +15,7 @@ from ...scene.root_habit import SCALE_NOISE, Roots, are_near, are_uniform, are_u
 from ...scene.rotations import UNTURNED
 from ...scene.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS
 from ...tree.node import Node
+from .held_axes import held_axes
 from .tracks import Tracks
 
 _DATA_KINDS = ("Geometry", "Deformer", "NodeAttribute")
@@ -45,8 +46,15 @@ class Plan:
     """`scene` is the change of world space."""
 
     def __init__(
-        self, hierarchy: Hierarchy, tracks: Tracks, scene: AxisMap, push: Push | None, liberties: _Liberties
+        self,
+        hierarchy: Hierarchy,
+        tracks: Tracks,
+        scene: AxisMap,
+        push: Push | None,
+        held: dict[Node, str],
+        liberties: _Liberties,
     ) -> None:
+        self.held = held  # the models that have to keep their axes, with the reason
         self.scene, self.usual = scene, scene.after(push.habit) if push else scene
         self.changes: dict[Node | None, AxisMap] = {None: scene}
         self.scaling_ratios: dict[Node | None, float] = {None: 1.0}  # what each `Lcl Scaling` is multiplied by
@@ -75,6 +83,7 @@ class Plan:
         )
         keeps_axes = (
             model.is_aimed
+            or node in self.held
             or is_below_kept
             or (model.is_bone and self._liberties.bones_keep_axes and not is_turned_root)
         )
@@ -141,9 +150,11 @@ def constrained_models(network: Network, constraint: Node, *roles: str) -> list[
 
 
 def plan_for(hierarchy: Hierarchy, tracks: Tracks, scene: AxisMap, push: Push | None) -> Plan:
+    is_turned = scene.turn != IDENTITY or (push and push.habit.turn != IDENTITY)
+    held = held_axes(hierarchy, tracks) if is_turned else {}
     for liberties in _ATTEMPTS[:-1]:
         try:
-            return Plan(hierarchy, tracks, scene, push, liberties)
+            return Plan(hierarchy, tracks, scene, push, held, liberties)
         except FbxError:
             continue
-    return Plan(hierarchy, tracks, scene, push, _ATTEMPTS[-1])
+    return Plan(hierarchy, tracks, scene, push, held, _ATTEMPTS[-1])

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ...codec.schema import PROPERTY_HEADS
+from ...errors import FbxError
 from ...progress import tracked
 from ...scene.axis_map import IDENTITY, AxisMap
 from ...scene.effective import Effective
@@ -14,31 +15,35 @@ from ...scene.property_table import PropertyTable
 from ...scene.root_habit import Roots, root_habit
 from ...tree.document import Document
 from ...tree.node import Node
+from ...tree.preload import preload
 from ...tree.quick import content_of
 from ..info import is_from_blender
 from . import constraints
 from .attributes import convert_attributes
 from .editor import Editor
 from .geometry import convert_cluster, convert_geometries, convert_pose
+from .leftovers import leftover_notes, some_names
 from .models import convert_models
 from .plan import Plan, Push, plan_for
+from .refusals import refuse_layered_roots, refuse_models, refuse_what_is_out_of_reach
 from .tracks import Tracks
 
-_SPATIAL_KINDS = ("Model", "Geometry", "Deformer", "AnimationCurveNode", "AnimationCurve")
 
-
-def convert_scene(document: Document, scene: AxisMap, push_down: bool, units: tuple[float, float]) -> list[str]:
+def convert_scene(
+    document: Document, scene: AxisMap, push_down: bool, units: tuple[float, float], ends_y_up: bool
+) -> list[str]:
     """Returns notes on what had to be left as it is. `units` are the old and the new."""
     network = Network(document)
     hierarchy, tracks, from_blender = Hierarchy(network), Tracks(network), is_from_blender(document)
     roots = Roots.read(hierarchy.roots()) if push_down else None
     pushed = root_habit(roots, from_blender) if roots else IDENTITY
     if scene == pushed == IDENTITY:
-        return []
+        return leftover_notes(roots, {}, push_down) if roots else []
+    preload(network.graph.of_kind("AnimationCurveNode"))
     plan = plan_for(hierarchy, tracks, scene, roots and Push(roots, pushed))
-    _refuse_what_is_out_of_reach(network, plan)
-    for (_, is_root, parent, own, scaling_ratio), models in tracked(_alike_models(hierarchy, plan)):
-        editor = Editor(PropertyTable(models), tracks)
+    # The SDK's own space is Y up, in centimetres.
+    departure = (IDENTITY if ends_y_up else scene.turn).times(1 if units[1] == 1 else scene.factor)
+    for (_, is_root, parent, own, scaling_ratio), editor in tracked(_convertible(hierarchy, tracks, plan, departure)):
         convert_models(editor, parent, own, scaling_ratio, is_root and pushed != IDENTITY)
         if document.version < FIRST_VERSION_WITH_IDS:  # which keeps a model's mesh and attributes inside it
             convert_geometries(editor, own)
@@ -56,7 +61,24 @@ def convert_scene(document: Document, scene: AxisMap, push_down: bool, units: tu
             convert_cluster(node, plan, hierarchy)
         elif node.name == "Constraint" and subclass_of(node) in constraints.KNOWN:
             constraints.convert_constraint(_editor_of([node], network, tracks), plan, hierarchy)
-    return _notes(hierarchy)
+    notes = leftover_notes(Roots.read(hierarchy.roots()), plan.held, push_down) if push_down or plan.held else []
+    return notes + _notes(hierarchy)
+
+
+def removable_habit(hierarchy: Hierarchy, push: Push) -> AxisMap:
+    """What a push down would take off the roots, without trying it. Nothing, if it could be refused."""
+    tracks = Tracks(hierarchy.network)
+    # Whether these can be converted shows only in doing it.
+    if tracks.has_shared() or any(map(tracks.of, hierarchy.network.graph.of_kind("Constraint"))):
+        return IDENTITY
+    try:
+        plan = plan_for(hierarchy, tracks, IDENTITY, push)
+        _convertible(hierarchy, tracks, plan, IDENTITY)
+    except FbxError:
+        return IDENTITY
+    changes = {plan.changes[model.owner] for model in push.roots.models}
+    turn = push.habit.turn if any(change.turn != IDENTITY for change in changes) else IDENTITY
+    return turn.times(push.habit.factor if any(change.factor != 1 for change in changes) else 1)
 
 
 class _Likeness(NamedTuple):
@@ -67,6 +89,19 @@ class _Likeness(NamedTuple):
     parent: AxisMap
     own: AxisMap
     scaling_ratio: float
+
+
+def _convertible(
+    hierarchy: Hierarchy, tracks: Tracks, plan: Plan, departure: AxisMap
+) -> list[tuple[_Likeness, Editor]]:
+    """All the models, or a refusal."""
+    refuse_what_is_out_of_reach(hierarchy.network, plan)
+    groups = [(likeness, Editor(PropertyTable(models), tracks)) for likeness, models in _alike_models(hierarchy, plan)]
+    for (_, is_root, parent, own, scaling_ratio), editor in tracked(groups):
+        refuse_models(editor, parent, own, scaling_ratio)
+        if is_root:
+            refuse_layered_roots(editor, departure)
+    return groups
 
 
 def _alike_models(hierarchy: Hierarchy, plan: Plan) -> list[tuple[_Likeness, list[Model]]]:
@@ -96,21 +131,6 @@ def _is_trim(geometry: Node, network: Network) -> bool:
     return any(isinstance(other, Node) and subclass_of(other) == "Boundary" for other, _ in network.parents(geometry))
 
 
-def _refuse_what_is_out_of_reach(network: Network, plan: Plan) -> None:
-    graph = network.graph
-    for node in graph.of_kind("Deformer"):
-        if subclass_of(node) == "VertexCacheDeformer" and plan.change_of(node) != IDENTITY:
-            raise node.error("the points of a vertex cache are in another file, which would no longer fit")
-    if not graph.has_twins:
-        return
-    is_uniform = len(set(plan.changes.values())) == 1
-    for node, identity in graph.identities.items():
-        # Where every object gets the same change, it does not matter which of two a connection means.
-        is_twin = graph.objects[identity] is not node and node.name in _SPATIAL_KINDS
-        if is_twin and not (is_uniform and not node.name.startswith("Animation")):
-            raise node.error("another object has the same id or name, so it is unclear which one connections mean")
-
-
 def _notes(hierarchy: Hierarchy) -> list[str]:
     network = hierarchy.network
     rigs = [
@@ -127,7 +147,7 @@ def _notes(hierarchy: Hierarchy) -> list[str]:
         f"{network.title(node)} is of a kind whose offsets are not documented, and was left as it is" for node in rigs
     ]
     if names:
-        listed = ", ".join(list(names)[:5]) + ", ..." * (len(names) > 5)
+        listed = some_names(list(names))
         notes.append(f"custom properties were left as they are, in case any is a length or a direction: {listed}")
     return notes
 

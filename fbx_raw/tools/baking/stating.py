@@ -18,9 +18,17 @@ CHOICE: Head = ("enum", "", "")
 def state(properties: Effective, name: str, numbers: Sequence[float], head: Head = NUMBER) -> None:
     """`head` is for a property that neither the object nor its template has."""
     if nodes := properties.own.get(name):
-        for node in nodes:
-            set_numbers(node, PROPERTY_HEADS[node.name], numbers)
+        set_numbers(nodes[-1], PROPERTY_HEADS[nodes[-1].name], numbers)
+        state_once(properties, name)
     else:
         default = properties.defaults.nodes.get(name)
         described = default.values[1:4] if default and default.name == "P" else head
         properties.own[name] = [append_property(properties.owner, [name, *described], list(numbers))]
+
+
+def state_once(properties: Effective, name: str) -> None:
+    """Importers differ in which of two statements they take, and only the last is converted."""
+    nodes = properties.own[name]
+    for overruled in nodes[:-1]:
+        overruled.remove()
+    del nodes[:-1]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...progress import tracked
 from ...scene.axis_map import AxisMap, scaled
 from ...scene.effective import Effective
 from ...scene.graph import Link
@@ -13,13 +14,13 @@ from ...scene.objects import identity_of
 from ...scene.properties import own_values, value_start
 from ...tree.drafts import snapshot
 from ...tree.node import Node
-from ...tree.preload import preload
 from . import curves
 from .stating import state
 
 _AXES = "XYZ"
 _DEFAULT_NAMES = ("d|X", "d|Y", "d|Z")
 _AXIS_NUMBERS = {letter: axis for axis, letter in enumerate(_AXES)}
+_BY_CHANNEL = 1  # a `RotationAccumulationMode`
 _OLD_TRANSFORM = {"T": "Lcl Translation", "R": "Lcl Rotation", "S": "Lcl Scaling"}
 
 
@@ -36,7 +37,6 @@ class Tracks:
         self._network = network
         self._channels: dict[object, dict[str, list[Node]]] = {}
         self._changed: dict[Node, object] = {}
-        preload(network.graph.of_kind("AnimationCurveNode"))
         stacks = network.graph.of_kind("AnimationStack")
         self._stacked_layers = {layer for stack in stacks for layer in network.ordered_children(stack)[1:]}
         for channel in network.document.find_all("Takes/Take/*/Channel"):
@@ -57,8 +57,34 @@ class Tracks:
 
     def are_layered(self, tracks: Sequence[Node]) -> bool:
         """Whether one of them is blended onto another layer."""
-        layers = self._stacked_layers
-        return bool(layers) and any(tie.other in layers for track in tracks for tie in self._network.parents(track))
+        return bool(self._layers_of(tracks))
+
+    def are_blended_as_rotations(self, tracks: Sequence[Node]) -> bool:
+        """Rather than channel by channel."""
+        layers = (Effective(layer, self._network.defaults(layer)) for layer in self._layers_of(tracks))
+        return any(layer.number("RotationAccumulationMode") != _BY_CHANNEL for layer in layers)
+
+    def _layers_of(self, tracks: Sequence[Node]) -> list[Node]:
+        """Without the first of a take."""
+        ends = (tie.other for track in tracks for tie in self._network.parents(track)) if self._stacked_layers else ()
+        return [end for end in ends if isinstance(end, Node) and end in self._stacked_layers]
+
+    def has_shared(self) -> bool:
+        """Whether a curve or a track has several users, which may each need another change."""
+        graph = self._network.graph
+        users = (
+            [link for link in graph.outgoing(node) if link.parent_property]
+            for node in tracked(graph.of_kind("AnimationCurve", "AnimationCurveNode"))
+        )
+        return any(len(links) > 1 for links in users)
+
+    def flattens(self, track: Node) -> bool:
+        """Whether at some key a component is 0 while another is not."""
+        zeros = [curves.zero_times(curve) for _, curve, _ in self._components(track)]
+        return any(zeros) and zeros != zeros[:1] * len(_AXES)
+
+    def fades_to_zero(self, track: Node) -> bool:
+        return any(curves.fades_to_zero(curve) for _, curve, _ in self._components(track))
 
     def constant(self, track: Node, static: Sequence[float]) -> tuple[float, ...] | None:
         """The track's three values, if they never change and it has a place for each."""
@@ -115,7 +141,7 @@ class Tracks:
     def scale(self, track: Node, factor: float) -> None:
         if self._is_first_change(track, factor):
             resting = Effective(track)
-            for name in [name for name in resting.own if name.startswith("d|") and own_values(resting.own[name][0])]:
+            for name in [name for name in resting.own if name.startswith("d|") and own_values(resting.own[name][-1])]:
                 state(resting, name, [scaled(resting.number(name), factor)])
             for curve in [track] if track.name == "Channel" else [curve for _, curve, _ in self._components(track)]:
                 self._scale(curve, factor)
