@@ -69,6 +69,7 @@ PLANTS = [
     ("axes", setting("**/P[UpAxis]", 2)),
     ("axes", setting("**/P[UpAxisSign]", 0)),
     ("axes", setting("**/P[CoordAxis]", 1)),
+    ("undefined-kind", lambda document: document.find("Definitions/ObjectType[Model]").remove()),
     ("unit", setting("**/P[UnitScaleFactor]", 0)),
     ("no-settings", lambda document: document.find("GlobalSettings").remove()),
     (
@@ -94,11 +95,10 @@ def assert_ufbx_reads(tmp_path, data, like=None):
 
 
 def test_a_healthy_file_has_no_finding(hero):
+    repair(hero)
     assert check(loads(BINARY)) == [] and repair(loads(TEXT)) == []
-    said = "old-version" if hero.version < 7000 else "ascii" if hero.encoding == "ascii" else "footer"
-    assert {finding.code for finding in check(hero)} - {"footer", "definition-count"} == {"missing-texture", said} - {
-        "footer"
-    }
+    said = "old-version" if hero.version < 7000 else "ascii" if hero.encoding == "ascii" else None
+    assert {finding.code for finding in check(hero)} == {"missing-texture", said} - {None}
 
 
 @pytest.mark.parametrize("data", [BINARY, TEXT], ids=["binary", "ascii"])
@@ -154,8 +154,8 @@ def with_commas(text):
 
 MENDABLE = [
     ("footer", BINARY[:-20]),
-    ("footer", BINARY[: BINARY.index(builder.FOOTER_ID) - 13]),
-    ("footer", BINARY.replace(builder.FOOTER_ID, bytes(16))),
+    ("file-id", BINARY[: BINARY.index(builder.FOOTER_ID) - 13]),
+    ("file-id", BINARY.replace(builder.FOOTER_ID, bytes(16))),
     ("offsets", patched(b"Objects", -13, 99)),
     ("offsets", patched(b"Objects", -13, len(BINARY) * 2)),
     ("offsets", patched(b"Vertices", -13, 2**31)),
@@ -235,7 +235,8 @@ def test_damage_that_only_salvaging_gets_past(code, data, kept, lost, tmp_path):
     assert check(document)[0][:2] == (code, "error") and check(document)[0].mended_by == "salvage"
     with pytest.raises(FbxError, match="--salvage"):
         repair(document)
-    for write in document.save, lambda: dumps(document), lambda: takes(document, split=tmp_path):
+    writes = document.save, lambda: dumps(document), lambda: takes(document, split=tmp_path)
+    for write in writes if document.damage else ():  # what is damaged further in is copied as it is
         with pytest.raises(FbxError, match="cannot be saved as it is"):
             write()
     assert repair(document, salvage=True).notes[0].startswith(("lost at", "guessed from"))
@@ -324,6 +325,9 @@ def test_the_commands(tmp_path, capsys):
 
 def test_every_kind_is_planted_and_in_the_manual():
     planted = {case[0] for case in PLANTS + MENDABLE + LOSSES} | {
+        "undefined-extra",
+        "material-mapping",
+        "salvaged",
         "value-type",
         "missing-section",
         "missing-texture",

@@ -6,7 +6,7 @@ from builder import N, block, leaf, prop
 from engines import imported_by
 from programs import read_with_ufbx
 
-from fbx_raw import check, convert, dumps, fix, info, loads, repair
+from fbx_raw import FbxError, check, convert, dumps, fix, info, load, loads, repair
 from fbx_raw.scene.effective import Effective
 from fbx_raw.scene.templates import defaults_of
 from fbx_raw.view.fields import enter
@@ -111,3 +111,152 @@ def test_typing_into_one_of_two_statements_leaves_that_one(write):
     enter(document.find("**/P[UnitScaleFactor]"), 4, "2.54")
     assert [node.values[-1] for node in document.find_all("**/P[UnitScaleFactor]")] == [2.54]
     assert len(document.steps) == 1
+
+
+def without(path, data):
+    document = loads(data)
+    document.find(path).remove()
+    return dumps(document)
+
+
+SAIL = builder.to_binary(sail())
+EMPTY_IN_THE_SDK = [
+    ("file-id", SAIL.replace(b"1970-01-01", b"2024-05-06")),
+    ("file-id", SAIL.replace(b"1970-01-01", b"1970/01/01")),
+    ("file-id", SAIL.replace(builder.FILE_ID, bytes(16))),
+    ("file-id", SAIL.replace(builder.FOOTER_ID, bytes(16))),
+    ("file-id", builder.to_binary(sail(), footer=None)),
+    ("file-id", without("FileId", SAIL)),
+    ("file-id", without("CreationTime", SAIL)),
+    ("undefined-kind", without("Definitions/ObjectType[Geometry]", SAIL)),
+    ("undefined-kind", without("Definitions", builder.to_ascii(sail()))),
+]
+
+
+def repaired(data, **options):
+    repair(document := loads(data, damaged=True), **options)
+    return dumps(document)
+
+
+@pytest.mark.parametrize(("code", "data"), EMPTY_IN_THE_SDK, ids=lambda value: value if isinstance(value, str) else "")
+def test_what_empties_the_sdks_scene_is_an_error_that_repair_mends(code, data):
+    assert found(document := loads(data)) == [("error", code)]
+    repair(document)
+    assert found(document) == found(loads(dumps(document))) == []
+
+
+def test_the_sdk_loads_the_mesh_only_after_the_repair(tmp_path):
+    broken = [data for _, data in EMPTY_IN_THE_SDK]
+    imported = imported_by("sdk", written(tmp_path, *broken, *map(repaired, broken)), tmp_path)
+    assert [read.meshes for read in imported] == [[]] * len(broken) + [[3]] * len(broken)
+
+
+def test_the_footer_follows_an_edited_time_or_id(tmp_path):
+    results = []
+    for source in SAIL, dumps(loads(SAIL), encoding="json"):
+        for path, value in ("CreationTime", "2024-05-06 07:08:09:123"), ("FileId", bytes(range(16))):
+            (document := loads(source)).find(path).set([value])
+            results.append(dumps(document, encoding="binary"))
+            assert found(document) == found(loads(results[-1])) == []
+    results.append(SAIL[:-20])
+    assert found(loads(results[-1])) == [("warning", "footer")]
+    assert [read.meshes for read in imported_by("sdk", written(tmp_path, *results), tmp_path)] == [[3]] * 5
+
+
+def test_a_pose_without_a_definition_is_only_a_warning():
+    (document := loads(SAIL)).find("Objects").add_text('Pose: 30, "Pose::Bind", "BindPose" { }')
+    assert found(document) == [("warning", "undefined-extra")]
+
+
+def test_settings_that_fix_adds_to_version_6_are_defined():
+    document = loads(builder.to_binary([definitions("Model"), *builder.scene(6100, with_settings=False)], 6100))
+    fix(document, unit="m")
+    assert document.find("Definitions/ObjectType[GlobalSettings]/Count").values == [1]
+
+
+def painted(mapping, slots):
+    mapped = [leaf("MappingInformationType", "S", mapping), leaf("ReferenceInformationType", "S", "IndexToDirect")]
+    layer = N("LayerElementMaterial", "I", (0,), [*mapped, leaf("Materials", "i", slots)])
+    document = loads(
+        builder.to_binary([*sail()[:-2], block("Objects", triangle(10, "Sail", layer), model()), sail()[-1]])
+    )
+    document.find("**/PolygonVertexIndex").values[0] = [0, 1, -3] * 3
+    return document
+
+
+@pytest.mark.parametrize(("mapping", "slots"), [("ByVertice", [0]), ("ByPolygonVertex", [1, 1]), ("ByPolygon", [0])])
+def test_one_material_under_another_mapping_is_a_warning_and_mended(mapping, slots):
+    assert found(document := painted(mapping, slots)) == [("warning", "material-mapping")]
+    repair(document)
+    assert found(document) == [] and document.find("**/MappingInformationType").values == ["AllSame"]
+
+
+@pytest.mark.parametrize(("mapping", "slots"), [("ByVertice", [0, 1]), ("ByPolygon", [1])])
+def test_too_few_materials_that_leave_a_doubt_are_an_error(mapping, slots):
+    assert found(painted(mapping, slots)) == [("error", "layer-size")]
+
+
+def test_lost_vertices_are_one_error():
+    text = builder.to_ascii(sail()).replace(b"a: 0,0,0,1,0,0,0,2,0", b"a: 0,5,5,5,5,5,5,5,5,5,5")
+    assert found(loads(text, damaged=True)) == [("error", "decimal-commas")]
+
+
+def fleet(*models):
+    """Meshes of one, two and three triangles."""
+    meshes = [triangle(10 + number, name) for number, name in enumerate(["", "", "Jib"])]
+    for count, mesh in enumerate(meshes, 1):
+        mesh.children[1] = leaf("PolygonVertexIndex", "i", [0, 1, -3] * count)
+    links = [leaf("C", "SLL", "OO", node.values[0], 0) for node in models]
+    return [
+        *sail()[:-2],
+        block("Objects", *meshes, *models),
+        block("Connections", *links, leaf("C", "SLL", "OO", 8, 9)),
+    ]
+
+
+def meshes_by_model(document):
+    objects = {node.values[0]: node for node in document.find_all("Objects/*")}
+    links = [node.values[1:] for node in document.find_all("Connections/C") if node.values[2]]
+    return sorted((objects[parent].values[1].removeprefix("Model::"), child) for child, parent in links)
+
+
+FLEET = [model(20, "Jib"), model(21, "Main"), model(22, "Mizzen")]
+
+
+@pytest.mark.parametrize(
+    ("models", "expected"),
+    [
+        (FLEET, [("Jib", 12), ("Main", 10), ("Mizzen", 11)]),
+        (FLEET[:2], [("Jib", 12), ("Salvaged", 10), ("Salvaged", 11)]),
+    ],
+)
+def test_salvaging_pairs_meshes_by_name_then_by_order_or_makes_them_a_model(write, models, expected):
+    data = write(fleet(*models))
+    document = loads(data[: data.index(b"Connections")], damaged=True)
+    assert check(document)[0].mended_by == "salvage"
+    notes = repair(document, salvage=True).notes
+    assert meshes_by_model(document) == expected
+    assert "lost all connections" in notes and any("may be out of place" in note for note in notes)
+    assert found(document) == [("error", "salvaged")] and found(loads(dumps(document))) == []
+
+
+def test_every_mesh_that_survives_a_cut_imports(tmp_path):
+    data = builder.to_binary(fleet(*FLEET))
+    cuts = [data.index(b"Jib\0\1Model"), data.index(b"Mizzen"), data.index(b"Connections"), data.rindex(b"OO")]
+    paths = written(tmp_path, *(repaired(data[:cut], salvage=True) for cut in cuts))
+    assert [sum(has_mesh for _, has_mesh in read["models"]) for read in read_with_ufbx(paths, tmp_path)] == [3] * 4
+    assert [read.meshes for read in imported_by("sdk", paths, tmp_path)] == [[3, 6, 9]] * 4
+
+
+def test_a_version_6_model_goes_back_into_the_scene(write):
+    data = write(builder.scene(6100), 6100)
+    salvaged = loads(repaired(data[: data.index(b"Connections") + 13], salvage=True))
+    assert [node.values for node in salvaged.find_all("Connections/*")] == [["OO", "Model::Cube", "Model::Scene"]]
+
+
+def test_a_salvaged_file_that_gets_a_new_id_still_needs_another_name(tmp_path):
+    data = without("FileId", SAIL)
+    (path,) = written(tmp_path, data[: data.index(b"Connections")])
+    repair(document := load(path, damaged=True), salvage=True)
+    with pytest.raises(FbxError, match="another name"):
+        document.save()

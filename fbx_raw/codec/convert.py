@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..escapes import printable
 from .ascii.rewriter import AsciiRewriter
 from .ascii.source import AsciiSource
 from .ascii.writer import render
@@ -25,4 +26,6 @@ def convert(source: Source, lists: list[list[Entry]], encoding: str, version: in
         rewriter = AsciiRewriter(source, version)
     else:
         rewriter = (BinaryRewriter if encoding == "binary" else JsonRewriter)(source, version)
+    for key in source.own_keys if encoding != "json" else ():
+        rewriter.remark("only JSON has a place for these keys, which were left out", printable(key))
     return Conversion(rewriter.write(lists), rewriter.notes)

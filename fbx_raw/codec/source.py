@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -36,6 +36,7 @@ class Source(ABC):
     top_level: list[Record]
     main_count: int  # how many of `top_level` come before the second record list of old binary files
     damage: Sequence[Damage] = ()  # of `original`, where `data` has been rebuilt from it
+    own_keys: Mapping[str, object] = {}  # what someone has added to a JSON file's outermost object
     splices_edits = True  # otherwise `render` writes every node anew, and so needs them all and takes no overwrites
     position_bytes = 0  # leading bytes of a record that depend on where it lies
 
@@ -142,6 +143,10 @@ class Source(ABC):
     def footer_fault(self) -> tuple[int, str] | None:
         """Where and how the footer is wrong, in an encoding that has one."""
         return None
+
+    def has_sound_footer_id(self) -> bool:
+        """Whether it follows from the file id and the creation time, in an encoding that has one."""
+        return True
 
     def with_sound_footer(self, written: bytes) -> bytes:
         return written

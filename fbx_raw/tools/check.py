@@ -11,7 +11,7 @@ from ..tree.collector import collector_paused
 from ..tree.damaged import examined
 from ..tree.document import Document
 from ..tree.node import Node
-from .checking.container import container_faults
+from .checking.container import container_faults, salvage_faults
 from .checking.faults import KINDS, Fault
 from .textures import textures_in
 
@@ -40,7 +40,8 @@ def check(document: Document) -> list[Finding]:
     """The errors, and then the warnings. Open the file with `damaged=True` to have a broken one explained."""
     require(document, Document, "the document")
     with collector_paused():
-        findings = [_finding(fault, document) for fault in faults_in(examined(document))]
+        faults = [*salvage_faults(document), *faults_in(examined(document))]
+        findings = [_finding(fault, document) for fault in faults]
     return sorted(findings, key=lambda finding: finding.severity)
 
 
@@ -49,12 +50,19 @@ def faults_in(document: Document) -> list[Fault]:
     in_scene = list(_scene_faults(document)) if document.children else []
     unsound = {owner_of(fault.node) for fault in in_scene if fault.node and fault.code in _MISFITS} - {None}
     # An array's own length is the right count only if it fits the rest of its object.
-    return [
+    in_container = [
         fault._replace(mend=None, is_lost=True)
         if fault.code == "array-count" and fault.node and owner_of(fault.node) in unsound
         else fault
         for fault in container_faults(document)
-    ] + in_scene
+    ]
+    # In what has lost a part, the rest does not fit; that is no second fault.
+    maimed = {fault.node for fault in in_container if fault.is_lost and fault.node}
+    return in_container + [fault for fault in in_scene if not (fault.code in _MISFITS and _lies_in(fault.node, maimed))]
+
+
+def _lies_in(node: Node | None, holders: set[Node]) -> bool:
+    return node is not None and (node in holders or _lies_in(node.parent, holders))
 
 
 def _scene_faults(document: Document) -> Iterator[Fault]:

@@ -1,23 +1,16 @@
-"""Keeping the counts in `Definitions` in step with the objects."""
+"""Keeping `Definitions` in step with the objects."""
 
 from collections import Counter
 from collections.abc import Iterable
 
-from ..scene.objects import FIRST_VERSION_WITH_IDS, objects_in, stated_subclass
+from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS, objects_in, stated_subclass
 from ..tree.document import Document
 from ..tree.node import Node
 
-_ALWAYS_OBJECTS = (
-    "Model",
-    "Geometry",
-    "Material",
-    "Texture",
-    "Video",
-    "Deformer",
-    "NodeAttribute",
-    "Pose",
-    "Animation",
-)
+# How the names of the kinds start that make up what is seen.
+ESSENTIAL_KINDS = ("Model", "Geometry", "Material", "Texture", "Video", "Deformer", "NodeAttribute", "Animation")
+_ALWAYS_OBJECTS = (*ESSENTIAL_KINDS, "Pose")
+_DEFINITIONS_VERSION = 100
 
 
 def count_objects(document: Document, objects: Iterable[Node], step: int) -> None:
@@ -29,10 +22,44 @@ def count_objects(document: Document, objects: Iterable[Node], step: int) -> Non
     total = 0
     for kind, number in Counter(_counted_as(node, entries) for node in objects).items():
         if kind not in entries and step > 0:
-            entries[kind] = definitions.add("ObjectType", [kind])
-            entries[kind].add("Count", [0])
+            entries[kind] = _new_entry(definitions, kind)
         total += _add(entries[kind].find("Count"), number * step) if kind in entries else 0
     _add(definitions.find("Count"), total)
+
+
+def undefined_objects(document: Document) -> dict[str, list[Node]]:
+    """By kind, those that have no `ObjectType`. The SDK drops them, whereas it ignores the counts."""
+    entries, found = _by_kind(document.find_all("Definitions/ObjectType")), dict[str, list[Node]]()
+    for node in objects_in(document) if document.version >= FIRST_VERSION_WITH_OBJECTS else ():
+        if node.name not in entries and _counted_as(node, entries) not in entries:
+            found.setdefault(node.name, []).append(node)
+    return found
+
+
+def define_all(document: Document) -> None:
+    """Give each kind of object an entry, and every entry its true count."""
+    if undefined := undefined_objects(document):
+        definitions = document.find("Definitions") or _new_definitions(document)
+        for kind in undefined:
+            _new_entry(definitions, kind)
+    for node, count in true_counts(document).items():
+        node.values[0] = count
+
+
+def _new_definitions(document: Document) -> Node:
+    names = [node.name for node in document.children]
+    definitions = document.add("Definitions", index=names.index("Objects") if "Objects" in names else None)
+    definitions.add("Version", [_DEFINITIONS_VERSION])
+    definitions.add("Count", [0])
+    if document.find("GlobalSettings"):
+        _new_entry(definitions, "GlobalSettings")
+    return definitions
+
+
+def _new_entry(definitions: Node, kind: str) -> Node:
+    entry = definitions.add("ObjectType", [kind])
+    entry.add("Count", [0])
+    return entry
 
 
 def _by_kind(entries: list[Node]) -> dict[str, Node]:

@@ -21,6 +21,7 @@ from ..tree.document import Document
 from ..tree.journal import Changes
 from ..tree.node import Node
 from ..tree.old_settings import adopt_settings
+from .definitions import count_objects
 from .namesakes import drop_namesakes
 from .properties import append_property
 from .typed_values import assign
@@ -148,5 +149,6 @@ def _settings_node(settings: Settings) -> Node:
             settings.node = document.add("GlobalSettings", index=index)
         else:
             settings.node = (document.find("Objects") or document.add("Objects")).add("GlobalSettings")
+            count_objects(document, [settings.node], 1)
         settings.node.add("Version", [1000])
     return settings.node

@@ -6,12 +6,13 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from ..codec.records import NO_VALUES, Content, Draft, Entry, Value
-from ..codec.stamps import file_id
+from ..codec.stamps import STAMPS, file_id, is_creation_time, is_file_id
 from . import header
 from .drafts import snapshot
 
 if TYPE_CHECKING:
     from .document import Document
+    from .node import Node
 
 _COUNTED = {kind: kind for kind in ("Model", "Device", "Character", "Actor", "Constraint")} | {"Media": "Video"}
 
@@ -29,18 +30,47 @@ def drop(document: Document) -> None:
 
 def complete(document: Document) -> None:
     """Give the document a creation time, and the id that follows from it."""
-    time, extension = header.creation_time(document), document.find("FBXHeaderExtension")
+    extension = document.find("FBXHeaderExtension")
     version = extension and extension.find("FBXVersion")
     if extension and version and not document.find("FileId") and not extension.find("EncryptionType"):
         extension.add("EncryptionType", [0], index=extension.children.index(version) + 1)
-    creator = document.find("Creator") or document.find("FBXHeaderExtension/Creator")
-    wanted: list[tuple[str, list[Value], str]] = [("FileId", [file_id(time)], "R"), ("CreationTime", [time], "S")]
-    wanted += [("Creator", creator.values, creator.types)] if creator else []
-    position = document.children.index(extension) + 1 if extension else 0
-    for name, values, types in wanted:
-        node = document.find(name) or document.add(name, index=position, values=values, types=types)
+    restamp(document)
+    if creator := document.find("Creator") or document.find("FBXHeaderExtension/Creator"):
+        _put(document, "Creator", creator.values, creator.types, after="CreationTime")
+
+
+def restamp(document: Document) -> None:
+    time = header.creation_time(document)
+    _put(document, "FileId", [file_id(time)], "R", after="FBXHeaderExtension")
+    _put(document, "CreationTime", [time], "S", after="FileId")
+
+
+def stamp_fault(document: Document) -> str:
+    """Why the SDK would load nothing of the binary file that saving writes. Empty if it would."""
+    source = document._source
+    if document.encoding != "binary" or source.fbx_encoding != "binary":
+        return ""
+    stamps = [_in_first_list(document, name) for name in STAMPS]
+    for name, node, is_valid in zip(STAMPS, stamps, (is_file_id, is_creation_time), strict=True):
+        if not (node and node.values and is_valid(node.values[0])):
+            return f"its {name} is not valid" if node else f"it has no {name}"
+    if document._container._edited or source.damage or source.has_sound_footer_id():
+        return ""
+    is_renewed = any(node and node._edited for node in stamps) and not source.footer_fault()
+    return "" if is_renewed else "the footer's id is missing, or does not follow from FileId and CreationTime"
+
+
+def _in_first_list(document: Document, name: str) -> Node | None:
+    node = document.find(name)
+    return None if node in document._second_list else node
+
+
+def _put(document: Document, name: str, values: list[Value], types: str, after: str) -> None:
+    if node := _in_first_list(document, name):
         node.set(values, types)
-        position = document.children.index(node) + 1
+    else:
+        before = document.find(after)
+        document.add(name, values, types, index=document.children.index(before) + 1 if before else 0)
 
 
 def second_list(document: Document) -> list[Entry]:

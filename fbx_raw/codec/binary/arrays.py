@@ -15,14 +15,17 @@ from .layout import Layout
 
 PLAIN, DEFLATED = 0, 1
 _SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK
-_BEST_DEFLATE_RATIO = 1032
+BEST_DEFLATE_RATIO = 1032
+ORDINARY_RATIO = 32  # of a whole file; real ones stay far below it
 _STEP_BYTES = 1 << 19
 _PIECE_BYTES = 1 << 22
 LARGEST_ARRAY_BYTES = 2**32  # 179 million vertices, and the most that can be stored plain
 _DTYPES = {order: {code: np.dtype(order + name) for code, name in ARRAY_DTYPES.items()} for order in "<>"}
 
 
-def decode_array(data: bytes, layout: Layout, position: int, limit: int, code: str) -> tuple[Array, int]:
+def decode_array(
+    data: bytes, layout: Layout, position: int, limit: int, code: str, is_alone: bool = True
+) -> tuple[Array, int]:
     """The array whose header is at `position`, and the offset where it ends."""
     count, encoding, stored_size = layout.array.unpack_from(data, position)
     start = position + layout.array.size
@@ -31,8 +34,12 @@ def decode_array(data: bytes, layout: Layout, position: int, limit: int, code: s
     size = count * dtype.itemsize
     if encoding not in (PLAIN, DEFLATED):
         raise FbxError(f"has an array with the unknown encoding {encoding}")
-    if end > limit or size > stored_size * _BEST_DEFLATE_RATIO:
+    if end > limit or size > stored_size * BEST_DEFLATE_RATIO:
         raise FbxError(f"has an array of {count} elements that its bytes cannot hold")
+    if encoding == DEFLATED and size > stored_size * ORDINARY_RATIO:
+        if not is_alone:  # as in no real file, and so the total leaves it out
+            raise TooLargeError(f"has, beside other values, an array that inflates more than {ORDINARY_RATIO} times")
+        layout.check_total()
     raw = _inflate(memoryview(data)[start:end], size) if encoding == DEFLATED and size else data[start:end]
     if len(raw) != size and count:
         raise FbxError(f"has an array whose data is not the {count} elements it declares")
@@ -76,16 +83,15 @@ def _run_dtype(layout: Layout, code: str) -> np.dtype[np.void]:
     return np.dtype([("code", "u1"), ("value", layout.order + ARRAY_DTYPES[code])])
 
 
-def stored_count(data: bytes, layout: Layout, position: int, code: str) -> int | None:
-    """How many elements the bytes hold, whatever the header says. None unless they are whole."""
-    _, encoding, size = layout.array.unpack_from(data, position)
+def true_size(data: bytes, layout: Layout, position: int, most: int) -> int | None:
+    """How many bytes the array has, whatever its header says, counted up to `most`. None unless they are whole."""
+    _, encoding, stored_size = layout.array.unpack_from(data, position)
+    if encoding != DEFLATED:
+        return int(stored_size) if encoding == PLAIN else None
     try:
-        if encoding == DEFLATED:
-            size = sum(map(len, _inflated(memoryview(data)[position + layout.array.size :], LARGEST_ARRAY_BYTES)))
+        return sum(map(len, _inflated(memoryview(data)[position + layout.array.size :], most)))
     except FbxError:
         return None
-    count, rest = divmod(size, np.dtype(ARRAY_DTYPES[code]).itemsize)
-    return None if rest or encoding > DEFLATED or size >= LARGEST_ARRAY_BYTES else count
 
 
 def _inflate(stored: memoryview, size: int) -> Array | bytes:

@@ -61,7 +61,7 @@ def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -
                 position = start + read_length(data, position + 1)[0]
                 values.append(data[start : min(position, limit)])
             elif code in ARRAY_DTYPES:
-                array, position = _arrays().decode_array(data, layout, position + 1, limit, code)
+                array, position = _arrays().decode_array(data, layout, position + 1, limit, code, count == 1)
                 values.append(array)
             else:
                 raise FbxError(f"has a value with the unknown type code 0x{ord(code):02x}")

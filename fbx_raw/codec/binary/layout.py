@@ -1,6 +1,7 @@
 """The file header, and the byte order and field widths that follow from it."""
 
 import struct
+from collections.abc import Callable
 from functools import lru_cache
 
 from ..records import Record
@@ -31,7 +32,9 @@ def numbers_form(order: str, codes: str) -> struct.Struct:
 
 
 class Layout:
-    def __init__(self, header: bytes) -> None:
+    def __init__(self, header: bytes, check_total: Callable[[], None] = lambda: None) -> None:
+        """`check_total` is called before an array is inflated that is packed far tighter than usual."""
+        self.check_total = check_total
         self.order = ">" if header[_BYTE_ORDER_OFFSET] else "<"
         self.u32 = struct.Struct(self.order + "I")
         self.version: int = self.u32.unpack_from(header, _BYTE_ORDER_OFFSET + 1)[0]
@@ -44,6 +47,17 @@ class Layout:
         # Element count, encoding, stored size.
         self.array = struct.Struct(self.order + "III")
         self.numbers = {code: struct.Struct(self.order + letter) for code, letter in _NUMBER_FORMATS.items()}
+
+    def is_null_but_for_its_offset(self, data: bytes, position: int) -> bool:
+        return data.startswith(self.null_record[self.field_size :], position + self.field_size)
+
+    def placed_null(self, position: int) -> bytes:
+        """High Fidelity gives a null record its own end offset, like any other record."""
+        return self.record.pack(position + self.record.size, 0, 0, 0)
+
+    def is_placed_null(self, data: bytes, position: int) -> bool:
+        fields = data[position : position + self.record.size]
+        return len(fields) == self.record.size and self.record.unpack(fields) == (position + len(fields), 0, 0, 0)
 
     def values_of(self, data: bytes, record: Record) -> tuple[int, int]:
         """How many values the record declares, and the offset where they start."""

@@ -4,10 +4,12 @@ import re
 import struct
 from typing import NamedTuple
 
+import numpy as np
+
 from ...errors import FbxError, TooLargeError
 from ..schema import SECTIONS
 from ..types import ARRAY_DTYPES
-from .arrays import decode_array, stored_count
+from .arrays import LARGEST_ARRAY_BYTES, decode_array
 from .layout import Layout
 
 _NAME = re.compile(rb"[A-Za-z_][\w :|.-]*")
@@ -56,16 +58,19 @@ def loose_record(data: bytes, layout: Layout, position: int) -> Loose | None:
     return Loose(name, 0, None, body, stored_end, False)
 
 
-def checked_array(values: bytes, layout: Layout) -> tuple[bytes | None, str]:
-    """The bytes of one array with a true count, or None; and what was wrong with them."""
+def checked_array(values: bytes, layout: Layout, size: int | None) -> tuple[bytes | None, str]:
+    """The bytes of one array with a true count, or None; and what was wrong with them. `size` is its `true_size`."""
     code = chr(values[0])
+    count, rest = divmod(size or 0, np.dtype(ARRAY_DTYPES[code]).itemsize)
+    is_whole = size is not None and not rest and size < LARGEST_ARRAY_BYTES
+    if is_whole and count == layout.u32.unpack_from(values, 1)[0]:
+        return values, ""
     try:
         decode_array(values, layout, 1, len(values), code)
     except TooLargeError:
         raise
     except FbxError as error:
-        count = stored_count(values, layout, 1, code)
-        return None if count is None else values[:1] + layout.u32.pack(count) + values[5:], error.cause
+        return values[:1] + layout.u32.pack(count) + values[5:] if is_whole else None, error.cause
     return values, ""
 
 
@@ -108,4 +113,4 @@ def _may_follow(data: bytes, layout: Layout, position: int) -> bool:
     if name_start > len(data):
         return False
     name = data[name_start : name_start + data[name_start - 1]]
-    return data.startswith(layout.null_record, position) or _NAME.fullmatch(name) is not None
+    return layout.is_null_but_for_its_offset(data, position) or _NAME.fullmatch(name) is not None

@@ -15,9 +15,11 @@ from ..records import MAX_DEPTH, TOO_DEEP
 from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
 from ..types import ARRAY_DTYPES
 from . import footer
+from .arrays import true_size
 from .layout import HEADER_SIZE, Layout, is_sound_header
 from .loose import Loose, checked_array, loose_record, next_landmark
 from .source import may_end_unclosed
+from .swelling import check_inflated_bytes, most_inflated_bytes
 
 _BLOCKS_WITH_VALUES = ("Layer", "ObjectType", "PropertyTemplate", "Document", "SceneInfo", "Take", "Channel", "Shape")
 _ONLY_AT_THE_TOP = ("Documents", "Definitions", "Objects", "Connections")
@@ -81,6 +83,7 @@ class _Mender:
         self.unsettled = -1  # the last object, unless it closed where it said it would
         self.last_section = -1  # where the last top-level node starts, if it has a block
         self.creation_time = USUAL_CREATION_TIME
+        self.array_bytes = 0
 
     def run(self) -> Mended:
         old = footer.find_footer(self.data, self.read_list(HEADER_SIZE))
@@ -109,7 +112,7 @@ class _Mender:
         data, null = self.data, self.layout.null_record
         while True:
             checkpoint(position, len(data))
-            is_null = data.startswith(null, position)
+            is_null = data.startswith(null, position) or self.is_placed_null(position)
             if is_null and self.open and not self.is_blanked(position):
                 position += len(null)
                 self.close(position)
@@ -124,11 +127,22 @@ class _Mender:
             else:
                 return self.give_up(position, is_null)
 
+    def is_due(self, position: int) -> bool:
+        """Whether the innermost block says that its null record is here."""
+        return self.open[-1].stored_end - position - self.layout.record.size in self.drifts
+
     def is_blanked(self, position: int) -> bool:
         """Whether these are more zeros than could close the open blocks, at a place where none should."""
-        null = self.layout.null_record
-        is_due = self.open[-1].stored_end - position - len(null) in self.drifts
-        return not is_due and self.data.startswith(null * (len(self.open) + 2), position)
+        zeros = self.layout.null_record * (len(self.open) + 2)
+        return not self.is_due(position) and self.data.startswith(zeros, position)
+
+    def is_placed_null(self, position: int) -> bool:
+        """Or one whose end offset is stale, where a block or the file ends."""
+        layout = self.layout
+        return layout.is_null_but_for_its_offset(self.data, position) and (
+            layout.is_placed_null(self.data, position)
+            or (self.is_due(position) if self.open else position + layout.record.size == len(self.data))
+        )
 
     def give_up(self, position: int, is_null: bool) -> int:
         rest = self.data[position:]
@@ -155,7 +169,7 @@ class _Mender:
         if values is None:
             self.note("bad-value", position, f"{name} has values that cannot be read", True, self.open[-1:])
         elif record.value_count == 1 and chr(values[0]) in ARRAY_DTYPES:
-            values, cause = checked_array(values, self.layout)
+            values, cause = checked_array(values, self.layout, self.measure(values))
             if cause:
                 code = "bad-value" if values is None else "array-count"
                 self.note(code, position, f"{name} {cause}", values is None, self.open[-1:])
@@ -171,6 +185,12 @@ class _Mender:
                 raise FbxError(TOO_DEEP, place=f"byte {position}")
         if values is not None or has_block:
             self.write(record.name, record.value_count if values else 0, values or b"")
+
+    def measure(self, array: bytes) -> int | None:
+        size = true_size(array, self.layout, 1, most_inflated_bytes(len(self.data)) + 1)
+        self.array_bytes += size or 0
+        check_inflated_bytes(self.array_bytes, len(self.data))
+        return size
 
     def watch_for_gap(self, record: Loose, position: int) -> None:
         """When two leaves agree that the file has become shorter by a record or more, one may be missing."""
@@ -191,10 +211,7 @@ class _Mender:
         drift, key = record.stored_end - record.body, (parent_name, name)
         if drift in (0, *self.drifts):
             self.has_block[key] = False
-        elif any(
-            drift >= shift + len(null) and self.data.startswith(null, record.stored_end - shift - len(null))
-            for shift in self.drifts
-        ):
+        elif any(drift >= shift + len(null) and self.ends_with_null(record, shift) for shift in self.drifts):
             self.has_block[key] = True
         elif key not in self.has_block:
             is_holder = name.startswith(_BLOCKS_WITH_VALUES) and name not in ("LayerType", "DocumentPath")
@@ -202,6 +219,10 @@ class _Mender:
                 drift, is_holder or schema.needs_block(parent_name, name, [""] * bool(record.value_count))
             )
         return self.follow(drift, self.has_block[key])
+
+    def ends_with_null(self, record: Loose, shift: int) -> bool:
+        start = record.stored_end - self.layout.record.size
+        return self.data.startswith((self.layout.null_record, self.layout.placed_null(start)), start - shift)
 
     def follow(self, drift: int, has_block: bool) -> bool:
         if not has_block and drift != self.drifts[0]:

@@ -4,11 +4,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..arrays import Array
 from ..records import Chunk
-from .index import field_dtype, fields_in, find_records
+from .index import all_records, field_dtype, fields_in, find_records, value_spans
 from .source import BinarySource
 
 _WINDOW_BYTES = 1 << 19  # stays in the processor's cache between being filled and being written
+
+
+def with_plain_nulls(source: BinarySource) -> bytes:
+    """Blender's Python importer takes a null record with an end offset for damage."""
+    starts, data = all_records(source), bytearray(source.data)
+    fields = fields_in(data, field_dtype(source))
+    fields[_placed_nulls(source, starts, fields[starts].astype(np.int64))] = 0
+    return bytes(data)
+
+
+def _placed_nulls(source: BinarySource, starts: Array, ends: Array) -> Array:
+    """Where those null records start that close one of these records and have an end offset."""
+    lasts = np.maximum(ends - source.layout.record.size, 0)
+    rows = np.flatnonzero(fields_in(source.data, field_dtype(source))[lasts] == ends)
+    in_blocks = lasts[rows][value_spans(source, starts[rows])[1] <= lasts[rows]]
+    return np.array([at for at in in_blocks.tolist() if source.layout.is_placed_null(source.data, at)], np.int64)
 
 
 class ShiftedOutput:
@@ -22,6 +39,9 @@ class ShiftedOutput:
         ends = fields_in(source.data, self._dtype)[starts].astype(np.int64)
         has_end = ends != 0
         starts, ends = starts[has_end], ends[has_end]
+        if (nulls := _placed_nulls(source, starts, ends)).size:
+            starts = np.union1d(starts, nulls)
+            ends = fields_in(source.data, self._dtype)[starts].astype(np.int64)
         shifts = np.repeat(distances, np.diff(np.searchsorted(starts, span_starts), append=starts.size))
         self._positions = starts + shifts
         self._ends = (ends + shifts).astype(self._dtype)

@@ -10,10 +10,10 @@ from ...escapes import to_bytes
 from ...progress import tracked
 from ..index import Index, rows_after
 from ..outline import Outline, laid_out
-from ..records import Alike, Chunk, Draft, Entry, Record, Removed
+from ..records import Alike, Chunk, Entry, Record
 from ..rewriter import Rewriter
 from ..source import Source
-from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
+from ..stamps import USUAL_CREATION_TIME, footer_id, footer_id_after
 from .encode import encode_new_values
 from .footer import moved_footer, new_footer
 from .index import fields_in
@@ -48,7 +48,7 @@ class BinaryRewriter(Rewriter):
                     source.data[footer.end :],
                 ]
             else:
-                made_from = footer_id(self._creation_time(entries))
+                made_from = footer_id_after(entries, self.source) or footer_id(USUAL_CREATION_TIME)
                 chunks.append(new_footer(self._layout, made_from, self.version, end, start if number else None))
         return chunks
 
@@ -86,13 +86,3 @@ class BinaryRewriter(Rewriter):
         ends = start + offsets[afters] - (depths - np.append(depths, 0)[afters]) * len(null)
         fields_in(out, np.dtype(self._layout.end_offset.format))[offsets[:-1]] = ends
         return out
-
-    def _creation_time(self, entries: list[Entry]) -> str:
-        for entry in entries:
-            if not isinstance(entry, Removed):
-                record, name, content, _ = entry if isinstance(entry, Draft) else Draft(entry, entry[0], None, None)
-                if name == "CreationTime":
-                    content = content or (self.source.decode(record, "") if self.source and record else None)
-                    if content and content.values and is_creation_time(content.values[0]):
-                        return str(content.values[0])
-        return USUAL_CREATION_TIME

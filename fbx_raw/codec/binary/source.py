@@ -12,7 +12,7 @@ from ...progress import checkpoint
 from ..records import Alike, Content, Entry, Output, Record, Splice, Value
 from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
-from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
+from ..stamps import USUAL_CREATION_TIME, footer_id, footer_id_after
 from ..types import ARRAY_DTYPES
 from .decode import decode_values
 from .footer import LONGEST, Footer, find_footer, footer_version, moved_footer, new_footer
@@ -66,7 +66,7 @@ class BinarySource(Source):
                 len(MAGIC) - 1,
                 "the header is damaged, as happens when a binary file is saved or sent as text",
             )
-        self.layout = Layout(data[:HEADER_SIZE])
+        self.layout = Layout(data[:HEADER_SIZE], self._check_total)
         self.version = self.layout.version
         self.position_bytes = self.layout.field_size
         self._names = _Names()
@@ -153,17 +153,21 @@ class BinarySource(Source):
         stated = footer_version(self.data, self.layout, first.footer)
         if stated != self.stated_version:
             return first.footer.start, f"the footer says version {stated}, and the header {self.version}"
-        time = self._creation_time()
-        if time and not self.data.startswith(footer_id(time), first.footer.start):
-            return first.footer.start, "the footer's id does not follow from the creation time"
         return None
 
+    def has_sound_footer_id(self) -> bool:
+        first = self.lists[0]
+        wanted = footer_id_after(first.records, self)
+        return bool(wanted) and self.data.startswith(wanted, first.records_end + self.layout.record.size)
+
     def with_sound_footer(self, written: bytes) -> bytes:
+        from .offsets import with_plain_nulls
+
         source = BinarySource(written, self.file)
-        if not source.footer_fault():
+        if source.has_sound_footer_id() and not source.footer_fault():
             return written
-        first, layout = source.lists[0], source.layout
-        made_from, end = footer_id(source._creation_time() or USUAL_CREATION_TIME), first.records_end
+        first, layout, written = source.lists[0], source.layout, with_plain_nulls(source)
+        made_from, end = footer_id_after(first.records, source) or footer_id(USUAL_CREATION_TIME), first.records_end
         if first.footer:
             moved = moved_footer(written, layout, first.footer, first.footer.start, 0, source.stated_version)
             return written[: first.footer.start] + made_from + moved[len(made_from) :] + written[first.footer.end :]
@@ -176,10 +180,6 @@ class BinarySource(Source):
             + new_footer(layout, made_from, source.version, end, None)
             + rest
         )
-
-    def _creation_time(self) -> str | None:
-        stated = (self.content(record, "").values for record in self.lists[0].records if record[0] == "CreationTime")
-        return next((values[0] for values in stated if values and is_creation_time(values[0])), None)
 
     def overwrite(self, record: Record, old: tuple[Value, ...], new: tuple[Value, ...], codes: str) -> Splice | None:
         form, fields = numbers_form(self.layout.order, codes), list(new) * 2
@@ -211,6 +211,8 @@ class BinarySource(Source):
                     if end != 0 or body > limit or not value_bytes:
                         raise self._bad_record(position, max(end, body), limit)
                     end = body  # Maya has written a leaf with no end offset
+                elif not name_length and self.layout.is_placed_null(data, position):
+                    return records
                 records.append((names[data[name_start : name_start + name_length]], position, body, end))
                 position = end
         if position > last_start and any(data[position:limit]):
@@ -222,6 +224,20 @@ class BinarySource(Source):
             return decode_values(self.data, self.layout, record, parent_name)
         except FbxError as error:
             raise self.error(record[1], f"{record[0]} {error.cause}") from None
+
+    @cached_property
+    def _declared_bytes(self) -> int:
+        from .swelling import declared_bytes
+
+        return declared_bytes(self)
+
+    def _check_total(self) -> None:
+        from .swelling import check_inflated_bytes
+
+        try:
+            check_inflated_bytes(self._declared_bytes, len(self.original))
+        except FbxError as error:
+            raise FbxError(f"is not read, as {error.cause}") from None
 
     def _top_list(self, start: int) -> TopList:
         records = self.records_between(start, len(self.data))

@@ -1,12 +1,12 @@
 """Writing a binary file: untouched spans are copied, and only drafts are encoded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...errors import FbxError
 from ...escapes import to_bytes
 from ..copier import Copier
 from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, Splice, record_of
-from ..stamps import file_id, footer_id, is_creation_time
+from ..stamps import STAMPS, footer_id_after
 from .encode import Encoded, encode_arrays, encode_values
 from .footer import moved_footer
 from .layout import HEADER_SIZE
@@ -28,11 +28,10 @@ def render(source: BinarySource, top_level: list[Entry], overwrites: list[Splice
     return ShiftedOutput(source, writer.chunks, writer.moved)
 
 
-def _new_footer_id(entries: list[Entry]) -> bytes:
-    """Empty unless the list has been given a creation time together with the file id that follows from it."""
-    edited = {entry.name: entry.content.values for entry in entries if isinstance(entry, Draft) and entry.content}
-    time = next(iter(edited.get("CreationTime", ())), None)
-    return footer_id(str(time)) if is_creation_time(time) and edited.get("FileId") == (file_id(str(time)),) else b""
+def _new_footer_id(source: BinarySource, entries: list[Entry]) -> bytes:
+    """Empty unless the file id or the creation time was edited."""
+    is_stale = any(isinstance(entry, Draft) and entry.name in STAMPS and entry.content for entry in entries)
+    return footer_id_after(entries, source) if is_stale else b""
 
 
 def _with_arrays(entries: list[Entry]) -> Iterator[Draft]:
@@ -80,6 +79,15 @@ class _Writer:
             self.moved.append((start, end, self.size - start))
         self.copy(start, end)
 
+    def copy_to_null(self, start: int, end: int, copy: Callable[[int, int], None]) -> None:
+        """A span that ends a list. If its null record has an end offset, that moves along."""
+        null = end - self.layout.record.size
+        if start <= null and self.layout.is_placed_null(self.source.data, null):
+            copy(start, null)
+            self.emit(self.layout.placed_null(self.size))
+        else:
+            copy(start, end)
+
     def top_list(self, top_list: TopList, entries: list[Entry]) -> int:
         """Write the list and its footer, and return how far into the source that reaches."""
         list_start = self.size
@@ -89,12 +97,14 @@ class _Writer:
             kept = [entry for entry in entries if not isinstance(entry, Removed)]
             if not may_end_unclosed([entry.name if isinstance(entry, Draft) else entry[0] for entry in kept]):
                 self.emit(self.layout.null_record)
-        footer = top_list.footer
-        if footer is None:
             return top_list.records_end
         growth = (self.size - list_start) - (top_list.records_end - top_list.start)
-        self.copy(top_list.records_end, footer.start)
-        moved, new_id = moved_footer(self.source.data, self.layout, footer, self.size, growth), _new_footer_id(entries)
+        footer, list_end = top_list.footer, top_list.records_end + self.layout.record.size
+        self.copy_to_null(top_list.records_end, list_end, self.copy)
+        if footer is None:
+            return list_end
+        moved = moved_footer(self.source.data, self.layout, footer, self.size, growth)
+        new_id = _new_footer_id(self.source, entries)
         self.emit(new_id + moved[len(new_id) :])
         return footer.end
 
@@ -123,14 +133,14 @@ class _Writer:
         self.emit(values)
 
         if draft.children is None:
-            self.copy_records(body, end)
+            self.copy_to_null(body, end, self.copy_records)
         else:
             self.entries(draft.children, draft.name)
             if body == end:
                 self.emit(self.layout.null_record)
             else:
                 last_record = next(filter(None, map(record_of, reversed(draft.children))), None)
-                self.copy(last_record[3] if last_record else body, end)
+                self.copy_to_null(last_record[3] if last_record else body, end, self.copy)
         self.check_offset()
         keeps_missing_end = stored_end == 0 and draft.children is None
         self.layout.record.pack_into(head, 0, 0 if keeps_missing_end else self.size, count, len(values), len(name))

@@ -1,21 +1,29 @@
 """A whole file as JSON, one node a line."""
 
 import json
+import re
 
 import numpy as np
 
+from ...errors import FbxError
 from ..arrays import Array
+from ..binary.source import check_name
 from ..number_text import ArraySpeller, Dialect
 from ..numbers import format_real
-from ..outline import laid_out
+from ..outline import Outline, laid_out
 from ..records import Alike, Chunk, Content, Entry, Value
 from ..rewriter import Rewriter
 from ..source import Source
+from ..types import fit_all
 from .values import single_nan, to_json
 
 FORMAT = 1
+LAST_VERSION = 99_999
+HEAD_KEYS = ("format", "format_version", "version", "made_from")
 LIST_KEYS = ("nodes", "second_list")
 
+_PLAIN_CODES = frozenset("SILDR")  # whatever a file has of these reads back
+_ARRAY_END = re.compile(rb', "[a-z]", \[\Z')
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
@@ -32,17 +40,24 @@ class JsonRewriter(Rewriter):
 
     def write(self, lists: list[list[Entry]]) -> list[Chunk]:
         made_from = self.source.fbx_encoding if self.source else "ascii"
-        head = {"format": "fbx-raw", "format_version": FORMAT, "version": self.version, "made_from": made_from}
-        chunks: list[Chunk] = [_encode(head).removesuffix("}").encode()]
+        if not 0 < self.version <= LAST_VERSION:
+            raise FbxError(f"its version is {self.version}, which no FBX file has")
+        head = dict[str, object](zip(HEAD_KEYS, ("fbx-raw", FORMAT, self.version, made_from), strict=True))
+        head.update(self.source.own_keys if self.source else {})
+        chunks: list[Chunk] = [json.dumps(head).removesuffix("}").encode()]
         for key, entries in zip(LIST_KEYS, lists, strict=False):
             outline = self.outline_of(entries)
             self._arrays.finish()
+            _check_arrays(outline)
             chunks += [b', "%s": [\n' % key.encode(), *laid_out(outline, _joint)]
             chunks[-1] = bytes(chunks[-1]).removesuffix(b"\n").removesuffix(b",") + b"\n]"
         return [*chunks, b"}\n"]
 
     def pieces(self, alike: Alike, parent_name: str, depth: int) -> list[Chunk]:
-        start = b"%s[%s, " % (b"\t" * depth, _encode(to_json(alike.name)).encode())
+        check_name(alike.name)
+        if not alike.content.is_array and not _PLAIN_CODES.issuperset(alike.content.types):
+            fit_all(alike.content.values, alike.content.types)  # as reading it back will
+        start = b"%s[%s, " % (b"\t" * depth, _encode(alike.name).encode())
         return [self._piece(start, content) for content in alike.contents()]
 
     def _piece(self, start: bytes, content: Content) -> Chunk:
@@ -54,6 +69,12 @@ class JsonRewriter(Rewriter):
         if content.types == "f" and np.isnan(array).any():
             return start + _encode([_singles(array)]).encode() + end
         return self._arrays.piece(start + b"[[", array, b",\n", b"]]" + end)
+
+
+def _check_arrays(outline: Outline) -> None:
+    for row in np.flatnonzero(outline.next_depths > outline.depths).tolist():
+        if _ARRAY_END.search(outline.pieces[row][-8:]):
+            raise FbxError("a node holds an array and has children, which the JSON form does not allow")
 
 
 def _joint(depth: int, has_block: bool, next_depth: int) -> bytes:

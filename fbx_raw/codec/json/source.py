@@ -10,7 +10,7 @@ from ..binary.rewriter import BinaryRewriter
 from ..binary.source import BinarySource, check_name
 from ..records import MAX_DEPTH, TOO_DEEP, Content, Draft, Entry, Output, Splice, Value
 from ..types import ARRAY_DTYPES, fit_all
-from .rewriter import FORMAT, LIST_KEYS, JsonRewriter
+from .rewriter import FORMAT, HEAD_KEYS, LAST_VERSION, LIST_KEYS, JsonRewriter
 from .values import array_from_json, from_json
 
 
@@ -27,6 +27,7 @@ class JsonSource(BinarySource):
         super().__init__(data, file)
         self.original = text
         self._made_from = "binary" if top.get("made_from") == "binary" else "ascii"
+        self.own_keys = {key: value for key, value in top.items() if key not in HEAD_KEYS}
 
     @property
     def fbx_encoding(self) -> str:
@@ -34,6 +35,14 @@ class JsonSource(BinarySource):
 
     def place(self, offset: int) -> str:
         return f"byte {offset} of its binary form"
+
+    def has_comments(self) -> bool:
+        return bool(self.own_keys)
+
+    def without_comments(self, written: bytes) -> bytes:
+        source = JsonSource(written, self.file)
+        source.own_keys = {}
+        return b"".join(source.render(list(source.top_level), []))
 
     def render(self, top_level: list[Entry], overwrites: list[Splice]) -> Output:
         return JsonRewriter(self, self.stated_version).write(self.split(top_level))
@@ -58,7 +67,7 @@ def _as_binary(top: Any) -> list[Any]:
     if top.get("format_version") != FORMAT:
         raise FbxError(f"this JSON's `format_version` is not {FORMAT}, so it may need a later FBX Raw")
     version = top.get("version")
-    if type(version) is not int or not 0 < version < 100_000 or LIST_KEYS[0] not in top:
+    if type(version) is not int or not 0 < version <= LAST_VERSION or LIST_KEYS[0] not in top:
         raise FbxError("this JSON needs a `version`, such as 7400, and `nodes`")
     keys = LIST_KEYS if version < schema.FIRST_VERSION_WITH_ARRAYS and top.get(LIST_KEYS[1]) else LIST_KEYS[:1]
     return BinaryRewriter(None, version).write([_drafts(top.pop(key), key, "", 0) for key in keys])

@@ -3,9 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ...tree.binary_nodes import restamp, stamp_fault
 from ...tree.damaged import accept_mended, footer_fault, holders_of_damage
-from ...tree.document import Document
+from ...tree.document import SALVAGED, Document
 from .faults import Fault
+
+
+def is_salvaged(document: Document) -> bool:
+    return document._container.values == [SALVAGED]
 
 
 def container_faults(document: Document) -> Iterator[Fault]:
@@ -14,5 +19,21 @@ def container_faults(document: Document) -> Iterator[Fault]:
         yield Fault(
             code, holders.get(holder), text, None if is_lost else mend, place, is_lost and bool(document.children)
         )
-    if not document.damage and (fault := footer_fault(document)):
+    if document.children and (cause := stamp_fault(document)):
+        yield Fault("file-id", None, cause, partial(_restamp, document))
+    elif not document.damage and (fault := footer_fault(document)):
         yield Fault("footer", None, fault[1], mend, fault[0])
+
+
+def salvage_faults(document: Document) -> Iterator[Fault]:
+    """What was given up stays in view for as long as the document is open."""
+    if is_salvaged(document):
+        losses = [(entry.place, entry.text) for entry in document._source.damage if entry.is_lost]
+        for place, text in losses or [("", "it had no connections")]:
+            yield Fault("salvaged", None, text, place=place)
+
+
+def _restamp(document: Document) -> None:
+    restamp(document)
+    if not is_salvaged(document):
+        accept_mended(document)

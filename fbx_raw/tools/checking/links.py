@@ -19,7 +19,7 @@ from ...tree.display import counted
 from ...tree.document import Document
 from ...tree.node import Node
 from ...tree.quick import content_of
-from ..definitions import true_counts
+from ..definitions import ESSENTIAL_KINDS, define_all, true_counts, undefined_objects
 from .faults import Fault
 
 _MOST_NAMED = 5
@@ -49,7 +49,7 @@ def link_faults(document: Document, graph: Graph) -> Iterator[Fault]:
             )
     yield from _cycles(graph)
     yield from _unclear_ties(graph)
-    yield from list(_missing_sections(document)) or _wrong_counts(document)
+    yield from list(_missing_sections(document)) or list(_undefined_kinds(document)) or _wrong_counts(document)
 
 
 def _cycles(graph: Graph) -> Iterator[Fault]:
@@ -100,7 +100,19 @@ def _missing_sections(document: Document) -> Iterator[Fault]:
     if document.version >= FIRST_VERSION_WITH_OBJECTS and not document.damage:
         for section, sign in ("Objects", "Definitions/ObjectType[Model]"), ("Connections", "Objects/Model"):
             if not document.find(section) and document.find(sign):
-                yield Fault("missing-section", None, f"it has no {section}, as if it were cut short")
+                text = f"it has no {section}, as if it were cut short"
+                yield Fault("missing-section", None, text, place="its end", is_lost=section == "Connections")
+
+
+def _undefined_kinds(document: Document) -> Iterator[Fault]:
+    by_code: dict[str, list[str]] = {}
+    for kind, nodes in undefined_objects(document).items():
+        # Only before version 7000 are the settings an object, and dropped like one.
+        code = "undefined-kind" if kind.startswith((*ESSENTIAL_KINDS, "GlobalSettings")) else "undefined-extra"
+        by_code.setdefault(code, []).append(f"{len(nodes):,} {kind}")
+    for code, kinds in by_code.items():
+        text = f"there is no ObjectType in Definitions for {', '.join(kinds[:_MOST_NAMED])}"
+        yield Fault(code, document.find("Definitions"), text, partial(define_all, document))
 
 
 def _wrong_counts(document: Document) -> Iterator[Fault]:
@@ -111,9 +123,4 @@ def _wrong_counts(document: Document) -> Iterator[Fault]:
             for node, count in wrong.items()
         ]
         text = f"{counted(len(wrong), 'count')} wrong: {', '.join(texts[:_MOST_NAMED])}"
-        yield Fault("definition-count", next(iter(wrong)), text, partial(_set_counts, wrong))
-
-
-def _set_counts(counts: dict[Node, int]) -> None:
-    for node, count in counts.items():
-        node.values[0] = count
+        yield Fault("definition-count", next(iter(wrong)), text, partial(define_all, document))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -32,6 +33,8 @@ def mesh_faults(graph: Graph) -> Iterator[Fault]:
             yield from _nurbs_faults(holder, arrays)
         if "Indexes" in arrays or not ("Vertices" in arrays or "PolygonVertexIndex" in arrays):
             continue
+        if "Vertices" not in arrays and graph.document.damage:
+            continue  # they were lost, which is a fault of its own, and not one of each skin and shape
         count = arrays["Vertices"].values[0].size // 3 if "Vertices" in arrays else 0
         if "PolygonVertexIndex" in arrays:
             yield from _polygon_faults(holder, arrays, count)
@@ -78,9 +81,22 @@ def _layer_faults(layer: Node, sizes: dict[str, tuple[int, int]]) -> Iterator[Fa
     least, most = sizes.get(mapping, (size, size))
     if mapping not in (*sizes, "ByEdge", "AllSame", "NoMappingInformation"):
         yield Fault("unused-layer", layer, f"its mapping is `{mapping}`" if mapping else "it has no mapping")
+    elif name == "Materials" and 0 < size < least and _names_one_material(listed.values[0], mapping):
+        text = f"it names one material, but too few times for its mapping {mapping}"
+        yield Fault("material-mapping", listed, text, partial(_map_to_all, layer))
     elif not least <= size <= most:
         code = "layer-size" if 0 < size < least else "unused-layer"
         yield Fault(code, listed, f"it has {size:,} entries, and its mapping {mapping} needs {most:,}")
+
+
+def _names_one_material(slots: Array, mapping: str) -> bool:
+    """A list by polygon that stops early may have gone on otherwise, unless it holds the slot that fills a gap."""
+    return bool((slots == (0 if mapping == "ByPolygon" else slots[0])).all())
+
+
+def _map_to_all(layer: Node) -> None:
+    for node in layer.find_all("MappingInformationType"):
+        node.set(["AllSame"], "S")
 
 
 def _material_faults(holder: Node, graph: Graph) -> Iterator[Fault]:
