@@ -167,7 +167,7 @@ def test_two_bones_never_get_one_name(version):
         lambda: rename(document, "^(Arm|Tail)$", "Limb", regex=True, kind="Model"),
         lambda: rename_node(document.find("Objects/Model[Rig]"), "Hips"),
     ):
-        with pytest.raises(FbxError, match="would (both )?be called"):
+        with pytest.raises(FbxError, match=r"would (both )?be called"):
             attempt()
     assert not document.changes
 

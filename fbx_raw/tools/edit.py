@@ -5,6 +5,7 @@ from typing import Any
 from ..codec.types import is_number
 from ..errors import NoMatchError, require
 from ..scene.objects import name_position
+from ..scene.properties import PROPERTY_LISTS, value_start
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
@@ -21,12 +22,22 @@ def set_value(document: Document, path: str, value: Any, *, at: int | None = Non
     require(0 if at is None else at, int, "`at`")
     text = value_text(value)
     with document.edit("Set Value") as changes:
-        # All statements of one property are one target.
-        matches = {namesakes_of(node)[0]: node for node in document.find_all(path)}
-        for node in _targets(document, path, list(matches.values()), all):
+        for node in _targets(document, path, _one_for_each_property(document.find_all(path)), all):
             assign_text(node, text, at)
             drop_namesakes(node)
     return changes
+
+
+def _one_for_each_property(nodes: list[Node]) -> list[Node]:
+    """Of several statements of one property, the one that counts."""
+    found: dict[object, Node] = {}
+    for node in nodes:
+        holder = node.parent
+        key = (
+            (holder.parent, node.values[0]) if holder and holder.name in PROPERTY_LISTS and value_start(node) else node
+        )
+        found[key] = namesakes_of(node)[-1] if key in found else node
+    return list(found.values())
 
 
 def value_text(value: Any) -> str:

@@ -144,7 +144,7 @@ def rename_objects(document: Document, names: dict[Node, str]) -> None:
 
 def _rename_objects(document: Document, names: dict[Node, str]) -> None:
     objects = full_names(document)
-    old_names = {node: objects[node] for node in names}
+    old_names = {node: node.values[node.types.index("S")] for node in names}
     kept = {name for node, name in objects.items() if node not in names}
     if document.version < FIRST_VERSION_WITH_IDS:
         counts = Counter([*kept, *ROOTS, *dict(zip(map(old_names.get, names), names.values(), strict=True)).values()])
