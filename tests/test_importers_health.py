@@ -140,13 +140,15 @@ def repaired(data, **options):
 
 @pytest.mark.parametrize(("code", "data"), EMPTY_IN_THE_SDK, ids=lambda value: value if isinstance(value, str) else "")
 def test_what_empties_the_sdks_scene_is_an_error_that_repair_mends(code, data):
-    assert found(document := loads(data)) == [("error", code)]
+    document = loads(data)
+    assert found(document) == [("error", code)]
     repair(document)
     assert found(document) == found(loads(dumps(document))) == []
 
 
 def test_the_sdk_loads_the_mesh_only_after_the_repair(tmp_path):
-    broken = [data for _, data in EMPTY_IN_THE_SDK]
+    broken = [*(data for _, data in EMPTY_IN_THE_SDK), without("**/P[DefaultAttributeIndex]", SAIL)]
+    assert found(loads(broken[-1])) == [("warning", "no-default-attribute")]
     imported = imported_by("sdk", written(tmp_path, *broken, *map(repaired, broken)), tmp_path)
     assert [read.meshes for read in imported] == [[]] * len(broken) + [[3]] * len(broken)
 
@@ -186,7 +188,8 @@ def painted(mapping, slots):
 
 @pytest.mark.parametrize(("mapping", "slots"), [("ByVertice", [0]), ("ByPolygonVertex", [1, 1]), ("ByPolygon", [0])])
 def test_one_material_under_another_mapping_is_a_warning_and_mended(mapping, slots):
-    assert found(document := painted(mapping, slots)) == [("warning", "material-mapping")]
+    document = painted(mapping, slots)
+    assert found(document) == [("warning", "material-mapping")]
     repair(document)
     assert found(document) == [] and document.find("**/MappingInformationType").values == ["AllSame"]
 

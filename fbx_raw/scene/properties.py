@@ -29,7 +29,8 @@ def properties_of(owner: Node) -> dict[str, list[Node]]:
     found: dict[str, list[Node]] = {}
     holders = property_lists(owner)
     if len(holders) > 1:  # they read the first list of the newer kind
-        holders = sorted(holders[::-1], key=lambda holder: holder.name)
+        holders.reverse()
+        holders.sort(key=lambda holder: holder.name)
     for holder in holders:
         for node in holder.children:
             if head := _HEAD_TYPES.get(node.name):

@@ -66,7 +66,7 @@ def _lies_in(node: Node | None, holders: set[Node]) -> bool:
 
 
 def _scene_faults(document: Document) -> Iterator[Fault]:
-    from .checking import curves, header, links, meshes, repeats, values
+    from .checking import attributes, curves, header, links, meshes, repeats, values
 
     network = Network(document)
     graph = network.graph
@@ -74,6 +74,7 @@ def _scene_faults(document: Document) -> Iterator[Fault]:
     yield from header.header_faults(document)
     yield from links.link_faults(document, graph)
     yield from meshes.mesh_faults(graph)
+    yield from attributes.attribute_faults(network)
     yield from curves.curve_faults(document)
     yield from values.value_faults(document)
     for texture in textures_in(network) if document.path else ():

@@ -36,7 +36,7 @@ def decode_array(
         raise FbxError(f"has an array with the unknown encoding {encoding}")
     if end > limit or size > stored_size * BEST_DEFLATE_RATIO:
         raise FbxError(f"has an array of {count} elements that its bytes cannot hold")
-    if encoding == DEFLATED and size > stored_size * ORDINARY_RATIO:
+    if encoding == DEFLATED and stored_size * ORDINARY_RATIO < size <= LARGEST_ARRAY_BYTES:
         if not is_alone:  # as in no real file, and so the total leaves it out
             raise TooLargeError(f"has, beside other values, an array that inflates more than {ORDINARY_RATIO} times")
         layout.check_total()

@@ -12,13 +12,13 @@ from .source import BinarySource
 
 _FEWEST_LISTS_FOR_NUMPY = 256  # below this, a round of numpy calls costs more than a plain loop
 _BYTES_PER_CHECKPOINT = 1 << 19
-_ARRAY_CODES = np.array([octet * (chr(octet) in ARRAY_DTYPES) for octet in range(256)])
+_ARRAY_CODES = np.array([octet * (chr(octet) in ARRAY_DTYPES) for octet in range(256)], np.int64)
 
 
 def index_of(source: BinarySource, holder: Record) -> Index | None:
     """None unless every block is closed in the usual way."""
     null_size, fields = source.layout.record.size, fields_in(source.data, field_dtype(source))
-    starts = find_records(source, np.array([holder[2]]), np.array([holder[3]]), MAX_DEPTH)
+    starts = find_records(source, np.array([holder[2]], np.int64), np.array([holder[3]], np.int64), MAX_DEPTH)
     if not starts.size:
         return None
     firsts, bodies = value_spans(source, starts)
@@ -31,7 +31,7 @@ def index_of(source: BinarySource, holder: Record) -> Index | None:
     if fields[block_ends - null_size].any() or np.frombuffer(source.data, np.uint8)[block_ends - 1].any():
         return None
     steps, name_starts = has_block - closed, starts + null_size
-    depths = steps.cumsum() - steps
+    depths = steps.cumsum(dtype=np.int64) - steps
     return Index(source.data, holder[0], (starts, bodies, ends), depths, (name_starts, firsts - name_starts))
 
 

@@ -55,7 +55,7 @@ def _is_in_number(source: BinarySource, positions: Array, offsets: Array) -> Arr
     sizes[list("".join(source.layout.numbers).encode())] = [
         1 + number.size for number in source.layout.numbers.values()
     ]
-    left = np.arange(offsets.size)
+    left = np.arange(offsets.size, dtype=np.int64)
     for _ in range(_MOST_VALUES_STEPPED):
         codes = octets[positions]
         is_string, size = codes == ord("S"), sizes[codes]

@@ -1,4 +1,4 @@
-"""The limit on what all the arrays of a file inflate to. zlib packs a thousandfold, so a small file could fill memory."""
+"""The limit on what a file's arrays inflate to. zlib packs a thousandfold, so a small file could fill memory."""
 
 import numpy as np
 

@@ -41,6 +41,7 @@ KINDS = {
     ),
     "repeated-property": Kind("warning", "The SDK and ufbx take the latter, and Blender's Python importer the former."),
     "dangling-connection": Kind("warning", "Importers skip the connection."),
+    "no-default-attribute": Kind("warning", "A program that asks the SDK for the model's attribute gets no mesh."),
     "undefined-extra": Kind("warning", "The SDK drops them, but meshes, materials and animation load without."),
     "definition-count": Kind("warning", "Importers that we know of ignore the counts."),
     "repeated-object": Kind("warning", "Importers keep one of them."),

@@ -54,7 +54,7 @@ def _polygon_faults(holder: Node, arrays: dict[str, Node], vertices: int) -> Ite
     is_last = corners < 0
     polygons = int(np.count_nonzero(is_last))
     # Blender writes a loose edge as a polygon of two corners, and leaves it out of the layers.
-    loose = int(np.count_nonzero(is_last[:-2] & is_last[2:]) + is_last[1:2].sum())
+    loose = int(np.count_nonzero(is_last[:-2] & is_last[2:]) + np.count_nonzero(is_last[1:2]))
     sizes = {"ByPolygonVertex": (corners.size - 2 * loose, corners.size), "ByPolygon": (polygons - loose, polygons)}
     sizes |= dict.fromkeys(["ByVertice", "ByVertex", "ByControlPoint"], (vertices, vertices))
     if "Edges" in arrays:
