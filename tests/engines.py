@@ -50,9 +50,51 @@ class Imported:
         shown = [self.gltf["meshes"][node["mesh"]] for node in self.gltf.get("nodes", []) if "mesh" in node]
         return sorted(sum(map(self._corners, mesh["primitives"])) for mesh in shown)
 
+    @property
+    def box(self):
+        """The least and the greatest corner of all meshes in the world, skinned. None if there is no vertex."""
+        nodes, worlds, points = self.gltf.get("nodes", []), self._world_matrices(), [np.empty((0, 3))]
+        for node, world in zip(nodes, worlds, strict=True):
+            for primitive in self.gltf["meshes"][node["mesh"]]["primitives"] if "mesh" in node else ():
+                attributes, matrices = primitive["attributes"], world[None]
+                if "POSITION" not in attributes:
+                    continue
+                if "skin" in node and "JOINTS_0" in attributes:
+                    skin = self.gltf["skins"][node["skin"]]
+                    joints = worlds[skin["joints"]] @ self.array(skin["inverseBindMatrices"]).reshape(
+                        -1, 4, 4
+                    ).swapaxes(1, 2)
+                    weights = self.array(attributes["WEIGHTS_0"])[..., None, None]
+                    matrices = (joints[self.array(attributes["JOINTS_0"])] * weights).sum(1)
+                points.append(
+                    (matrices[:, :3, :3] @ self.array(attributes["POSITION"])[..., None])[..., 0] + matrices[:, :3, 3]
+                )
+        points = np.concatenate(points)
+        return np.array([points.min(0), points.max(0)]) if len(points) else None
+
+    def _world_matrices(self):
+        nodes = self.gltf.get("nodes", [])
+        worlds = np.array([_local_matrix(node) for node in nodes])
+        waiting = list(set(range(len(nodes))) - {child for node in nodes for child in node.get("children", ())})
+        for parent in waiting:
+            for child in nodes[parent].get("children", ()):
+                worlds[child] = worlds[parent] @ worlds[child]
+                waiting.append(child)
+        return worlds
+
     def _corners(self, primitive):
         index = primitive.get("indices", primitive["attributes"].get("POSITION"))
         return 0 if index is None else self.gltf["accessors"][index]["count"]
+
+
+def _local_matrix(node):
+    if "matrix" in node:
+        return np.array(node["matrix"], float).reshape(4, 4).T
+    x, y, z, w = np.array(node.get("rotation", (0, 0, 0, 1)), float)
+    cross, matrix = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]]), np.eye(4)
+    matrix[:3, :3] = (np.eye(3) + 2 * w * cross + 2 * cross @ cross) * np.array(node.get("scale", 1), float)
+    matrix[:3, 3] = np.array(node.get("translation", 0), float)
+    return matrix
 
 
 def imported_by(program, paths, folder):
