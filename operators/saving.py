@@ -30,12 +30,13 @@ def _versions() -> Items:
 
 def _saved_message(file: "lazy.OpenFile") -> str:
     document = file.document
-    kept = [f"the previous file is {document.backup.name}"] if document.backup else []
+    backup, path = document.backup, document.path
+    kept = [f"the previous file is {lazy.backups.shown(backup, path)}"] if backup and path else []
     return printable("; ".join([f"Saved {file.name}", *kept, *document.notes]))
 
 
 class FBXRAW_OT_save(FileOperator):
-    """Write the edits to the file, and keep the previous file beside it as a backup"""
+    """Write the edits to the file, and keep the previous file as a backup"""
 
     bl_idname = "fbx_raw.save"
     bl_label = "Save"
@@ -67,7 +68,7 @@ class FBXRAW_OT_save(FileOperator):
 
         def finish(_result: None) -> str:
             workspace.after_save(file)
-            return _saved_message(file) if has_work else "Nothing to save"
+            return _saved_message(file) if has_work or document.notes else "Nothing to save"
 
         return Command("Saving", partial(document.save, backup=self.backup, force=self.force), finish)
 

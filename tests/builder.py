@@ -181,5 +181,16 @@ def scene(version=7400, axes=(1, 1, 2, 1, 0, 1), with_settings=True):
     return [*header(version), *global_settings, block("Objects", *objects), block("Connections", *connections)]
 
 
+def definitions(objects):
+    """Without an entry for its kind there, the SDK drops an object."""
+    kinds = [node.name for node in objects]
+    counts = [N("ObjectType", "S", (kind,), [leaf("Count", "I", kinds.count(kind))]) for kind in dict.fromkeys(kinds)]
+    return block("Definitions", leaf("Version", "I", 100), leaf("Count", "I", len(kinds)), *counts)
+
+
+def with_definitions(nodes):
+    return [*nodes[:-2], definitions(nodes[-2].children), *nodes[-2:]]
+
+
 def second_list():
     return [*header()[1:], block("Summary", leaf("Version", "I", 101))]

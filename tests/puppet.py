@@ -149,12 +149,11 @@ def keys(start, stop):
 
 
 def whole_file(objects, links, version=7400, takes=()):
-    kinds, is_old = [node.name for node in objects], version < 7000
-    counts = [N("ObjectType", "S", (kind,), [leaf("Count", "I", kinds.count(kind))]) for kind in dict.fromkeys(kinds)]
+    is_old = version < 7000
     return [
         *builder.header(version),
         *[builder.settings(version)] * (not is_old),
-        block("Definitions", leaf("Version", "I", 100), leaf("Count", "I", len(kinds)), *counts),
+        builder.definitions(objects),
         block("Objects", *objects, *[builder.settings(version)] * is_old),
         block("Connections", *links),
         block("Takes", leaf("Current", "S", ""), *takes),

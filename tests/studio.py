@@ -74,8 +74,7 @@ def studio(version=7400):
             connect(f"AnimCurveNode::{seconds}", f"AnimLayer::{seconds}")
             connect(f"AnimCurveNode::{seconds}", bones[1], "Lcl Rotation")
             connect(f"AnimCurve::{seconds}", f"AnimCurveNode::{seconds}", "d|X")
-    kinds = [node.name for node in objects]
-    counts = [N("ObjectType", "S", (kind,), [leaf("Count", "I", kinds.count(kind))]) for kind in dict.fromkeys(kinds)]
+    definitions = builder.definitions(objects)
     header, settings = builder.header(version), builder.settings(version)
     header[1] = leaf("FileId", "R", bytes.fromhex("2ab22be8b625cec0bcceb526a022f6ff"))
     header[2] = leaf("CreationTime", "S", "2020-03-31 21:34:23:150")
@@ -92,7 +91,7 @@ def studio(version=7400):
     return [
         *header,
         *[settings] * (not is_old),
-        block("Definitions", leaf("Count", "I", len(kinds)), *counts),
+        definitions,
         block("Objects", *objects, *[settings] * is_old),
         block("Connections", *links),
         block("Takes", leaf("Current", "S", "Walk"), *takes),

@@ -97,7 +97,7 @@ def test_without_geometry_a_file_is_animation_only(write):
 
 def test_scrubbing(hero):
     hero.find("Objects/Model[Body]").add("Note", [f"see /home/{USER}/notes/todo.txt"])
-    assert "backup" in scrub(hero).notes[-1]
+    assert scrub(hero) and hero.keeps_backups_apart
     data = dumps(hero)
     assert USER.encode() not in data and b"2020" not in data and b"see todo.txt" in data
     assert [texture.path for texture in textures(hero)] == ["maps\\skin.png", "maps\\bumps.png"]

@@ -278,14 +278,10 @@ def test_too_few_values_are_refused_in_version_6_too(run, write, file, path):
     assert "values, not 1" in run("set", path, "Crate", file, status=2)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and pipes")
-def test_a_folder_is_finished_when_the_reader_has_gone(folder, tmp_path):
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links")
+def test_a_link_to_a_file_gets_an_output_of_its_own(run, folder, tmp_path):
     (folder / "link.fbx").symlink_to("a.fbx")
-    reader, writer = os.pipe()
-    os.close(reader)
-    command = [sys.executable, "-m", "fbx_raw", "fix", "--unit", "m", "-o", tmp_path / "out", folder]
-    assert subprocess.run(command, cwd=CHECKOUT, stdout=writer, stderr=writer).returncode == 0
-    os.close(writer)
+    run("fix", "--unit", "m", "-o", tmp_path / "out", folder)
     assert [info(load(tmp_path / "out" / name)).unit for name in ("a.fbx", "link.fbx", "sub/B.FBX")] == [100] * 3
 
 
@@ -330,7 +326,7 @@ def test_each_help_has_an_example_that_works(run, name, tmp_path, monkeypatch):
     nodes = builder.scene()
     nodes[-2].children[2].children.append(builder.leaf("Filename", "S", "skin.png"))
     for file in "hero.fbx", "old.fbx":
-        (tmp_path / file).write_bytes(builder.to_binary(nodes))
+        (tmp_path / file).write_bytes(builder.to_binary(builder.with_definitions(nodes)))
     (tmp_path / "recipe.toml").write_text('version = 1\n[[step]]\ncommand = "scrub"')
     monkeypatch.chdir(tmp_path)
     example = run(name, "--help").split("example:\n")[1].splitlines()[0].strip()

@@ -24,7 +24,7 @@ def examples(page, language):
 @pytest.fixture
 def hero_file(write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "hero.fbx").write_bytes(write(builder.scene()))
+    (tmp_path / "hero.fbx").write_bytes(write(builder.with_definitions(builder.scene())))
 
 
 @pytest.mark.parametrize(

@@ -164,7 +164,7 @@ def test_exports_are_exact(shown, tmp_path, path):
 def test_raw_bytes(shown, tmp_path):
     node = shown.document.find("**/Content")
     assert hex_rows(node.values[0], slice(0, 8)) == [("0", "89 50 4e 47 0d 0a 1a 0a", ".PNG....")]
-    for stored, suggested in ("..\\..\\a b.png", "a b.png"), ("/etc/x\n.png", "x_x{0a}.png"), ("a/..", "data.bin"):
+    for stored, suggested in ("..\\..\\a b.png", "a b.png"), ("/etc/x\n.png", "x_x{0a}.png"), ("a/..", "embedded.png"):
         node.parent.find("RelativeFilename").values[0] = stored
         assert payloads.suggested_name(node) == suggested
     (blob,) = shown.document.find("Objects/Model/Properties70").add_text(

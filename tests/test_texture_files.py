@@ -67,12 +67,11 @@ def painted(paths, version=7400, video="whole", contents=()):
             inside = [leaf("Type", "S", "Clip"), *stated * (video != "pathless"), leaf("Filename", "S", path), relative]
             held = [leaf("Content", "R", content)] if content else []
             add("Video", f"Video::v{number}", "Clip", texture, *inside, *held)
-    kinds = [node.name for node in objects if (node.name, video) != ("Video", "undefined")]
-    counts = [N("ObjectType", "S", (kind,), [leaf("Count", "I", kinds.count(kind))]) for kind in dict.fromkeys(kinds)]
+    defined = [node for node in objects if (node.name, video) != ("Video", "undefined")]
     return [
         *builder.header(version),
         *[builder.settings(version)] * (not is_old),
-        block("Definitions", leaf("Version", "I", 100), leaf("Count", "I", len(kinds)), *counts),
+        builder.definitions(defined),
         block("Objects", *objects),
         block("Connections", *links),
     ]

@@ -118,6 +118,6 @@ def _save(document: Document, options: Namespace, target: Target) -> Path | None
 
 
 def _lost_textures(document: Document, output: str) -> list[str]:
-    from ..scene.media import textures_lost_at
+    from ..scene.media import lost_texture_notes
 
-    return textures_lost_at(document, Path(output))
+    return lost_texture_notes(document, Path(output))

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..tree.document import Document
@@ -17,7 +18,7 @@ class Report(NamedTuple):
     status: int = DONE
     note: str = ""  # what happened to the file, for standard error
     is_listing: bool = False  # from a command that could have edited, but was only asked to list
-    clips: tuple[str, ...] = ()  # the files that it writes besides its own
+    clips: tuple[Path, ...] = ()  # the files that it writes besides its own
 
 
 class Command(NamedTuple):

@@ -12,4 +12,4 @@ def take_over_collector() -> None:
 
 def free_previous_document() -> None:
     if not gc.isenabled():
-        gc.collect(0)  # all that was made since the last call is still in the youngest generation
+        gc.collect(1)  # all that was made since the last call is still in the two young generations

@@ -23,14 +23,13 @@ _FIX_OPTIONS = ("up", "front", "unit", "fps", "made_in")
 
 def change_report(changes: list[Change], options: Namespace, most: int | None = None) -> Report:
     """With `most`, only the last ones are printed: a bake ends with the header's, which say the most."""
-    notes = changes.notes if isinstance(changes, Changes) else []
+    notes, clips = (changes.notes, tuple(changes.clips)) if isinstance(changes, Changes) else ([], ())
     if options.json:
-        return Report(
-            [], {"changes": [json_change(change) for change in changes]} | ({"notes": notes} if notes else {})
-        )
+        fields = {"changes": [json_change(change) for change in changes]} | ({"notes": notes} if notes else {})
+        return Report([], fields, clips=clips)
     hidden = max(0, len(changes) - most) if most else 0
     lines = [f"({hidden:,} changes before these; --json lists all)"] * bool(hidden) + list(map(str, changes[hidden:]))
-    return Report(lines, {"count": len(changes)}, note="; ".join(notes))
+    return Report(lines, {"count": len(changes)}, note="; ".join(notes), clips=clips)
 
 
 def _path_arguments(parser: ArgumentParser) -> None:

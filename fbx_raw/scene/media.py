@@ -121,6 +121,13 @@ def textures_lost_at(document: Document, destination: Path) -> list[str]:
     return list(dict.fromkeys(medium.file_name for medium in media if medium.key not in embedded and is_lost(medium)))
 
 
+def lost_texture_notes(document: Document, destination: Path) -> list[str]:
+    if not (names := textures_lost_at(document, destination)):
+        return []
+    listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+    return [f"textures not found from the new folder: {listed}; copy them along, or use `textures --search`"]
+
+
 def slots_of(network: Network, texture: Node) -> list[str]:
     """`Material Paint: DiffuseColor`, also through a layered texture."""
     ties = network.parents(texture)

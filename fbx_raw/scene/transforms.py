@@ -92,7 +92,7 @@ def _positions(models: PropertyTable, rotations: Array, scales: Array) -> Array:
     """Of their origins, in their parents' spaces."""
     positions = models.vectors("Lcl Translation")
     if any(models.shared(name) != ZERO for name in PIVOTS):
-        pivots = np.array([models.vectors(name) for name in PIVOTS])
+        pivots = np.array([models.vectors(name) for name in PIVOTS], float)
         moved = np.flatnonzero(pivots.any((0, 2)))
         offset, pivot, scaling_offset, scaling_pivot = pivots[:, moved]
         inner = scaling_offset + scaling_pivot * (1 - scales[moved]) - pivot

@@ -71,7 +71,7 @@ def suggested_name(node: Node) -> str:
     """A plain file name for the node's bytes or array. Folders in a name from the file are dropped."""
     stored = (node.parent.find("RelativeFilename") or node.parent.find("Filename")) if node.parent else None
     if stored and stored.types == "S" and stored.values[0] and not node.array_shape:
-        name = with_fitting_ending(file_name(stored.values[0]), node.values[0] if node.types == "R" else b"")
+        name = with_fitting_ending(safe_name(file_name(stored.values[0])), node.values[0] if node.types == "R" else b"")
     else:
         owner = owner_of(node)
         name = f"{name_of(owner) if owner else ''} {node.name}.{'npy' if node.array_shape else 'bin'}"

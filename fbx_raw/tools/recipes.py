@@ -124,6 +124,7 @@ def apply(
     """Run every step, or if one fails none. The keywords are as for `textures` and `takes`."""
     require(document, Document, "the document")
     steps, notes = (recipe if isinstance(recipe, Recipe) else load_recipe(recipe)).steps, list[str]()
+    clips: list[Path] = []
     extras: dict[str, dict[str, Any]] = {
         "takes": {"dry_run": dry_run, "backup": backup},
         "textures": {"dry_run": dry_run, "destination": destination},
@@ -136,14 +137,17 @@ def apply(
             if command != "takes":  # which has several names, and passes over each by itself
                 given.pop("optional", None)
             try:
-                notes += getattr(_TOOLS[command].run(document, **given), "notes", ())
+                made = _TOOLS[command].run(document, **given)
             except FbxError as error:
                 if is_optional and isinstance(error, NoMatchError):
                     continue
                 raise FbxError(
                     f"step {number} ({command}): {error.cause}", file=error.file, place=error.place
                 ) from None
-    return Changes(changes, notes)
+            if isinstance(made, Changes):
+                notes += made.notes
+                clips += made.clips
+    return Changes(changes, notes, clips)
 
 
 def load_recipe(path: PathLike) -> Recipe:

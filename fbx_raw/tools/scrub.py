@@ -49,6 +49,7 @@ def scrub(document: Document, *, destination: PathLike | None = None) -> Changes
             if node not in done and not holds_array(node):
                 _scrub_node(node)
         document.drop_comments()
+        document.keep_backups_apart()
     notes = renaming_notes(paths) + [
         f"{image.name} lay in a folder whose name had to go; put it beside the FBX"
         + ("" if path == image.name else f", as {path}")
@@ -60,8 +61,6 @@ def scrub(document: Document, *, destination: PathLike | None = None) -> Changes
         for medium in media
         if medium.content and medium.content.types == "R" and holds_paths(medium.content.values[0])
     ]
-    if changes:
-        notes.append("any backup or earlier copy still holds the old data")
     return Changes(changes, notes)
 
 

@@ -2,12 +2,12 @@
 
 import gc
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..errors import FbxError, NoMatchError, require
 from ..progress import checkpoint
-from ..scene.media import textures_lost_at
+from ..scene.media import lost_texture_notes
 from ..scene.objects import preloaded_objects
 from ..scene.stored_paths import safe_name
 from ..scene.takes import Take, active_take_nodes, take_nodes, takes_in
@@ -59,9 +59,10 @@ def takes(
                 raise FbxError("this document was made from bytes, so there is no name for {file}")
             new = rename[1].replace("{file}", stem or "")
             rename_takes(document, dict.fromkeys(_matching(document, rename[0], optional), new))
-        splits = split and not is_passed_over and (take_nodes(document) or not optional)
-        notes = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else []
-    return Changes(changes, notes)
+        splits = not is_passed_over and (take_nodes(document) or not optional)
+        clips = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else []
+    notes = [f"{'would write' if dry_run else 'wrote'} {os.fspath(path)}" for path in clips]
+    return Changes(changes, notes + (lost_texture_notes(document, clips[0]) if clips else []), clips)
 
 
 def check_takes(*, rename: object = None, keep: Names = None, drop: Names = None, split: object = None) -> None:
@@ -87,13 +88,10 @@ def _drop(document: Document, names: set[str]) -> None:
         delete(document, [node for name, nodes in take_nodes(document).items() if name in names for node in nodes])
 
 
-def clip_paths(stem: str, take_names: Iterable[str], folder: PathLike, ending: str) -> dict[str, Path]:
-    """By take: `NAME@TAKE.fbx`, which Unity takes for a clip of NAME."""
-    return {name: Path(folder, safe_name(f"{stem}@{name}") + ending) for name in take_names}
-
-
-def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: bool) -> list[str]:
-    paths = clip_paths(stem, take_nodes(document), folder, ".json" if document.encoding == "json" else ".fbx")
+def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: bool) -> list[Path]:
+    """As `NAME@TAKE.fbx`, which Unity takes for a clip of NAME."""
+    ending = ".json" if document.encoding == "json" else ".fbx"
+    paths = {name: folder / (safe_name(f"{stem}@{name}") + ending) for name in take_nodes(document)}
     if not paths:
         raise document.error("it has no takes to split")
     if len({str(path).casefold() for path in paths.values()}) < len(paths):
@@ -105,10 +103,7 @@ def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: b
         if not dry_run:
             files.make_folder(folder)
             files.overwrite(paths[name], [clip], backup=backup, source=document.path)
-    notes = [f"{'would write' if dry_run else 'wrote'} {os.fspath(path)}" for path in paths.values()]
-    if textures_lost_at(document, next(iter(paths.values()))):
-        notes.append("from that folder their textures are not found; `textures --search` mends that")
-    return notes
+    return list(paths.values())
 
 
 def _clips(document: Document) -> Iterator[tuple[str, bytes]]:

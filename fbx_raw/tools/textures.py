@@ -18,6 +18,7 @@ from ..scene.stored_paths import is_absolute, local_path, relative_path, with_sl
 from ..tree.document import Document, PathLike
 from ..tree.journal import Changes
 from ..tree.node import Node
+from .calls import recorded_edit
 from .definitions import count_objects, define_all, undefined_objects
 from .deleting import set_content
 from .properties import append_property
@@ -68,7 +69,7 @@ def textures(
         "embed": embed,
         "relative": relative,
     }
-    with document.edit("Edit Textures", ("textures", options)) as changes:
+    with recorded_edit(document, "Edit Textures", ("textures", options), bool(extract) and not dry_run) as changes:
         if replace:
             work.replace(*replace)
         if search:

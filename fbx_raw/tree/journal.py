@@ -13,6 +13,8 @@ from . import display
 from .rollback import AllOrNothing
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from .node import Node
 
 
@@ -95,11 +97,12 @@ class Change:
 
 
 class Changes(list[Change]):
-    """What a tool changed, with `notes` on what else it did or had to leave."""
+    """What a tool changed, with `notes` on what else it did or had to leave, and the `clips` that it wrote."""
 
-    def __init__(self, changes: Iterable[Change], notes: Iterable[str]) -> None:
+    def __init__(self, changes: Iterable[Change], notes: Iterable[str], clips: Iterable[Path] = ()) -> None:
         super().__init__(changes)
         self.notes = list(notes)
+        self.clips = list(clips)
 
 
 # A command with its options, as a recipe has it.

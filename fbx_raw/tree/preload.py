@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from ..codec.records import Alike
 from ..codec.source import SMALLEST_INDEXED_BYTES
 from ..parallel import mapped
-from ..progress import checkpoint, listener, tracked
+from ..progress import checkpoint, listener, spans, tracked
 from .collector import collector_paused
 from .node import Node
 from .sections import indexed
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _SMALLEST_THREADED_BYTES = 8192  # below this, handing the interpreter lock around costs more than it saves
 _MANY_NODES = 400
+_ROWS_AT_ONCE = 1 << 14
 
 
 def preload(nodes: Sequence[Node]) -> None:
@@ -62,6 +63,23 @@ def preloaded_children(section: Node) -> list[Node]:
         if len(known) >= _MANY_NODES and (shelf := indexed(section)):
             shelf.decode_small(shelf.top_rows)
     return section.children
+
+
+def with_repeats_below(section: Node, names: Container[str]) -> list[Node]:
+    """At least those of its children that have two grandchildren of these names with the same first value."""
+    if section._dirty or not (shelf := indexed(section)):
+        return section.children
+    index, seen, found = shelf.index, set(), {}
+    rows = (index.depths == 2).nonzero()[0]
+    all_names, decoded = shelf.names, shelf.decoded
+    for span in spans(rows.size, _ROWS_AT_ONCE):
+        for row, child in zip(rows[span].tolist(), index.parents[index.parents[rows[span]]].tolist(), strict=True):
+            if all_names[row] in names:
+                values, types, _ = decoded[row] or shelf.decode(row)
+                if (key := (child, types[:1] == "S" and values[0])) in seen:
+                    found[child] = None
+                seen.add(key)
+    return shelf.nodes_at(found)
 
 
 def samples_of(document: Document) -> Iterator[tuple[Alike, Node]]:

@@ -5,6 +5,7 @@
 
 from ..codec.numbers import format_real, shortest_single
 from ..scene.axes import DIRECTIONS, parse_direction
+from ..scene.media import lost_texture_notes
 from ..scene.media_files import is_image
 from ..scene.objects import FIRST_VERSION_WITH_OBJECTS, is_object, owner_of
 from ..scene.programs import PRESETS, PROGRAMS, Program
@@ -18,7 +19,7 @@ from ..tools.measure import Measurement, size_in_metres, size_text
 from ..tools.payloads import bytes_of
 from ..tools.properties import CUSTOM_KINDS, add_custom_property, override_property
 from ..tools.renaming import rename_node, shown_name
-from ..tree import files
+from ..tree import backups, files
 from ..tree.conversion import VERSIONS
 from ..tree.display import byte_size, counted, described_array
 from ..tree.document import load

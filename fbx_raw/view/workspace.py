@@ -97,9 +97,11 @@ class Workspace:
         replaced, document = self._file_at(path), file.document
         if replaced and replaced is not file and replaced.document.modified:
             raise FbxError("this file is open with unsaved edits; save or close it first", file=path)
+        lost = lazy.lost_texture_notes(document, Path(path))
         with document.edit("Convert"):
             document.set_format(encoding, version)
             document.save_as(path, force=force)
+        document.notes += lost
         return None if replaced is file else replaced
 
     def after_save(self, file: lazy.OpenFile) -> None:

@@ -68,7 +68,7 @@ def is_flat(curve: Node) -> bool:
     nodes, values = children_by_name(curve), key_values(curve)
     if keys := nodes.get("Key"):
         listed = keys.values
-        slopes = np.array([listed[position] for position in _slope_positions(listed)])
+        slopes = np.array([listed[position] for position in _slope_positions(listed)], float)
     else:
         slopes = _array(nodes.get("KeyAttrDataFloat"))
         slopes = np.concatenate([slopes[0::4], slopes[1::4]])
@@ -84,7 +84,7 @@ def set_flat_curve(curve: Node, value: float) -> None:
             values[position] = value
         keys.set(values)
     for node in curve.find_all("KeyValueFloat"):
-        node.values[0] = np.full(_array(node).size, value)
+        node.values[0] = np.full(_array(node).size, value, float)
 
 
 def _array(node: Node | None) -> Array:

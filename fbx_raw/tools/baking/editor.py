@@ -67,7 +67,7 @@ class Editor:
     def put(self, name: str, numbers: Sequence[float] | Array, usual: Vector, head: Head) -> None:
         """A row for each object, or one for all. Nothing is written where the property already comes to it."""
         old = self.table.vectors(name, usual)
-        self._write(name, old, np.full(old.shape, numbers), head)
+        self._write(name, old, np.full(old.shape, numbers, float), head)
 
     def map(self, name: str, change: AxisMap, usual: Vector = ZERO) -> None:
         shared = self.table.shared(name, usual)

@@ -136,12 +136,14 @@ def _are_limited(models: PropertyTable, name: str) -> Array:
     flags = [flag for flag in _limit_flags(name) if flag in models.names]
     if not flags:
         return np.zeros(len(models.rows), bool)
-    return np.array([any(model.number(flag) for flag in flags if flag in model.own) for model in tracked(models.rows)])
+    return np.array(
+        [any(model.number(flag) for flag in flags if flag in model.own) for model in tracked(models.rows)], bool
+    )
 
 
 def _convert_limits(editor: Editor, name: str, change: AxisMap) -> None:
     """On a negated axis the least becomes the greatest."""
-    usual_greatest, is_negated = ONE if name == "Scaling" else ZERO, np.array(change.signs) < 0
+    usual_greatest, is_negated = ONE if name == "Scaling" else ZERO, np.array(change.signs, np.int64) < 0
     least = change.of_points(editor.table.vectors(name + "Min"))
     greatest = change.of_points(editor.table.vectors(name + "Max", usual_greatest))
     editor.put(name + "Min", np.where(is_negated, greatest, least), ZERO, VECTOR)

@@ -116,7 +116,7 @@ class Plan:
     def _has_even_scale(self, model: Model) -> bool:
         if model not in self._is_even:
             scaling, tracks = model.vector("Lcl Scaling", ONE), self._tracks.of(model.owner).get("Lcl Scaling", [])
-            is_even = scaling == ONE or are_uniform(np.array([scaling]) * np.sign(scaling[0]))[0]
+            is_even = scaling == ONE or are_uniform(np.array([scaling], float) * np.sign(scaling[0]))[0]
             self._is_even[model] = is_even and all(
                 self._tracks.is_uniform(track, scaling, SCALE_NOISE) for track in tracks
             )
