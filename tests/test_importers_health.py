@@ -106,6 +106,14 @@ def test_of_two_statements_every_reader_takes_the_last(write, tmp_path):
     assert [read["meters"] for read in read_with_ufbx(written(tmp_path, before, dumps(document)), tmp_path)] == [1, 1]
 
 
+def test_a_repeated_property_is_found_among_many_objects(write):
+    models = [model(number, f"M{number}", "Null") for number in range(100, 1600)]
+    models[700].children[1].children.append(prop("DefaultAttributeIndex", "int", "I", 1))
+    document = loads(write([*sail()[:-2], block("Objects", *models), block("Connections")]))
+    places = [finding.place for finding in check(document) if finding.code == "repeated-property"]
+    assert len(places) == 1 and places[0].startswith("Objects/Model[M800]/")
+
+
 def test_typing_into_one_of_two_statements_leaves_that_one(write):
     document = stated_twice(write)
     enter(document.find("**/P[UnitScaleFactor]"), 4, "2.54")
