@@ -69,7 +69,7 @@ def with_repeats_below(section: Node, names: Container[str]) -> list[Node]:
     """At least those of its children that have two grandchildren of these names with the same first value."""
     if section._dirty or not (shelf := indexed(section)):
         return section.children
-    index, seen, found = shelf.index, set(), {}
+    index, seen, found = shelf.index, set(), dict[int, None]()
     rows = (index.depths == 2).nonzero()[0]
     all_names, decoded = shelf.names, shelf.decoded
     for span in spans(rows.size, _ROWS_AT_ONCE):
