@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import robot
 from builder import N, block, leaf
+from engines import imported_by
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -315,3 +316,12 @@ def test_a_conversion_is_among_the_unsaved_edits(doc):
     assert str(change) == f'Format: "{fresh.encoding}",7400 -> "{fresh.encoding}",7500'
     apply_edits(fresh, unsaved_edits(doc), "Restore")
     assert fresh.version == 7500
+
+
+def test_a_text_with_an_8_bit_property_still_loads_in_three_js_as_binary(tmp_path):
+    document = loads(builder.to_ascii(builder.scene()))
+    document.find("Objects/Model/Properties70").add_text('P: "Channels", "UByte", "", "",200')
+    document.save(tmp_path / "binary.fbx", encoding="binary")
+    written = loads((tmp_path / "binary.fbx").read_bytes()).find("**/P[Channels]")
+    assert (written.types, written.values[4]) == ("SSSSI", 200)
+    assert imported_by("three", [tmp_path / "binary.fbx"], tmp_path)[0].meshes == [3]

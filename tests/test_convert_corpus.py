@@ -28,7 +28,7 @@ def bits(document, as_text_has_it=False):
         (
             node.name,
             len(node.children) * (node.name != "FBXHeaderExtension"),
-            node.types,
+            node.types.replace("Z", "I") if as_text_has_it else node.types,
             *map(value_bits, node.values, node.types),
         )
         for top in tops

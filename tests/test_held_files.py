@@ -1,4 +1,4 @@
-"""Saving while a virus scanner or an engine has the file open. Only Windows minds; elsewhere its refusal is mimicked."""
+"""Saving while a scanner or an engine has the file open. Only Windows minds; elsewhere its refusal is mimicked."""
 
 import errno
 import os

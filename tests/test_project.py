@@ -6,6 +6,7 @@ import sys
 import tomllib
 from importlib import import_module
 
+import pytest
 from programs import CHAIR, CHECKOUT
 
 import fbx_raw
@@ -64,7 +65,8 @@ def test_every_public_name_can_be_imported_and_every_command_is_listed():
     assert {command.name for module in modules for command in getattr(module, "COMMANDS", ())} == set(NAMES)
 
 
-def test_fixing_a_binary_header_does_not_load_numpy(tmp_path):
-    arguments = ["fix", "--up", "Z", "-o", str(tmp_path / "out.fbx"), str(CHAIR)]
+@pytest.mark.parametrize("command", ["fix --up Z", "takes", "textures", "rename Chair Stool"])
+def test_a_small_job_on_a_binary_file_does_not_load_numpy(tmp_path, command):
+    arguments = [*command.split(), "-o", str(tmp_path / "out.fbx"), str(CHAIR)]
     script = f"import sys, fbx_raw.cli; sys.exit(fbx_raw.cli.main({arguments!r}) or 'numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=CHECKOUT).returncode == 0

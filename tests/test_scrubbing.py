@@ -126,3 +126,10 @@ def test_a_comment_takes_its_line_along():
     text = b"; by jdoe\r\n" + plain.replace(b"\n\tFBXVersion: 7400", b"\n\t; jdoe\n\tFBXVersion: 7400; jdoe")
     scrub(document := loads(text))
     assert dumps(document) == plain
+
+
+def test_three_js_reads_a_text_whose_dates_have_become_shorter():
+    stamp = b"FBXHeaderExtension:  {\n\tCreationTimeStamp:  {\n\t\tMonth: 12\n\t\tDay: 31\n\t}\n\tFBXVersion: 7400\n}\n"
+    for length in range(150):
+        scrub(document := loads(b";" + b"-" * length + b"\n" + stamp))
+        assert not is_taken_for_binary(dumps(document))

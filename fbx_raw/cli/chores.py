@@ -114,7 +114,7 @@ COMMANDS = [
         'takes --rename "*" "{file}" hero.fbx',
         _takes,
         _takes_arguments,
-        check=lambda options: options.rename and refuse_file_as("NEW", options.rename[1], options),
+        check=lambda options: refuse_file_as("NEW", options.rename[1] if options.rename else "", options),
         splits=lambda options: bool(options.split),
         writes=True,
     ),

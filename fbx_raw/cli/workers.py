@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import describe_failure
 from ..tree.rollback import shares_disk
@@ -144,7 +144,7 @@ def _hearing_interruptions(writes: bool, stop_at_once: Callable[[], None]) -> It
     import signal
     import threading
 
-    usual = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
+    usual: dict[int, Any] = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
     is_main = threading.current_thread() is threading.main_thread()
     heard = [number for number in usual if is_main and signal.getsignal(number) == usual[number]]
 

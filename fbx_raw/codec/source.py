@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -131,6 +131,10 @@ class Source(ABC):
 
     def has_comments(self) -> bool:
         """Apart from those that the SDK writes in every file."""
+        return False
+
+    def is_mistaken_for_binary(self, rendering: Callable[[], Output]) -> bool:
+        """Whether some reader would take the edited file for that, which `without_comments` also prevents."""
         return False
 
     def without_comments(self, written: bytes) -> bytes:

@@ -12,7 +12,6 @@ from ..tree.document import Document
 from ..tree.journal import Changes
 from .check import faults_in
 from .checking.faults import KINDS, Fault
-from .reconnecting import reconnect
 
 _WHOLE_WITHOUT_A_PART = (*PROPERTY_LISTS, "Video", "GlobalSettings")
 _MOST_NAMED = 20
@@ -46,6 +45,8 @@ def repair(document: Document, *, salvage: bool = False) -> Changes:
 
 def _salvage(document: Document, losses: list[Fault]) -> list[str]:
     """Importers fail on half a mesh or half a curve, so what lost a part goes whole."""
+    from .reconnecting import reconnect  # which loads numpy
+
     accept_mended(document, with_losses=True)
     notes = []
     for loss in losses:

@@ -186,7 +186,7 @@ class Document:
 
     def drop_comments(self) -> None:
         """Save a text file without its comments, apart from the SDK's headings."""
-        if self._source.has_comments():
+        if self._source.has_comments() or self._source.is_mistaken_for_binary(self._render_as_read):
             self._comments.set(["dropped"])
 
     @property
@@ -236,14 +236,15 @@ class Document:
 
     def rehearse_save(self, path: PathLike | None = None, *, makes_folder: bool = False) -> None:
         """Raise what `save` would, as far as that is known without writing, and leave its `notes`."""
-        target = self._path if path is None or self._is_own_file(path) else path
+        is_own = path is None or self._is_own_file(path)
+        target = self._path if is_own else path
         assert target is not None
-        if target is self._path:
+        if is_own:
             self._render_in_place(Path(target))
         else:
             self._check_ending(target, None)
             self._render()
-        if self.modified or target is not self._path:
+        if self.modified or not is_own:
             files.check_writable(target, makes_folder)
         file = files.real_path(target)
         if self._keeps_backups_apart and (earlier := backups.backups_beside(file)):

@@ -1,7 +1,7 @@
 """Reading the nodes of an ASCII file, one child list at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from ...errors import FbxError
@@ -104,6 +104,11 @@ class AsciiSource(Source):
         from .comments import telling_comments
 
         return any(telling_comments(self.original))
+
+    def is_mistaken_for_binary(self, rendering: Callable[[], Output]) -> bool:
+        from .comments import is_taken_for_binary
+
+        return is_taken_for_binary(b"".join(rendering()))
 
     def without_comments(self, written: bytes) -> bytes:
         from .comments import without_comments

@@ -54,6 +54,9 @@ class BinaryRewriter(Rewriter):
 
     def pieces(self, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]:
         check_name(alike.name)
+        if "Z" in alike.content.types and self.source and self.source.encoding == "ascii":
+            # three.js reads the text, but no file with an 8-bit value. The SDK takes a wider one just the same.
+            alike = alike._replace(content=alike.content._replace(types=alike.content.types.replace("Z", "I")))
         name, stored = alike.name.encode(), encode_new_values(self._layout, alike, parent_name)
         return [self._record(name, count, values) for count, values in stored]
 
@@ -81,7 +84,7 @@ class BinaryRewriter(Rewriter):
         )
         if start + len(out) >= 1 << 8 * self._layout.field_size:
             raise FbxError(self._layout.too_large)
-        offsets = np.append(0, np.cumsum(np.fromiter(map(len, pieces), np.int64) + closed * len(null)))
+        offsets = np.append(0, np.cumsum(np.fromiter(map(len, pieces), np.int64) + closed * len(null), dtype=np.int64))
         afters = rows_after(depths)
         ends = start + offsets[afters] - (depths - np.append(depths, 0)[afters]) * len(null)
         fields_in(out, np.dtype(self._layout.end_offset.format))[offsets[:-1]] = ends
