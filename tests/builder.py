@@ -10,6 +10,9 @@ import numpy as np
 MAGIC = bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b")
 FOOTER_ID = bytes.fromhex("fabcab09d0c8d466b176fb831cf7267e")
 FILE_ID = bytes.fromhex("28b32aebb624ccc2bfc8b02aa92bfcf1")
+# The footer's id follows from the file's own, and the SDK loads nothing if it does not.
+LATER_FILE_ID = bytes.fromhex("2ab22be8b625cec0bcceb526a022f6ff")
+LATER_FOOTER_ID = bytes.fromhex("fabca908d3cad765b077f9841bfc287c")
 SCALARS = {"B": "B", "Z": "b", "Y": "h", "I": "i", "L": "q", "F": "f", "D": "d"}
 DTYPES = {"i": "i4", "l": "i8", "f": "f4", "d": "f8", "b": "u1", "c": "u1"}
 
@@ -41,6 +44,8 @@ def prop(name, type_name, types, *values, version=7400, flags=""):
 def to_binary(nodes, version=7400, order="<", footer="sdk", second_list=None):
     out = bytearray(b"Kaydara FBX Binary  \0\x1a" + bytes([order == ">"]) + struct.pack(order + "I", version))
     head = struct.Struct(order + ("QQQB" if version >= 7500 else "IIIB"))
+    is_later = any(node.name == "FileId" and node.values == (LATER_FILE_ID,) for node in nodes)
+    footer_id = LATER_FOOTER_ID if is_later else FOOTER_ID
 
     def write_list(nodes):
         for node in nodes:
@@ -58,7 +63,7 @@ def to_binary(nodes, version=7400, order="<", footer="sdk", second_list=None):
         out.extend(bytes(head.size))
 
     def write_footer(list_start=None):
-        out.extend(FOOTER_ID + (bytes(4) if footer == "blender" else b""))
+        out.extend(footer_id + (bytes(4) if footer == "blender" else b""))
         out.extend(bytes(16 - len(out) % 16))
         if footer == "sdk":
             out.extend(struct.pack(order + "I", len(out) - list_start if list_start else 0))

@@ -74,9 +74,9 @@ def studio(version=7400):
             connect(f"AnimCurveNode::{seconds}", f"AnimLayer::{seconds}")
             connect(f"AnimCurveNode::{seconds}", bones[1], "Lcl Rotation")
             connect(f"AnimCurve::{seconds}", f"AnimCurveNode::{seconds}", "d|X")
-    definitions = builder.definitions(objects)
     header, settings = builder.header(version), builder.settings(version)
-    header[1] = leaf("FileId", "R", bytes.fromhex("2ab22be8b625cec0bcceb526a022f6ff"))
+    definitions = builder.definitions(objects + [settings] * is_old)
+    header[1] = leaf("FileId", "R", builder.LATER_FILE_ID)
     header[2] = leaf("CreationTime", "S", "2020-03-31 21:34:23:150")
     about = [
         block("MetaData", leaf("Author", "S", USER)),

@@ -20,7 +20,7 @@ TEXT_HABITS = {
     "spaces before colons": lambda text: re.sub(rb"(?m)^(\t*\w+):", rb"\1 :", text),
 }
 BINARY_HABITS = {
-    "no footer": lambda data: data[: data.index(builder.FOOTER_ID)],
+    "no footer": lambda data: data[: data.index(builder.LATER_FOOTER_ID)],
     "bytes after the footer": lambda data: data + b"\n\0junk",
 }
 CASES = [(builder.to_ascii, habit) for habit in TEXT_HABITS.values()]
@@ -28,7 +28,7 @@ CASES += [(builder.to_binary, habit) for habit in BINARY_HABITS.values()]
 
 
 def errors(document):
-    return [finding for finding in check(document) if finding.severity == "error"]
+    return [finding.code for finding in check(document) if finding.severity == "error"]
 
 
 @pytest.mark.parametrize("version", [7400, 6100])
@@ -36,7 +36,9 @@ def errors(document):
 def test_a_habit_changes_nothing(write, habit, version):
     data = write(studio(version), version)
     clean, document = loads(data), loads(habit(data))
-    assert plain_tree(document) == plain_tree(clean) and dumps(document) == habit(data) and errors(document) == []
+    assert plain_tree(document) == plain_tree(clean) and dumps(document) == habit(data)
+    # The SDK loads nothing from a file without a footer.
+    assert errors(document) == (["file-id"] if habit is BINARY_HABITS["no footer"] else [])
     for one in clean, document:
         fix(one, up="Z", fps=12.5), rename(one, "mixamorig:", ""), remove(one, "Objects/Model[Hat]")
     assert diff(clean, loads(dumps(document)), exact=True) == []

@@ -14,6 +14,7 @@ from engines import imported_by
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from programs import CHAIR
 from trees import plain_tree
 
 from fbx_raw import FbxError, convert, dumps, fix, load, loads
@@ -319,9 +320,9 @@ def test_a_conversion_is_among_the_unsaved_edits(doc):
 
 
 def test_a_text_with_an_8_bit_property_still_loads_in_three_js_as_binary(tmp_path):
-    document = loads(builder.to_ascii(builder.scene()))
+    document = loads(dumps(loads(CHAIR.read_bytes()), encoding="ascii"))
     document.find("Objects/Model/Properties70").add_text('P: "Channels", "UByte", "", "",200')
     document.save(tmp_path / "binary.fbx", encoding="binary")
     written = loads((tmp_path / "binary.fbx").read_bytes()).find("**/P[Channels]")
     assert (written.types, written.values[4]) == ("SSSSI", 200)
-    assert imported_by("three", [tmp_path / "binary.fbx"], tmp_path)[0].meshes == [3]
+    assert imported_by("three", [tmp_path / "binary.fbx"], tmp_path)[0].meshes == [216]
