@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import builder
 import numpy as np
@@ -57,12 +58,18 @@ def in_bpy(windows_python, tmp_path):
     return run
 
 
-def test_the_cores_tests_pass(windows_python):
-    # Those with `corpus` in their file's name edit every real file only to hand it to a program that is not there.
-    judged_elsewhere = [f"--ignore={path}" for path in CHECKOUT.glob("tests/test_*_corpus.py")]
-    output = windows_python("-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", *judged_elsewhere)
-    print(output.splitlines()[-1])
-    assert int(re.search(r"(\d+) passed", output)[1]) > 1000
+def test_the_cores_tests_pass(windows_python, tmp_path):
+    def run(half):
+        options = ["-q", "--tb=short", "-p", "no:cacheprovider", f"--basetemp=Z:{tmp_path / half}"]
+        return windows_python("-m", "pytest", *options, *(files[0::2] if half == "first" else files[1::2]))
+
+    # The other tests on the corpus edit every real file only to hand it to a program that is not there.
+    files = sorted(
+        f"tests/{path.name}" for path in CHECKOUT.glob("tests/test_*.py") if not path.match("test_*_corpus.py")
+    )
+    with ThreadPoolExecutor(2) as pool:
+        output = "".join(pool.map(run, ["first", "second"]))
+    assert sum(map(int, re.findall(r"(\d+) passed", output))) > 1800
     assert [line for line in output.splitlines() if line.startswith("SKIPPED") and not ELSEWHERE.search(line)] == []
 
 
