@@ -12,6 +12,7 @@ from ..tree.collector import collector_paused
 from ..tree.document import Document
 from ..tree.journal import Changes
 from ..tree.old_settings import adopt_settings
+from .calls import recorded_edit
 from .fix import frame_for, state_frame, state_unit
 from .namesakes import drop_namesakes
 
@@ -57,7 +58,7 @@ def bake(
     new_unit = target.unit or old_unit
     change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
     call = ("bake", {"up": up, "front": front, "unit": unit, "push_down": push_down, "preset": preset})
-    with collector_paused(), np.errstate(all="ignore"), document.edit("Bake", call) as changes:
+    with collector_paused(), np.errstate(all="ignore"), recorded_edit(document, "Bake", call) as changes:
         notes = adopt_settings(document)
         for name, node in Settings(document).properties.items():
             if name.removesuffix("Sign") in (*AXIS_PROPERTIES, "UnitScaleFactor"):

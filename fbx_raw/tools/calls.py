@@ -1,24 +1,27 @@
-"""The commands behind a document's changes that its journal cannot hold, kept for saving them as a recipe.
+"""The commands behind a document's changes, kept for saving them as a recipe.
 
-The journal has one call for each undo step. A step may be made of several, and a call may change nothing.
+An undo step may be made of several calls, and a call may change nothing.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, TypeAlias
 
 from ..tree.document import Document
-from ..tree.journal import Call, Change
+from ..tree.journal import Change
 from ..tree.node import Node
 from ..tree.paths import parse_path
 from ..tree.readings import readings_of
-from ..tree.replay import latest_change
+
+# A command with its options, as a recipe has it.
+Call: TypeAlias = tuple[str, dict[str, Any]]
 
 
 class Calls:
     def __init__(self) -> None:
         self.by_first_change: dict[Change, tuple[Call, int]] = {}  # with how many changes it made
-        # Those that only wrote other files, each with the change that was the latest then.
-        self.exports: list[tuple[Change | None, Call]] = []
+        # Those that only wrote other files, each after the changes that were in effect then.
+        self.exports: list[tuple[list[Change], Call]] = []
 
 
 def calls_of(document: Document) -> Calls:
@@ -32,14 +35,14 @@ def recorded_edit(document: Document, label: str, call: Call | None, exports: bo
     """As `Document.edit`. With `exports`, the call counts even if it changes nothing."""
     earlier = len(calls_of(document).exports)
     try:
-        with document.edit(label, call) as changes:
+        with document.edit(label) as changes:
             yield changes
     finally:
         del calls_of(document).exports[earlier:]  # this call stands for those inside it
     if call and changes:
         calls_of(document).by_first_change[changes[0]] = call, len(changes)
     elif call and exports:
-        calls_of(document).exports.append((latest_change(document), call))
+        calls_of(document).exports.append((document.changes, call))
 
 
 def named_path(node: Node) -> str | None:

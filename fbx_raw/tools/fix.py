@@ -21,6 +21,7 @@ from ..tree.document import Document
 from ..tree.journal import Changes
 from ..tree.node import Node
 from ..tree.old_settings import adopt_settings
+from .calls import recorded_edit
 from .definitions import count_objects
 from .namesakes import drop_namesakes
 from .properties import append_property
@@ -55,8 +56,8 @@ def fix(
     request = read_request(up=up, front=front, unit=unit, fps=fps, made_in=made_in)
     if document.version < FIRST_VERSION_WITH_OBJECTS:
         raise document.error(f"version {document.version} has no header for these settings; it came with version 6000")
-    with document.edit(
-        "Fix Header", ("fix", {"up": up, "front": front, "unit": unit, "fps": fps, "made_in": made_in})
+    with recorded_edit(
+        document, "Fix Header", ("fix", {"up": up, "front": front, "unit": unit, "fps": fps, "made_in": made_in})
     ) as changes:
         notes = adopt_settings(document)
         settings = Settings(document)

@@ -13,10 +13,10 @@ from ..scene.objects import FIRST_VERSION_WITH_IDS
 from ..tree import files
 from ..tree.conversion import read_encoding
 from ..tree.document import Document, PathLike
-from ..tree.journal import Call, Changes
+from ..tree.journal import Changes
 from ..tree.paths import parse_path
 from .bake import bake, read_target
-from .calls import recorded_edit
+from .calls import Call, recorded_edit
 from .convert import check_request, convert
 from .edit import TOP_LEVEL, add, remove, set_value, value_text
 from .fix import fix, read_request

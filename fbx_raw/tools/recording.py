@@ -17,11 +17,11 @@ from ..tree import display, files
 from ..tree.document import Document, PathLike
 from ..tree.drafts import snapshot
 from ..tree.extent import holder_of
-from ..tree.journal import Call, Change, Step
+from ..tree.journal import Change, Step
 from ..tree.node import Node
 from ..tree.paths import literal_text
 from ..tree.replay import Replay
-from .calls import calls_of, is_by_name, named_path
+from .calls import Call, calls_of, is_by_name, named_path
 from .edit import TOP_LEVEL
 from .namesakes import namesakes_of
 from .recipes import FORMAT
@@ -75,15 +75,17 @@ class _Recorder:
     def __init__(self, document: Document) -> None:
         self._replay, self._calls = Replay(document), calls_of(document)
         self.exports: dict[Change | None, list[Call]] = {}
-        for change, call in self._calls.exports:
-            self.exports.setdefault(change, []).append(call)
+        in_effect = set(document.changes)
+        for earlier, call in self._calls.exports:  # their files stay when the changes before them are undone
+            latest = next((change for change in reversed(earlier) if change in in_effect), None)
+            self.exports.setdefault(latest, []).append(call)
 
     def calls_for(self, step: Step) -> Iterator[Call]:
         """Steps have to come in their order."""
         changes, loose, position = step.changes, list[Change](), 0
         while position < len(changes):
             first = changes[position]
-            call, count = (step.call, len(changes)) if step.call else self._calls.by_first_change.get(first, (None, 1))
+            call, count = self._calls.by_first_change.get(first, (None, 1))
             position += count
             exports = self.exports.get(changes[position - 1], [])
             if not call:

@@ -28,9 +28,9 @@ from ..scene.skins import is_bone
 from ..scene.takes import active_take_nodes, take_nodes
 from ..tree.document import Document
 from ..tree.extent import has_slow_values
-from ..tree.journal import Call, Change
+from ..tree.journal import Change
 from ..tree.node import Node
-from .calls import named_path, recorded_edit
+from .calls import Call, named_path, recorded_edit
 
 # In version 7 only these cite others by name.
 _CITING_KINDS = (

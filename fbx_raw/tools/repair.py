@@ -10,6 +10,7 @@ from ..tree.damaged import accept_mended, uncover_damage
 from ..tree.display import counted
 from ..tree.document import Document
 from ..tree.journal import Changes
+from .calls import recorded_edit
 from .check import faults_in
 from .checking.faults import KINDS, Fault
 
@@ -20,7 +21,7 @@ _MOST_NAMED = 20
 def repair(document: Document, *, salvage: bool = False) -> Changes:
     """With `salvage`, also give up what is damaged beyond that; the result has to be saved under another name."""
     require(document, Document, "the document")
-    with collector_paused(), document.edit("Repair", ("repair", {})) as changes:
+    with collector_paused(), recorded_edit(document, "Repair", ("repair", {})) as changes:
         uncover_damage(document)
         if document.damage and not document.children:
             raise _refusal(document, document.damage[0].text, document.damage[0].place, "nothing survives")

@@ -16,6 +16,7 @@ from ..tree.document import Document, PathLike
 from ..tree.extent import holds_array, marked_nodes
 from ..tree.journal import Changes
 from ..tree.node import Node
+from .calls import recorded_edit
 from .private_text import blob_without_paths, has_slash, holds_paths, is_impersonal, user_names, without_paths
 from .renaming import rename_objects
 from .texture_files import Image, images_of
@@ -40,7 +41,7 @@ def scrub(document: Document, *, destination: PathLike | None = None) -> Changes
     network, fbx = Network(document), saved_at(document, destination)
     media = media_of(network)
     paths = _harmless_paths(document, images_of(media, fbx), fbx)
-    with document.edit("Scrub", ("scrub", {})) as changes:
+    with recorded_edit(document, "Scrub", ("scrub", {})) as changes:
         for image, path in paths.items():
             set_image_path(image, path)
         _scrub_names(network)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..codec.records import Content, Patch
 from ..errors import FbxError
@@ -105,16 +105,11 @@ class Changes(list[Change]):
         self.clips = list(clips)
 
 
-# A command with its options, as a recipe has it.
-Call: TypeAlias = tuple[str, dict[str, Any]]
-
-
 class Step(NamedTuple):
     """What one undo takes back."""
 
     label: str
     changes: list[Change]
-    call: Call | None = None  # that would do the same to another file
 
 
 class Journal:
@@ -140,7 +135,7 @@ class Journal:
             self._open.append(change)
 
     @contextmanager
-    def step(self, label: str, call: Call | None = None) -> Iterator[list[Change]]:
+    def step(self, label: str) -> Iterator[list[Change]]:
         """Nested steps become part of the outermost; one that fails takes back only its own changes."""
         outer = self._open
         changes = self._open = [] if outer is None else outer
@@ -157,7 +152,7 @@ class Journal:
                 self._open = outer
         made += changes[first:]
         if outer is None and changes:
-            self._finish(Step(label, changes, call))
+            self._finish(Step(label, changes))
 
     def undo(self) -> bool:
         step = self._move(self.done, self.undone)

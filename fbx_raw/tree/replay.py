@@ -10,10 +10,6 @@ from .journal import Change, State
 from .node import Node
 
 
-def latest_change(document: Document) -> Change | None:
-    return document._journal.latest
-
-
 class Replay:
     """Its document starts as the original was opened. The original is only read."""
 
