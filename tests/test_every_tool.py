@@ -13,7 +13,7 @@ import pytest
 from robot import checker_png
 from studio import studio
 
-from fbx_raw import FbxError, dumps, load, repair
+from fbx_raw import FbxError, dumps, load, repair, textures
 from fbx_raw.cli import arguments, main
 from fbx_raw.cli.commands import NAMES, command_named
 from fbx_raw.progress import Cancelled
@@ -191,3 +191,26 @@ def test_a_copy_in_another_folder_says_which_textures_it_has_lost(disk, run):
     assert notes("-o", "beside.fbx") == []
     (note,) = notes("-o", "clips/hero.fbx")
     assert "bumps.png" in note and "not found" in note and "skin.png" not in note
+
+
+def test_a_clip_does_not_replace_another_input(disk, run):
+    Path("hero@Walk.fbx").write_bytes(Path("hero.fbx").read_bytes())
+    before = disk()
+    assert "another of the files" in run("takes", "--split", ".", "-o", "out", "hero.fbx", "hero@Walk.fbx", status=2)
+    assert disk() == before
+
+
+def test_a_read_only_clip_is_refused_in_a_dry_run_too(disk, run):
+    Path("clips/hero@Walk.fbx").chmod(0o444)
+    assert all(
+        "read-only" in run("takes", "--split", "clips", "hero.fbx", *dry, status=2) for dry in ([], ["--dry-run"])
+    )
+
+
+def test_images_stay_once_the_file_that_needs_them_is_in_place(disk, monkeypatch):
+    def is_the_file(source, target):
+        return Path(target).name == "hero.fbx"
+
+    monkeypatch.setattr(os, "replace", failing_after(0, os.replace, KeyboardInterrupt(), is_the_file))
+    assert main(["textures", "--unembed", "--no-backup", "hero.fbx"]) == 2
+    assert [texture.status for texture in textures(load("hero.fbx"))] == ["found", "found"]

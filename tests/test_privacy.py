@@ -85,6 +85,23 @@ def test_a_scrub_that_cannot_be_saved_moves_nothing(hero, versions, user_folder)
     assert sorted(backups_in(hero.path.parent).values()) == sorted(versions[:2])
 
 
+@pytest.mark.parametrize("options", [[], ["--no-backup"]])
+def test_scrubbed_clips_leave_no_backups_beside_them(hero, user_folder, run, options):
+    clips, recipe = hero.path.with_name("clips"), hero.path.with_name("steps.toml")
+    run("takes", "--split", clips, hero.path)
+    (clips / "héro@Walk.fbx~").write_text(USER)
+    recipe.write_text('version = 1\nstep = [{command = "scrub"}, {command = "takes", split = "clips"}]')
+    run("apply", recipe, hero.path, *options)
+    assert naming_the_user(hero.path.parent) == [] and len(backups_in(user_folder)) == (1 if options else 4)
+
+
+def test_with_no_backup_to_keep_the_users_folder_is_not_needed(hero, user_folder, run):
+    user_folder.write_text("no folder can be made here")
+    run("scrub", "-o", hero.path.with_name("copy.fbx"), hero.path)
+    run("scrub", "--no-backup", hero.path)
+    assert naming_the_user(hero.path.parent) == []
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes")
 @pytest.mark.parametrize(("source", "made"), [(0o600, 0o600), (0o640, 0o640), (0o400, 0o600), (0o444, 0o644)])
 def test_copies_clips_and_images_are_no_more_readable_than_their_source(hero, run, monkeypatch, source, made):

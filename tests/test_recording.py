@@ -63,7 +63,7 @@ def test_a_split_is_recorded_in_its_place_though_it_changes_nothing(hero, tmp_pa
     fbx_raw.takes(hero, split=folder)
     hero.undo()
     alone = "takes", {"split": folder}
-    assert replayed(hero, tmp_path) == [alone, ("takes", {"drop": "Walk", "split": folder}), alone]
+    assert replayed(hero, tmp_path) == [alone, ("takes", {"drop": "Walk", "split": folder}), alone, alone]
 
 
 def test_an_applied_recipes_split_is_recorded_once(hero, tmp_path):
@@ -88,3 +88,13 @@ def test_setting_a_property_stated_twice_is_recorded_by_name(hero, tmp_path, val
     document = load(hero.path)
     fbx_raw.set_value(document, UNIT, value)
     assert [(command, float(options["value"])) for command, options in replayed(document, tmp_path)] == [("set", value)]
+
+
+def test_each_tool_in_a_block_is_recorded_as_its_step(hero, tmp_path):
+    with hero.edit("All"):
+        fbx_raw.repair(hero)
+        fbx_raw.fix(hero, fps=30)
+        fbx_raw.bake(hero, preset="unreal")
+        fbx_raw.scrub(hero)
+        fbx_raw.convert(hero, to="ascii" if hero.encoding == "binary" else "binary")
+    assert [command for command, _ in replayed(hero, tmp_path)][-4:] == ["fix", "bake", "scrub", "convert"]

@@ -40,6 +40,7 @@ def contents(folder):
         "rename mixamorig: a.fbx",
         "takes --rename Walk a.fbx b.fbx",
         "textures --replace maps a.fbx b.fbx",
+        "textures --replace maps clips P",
         "set Takes/Current a.fbx b.fbx",
         "set Takes/Current clips b.fbx",
     ],

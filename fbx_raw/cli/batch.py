@@ -41,9 +41,13 @@ def _refuse_shared_clips(name: str, options: Namespace, targets: list[Target]) -
 
     starts = [safe_name(Path(target.file).stem.split("@")[0] + "@").casefold() for target in targets]
     counts, dry = Counter(starts), Namespace(**vars(options) | {"dry_run": True})
+    alike = [target for target, start in zip(targets, starts, strict=True) if counts[start] > 1]
+    own_files = {files.identity(file) for target in alike for file in (target.file, target.output) if file}
     writers: dict[str, Target] = {}
-    for target in (target for target, start in zip(targets, starts, strict=True) if counts[start] > 1):
+    for target in alike:
         for clip in _run_one(name, dry, target).clips:
+            if files.identity(clip) in own_files:
+                raise FbxError(f"splitting {target.file} would replace {clip}, which is another of the files given")
             if (other := writers.setdefault(files.identity(clip), target)) is not target:
                 raise FbxError(f"{other.file} and {target.file} would both be split into {clip}; split them one by one")
 

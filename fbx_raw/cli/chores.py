@@ -1,5 +1,6 @@
 """The commands for textures, names, takes, scrubbing and recipes."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from ..errors import FbxError
@@ -34,7 +35,7 @@ def _textures_arguments(parser: ArgumentParser) -> None:
 def _check_textures(options: Namespace) -> None:
     check_textures(**chosen(options, _TEXTURE_OPTIONS))
     if options.replace:
-        refuse_file_as("NEW", options.replace[1], options, may_be_folder=True)
+        refuse_file_as("NEW", options.replace[1], options, may_be_folder=not any(map(os.path.isdir, options.files)))
         if '"' in "".join(options.replace):
             raise FbxError("a path holds no quote; on Windows, leave out a backslash that ends a quoted argument")
 

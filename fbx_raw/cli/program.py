@@ -10,6 +10,7 @@ from typing import TextIO
 
 from .. import __version__
 from ..errors import FbxError, describe_failure
+from ..tree import backups
 from ..tree.files import identity
 from ..view.batch_log import Outcome, summary_of
 from . import arguments
@@ -89,6 +90,6 @@ def _output_stream(options: Namespace, targets: list[Target]) -> AbstractContext
         for file in (*others, *(file for target in targets for file in (target.file, target.output)))
         if file
     }
-    if re.search(r"\.fbx((\.[0-9]+)?~)?\Z", path.lower()) or identity(path) in used:
+    if re.search(rf"\.fbx(?:{backups.ENDING.pattern})?\Z", path.lower()) or identity(path) in used:
         raise FbxError("--print-to would overwrite this file with text", file=path)
     return open(path, "w", encoding="utf-8")

@@ -42,7 +42,7 @@ def reports_of(
     """One for each target, in their order. None for a file that an interruption left as it was."""
     global _stop
     workers, _stop = min(jobs, len(targets), _MOST_WORKERS), _Stop()
-    if len(targets) == 1:
+    if len(targets) == 1 and not writes:
         yield work(targets[0])
     elif workers > 1:
         yield from _side_by_side(work, targets, workers, use_threads, writes)

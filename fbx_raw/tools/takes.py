@@ -11,7 +11,7 @@ from ..scene.media import lost_texture_notes
 from ..scene.objects import preloaded_objects
 from ..scene.stored_paths import safe_name
 from ..scene.takes import Take, active_take_nodes, take_nodes, takes_in
-from ..tree import files
+from ..tree import backups, files
 from ..tree.collector import collector_paused
 from ..tree.document import Document, PathLike, dumps
 from ..tree.journal import Changes
@@ -60,9 +60,9 @@ def takes(
             new = rename[1].replace("{file}", stem or "")
             rename_takes(document, dict.fromkeys(_matching(document, rename[0], optional), new))
         splits = not is_passed_over and (take_nodes(document) or not optional)
-        clips = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else []
-    notes = [f"{'would write' if dry_run else 'wrote'} {os.fspath(path)}" for path in clips]
-    return Changes(changes, notes + (lost_texture_notes(document, clips[0]) if clips else []), clips)
+        clips = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else {}
+    lost = lost_texture_notes(document, next(iter(clips))) if clips else []
+    return Changes(changes, [*clips.values(), *lost], clips)
 
 
 def check_takes(*, rename: object = None, keep: Names = None, drop: Names = None, split: object = None) -> None:
@@ -88,8 +88,8 @@ def _drop(document: Document, names: set[str]) -> None:
         delete(document, [node for name, nodes in take_nodes(document).items() if name in names for node in nodes])
 
 
-def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: bool) -> list[Path]:
-    """As `NAME@TAKE.fbx`, which Unity takes for a clip of NAME."""
+def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: bool) -> dict[Path, str]:
+    """As `NAME@TAKE.fbx`, which Unity takes for a clip of NAME. Returns a note on each."""
     ending = ".json" if document.encoding == "json" else ".fbx"
     paths = {name: folder / (safe_name(f"{stem}@{name}") + ending) for name in take_nodes(document)}
     if not paths:
@@ -98,12 +98,19 @@ def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: b
         raise document.error("two of its takes would get one file name; rename one first")
     if blocking := next((above for above in (folder, *folder.parents) if os.path.isfile(above)), None):
         raise FbxError("this is a file, and the clips need a folder", file=os.fspath(blocking))
+    notes, is_private = dict.fromkeys(paths.values(), ""), document.keeps_backups_apart
     for done, (name, clip) in enumerate(_clips(document)):
         checkpoint(done, len(paths))
+        path = paths[name]
+        is_replacing = not files.holds(path, [clip]) and files.check_writable(path, makes_folder=True)
+        notes[path] = f"{'would write' if dry_run else 'wrote'} {os.fspath(path)}"
+        if is_replacing and backup:
+            place = f" in {backups.private_folder(files.real_path(path))}" if is_private else ""
+            notes[path] += f", keeping the previous file as a backup{place}"
         if not dry_run:
             files.make_folder(folder)
-            files.overwrite(paths[name], [clip], backup=backup, source=document.path)
-    return list(paths.values())
+            files.overwrite(path, [clip], backup=backup, source=document.path, is_private=is_private)
+    return notes
 
 
 def _clips(document: Document) -> Iterator[tuple[str, bytes]]:

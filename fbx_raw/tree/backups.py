@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-_BACKUP = re.compile(r"(?:\.([0-9]+))?~")
+ENDING = re.compile(r"(?:\.([0-9]+))?~")
 
 
 def free_name(name: str, folder: Path) -> Path:
@@ -21,7 +21,7 @@ def backups_beside(file: Path) -> list[Path]:
         (int(match[1] or 1), file.with_name(name))
         for name in (os.listdir(file.parent) if file.parent.is_dir() else ())
         if name.endswith("~") and os.path.normcase(name).startswith(start)
-        if (match := _BACKUP.fullmatch(name, len(start)))
+        if (match := ENDING.fullmatch(name, len(start)))
     ]
     return [path for _, path in sorted(found) if path.is_file()]
 

@@ -18,7 +18,7 @@ from .children import ChildList
 from .collector import note_source
 from .display import counted
 from .drafts import rendered
-from .journal import Call, Change, Journal, State, Step
+from .journal import Change, Journal, State, Step
 from .node import Node
 from .rollback import AllOrNothing, on_failure, settle
 from .shelf import lone_node, nodes_of
@@ -168,9 +168,9 @@ class Document:
     def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
         return self._root.add_drafts(drafts, index=self._top_index(index))
 
-    def edit(self, label: str, call: Call | None = None) -> AbstractContextManager[list[Change]]:
+    def edit(self, label: str) -> AbstractContextManager[list[Change]]:
         """Make the edits in a `with` block one undo step, all or nothing. The list is filled when it ends."""
-        return self._journal.step(label, call)
+        return self._journal.step(label)
 
     def undo(self) -> bool:
         """Take back the last step; False if there is none."""
@@ -285,13 +285,16 @@ class Document:
     def _saving(self, path: PathLike) -> Iterator[Path]:
         """Around the writing of a file. Gives the folder for its backup."""
         file = files.real_path(path)
-        folder, moved = file.parent, []
+        is_private, before = self._keeps_backups_apart, files.stamp(file)
+        folder = backups.private_folder(file) if is_private else file.parent
         with AllOrNothing():
-            if self._keeps_backups_apart:
-                folder = backups.private_folder(file)
-                files.make_folder(folder, 0o700)
-                moved = files.move_backups(file, folder)
-            yield folder
+            moved = files.move_backups(file) if is_private else {}
+            try:
+                yield folder
+            except BaseException:
+                if files.stamp(file) != before:  # the new file is in place, and may need the images written for it
+                    settle()
+                raise
             settle()
         if gone := [old for old in moved if not old.exists()]:
             self.notes.append(f"moved {counted(len(gone), 'earlier backup')} to {folder}")
@@ -306,12 +309,9 @@ class Document:
         self._path, self._source.file, self._backup = Path(path).absolute(), os.fspath(path), None
         self._mark_saved(output)
 
-    def save_over(self, path: PathLike, *, backup: bool = True, source: Path | None = None) -> Path | None:
-        """Write a copy, and return the backup of any other file that was there. A failing `edit` block takes it back.
-
-        It is no more widely readable than `source`, by default the document's own file.
-        """
-        return files.overwrite(Path(path), self._render(), backup=backup, source=source or self._path)
+    def save_over(self, path: PathLike) -> Path | None:
+        """Write a copy, and return the backup of any other file that was there."""
+        return files.overwrite(Path(path), self._render(), backup=True, source=self._path)
 
     def changed_on_disk(self) -> bool:
         """Whether its file has gone, or holds other bytes than when it was last read or written."""

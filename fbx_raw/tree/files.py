@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -100,7 +101,7 @@ def check_writable(path: str | os.PathLike[str], makes_folder: bool = False) -> 
 def make_folder(path: Path, mode: int = 0o777) -> None:
     """It goes again if the work around this fails."""
     with _reporting(path, "made"):
-        missing = [folder for folder in (path, *path.parents) if not os.path.lexists(folder)]
+        missing = list(takewhile(lambda folder: not os.path.lexists(folder), chain([path], path.parents)))
         for folder in reversed(missing) if not shares_disk.get() else ():
             on_failure(folder.absolute().rmdir)
         path.mkdir(mode, parents=True, exist_ok=True)
@@ -117,17 +118,22 @@ def create(path: Path, data: bytes, *, source: Path | None = None) -> bool:
     return False
 
 
-def overwrite(path: Path, output: Output, *, backup: bool, source: Path | None = None) -> Path | None:
-    """Write a file, and return the backup of any other that was there. That returns if the work around this fails."""
-    if holds(path, output):
-        return None
-    target = real_path(path)
-    kept = update(path, output, expected=[], force=True, backups_in=target.parent, has_backup=False, source=source)
-    if kept is None:
-        on_failure(partial(_discard, target))
-    else:
-        on_failure(partial(_rename, kept, target), confirm=None if backup else partial(_discard, kept))
-    return kept if backup else None
+def overwrite(
+    path: Path, output: Output, *, backup: bool, source: Path | None = None, is_private: bool = False
+) -> Path | None:
+    """Write a file, and return the backup of any other that was there. That returns if the work around this fails.
+
+    With `is_private`, its backups go to the user's own folder.
+    """
+    target, kept = real_path(path), None
+    if not holds(path, output):
+        kept = update(path, output, expected=[], force=True, backups_in=target.parent, has_backup=False, source=source)
+        if kept is None:
+            on_failure(partial(_discard, target))
+        else:
+            on_failure(partial(_rename, kept, target), confirm=None if backup else partial(_discard, kept))
+    moved = move_backups(target, but=None if backup else kept) if is_private else {}
+    return moved.get(kept, kept) if kept and backup else None
 
 
 def update(
@@ -163,14 +169,22 @@ def update(
             return None
 
 
-def move_backups(file: Path, folder: Path) -> list[Path]:
-    """Returns the backups beside a file. They get names in that folder, and lose these once the work around is done."""
+def move_backups(file: Path, but: Path | None = None) -> dict[Path, Path]:
+    """The backups beside a file get names in the user's own folder, and lose these once the work around is done."""
+    moved = {}
     with _reporting(file, "saved"):
-        earlier = backups.backups_beside(file)
-        for old in earlier:
-            new = _linked_or_copied(old, partial(backups.free_name, file.name, folder))
-            on_failure(partial(_discard, new), confirm=partial(_discard, old))
-    return earlier
+        for old in filter(lambda backup: backup != but, backups.backups_beside(file)):
+            moved[old] = _linked_or_copied(old, partial(backups.free_name, file.name, backups.private_folder(file)))
+            on_failure(partial(_discard, moved[old]), confirm=partial(_discard, old))
+    return moved
+
+
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """It changes when the file is replaced."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None
 
 
 @contextmanager
@@ -373,6 +387,7 @@ def _linked_or_copied(file: Path, free_name: Callable[[], Path]) -> Path:
     status = file.stat()
     while True:
         twin = free_name()
+        make_folder(twin.parent, 0o700)
         # A link costs nothing, but would follow later changes made through another name of the same file.
         if status.st_nlink == 1 and not file.is_symlink():
             with suppress(OSError):
