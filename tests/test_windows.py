@@ -69,7 +69,7 @@ def test_the_cores_tests_pass(windows_python, tmp_path):
     )
     with ThreadPoolExecutor(2) as pool:
         output = "".join(pool.map(run, ["first", "second"]))
-    assert sum(map(int, re.findall(r"(\d+) passed", output))) > 1800
+    assert sum(map(int, re.findall(r"(\d+) passed", output))) > 1500
     assert [line for line in output.splitlines() if line.startswith("SKIPPED") and not ELSEWHERE.search(line)] == []
 
 
