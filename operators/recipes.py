@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -118,11 +119,10 @@ def _apply_to_files(recipe: str, files: str, backup: bool, log: "lazy.BatchLog")
             raise FbxError(f"interrupted; {log.summary}")
         name = os.path.basename(files) if target.file == files else os.path.relpath(target.file, files)
         error = report.fields.get("error", "").removeprefix(printable(f"{target.file}: "))
-        log.add(
-            lazy.BatchEntry(
-                printable(name), outcome_of(report), error or lazy.counted(report.fields.get("count", 0), "change")
-            )
-        )
+        text = error or lazy.counted(report.fields.get("count", 0), "change")
+        if (kept := report.fields.get("backup")) and os.path.isabs(lazy.backups.shown(Path(kept), target.file)):
+            text += printable(f"; the backup is in {os.path.dirname(kept)}")
+        log.add(lazy.BatchEntry(printable(name), outcome_of(report), text))
         checkpoint()
 
 
