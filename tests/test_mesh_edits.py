@@ -208,6 +208,15 @@ def test_a_blend_shape_is_renamed_in_all_its_places(version, kind, tmp_path):
         rename(document, "Grin", "Scowl", kind=kind)
 
 
+@pytest.mark.parametrize("kind", ["BlendShapeChannel", "Shape", None])
+def test_two_shapes_cannot_get_one_name_in_a_mesh_without_properties_for_them(kind):
+    document = without(opened(shapes=True), "**/P[Smile]", "**/P[Frown]")
+    before = dumps(document)
+    with pytest.raises(FbxError, match="two of its shapes"):
+        rename(document, "Smile", "Frown", kind=kind)
+    assert dumps(document) == before
+
+
 @pytest.mark.parametrize(("program", "version"), [("sdk", 7400), ("sdk", 6100), ("three", 7400)])
 def test_engines_show_a_blend_shapes_new_name_and_still_animate_it(program, version, tmp_path):
     paths = saved([opened(version=version, shapes=True), with_shapes_renamed(version)], tmp_path)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ..codec.schema import holds_object_name
 from ..errors import FbxError, require
@@ -216,8 +216,15 @@ def _follow_shape_names(document: Document, names: dict[Node, str]) -> dict[Node
         for mesh in meshes_of(network, channel):
             by_mesh.setdefault(mesh, {})[old] = new
     for mesh, changed in by_mesh.items():
-        _rename_shapes_in(mesh, changed, network.graph)
+        _rename_shapes_in(mesh, changed, network.graph, _channel_names(network, mesh))
     return following
+
+
+def _channel_names(network: Network, mesh: Node) -> Iterator[str]:
+    for deformer, _ in network.children(mesh):
+        for channel, _ in network.children(deformer) if isinstance(deformer, Node) else ():
+            if isinstance(channel, Node) and stated_subclass(channel) == CHANNEL:
+                yield shape_name(name_of(channel), channel, network)
 
 
 def _rename_inner_shapes(document: Document, replaced: Callable[[str], str]) -> None:
@@ -233,10 +240,10 @@ def _rename_inner_shapes(document: Document, replaced: Callable[[str], str]) -> 
             _rename_shapes_in(mesh, names, graph)
 
 
-def _rename_shapes_in(mesh: Node, names: dict[str, str], graph: Graph) -> None:
+def _rename_shapes_in(mesh: Node, names: dict[str, str], graph: Graph, channels: Iterable[str] = ()) -> None:
     """The shapes that it holds itself, and the properties through which shapes are animated."""
     inner, stated = list(filter(_is_inner_shape, mesh.children)), properties_of(mesh)
-    counts = Counter(names.get(name, name) for name in {*stated, *(node.values[0] for node in inner)})
+    counts = Counter(names.get(name, name) for name in {*stated, *channels, *(node.values[0] for node in inner)})
     for new in names.values():
         if not new or counts[new] > 1:
             raise mesh.error(
