@@ -8,6 +8,7 @@ import builder
 import pytest
 from engines import imported_by
 from robot import checker_png
+from scenes import Scene
 from test_texture_files import painted
 
 from fbx_raw import dumps, loads, scrub
@@ -40,6 +41,8 @@ FRAMES = [
     "made in {} by hand",
     "It is in {}. Ask first",
     "{0}, {0}",
+    "{}, ratio 1/2, more",
+    "{} 1/2 and 3/4",
 ]
 
 
@@ -74,6 +77,47 @@ def test_an_escaped_path_is_found_without_its_quotes(text):
 @pytest.mark.parametrize("text", ["/root/world/geo/Body", "/root/_materials/Paint", '{"a": "b\\nc\\/d"}'])
 def test_what_is_no_path_stays(text):
     assert without_paths(text) == text
+
+
+@pytest.mark.parametrize("words", [" lod 0/1 speed 5", " lod 0/1/2", ", 1/2 size", " (1/2)"])
+def test_a_ratio_after_a_file_of_any_kind_stays(words):
+    for folder in FOLDERS:
+        assert without_paths(f"src={folder}\\hero.ztl{words}") == f"src=hero.ztl{words}"
+
+
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("C:\\jdoe\\hero.ztl as box/sphere here", "hero.ztl as box/sphere here"),
+        ("C:\\jdoe\\hero, left and/or right", ", left and/or right"),
+        ("C:\\art\\shot 1/2 final\\jdoe\\a.png", "a.png"),
+        ("/mnt/shot 1/2/jdoe", ""),
+        ("C:\\art\\v1.old by jdoe/a.png", "a.png"),
+        ("C:\\Users\\doe, john/art", ""),
+        ("C:\\Users\\john.doe lod 0/1", " 0/1"),
+    ],
+)
+def test_a_slash_belongs_to_the_words_only_where_the_path_has_ended(text, clean):
+    assert without_paths(text) == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("/root/pelvis/spine_01", None),
+        ("aim=/root/pelvis, up=/root/Bip01 Spine/hand.left", None),
+        ('{"bone": "\\/root\\/pelvis\\/spine_01"}', None),
+        ("/root/pelvis is in C:\\Users\\jdoe\\a.png", "/root/pelvis is in a.png"),
+        ("/root/pelvis /root/jdoe/art", "/root/pelvis "),
+        ("/root/pelvis/jdoe/a.png", "a.png"),
+    ],
+)
+def test_a_bones_path_is_no_home_folder(text, clean):
+    scene = Scene()
+    for name in "pelvis", "Bip01 Spine":
+        scene.add("Model", name, "LimbNode", 0, builder.leaf("Note", "S", text))
+    scrub(document := scene.document())
+    assert document.find("**/Note").values == [clean or text]
 
 
 def test_paths_inside_other_files_are_noticed():

@@ -3,6 +3,7 @@
 import json
 import re
 import struct
+from collections.abc import Container, Iterator
 
 from ..escapes import to_bytes, to_text
 from ..scene.stored_paths import is_absolute, with_slashes
@@ -11,9 +12,17 @@ _ENDING = r"\.(?i:png|jpe?g|tga|tiff?|psd|exr|dds|bmp|fbx|obj|max|m[ab]|blend|tx
 # What ends a path although a name could hold it: the next setting, the next path, or an escaped line end or quote.
 _FOLLOWING = r"""[,&\s]\s{0,9}['"]?(?:[\w.-]{1,40}(?:\s?=|:[\s\\/])|~?[\\/])|&\w{2,4};"""
 _NEVER = r'\\/"<>|*?;\0\r\n\t'
-_FOLDER = rf"(?:(?!{_FOLLOWING}|{_ENDING}[\s,')\]])[^{_NEVER}]){{0,255}}[\\/]"
+_RATIO = r"""[\s(]\d{1,9}(?:/\d{1,9}){1,3}(?![^\s,;)\]'"])"""
+_NO_MORE_PATH = rf"(?!(?:(?!{_FOLLOWING}|{_RATIO})[^{_NEVER}]){{0,255}}(?:[\\/]|{_ENDING}))"
+# A slash in the words after a path is not the path's: `1/2`, or `box/sphere` after a Windows file's name or a comma.
+_LAST_RATIO = rf"{_RATIO}{_NO_MORE_PATH}"
+_NAME_AND_WORDS = (
+    rf"(?<=\\)(?<!(?i:Users)\\)(?<!(?i:Users)\\\\)(?=[^{_NEVER}]{{1,255}}?(?:\.[A-Za-z]\w{{1,5}}|,) [a-z])"
+    rf"[^{_NEVER}]{{1,255}}/{_NO_MORE_PATH}"
+)
+_FOLDER = rf"(?!{_NAME_AND_WORDS})(?:(?!{_FOLLOWING}|{_LAST_RATIO}|{_ENDING}[\s,')\]])[^{_NEVER}]){{0,255}}[\\/]"
 _LAST = (
-    rf"(?:(?!{_FOLLOWING}|(?<=\w\w)\.(?:\s|\Z))"
+    rf"(?:(?!{_FOLLOWING}|{_LAST_RATIO}|(?<=\w\w)\.(?:\s|\Z))"
     rf"(?:[^{_NEVER},'()\[\]{{}}]|[(\[{{][^{_NEVER})\]}}]{{0,40}}[)\]}}]|'(?=\w)|,(?=[\w -]{{0,60}}{_ENDING})))*"
 )
 _START = r"""(?<![^\s"'=(\[{,;:<>|*?])"""
@@ -34,6 +43,10 @@ _PATH_STARTS = (
     rf"""{_START}\\?/(?=(?:[^\s"<>|*?;/][^"<>|*?;/\r\n]{{0,99}}/){{1,30}}[^"<>|*?;/\r\n]{{1,99}}\.[A-Za-z]\w{{1,5}}\b)""",
 )
 _PATH = re.compile(rf"(?P<web>https?:\\?/\\?/[^\s\"]*)|(?:{'|'.join(_PATH_STARTS)})(?:{_FOLDER})*(?P<last>{_LAST})")
+_BELOW_ROOT = re.compile(
+    rf"""{_START}\\?/root\\?/(?P<name>(?:(?!{_FOLLOWING})[^{_NEVER},'=()\[\]{{}}&]){{1,99}})"""
+    rf"""(?:\\?/(?:(?![A-Za-z]:[\\/])[^{_NEVER},'=\s&])+)*"""
+)
 _USER = re.compile(rf"(?:(?:\A|/){_HOMES}|\A(?:(?:\.\./)*\.\.)?/(?:root|media|run/media))/+([^/]+)(?=/)")
 _BEFORE_IN_A_SENTENCE = re.compile(r"[\w:,] ")
 _REST_OF_A_SENTENCE = re.compile(r" [a-z].*")
@@ -48,32 +61,48 @@ _ASSET_FOLDER = re.compile(
 )
 
 
-def without_paths(text: str, escapings: int = 0) -> str:
-    """Each path gives way to its file's name, and a folder's to nothing."""
+def without_paths(text: str, models: Container[str] = (), escapings: int = 0) -> str:
+    """Each path gives way to its file's name, and a folder's to nothing. `models` are the names in the scene."""
     pieces = _QUOTED.split(text) if "\\" in text and escapings < _MOST_ESCAPINGS else [text]
     done, plain = [], list[str]()
     for number, piece in enumerate(pieces):
-        clean = _json_without_paths(piece, escapings + 1) if number % 2 else None
+        clean = _json_without_paths(piece, models, escapings + 1) if number % 2 else None
         # `"C:\new"` is JSON by chance, so a string is taken for that alone only if it has a surer sign.
         if clean is not None and (clean != piece or _ONLY_IN_JSON.search(piece)):
-            done += [_without_plain_paths("".join(plain)), clean]
+            done += [_without_plain_paths("".join(plain), models), clean]
             plain = []
         else:
             plain.append(piece)
-    return "".join(done) + _without_plain_paths("".join(plain))
+    return "".join(done) + _without_plain_paths("".join(plain), models)
 
 
-def _without_plain_paths(text: str) -> str:
-    return _PATH.sub(_only_file_name, text) if has_slash(text) else text
+def _without_plain_paths(text: str, models: Container[str]) -> str:
+    if not has_slash(text):
+        return text
+    pieces, done = list[str](), 0
+    for start, end in _bone_paths(text, models):
+        pieces += _PATH.sub(_only_file_name, text[done:start]), text[start:end]
+        done = end
+    return "".join(pieces) + _PATH.sub(_only_file_name, text[done:])
 
 
-def _json_without_paths(quoted: str, escapings: int) -> str | None:
+def _bone_paths(text: str, models: Container[str]) -> Iterator[tuple[int, int]]:
+    """Where `/root` is the top of a skeleton, and no home folder."""
+    for match in _BELOW_ROOT.finditer(text):
+        words = match["name"].split(" ")
+        names = (" ".join(words[:count]) for count in range(len(words), 0, -1))
+        name = next((name for name in names if name in models), None)
+        if name and not re.search(_ENDING, match[0]):
+            yield match.start(), match.end() if name == match["name"] else match.start("name") + len(name)
+
+
+def _json_without_paths(quoted: str, models: Container[str], escapings: int) -> str | None:
     """Only once it is decoded can a path's backslashes be told from those of the text around it."""
     try:
         text = json.loads(quoted)
     except ValueError:
         return None
-    clean = without_paths(text, escapings)
+    clean = without_paths(text, models, escapings)
     return quoted if clean == text else json.dumps(clean, ensure_ascii=quoted.isascii())
 
 
@@ -81,16 +110,16 @@ def has_slash(text: str) -> bool:
     return "/" in text or "\\" in text
 
 
-def blob_without_paths(blob: bytes) -> bytes:
+def blob_without_paths(blob: bytes, models: Container[str] = ()) -> bytes:
     """It is text, or binary records with offsets of their own, in which each string has to keep its length."""
     if b"\0" not in blob.rstrip(b"\0"):
-        return to_bytes(without_paths(to_text(blob)))
+        return to_bytes(without_paths(to_text(blob), models))
     result = bytearray(blob)
     for match in _STORED_STRING.finditer(blob):
         start = match.end() + 4
         stored = blob[start : start + struct.unpack("<I", match[1])[0]]
         text = to_text(stored)
-        if text.isprintable() and (clean := without_paths(text)) != text:
+        if text.isprintable() and (clean := without_paths(text, models)) != text:
             result[start : start + len(stored)] = to_bytes(clean).ljust(len(stored))
     return bytes(result)
 

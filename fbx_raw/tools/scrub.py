@@ -40,15 +40,16 @@ def scrub(document: Document, *, destination: PathLike | None = None) -> Changes
     require(document, Document, "the document")
     network, fbx = Network(document), saved_at(document, destination)
     media = media_of(network)
+    models = {name_of(node) for node in network.graph.of_kind("Model")}
     paths = _harmless_paths(document, images_of(media, fbx), fbx)
     with recorded_edit(document, "Scrub", ("scrub", {})) as changes:
         for image, path in paths.items():
             set_image_path(image, path)
-        _scrub_names(network)
+        _scrub_names(network, models)
         done = {node for medium in media for relative in (False, True) for node in medium.path_nodes(relative)}
         for node in tracked(_suspects(document)):
             if node not in done and not holds_array(node):
-                _scrub_node(node)
+                _scrub_node(node, models)
         document.drop_comments()
         document.keep_backups_apart()
     notes = renaming_notes(paths) + [
@@ -100,12 +101,12 @@ def _harmless_paths(document: Document, images: list[Image], fbx: Path | None) -
     return distinct_paths({image: wanted(image) for image in images}, fbx, is_harmless_tail)
 
 
-def _scrub_names(network: Network) -> None:
+def _scrub_names(network: Network, models: set[str]) -> None:
     """Marvelous Designer names a texture by its path."""
     names: dict[Node, str] = {}
     taken = set(network.graph.objects) if network.document.version < FIRST_VERSION_WITH_IDS else set()
     for node, full_name in full_names(network.document).items():
-        if has_slash(full_name) and (clean := without_paths(name := without_class(full_name))) != name:
+        if has_slash(full_name) and (clean := without_paths(name := without_class(full_name), models)) != name:
             name = with_name(full_name, clean or node.name)
             while name in taken:
                 name += "_"
@@ -114,7 +115,7 @@ def _scrub_names(network: Network) -> None:
     rename_objects(network.document, names)
 
 
-def _scrub_node(node: Node) -> None:
+def _scrub_node(node: Node, models: set[str]) -> None:
     name, types, parent_name = node.name, node.types, node.parent.name if node.parent else ""
     if parent_name == "CreationTimeStamp" and name in _STAMP:
         node.set([_STAMP[name]])
@@ -123,21 +124,21 @@ def _scrub_node(node: Node) -> None:
     elif (parent_name, name) == ("", "FileId"):
         node.set([file_id(USUAL_CREATION_TIME)], "R")
     elif types == "R":
-        _scrub_bytes(node)
+        _scrub_bytes(node, models)
     elif parent_name == "MetaData" and types == "S":
         node.values[0] = ""
     elif "S" in types:
-        _scrub_strings(node, parent_name)
+        _scrub_strings(node, parent_name, models)
 
 
-def _scrub_bytes(node: Node) -> None:
+def _scrub_bytes(node: Node, models: set[str]) -> None:
     old, holder = node.values[0], node.parent
-    node.values[0] = new = (without_metadata if node.name == "Content" else blob_without_paths)(old)
+    node.values[0] = new = without_metadata(old) if node.name == "Content" else blob_without_paths(old, models)
     if holder and value_start(holder) and holder.values[-1] == len(old):  # a blob's property holds its length
         holder.values[-1] = len(new)
 
 
-def _scrub_strings(node: Node, parent_name: str) -> None:
+def _scrub_strings(node: Node, parent_name: str, models: set[str]) -> None:
     values, start = node.values, value_start(node)
     for at, text in enumerate(values[start:], start):
         if not isinstance(text, str) or not text or at == name_position(node):
@@ -147,8 +148,8 @@ def _scrub_strings(node: Node, parent_name: str) -> None:
         elif start and values[1] == "DateTime":
             clean = _DATE
         elif "::" in text and holds_object_name(parent_name, node.name, values, at):
-            clean = with_name(text, without_paths(text.partition("::")[2]))
+            clean = with_name(text, without_paths(text.partition("::")[2], models))
         else:
-            clean = without_paths(text)
+            clean = without_paths(text, models)
         if clean != text:
             node.values[at] = clean
