@@ -216,7 +216,7 @@ LOSSES = [
     ("braces", TEXT.replace(b"\t}\n\tTexture:", b"\tTexture:"), "Texture", "Nothing"),
     ("braces", TEXT.replace(b"\t}\n\tTexture:", b"\t}\n\t}\n\tTexture:"), "Texture", "Nothing"),
     ("braces", TEXT.replace(b'"Clip" {', b'"Clip"'), "Video/Content", "Nothing"),
-    ("cut-off", BINARY[: BINARY.rindex(b"\x01CS") - 12] + bytes(500), "AnimationCurve", "Nothing"),
+    ("cut-off", BINARY[: BINARY.rindex(b"\x01CS") - 12] + bytes(500), "AnimationCurveNode", "AnimationCurve"),
     ("damaged", without(b"KeyValueFloat", b"KeyAttrFlags"), "Geometry", "AnimationCurve"),
     ("damaged", TEXT.replace(b"Material::Paint", bytes(512)), "Geometry", "Material"),
     ("array-count", TEXT.replace(b"0,45.5,0", b"0,45.5"), "Geometry", "AnimationCurve"),

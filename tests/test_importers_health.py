@@ -1,10 +1,14 @@
 """Files that importers take otherwise than they read, judged by those importers before and after the mend."""
 
+import re
+
 import builder
 import pytest
 from builder import N, block, leaf, prop
 from engines import imported_by
 from programs import read_with_ufbx
+from puppet import puppet
+from scenes import Scene
 
 from fbx_raw import FbxError, check, convert, dumps, fix, info, load, loads, repair
 from fbx_raw.scene.effective import Effective
@@ -257,6 +261,48 @@ def test_every_mesh_that_survives_a_cut_imports(tmp_path):
     paths = written(tmp_path, *(repaired(data[:cut], salvage=True) for cut in cuts))
     assert [sum(has_mesh for _, has_mesh in read["models"]) for read in read_with_ufbx(paths, tmp_path)] == [3] * 4
     assert [read.meshes for read in imported_by("sdk", paths, tmp_path)] == [[3, 6, 9]] * 4
+
+
+def cuts_among_connections(data):
+    start = data.index(b"Connections")
+    return [data[:start], *(data[: start + match.start()] for match in re.finditer(b"\1CS", data[start:]))]
+
+
+def clip():
+    scene = Scene()
+    material = scene.add("Material", "Paint", "", scene.mesh("Sail"), leaf("ShadingModel", "S", "phong"))
+    scene.add("Texture", "Paint", "", material, leaf("FileName", "S", "a.png"), feeds="DiffuseColor")
+    scene.animate(1, "Lcl Translation", [0, 1, 2])
+    scene.animate(scene.layer, "Weight", [0, 50, 100], axes="X")
+    return dumps(scene.document())
+
+
+PUPPET = builder.to_binary(puppet(shapes=True))
+
+
+@pytest.mark.parametrize(("program", "step"), [("three", 1), ("sdk", 6)])
+def test_a_skin_shape_or_clip_that_is_cut_does_not_stop_the_import(program, step, tmp_path):
+    cuts = cuts_among_connections(PUPPET) + cuts_among_connections(clip())
+    paths = written(tmp_path, *(repaired(cut, salvage=True) for cut in cuts[::step]))
+    assert len(cuts) > 20 and all(read and read.meshes for read in imported_by(program, paths, tmp_path))
+
+
+def test_whole_chains_stay_and_the_others_are_listed():
+    def parts(document):
+        return len(document.find_all("Objects/Deformer") + document.find_all("Objects/Anim*"))
+
+    for data in PUPPET, clip():
+        bare, whole = (loads(cut, damaged=True) for cut in (cuts_among_connections(data)[0], data[:-190]))
+        assert any(note.startswith("dropped what") for note in repair(bare, salvage=True).notes)
+        assert not any(note.startswith("dropped what") for note in repair(whole, salvage=True).notes)
+        assert parts(bare) == 0 < parts(whole) == parts(loads(data))
+
+
+@pytest.mark.parametrize(("hips", "left"), [([1, 1, 0.5, 0.5], 2), ([1, 1, 0, 0], 0)])
+def test_a_skin_that_lost_a_bone_stays_only_if_every_vertex_has_another(hips, left):
+    document = loads(builder.to_binary(puppet({"Body": {"Hips": hips, "Thumb": [1 - weight for weight in hips]}})))
+    document.find("Objects/Model[Thumb]").remove()
+    assert len(loads(repaired(dumps(document)[:-190], salvage=True)).find_all("Objects/Deformer")) == left
 
 
 def test_a_version_6_model_goes_back_into_the_scene(write):

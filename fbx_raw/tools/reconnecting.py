@@ -9,6 +9,7 @@ from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, name_of, stated_su
 from ..tree.display import counted
 from ..tree.document import Document
 from ..tree.node import Node
+from .broken_chains import drop_broken_chains
 from .checking.meshes import arrays_in
 
 _MODEL_PARTS = """
@@ -17,12 +18,7 @@ _MODEL_PARTS = """
     Shading: T
     Culling: "CullingOff"
 """
-_USELESS_ALONE = {
-    "Material": "material",
-    "Texture": "texture",
-    "Deformer": "skin or shape part",
-    "AnimationCurve": "animation curve",
-}
+_USELESS_ALONE = {"Material": "material", "Texture": "texture"}
 
 
 def reconnect(document: Document, has_lost_links: bool) -> list[str]:
@@ -52,6 +48,7 @@ def reconnect(document: Document, has_lost_links: bool) -> list[str]:
         (len(painted), "model", "given the only material that is left"),
     ]
     notes = [f"{counted(count, noun)} {text}" for count, noun, text in done if count]
+    notes += drop_broken_chains(document)
     return notes + (_unconnected(graph_of(document)) if has_lost_links else [])
 
 
