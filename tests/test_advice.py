@@ -1,11 +1,14 @@
 """What `measure` says and suggests. Advice on a good file is a wrong result."""
 
+from itertools import product
+from pathlib import Path
+
 import numpy as np
 import pytest
 from builder import leaf
 from scenes import Scene
 
-from fbx_raw import FbxError, bake, dumps, fix, measure
+from fbx_raw import FbxError, bake, dumps, fix, load, measure
 
 # From the hips, as left, up and forward.
 PERSON = {"Head": (0, 65, 1), "LeftUpLeg": (9, -5, 0), "RightUpLeg": (-9, -5, 0)}
@@ -34,8 +37,8 @@ def z_up_figure(**options):
     return figure(hips=(0, 0, 95), rotation=(90, 0, 0), **options)
 
 
-def bind(scene, hips, head):
-    for bone, place in (HIPS, hips), (HIPS + 2, head):
+def bind(scene, hips, head, lower=HIPS):
+    for bone, place in (lower, hips), (HIPS + 2, head):
         matrix = np.eye(4)
         matrix[3, :3] = place
         scene.connect(bone, scene.add("Deformer", "", "Cluster", None, leaf("TransformLink", "d", matrix.ravel())))
@@ -72,13 +75,61 @@ def test_someone_who_lies_gets_no_advice(hips, pitch):
     assert commands(figure(hips=hips, rotation=(pitch, 0, 0)).document()) == []
 
 
-def test_a_clip_is_judged_by_the_pose_it_was_bound_in():
+@pytest.mark.parametrize("lower", [HIPS, HIPS + 3, HIPS + 6], ids=["hips", "thigh", "foot"])
+def test_a_clip_is_judged_by_the_pose_it_was_bound_in(lower):
     for bound, expected in (None, []), ((0, 1, 0), []), ((0, 0, 1), ["fix --up Z --front -Y"]):
         scene = z_up_figure()
         scene.animate(HIPS, "Lcl Translation", [0, 1, 2])
         if bound:
-            bind(scene, np.multiply(bound, 95), np.multiply(bound, 160))
+            bind(scene, np.multiply(bound, 95), np.multiply(bound, 160), lower)
         assert commands(scene.document()) == expected
+
+
+def test_a_curve_node_without_curves_makes_no_clip():
+    scene = z_up_figure()
+    scene.add("AnimationCurveNode", "T", "", HIPS, feeds="Lcl Translation")
+    assert commands(scene.document()) == ["fix --up Z --front -Y"]
+
+
+@pytest.mark.parametrize(("head", "expected"), [((0, 0, 65), ["fix --up Z --front -Y"]), ((0, 65, 0), [])])
+def test_hips_on_the_origin_count_if_the_skin_was_bound_that_way(head, expected):
+    scene = figure(hips=(0, 0, 0), rotation=(90, 0, 0))
+    bind(scene, (0, 0, 0), head)
+    assert commands(scene.document()) == expected
+
+
+def stool(foot=4, unit="m", modelled_up=2, scale=1.0, rotation=(0, 0, 0)):
+    """40 by 40, and 90 along Z, on four square feet."""
+    scene = Scene()
+    root = scene.add("Model", "Stool", "Null", 0, Lcl_Rotation=rotation, Lcl_Scaling=(scale,) * 3)
+    inner = scene.add("Model", "Parts", "Null", root, Lcl_Rotation=tuple(-angle for angle in rotation))
+    scene.box("Seat", (-20, -20, 80), (20, 20, 90), inner)
+    for x, y in product((-20, 20 - foot), repeat=2):
+        scene.box("Foot", (x, y, 0), (x + foot, y + foot, 0), inner)
+    document = scene.document()
+    fix(document, unit=unit)
+    document.find("GlobalSettings/Properties70").add_text(f'P: "OriginalUpAxis", "int", "Integer", "", {modelled_up}')
+    return document
+
+
+def test_furniture_that_stands_as_it_was_modelled_gets_advice():
+    chair = load(Path(__file__).parents[1] / "examples" / "chair.fbx")
+    assert commands(stool()) == commands(chair) == ["fix --up Z", "fix --unit cm"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        pytest.param({"foot": 20}, id="a flat stern"),
+        pytest.param({"foot": 0}, id="an open tail"),
+        pytest.param({"unit": "cm", "scale": 1 / 60}, id="a bullet"),
+        pytest.param({"modelled_up": 1}, id="modelled with Y up"),
+        pytest.param({"modelled_up": -1}, id="from an unknown program"),
+        pytest.param({"rotation": (-90, 0, 0)}, id="turned by its exporter"),
+    ],
+)
+def test_a_prop_that_may_point_along_z_gets_no_advice_on_its_header(options):
+    assert [command for command in commands(stool(**options)) if command.startswith("fix")] == []
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def stance_of(hierarchy: Hierarchy, box: Box | None, frame: Frame | None) -> Sta
         stance = _straight_body(places)
         if stance and frame and stance.up == frame.up:
             return stance
-        if stance and _is_on_its_feet(stance, places) and _is_at_rest(hierarchy, bones, stance.up):
+        if stance and stance.up in _UP_AXES and _is_upright_at_rest(hierarchy, bones, places, stance):
             return stance
         # An animal, or someone who lies or sits. Where the box starts says little about those.
         return _floor_stance(box, [frame.up] if frame else [])
@@ -85,20 +85,28 @@ def _straight_body(places: dict[str, Array]) -> Stance | None:
 
 def _is_on_its_feet(stance: Stance, places: dict[str, Array]) -> bool:
     """Its feet are at 0, and it is not wholly above the floor that the other up axis would have."""
-    if stance.up not in _UP_AXES or not stance.stature:
+    if not stance.stature:
         return False
     lowest = np.min(list(places.values()), 0) / stance.stature
     (other,) = (up.axis for up in _UP_AXES if up != stance.up)
     return bool(-_THINNEST_BODY <= lowest[stance.up.axis] <= _HIGHEST_ANKLE and lowest[other] < _THINNEST_BODY)
 
 
-def _is_at_rest(hierarchy: Hierarchy, bones: dict[str, Node], up: Direction) -> bool:
+def _is_upright_at_rest(hierarchy: Hierarchy, bones: dict[str, Node], places: dict[str, Array], stance: Stance) -> bool:
     """A clip stores one of its frames as the pose, so there only the pose that the skin was bound in counts."""
+    bound = {name: place for name, bone in bones.items() if (place := _bound_place(hierarchy, bone)) is not None}
+    below = next((bound[name] for name in _LANDMARKS if name in bound and name != "head"), None)
+    if "head" not in bound or below is None:
+        return _is_on_its_feet(stance, places) and not _is_animated(hierarchy, bones["hips"])
+    is_hung_by_the_hips = bool(np.linalg.norm(places["hips"]) <= _THINNEST_BODY * (stance.stature or 0))
+    return _direction(bound["head"] - below) == stance.up and (is_hung_by_the_hips or _is_on_its_feet(stance, places))
+
+
+def _is_animated(hierarchy: Hierarchy, bone: Node) -> bool:
+    """MotionBuilder writes curve nodes that have no curve."""
     network = hierarchy.network
-    hips, head = (_bound_place(hierarchy, bones[name]) for name in ("hips", "head"))
-    if hips is not None and head is not None:
-        return _direction(head - hips) == up
-    return not (parts_of(network, bones["hips"], "AnimationCurveNode") or network.document.find("Takes/Take/Model"))
+    tracks = parts_of(network, bone, "AnimationCurveNode")
+    return any(map(network.children, tracks)) or bool(network.document.find("Takes/Take/Model"))
 
 
 def _bound_place(hierarchy: Hierarchy, bone: Node) -> Array | None:

@@ -6,6 +6,7 @@ in files whose header is right.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,10 +25,11 @@ _USUAL_RANGE = (0.02, 50.0)  # for anything else
 _FURNITURE_RANGE = (0.3, 5.0)
 
 _HUMAN_UNITS = ("m", "dm", "cm", "mm", "in", "ft")
-_MISTAKEN_UNITS = {"m": "cm", "cm": "m"}
 _HEIGHT_RANGE = (0.95, 1.5)  # of a person's box, by the distance from feet to head
 _OFF_CENTRE = 0.15  # of a side
 _SLIMMEST = 0.2  # of the height; a blade or a beam also starts at 0
+_SOLE = 0.01  # of the height
+_FEET_RANGE = (0.001, 0.15)  # of the box's floor; a stern or the back of a lamp covers more
 
 
 class Suggestion(NamedTuple):
@@ -97,22 +99,26 @@ def _about_height(survey: Survey, person: Stance, unit: float) -> Suggestion | N
 
 
 def _about_toppled_prop(survey: Survey, stance: Stance, stated_up: str, unit: float) -> Iterator[Suggestion]:
-    """A header that is wrong twice over: the shape stands on the origin along another axis, and is 100 times off."""
-    box, name = survey.shown_box, _MISTAKEN_UNITS.get(unit_symbol(unit) or "")
-    if box is None or name is None:
+    """A header that is wrong twice over: furniture stands on the origin along another axis, and is 100 times too large.
+
+    A ship or a bullet with its pivot at the tail has the same box, so the box alone proves nothing.
+    """
+    box, up = survey.shown_box, stance.up.axis
+    if box is None or unit_symbol(unit) != "m":
         return
     extents = extents_of(box)
-    height = extents[stance.up.axis]
+    height = extents[up]
     is_upright = all(
         _SLIMMEST * height <= extent < height and abs(low + high) / 2 <= _OFF_CENTRE * extent
         for axis, (low, high, extent) in enumerate(zip(*box, extents, strict=True))
-        if axis != stance.up.axis
+        if axis != up
     )
-    if is_upright and is_odd_size(height * unit / 100) and _is_within(height * UNITS[name] / 100, _FURNITURE_RANGE):
+    is_oversized = is_odd_size(height) and _is_within(height / 100, _FURNITURE_RANGE)
+    if not (is_upright and is_oversized and survey.is_as_modelled(up)):
+        return
+    if _is_within(survey.area_below(up, _SOLE * height) * height / math.prod(extents), _FEET_RANGE):
         yield _stand_up(f"It stands on the origin along {stance.up}, but the header says {stated_up} is up", stance)
-        yield _resize(
-            f"Upright, it is {describe_length(height * unit / 100)} tall: probably {UNIT_NAMES[name]}", name, height
-        )
+        yield _resize(f"Upright, it is {describe_length(height)} tall: probably {UNIT_NAMES['cm']}", "cm", height)
 
 
 def _stand_up(text: str, stance: Stance) -> Suggestion:

@@ -11,6 +11,7 @@ from ..scene.boxes import Box
 from ..scene.hierarchy import Hierarchy
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_OBJECTS
+from ..scene.properties import properties_in_effect
 from ..scene.root_habit import Roots, root_habit
 from ..scene.settings import Settings
 from ..scene.stance import stance_of
@@ -32,11 +33,11 @@ class Survey:
             self.surfaces = surfaces_of(hierarchy)
             self.box = _box_of(self.surfaces)
             hidden = hierarchy.hidden([surface.model.owner for surface in self.surfaces if surface.model])
-            shown = [surface for surface in self.surfaces if not (surface.model and surface.model.owner in hidden)]
+            self.shown = [surface for surface in self.surfaces if not (surface.model and surface.model.owner in hidden)]
             self.hidden = [
                 surface.model for surface in self.surfaces if surface.model and surface.model.owner in hidden
             ]
-            self.shown_box = _box_of(shown) if self.hidden else self.box
+            self.shown_box = _box_of(self.shown) if self.hidden else self.box
             self.stance = stance_of(hierarchy, self.shown_box, Settings(document).frame)
             self.roots = Roots.read(hierarchy.roots())
             self.habit = root_habit(self.roots, is_from_blender(document))
@@ -45,6 +46,33 @@ class Survey:
                 from .baking.scene import removable_habit
 
                 self.habit = removable_habit(hierarchy, Push(self.roots, self.habit))
+
+    def is_as_modelled(self, up: int) -> bool:
+        """Whether the authoring program has this axis up, and no root carries an exporter's turn away from it."""
+        settings = self.document.find("GlobalSettings")
+        stated = properties_in_effect(settings).get("OriginalUpAxis") if settings else None
+        is_its_axis = up == 2 if is_from_blender(self.document) else bool(stated and stated.values[-1] == up)
+        return is_its_axis and bool(np.allclose(self.roots.rotations[:, up, up], 1))
+
+    def area_below(self, up: int, level: float) -> float:
+        """Of the polygons that lie wholly below that level, seen from above."""
+        with np.errstate(all="ignore"):
+            return sum(_area_below(surface, up, level) for surface in tracked(self.shown))
+
+
+def _area_below(surface: Surface, up: int, level: float) -> float:
+    if not (surface.polygons and surface.polygons.array_shape):
+        return 0
+    corners = surface.polygons.values[0].astype(np.int64)
+    ends = np.flatnonzero(corners < 0)
+    indices = np.where(corners < 0, ~corners, corners)
+    if not ends.size or indices.max() >= len(surface.points):
+        return 0
+    points, starts = surface.in_world(indices[: ends[-1] + 1]), np.r_[0, ends[:-1] + 1]
+    following = np.roll(points, -1, 0)
+    following[ends] = points[starts]
+    areas = np.abs(np.add.reduceat(np.cross(points, following)[:, up], starts)) / 2
+    return float(areas[np.maximum.reduceat(points[:, up], starts) <= level].sum())
 
 
 def _box_of(surfaces: list[Surface]) -> Box | None:
