@@ -268,6 +268,11 @@ def cuts_among_connections(data):
     return [data[:start], *(data[: start + match.start()] for match in re.finditer(b"\1CS", data[start:]))]
 
 
+def cut_after_connections(document):
+    document.add_text('Ending: "cut here"')
+    return dumps(document).partition(b"cut here")[0]
+
+
 def clip():
     scene = Scene()
     material = scene.add("Material", "Paint", "", scene.mesh("Sail"), leaf("ShadingModel", "S", "phong"))
@@ -292,7 +297,9 @@ def test_whole_chains_stay_and_the_others_are_listed():
         return len(document.find_all("Objects/Deformer") + document.find_all("Objects/Anim*"))
 
     for data in PUPPET, clip():
-        bare, whole = (loads(cut, damaged=True) for cut in (cuts_among_connections(data)[0], data[:-190]))
+        bare, whole = (
+            loads(cut, damaged=True) for cut in (cuts_among_connections(data)[0], cut_after_connections(loads(data)))
+        )
         assert any(note.startswith("dropped what") for note in repair(bare, salvage=True).notes)
         assert not any(note.startswith("dropped what") for note in repair(whole, salvage=True).notes)
         assert parts(bare) == 0 < parts(whole) == parts(loads(data))
@@ -302,7 +309,7 @@ def test_whole_chains_stay_and_the_others_are_listed():
 def test_a_skin_that_lost_a_bone_stays_only_if_every_vertex_has_another(hips, left):
     document = loads(builder.to_binary(puppet({"Body": {"Hips": hips, "Thumb": [1 - weight for weight in hips]}})))
     document.find("Objects/Model[Thumb]").remove()
-    assert len(loads(repaired(dumps(document)[:-190], salvage=True)).find_all("Objects/Deformer")) == left
+    assert len(loads(repaired(cut_after_connections(document), salvage=True)).find_all("Objects/Deformer")) == left
 
 
 def test_a_version_6_model_goes_back_into_the_scene(write):
