@@ -83,6 +83,14 @@ TOOLS = {
 MOVING = ("fix", "remove", "apply", "split")
 
 
+def without_endless_takes(path):
+    """The launchers sample each take 30 times a second, which for a take of days lasts minutes."""
+    document = load(path)
+    if endless := [take.name for take in fbx_raw.takes(document) if take.seconds > 3600]:
+        fbx_raw.takes(document, drop=endless)
+    return dumps(document)
+
+
 @pytest.fixture(scope="module")
 def edited(corpus, tmp_path_factory):
     """For each real file: its name, and by tool a copy that the tool has changed. The tool None changes nothing."""
@@ -91,7 +99,7 @@ def edited(corpus, tmp_path_factory):
     )
     root, found, refusals = tmp_path_factory.mktemp("edited"), [], Counter()
     for number, row in enumerate(rows[::SPREAD]):
-        copies, original = {}, row["path"].read_bytes()
+        copies, original = {}, without_endless_takes(row["path"])
         for tool in None, *TOOLS:
             path = root / f"{number}{tool}" / "model.fbx"
             path.parent.mkdir()
@@ -129,7 +137,7 @@ def has_moved(before, after):
     return not np.allclose(before, after, rtol=0, atol=1e-3 * np.abs(before).max())
 
 
-@pytest.mark.parametrize("program", ["sdk", "three", "godot"])
+@pytest.mark.parametrize("program", ["three", "godot", "sdk"])
 def test_each_result_loads_with_the_same_meshes_wherever_the_original_did(edited, program, tmp_path):
     originals = summaries(program, [copies[None] for _, copies in edited], tmp_path)
     results = [
