@@ -247,3 +247,14 @@ def test_an_added_object_is_counted(hero):
     identity = "77, " if hero.version >= 7000 else ""
     add(hero, "Objects", f'Constraint: {identity}"Constraint::Aim", "Aim" {{ }}')
     assert hero.find("Definitions/ObjectType[Constraint]/Count").values == [1]
+
+
+def test_skins_poses_and_the_switcher_follow_a_name_before_version_6():
+    text = """; FBX 5.0.0 project file
+Model: "Box" { Link: "Bone" { } Children: "Bone" }
+Model: "Bone" { }
+Poses: { Pose: "Bind" { PoseNode: { Node: "Bone" } } }
+Switcher: { CameraIndexName: "Bone" }
+"""
+    rename(document := loads(text.encode()), "Bone", "Joint")
+    assert dumps(document).decode() == text.replace("Bone", "Joint")

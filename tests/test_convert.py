@@ -326,3 +326,9 @@ def test_a_text_with_an_8_bit_property_still_loads_in_three_js_as_binary(tmp_pat
     written = loads((tmp_path / "binary.fbx").read_bytes()).find("**/P[Channels]")
     assert (written.types, written.values[4]) == ("SSSSI", 200)
     assert imported_by("three", [tmp_path / "binary.fbx"], tmp_path)[0].meshes == [216]
+
+
+def test_two_old_objects_that_text_would_merge_are_refused():
+    models = [N("Model", "OS", (f"Model::{name}", "Null"), []) for name in ('"', "&quot;")]
+    with pytest.raises(FbxError, match="one name"):
+        dumps(loads(builder.to_binary([block("Objects", *models)], 6100)), encoding="ascii")

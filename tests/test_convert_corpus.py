@@ -5,7 +5,7 @@ import json
 import pytest
 from programs import read_with_ufbx
 
-from fbx_raw import FbxError, diff, dump, dumps, load, loads
+from fbx_raw import FbxError, diff, dump, dumps, load, loads, rename
 
 BINARY_ONLY = ("FileId", "CreationTime", "Creator", "Summary")
 ENTITIES = {"&quot;": '"', "&lf;": "\n", "&cr;": "\r"}
@@ -60,6 +60,8 @@ def test_binary_comes_back_from_text_bit_for_bit(corpus, tmp_path):
     rows, texts = [], []
     for row in exported(corpus, "binary"):
         document = load(row["path"])
+        if document.version < 7000:  # where two names that text spells alike are refused
+            rename(document, "&quot;", "&quot;_")
         text = dumps(document, encoding="ascii")
         assert bits(loads(dumps(loads(text), encoding="binary")), True) == bits(document, True), row["file"]
         if document.version >= 6100 and "&quot;" not in "".join(document.notes):

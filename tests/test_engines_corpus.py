@@ -5,6 +5,7 @@ The SDK takes half a second a file, so one file in FBX_RAW_SPREAD is used. Set i
 
 import hashlib
 import os
+import re
 import shutil
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -30,12 +31,12 @@ def add_property(document):
 
 
 def remove_what_shows_nothing(document):
-    """The last material, and the last model that has no mesh and nothing below it."""
-    models = {model.values[0] for model in document.find_all("Objects/Model")}
-    holders = {link.values[2] for link in document.find_all("Connections/*") if link.values[1] in models}
+    """The last material, and the last model that has no mesh and nothing below it, unless it is the only one."""
+    shown = {node.values[0] for kind in ("Model", "Geometry") for node in document.find_all(f"Objects/{kind}")}
+    holders = {link.values[2] for link in document.find_all("Connections/*") if link.values[1] in shown}
     leaves = [
         model
-        for model in document.find_all("Objects/Model")
+        for model in document.find_all("Objects/Model")[1:]
         if model.values[-1] in ("LimbNode", "Limb", "Null", "Light", "Camera") and model.values[0] not in holders
     ]
     for node in document.find_all("Objects/Material")[-1:] + leaves[-1:]:
@@ -131,6 +132,11 @@ def summaries(program, paths, folder):
         return dict(zip(paths, (summary for part in parts for summary in part), strict=True))
 
 
+def misleads_three_js(tool, path):
+    """It leaves the unit to its user. In text it takes a brace in a string for a block, and may then miss the axes."""
+    return tool == "bake" or (tool == "encoding" and re.search(rb'\n\t+\w+: "[^"\n]*\{', path.read_bytes()[:5000]))
+
+
 def has_moved(before, after):
     if before is None or after is None or not np.isfinite(before).all():
         return False
@@ -151,8 +157,11 @@ def test_each_result_loads_with_the_same_meshes_wherever_the_original_did(edited
     for name, tool, (meshes, box), path in results:
         if seen[path] is None or seen[path][0] != meshes:
             wrong.append((name, tool, meshes[:5], seen[path] and seen[path][0][:5]))
-        # three.js leaves the unit and the axes to its user.
-        elif tool not in MOVING and (program, tool) != ("three", "bake") and has_moved(box, seen[path][1]):
+        elif (
+            tool not in MOVING
+            and not (program == "three" and misleads_three_js(tool, path))
+            and has_moved(box, seen[path][1])
+        ):
             moved.append((name, tool))
     loaded = sum(map(bool, originals.values()))
     print(f"{program} loads {loaded} of {len(edited)} originals; {len(results)} results: {dict(judged)}")

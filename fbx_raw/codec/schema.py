@@ -34,7 +34,7 @@ _PROPERTY_SIGNATURES = {name: codes for codes, names in known_types.PROPERTIES.i
 
 _OBJECT_LISTS = ("Objects", "Relations")
 _NAME_HOLDERS = frozenset(
-    """CameraIndexName Children Connect Material Media Member Model Model/Name Node NodeAttribute/Name
+    """CameraIndexName Children Connect Material Media Member Model Model/Link Model/Name Node NodeAttribute/Name
     NodeAttributeName Reference/Object SceneInfo Take/Constraint Take/Texture TextureName""".split()  # noqa: SIM905
 )
 

@@ -43,6 +43,8 @@ _CITING_KINDS = (
     "MotionBuilder_System",
     "MotionBuilder_Generic",
 )
+# Before version 7000. Poses and the switcher stand outside `Objects` before 6000.
+_CITING_PATHS = ("Connections/*", "Relations/*", "Takes/Take/*", "*/Pose/PoseNode/Node", "Switcher/CameraIndexName")
 _FIRST_VERSION_WITH_CHANNELS = 7200  # before it, a mesh holds its shapes itself
 
 
@@ -287,7 +289,7 @@ def _is_take(node: Node) -> bool:
 
 def _citing_nodes(document: Document, objects: list[Node]) -> Iterator[Node]:
     has_ids = document.version >= FIRST_VERSION_WITH_IDS
-    for path in () if has_ids else ("Connections/*", "Relations/*", "Takes/Take/*", "Objects/Pose/PoseNode/Node"):
+    for path in () if has_ids else _CITING_PATHS:
         yield from document.find_all(path)
     for owner in objects:
         if not has_ids or owner.name in _CITING_KINDS:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import repeat
 
+from ...errors import FbxError
 from .. import schema
 from ..inference import known_types
 from ..number_text import ArraySpeller
@@ -27,6 +28,7 @@ class AsciiRewriter(Rewriter):
         super().__init__(source, version)
         self._arrays = ArraySpeller(spelling.DIALECT)
         self._object_names = {0: b"Model::RootNode"}
+        self._names_by_token: dict[bytes, str] = {}  # before version 7000
         self._is_typed: dict[tuple[str, str, str, object], bool] = {}
 
     def write(self, lists: list[list[Entry]]) -> list[Chunk]:
@@ -54,6 +56,8 @@ class AsciiRewriter(Rewriter):
         tokens = {at: spelling.value_tokens(column, content.types[at], not is_typed) for at, column in columns.items()}
         if parent_name == "Objects" and content.types.startswith("LS"):
             self._note_objects(alike, tokens.get(1) or [syntax.quote(content.values[1])])
+        elif parent_name == "Objects" and content.types.startswith("S"):
+            self._keep_apart(alike.column(0))
         fillers = list(tokens.values())
         if parent_name == "Connections" and content.types.count("L") == 2:
             ends = [alike.column(at) for at, value in enumerate(content.values) if isinstance(value, int)]
@@ -81,6 +85,13 @@ class AsciiRewriter(Rewriter):
         self._object_names.update(zip(alike.column(0), [token[1:-1] for token in name_tokens], strict=True))
         if literal_entity(Content(("\0".join(alike.column(1)),), "S")):
             self.remark(_ENTITY, alike.name)
+
+    def _keep_apart(self, names: list[str]) -> None:
+        for name in names:
+            if (other := self._names_by_token.setdefault(syntax.quote(name), name)) != name:
+                raise FbxError(
+                    f"text would give `{other}` and `{name}` one name, and one would be lost; rename it first"
+                )
 
     def _reads_back_typed(self, name: str, content: Content, parent_name: str) -> bool:
         """Whether a reader finds these types in its table. The name is checked here too, once for each kind of node."""
