@@ -77,6 +77,24 @@ def test_layered_rotations_move_as_before_in_the_sdk(tmp_path, layer):
         assert np.allclose(motion(after, f"M{order}"), expected, atol=1e-6)
 
 
+def with_space_for_limits(**more):
+    scene, space = Scene(), {"RotationActive": 1, "RotationSpaceForLimitOnly": 1, "PreRotation": (30, 0, 0)}
+    scene.mesh("A", 0, **ANIMATED | space | more | {"Lcl_Rotation": (10, 20, 30)})
+    return scene.document()
+
+
+@pytest.mark.parametrize("order", [0, 4])
+def test_a_root_whose_rotation_space_is_for_limits_only_stands_as_before_in_the_sdk(tmp_path, order):
+    paths = saved_bakes(with_space_for_limits(RotationOrder=order), [{"up": "Z"}], tmp_path)
+    before, after = imported_by("sdk", paths, tmp_path)
+    assert np.allclose(after.box, before.box, atol=1e-6)
+
+
+def test_limits_in_a_space_of_their_own_are_refused():
+    with pytest.raises(FbxError, match="limited in a space of its own"):
+        bake(with_space_for_limits(RotationMinX=1), up="Z")
+
+
 def layered_root(name, parent_name=None):
     scene = Scene()
     model = scene.mesh("A", scene.add("Model", parent_name, "Null", 0) if parent_name else 0, **ANIMATED)

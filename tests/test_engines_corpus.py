@@ -132,9 +132,20 @@ def summaries(program, paths, folder):
         return dict(zip(paths, (summary for part in parts for summary in part), strict=True))
 
 
-def misleads_three_js(tool, path):
-    """It leaves the unit to its user. In text it takes a brace in a string for a block, and may then miss the axes."""
-    return tool == "bake" or (tool == "encoding" and re.search(rb'\n\t+\w+: "[^"\n]*\{', path.read_bytes()[:5000]))
+def is_same_shape(program, tool, before, after):
+    """A file that showed nothing may gain meshes, as by `repair`."""
+    if (program, tool) == ("sdk", "bake") and before:  # it splits bent and flat faces differently along other axes
+        return len(before) == len(after) and abs(sum(before) - sum(after)) < 0.1 * sum(before)
+    return before == after or not before
+
+
+def is_place_comparable(program, tool, path):
+    if program == "three":
+        # It leaves the unit to its user. In text it takes a brace in a string for a block, and may then miss the axes.
+        return tool != "bake" and not re.search(rb'\n\t+\w+: "[^"\n]*\{', path.read_bytes()[:5000])
+    # The SDK's launcher reads faces of two corners as triangles, and so past their end.
+    corners = (node.values[0] for node in load(path).find_all("Objects/*/PolygonVertexIndex") if node.values)
+    return program != "sdk" or not any((np.diff(np.flatnonzero(ends < 0), prepend=-1) < 3).any() for ends in corners)
 
 
 def has_moved(before, after):
@@ -155,13 +166,9 @@ def test_each_result_loads_with_the_same_meshes_wherever_the_original_did(edited
     seen = summaries(program, [path for *_, path in results], tmp_path)
     judged, wrong, moved = Counter(tool for _, tool, *_ in results), [], []
     for name, tool, (meshes, box), path in results:
-        if seen[path] is None or seen[path][0] != meshes:
+        if seen[path] is None or not is_same_shape(program, tool, meshes, seen[path][0]):
             wrong.append((name, tool, meshes[:5], seen[path] and seen[path][0][:5]))
-        elif (
-            tool not in MOVING
-            and not (program == "three" and misleads_three_js(tool, path))
-            and has_moved(box, seen[path][1])
-        ):
+        elif tool not in MOVING and has_moved(box, seen[path][1]) and is_place_comparable(program, tool, path):
             moved.append((name, tool))
     loaded = sum(map(bool, originals.values()))
     print(f"{program} loads {loaded} of {len(edited)} originals; {len(results)} results: {dict(judged)}")

@@ -15,6 +15,7 @@ from ...scene.transforms import PIVOTS, active_rotations_of, have_rotation_space
 from .editor import Editor
 from .stating import CHOICE, NUMBER, SWITCH, VECTOR, Head, state_once
 
+_FOR_LIMITS = "RotationSpaceForLimitOnly"
 _ENDS = ("Min", "Max")
 _OF_THE_CHAIN = re.compile("Lcl |Geometric|InheritType|(Pre|Post)?Rotation|Scaling")
 _LIMIT_OR_JOINT = re.compile("(Translation|Rotation|Scaling)M(in|ax)[XYZ]|PreferedAngle|RotationStiffness|M(in|ax)Damp")
@@ -71,6 +72,8 @@ def _convert_pivots(editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio
 
 def _convert_rotations(editor: Editor, parent: AxisMap, own: AxisMap, noise: float) -> None:
     models = editor.table
+    if for_limits := editor.where(models.numbers(_FOR_LIMITS) != 0):
+        _drop_space_for_limits(for_limits)
     is_active, stated_orders = have_rotation_space(models), np.trunc(models.numbers("RotationOrder"))
     # A bound rotation cannot simply be given new XYZ angles.
     has_extras, is_bound = stated_orders != 0, _are_limited(models, "Rotation")
@@ -87,6 +90,16 @@ def _convert_rotations(editor: Editor, parent: AxisMap, own: AxisMap, noise: flo
         _turn_with_dormant_parts(dormant, parent, own, noise)
     if bound := editor.where(is_bound):
         _move_channels(bound, rotation_orders(bound.table).astype(np.int64), parent, own, noise)
+
+
+def _drop_space_for_limits(editor: Editor) -> None:
+    """The SDK cannot turn a root whose rotation space is for limits only. With no limits, that is the same as none."""
+    editor.refuse(
+        _are_limited(editor.table, "Rotation") & (editor.table.numbers("RotationActive") != 0),
+        "its rotation is limited in a space of its own, which the Autodesk SDK would read differently on other axes",
+    )
+    editor.put(_FOR_LIMITS, [0], (0,), SWITCH)
+    editor.put("RotationActive", [0], (0,), SWITCH)
 
 
 def _turn_with_dormant_parts(editor: Editor, parent: AxisMap, own: AxisMap, noise: float) -> None:
@@ -121,9 +134,7 @@ def _wake_rotation_space(editor: Editor) -> None:
     """What lay dormant must not wake with it."""
     for name in "PreRotation", "PostRotation":
         editor.replace(name, np.zeros_like)
-    if inactive := editor.where(editor.table.numbers("RotationActive") == 0):
-        inactive.replace_columns(_limit_flags("Rotation"), np.zeros_like, 0, SWITCH)
-    editor.put("RotationSpaceForLimitOnly", [0], (0,), SWITCH)
+    editor.replace_columns(_limit_flags("Rotation"), np.zeros_like, 0, SWITCH)
     editor.put("RotationActive", [1], (0,), SWITCH)
 
 
