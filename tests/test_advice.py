@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from builder import leaf
-from scenes import Scene
+from scene_writer import Scene
 
 from fbx_raw import FbxError, bake, dumps, fix, load, measure
 

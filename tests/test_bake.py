@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import robot
 from builder import block, leaf
-from scenes import TRIANGLE, Scene, values
+from scene_writer import TRIANGLE, Scene, values
 from worlds import error_between, worlds
 
 from fbx_raw import FbxError, bake, dumps, info, loads, measure

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from builder import block, leaf, prop
 from engines import imported_by
-from scenes import Scene, values
+from scene_writer import Scene, values
 from worlds import error_between, worlds
 
 from fbx_raw import FbxError, bake, dumps, fix, loads, measure

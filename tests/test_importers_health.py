@@ -8,7 +8,7 @@ from builder import N, block, leaf, prop
 from engines import imported_by
 from programs import read_with_ufbx
 from puppet import puppet
-from scenes import Scene
+from scene_writer import Scene
 
 from fbx_raw import FbxError, check, convert, dumps, fix, info, load, loads, repair
 from fbx_raw.scene.effective import Effective

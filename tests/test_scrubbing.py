@@ -8,7 +8,7 @@ import builder
 import pytest
 from engines import imported_by
 from robot import checker_png
-from scenes import Scene
+from scene_writer import Scene
 from test_texture_files import painted
 
 from fbx_raw import dumps, loads, scrub
