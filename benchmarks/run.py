@@ -5,6 +5,7 @@ python benchmarks/run.py BLENDER [--seed N] [--only TABLE...]
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -135,6 +136,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
+        os.environ["XDG_DATA_HOME"] = name  # for the backups of scrubbed files
         folder, blender = Path(name), Blender(options.blender, name)
         blender.install()
         for table in options.only:

@@ -57,10 +57,10 @@ class Medium(NamedTuple):
         """Their last value is the path."""
         names = _RELATIVE_PATHS if relative else _FULL_PATHS
         for owner in self.objects:
+            # Most callers want only the first, so the properties are read after these.
+            yield from (node for node in owner.children if node.name in names and node.types[-1:] == "S")
             stated = properties_of(owner)
-            nodes = [node for node in owner.children if node.name in names] + [
-                node for name in names for node in stated.get(name, ())
-            ]
+            nodes = [node for name in names for node in stated.get(name, ())]
             if not relative:  # 3ds Max keeps its own copy
                 nodes += [same[0] for name, same in stated.items() if name.lower().endswith("|filename")]
             yield from (node for node in nodes if node.types[-1:] == "S")
@@ -80,7 +80,7 @@ def file_at(document: Document, paths: Sequence[str], fbx: Path | None) -> Path 
     """The first that one of the paths leads to."""
     known = known_places(document)
     named = [*known.named, document.path.parent] if document.path else known.named
-    places = (local_path(stored, fbx and fbx.parent, named) for stored in paths)
+    places = (local_path(stored, fbx and fbx.parent, named) for stored in dict.fromkeys(paths))
     return next((place for place in places if place and known.has_file(place)), None)
 
 

@@ -179,10 +179,11 @@ def _rename_objects(document: Document, names: dict[Node, str]) -> None:
 
 def _refuse_twin_bones(document: Document, objects: dict[Node, str], names: dict[Node, str]) -> None:
     """Engines match skins and clips to bones by name. Those that had one name before may keep sharing it."""
-    by_name: dict[str, list[Node]] = {}
-    for node in (node for node in objects if node.name == "Model"):
-        by_name.setdefault(without_class(names.get(node, objects[node])), []).append(node)
-    merged = {name: nodes for name, nodes in by_name.items() if len(set(map(name_of, nodes))) > 1}
+    by_name: dict[str, list[Node]] = {without_class(name): [] for node, name in names.items() if node.name == "Model"}
+    for node, name in objects.items() if by_name else ():
+        if (namesakes := by_name.get(without_class(names.get(node, name)))) is not None and node.name == "Model":
+            namesakes.append(node)
+    merged = {name: nodes for name, nodes in by_name.items() if nodes[1:] and len(set(map(name_of, nodes))) > 1}
     if not merged:
         return
     hierarchy = Hierarchy(Network(document))

@@ -28,16 +28,17 @@ class Image:
 def images_of(media: list[Medium], destination: Path | None) -> list[Image]:
     """A file that is found by its name alone is taken only if no other image has that name."""
     embedded = embedded_by_key(media)
+    stated = [(medium, medium.relative_path, medium.path) for medium in media]
     # One scene often holds the full paths of several machines.
     relatives = {
-        path_key(medium.path): path_key(medium.relative_path)
-        for medium in media
-        if medium.path and "/" in path_key(medium.relative_path) and not is_absolute(medium.relative_path)
+        path_key(full): path_key(relative)
+        for _, relative, full in stated
+        if full and "/" in path_key(relative) and not is_absolute(relative)
     }
     images: dict[tuple[bool, object], Image] = {}
-    for medium in media:
-        is_embedded, stored = medium.key in embedded, path_key(medium.path or medium.relative_path)
-        file = None if is_embedded else _file_by_path(medium, destination)
+    for medium, relative, full in stated:
+        is_embedded, stored = bool(embedded) and medium.key in embedded, path_key(full or relative)
+        file = None if is_embedded else _file_by_path(medium, (relative, full), destination)
         key = is_embedded, medium.key if is_embedded else file or relatives.get(stored, stored)
         images.setdefault(key, Image(medium, file, is_embedded)).media.append(medium)
     names = Counter(path_key(image.name) for image in images.values())
@@ -48,8 +49,8 @@ def images_of(media: list[Medium], destination: Path | None) -> list[Image]:
     return list(images.values())
 
 
-def _file_by_path(medium: Medium, destination: Path | None) -> Path | None:
-    document, paths = medium.document, (medium.relative_path, medium.path)
+def _file_by_path(medium: Medium, paths: tuple[str, str], destination: Path | None) -> Path | None:
+    document = medium.document
     old = file_at(document, paths, document.path)
     new = old if destination == document.path else file_at(document, paths, destination)
     is_repointed = medium.objects[0] in known_places(document).repointed

@@ -11,7 +11,7 @@ from .spelling import HEADINGS
 _HARMLESS = re.compile(rb";[-\s]*|;\s*FBX [0-9.]+ project file\s*")
 # three.js takes a text for binary if one of these letters stands at its place in it: 0, 1, 3, 6, 10 and so on.
 _BINARY_SIGNS = {number * (number + 1) // 2: sign for number, sign in enumerate("Kaydara\\FBX\\Binary\\\\")}
-_SAMPLED_BYTES = 4 * (max(_BINARY_SIGNS) + 2)
+SAMPLED_BYTES = 4 * (max(_BINARY_SIGNS) + 2)
 _LINE_END = re.compile(rb"\r?\n?")
 _FIRST_COMMENT = re.compile(rb"(?P<mark>\xef\xbb\xbf|)(?:;[^\r\n]*(?:\r\n?|\n))?")
 
@@ -50,7 +50,7 @@ def _with_own_line(text: bytes, start: int, end: int) -> tuple[int, int]:
 
 def is_taken_for_binary(text: bytes) -> bool:
     # JavaScript counts in UTF-16.
-    units = text[:_SAMPLED_BYTES].decode("utf-8-sig", "replace").encode("utf-16-le")
+    units = text[:SAMPLED_BYTES].decode("utf-8-sig", "replace").encode("utf-16-le")
     return any(units[2 * at : 2 * at + 2] == sign.encode("utf-16-le") for at, sign in _BINARY_SIGNS.items())
 
 
@@ -58,7 +58,7 @@ def taken_for_text(text: bytes) -> bytes:
     """If three.js would take it for binary, with a rule at its top that covers every place where it looks."""
     if not is_taken_for_binary(text):
         return text
-    rule = b"; " + b"-" * max(_BINARY_SIGNS) + (b"\r\n" if b"\r\n" in text[:_SAMPLED_BYTES] else b"\n")
+    rule = b"; " + b"-" * max(_BINARY_SIGNS) + (b"\r\n" if b"\r\n" in text[:SAMPLED_BYTES] else b"\n")
     first = syntax.matched(_FIRST_COMMENT, text, 0)
     # Other readers take the version from the first line.
     at = first.end("mark") if is_taken_for_binary(first[0]) else first.end()

@@ -106,9 +106,12 @@ class AsciiSource(Source):
         return any(telling_comments(self.original))
 
     def is_mistaken_for_binary(self, rendering: Callable[[], Output]) -> bool:
-        from .comments import is_taken_for_binary
+        from .comments import SAMPLED_BYTES, is_taken_for_binary
 
-        return is_taken_for_binary(b"".join(rendering()))
+        start, chunks = b"", iter(rendering())
+        while len(start) < SAMPLED_BYTES and (chunk := next(chunks, None)) is not None:
+            start += chunk[:SAMPLED_BYTES]
+        return is_taken_for_binary(start)
 
     def without_comments(self, written: bytes) -> bytes:
         from .comments import without_comments
