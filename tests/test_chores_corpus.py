@@ -15,7 +15,11 @@ PRIVATE = re.compile(rb"(?<![A-Za-z0-9])[A-Za-z]:[\\/][\w .-]{2,}[\\/.]|/Users/|
 
 def remove_last_model(document):
     models = document.find_all("Objects/Model")
-    return models and remove(document, models[-1].path)
+    try:
+        return models and remove(document, models[-1].path)
+    except FbxError as error:
+        assert "no bone above it is left to take its weights" in error.cause and not document.modified
+        return []
 
 
 def embed(document):
