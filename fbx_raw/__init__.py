@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from .errors import FbxError
 
 if TYPE_CHECKING:
+    from .tools.apply import apply, load_recipe
     from .tools.bake import bake
     from .tools.check import Finding, check
     from .tools.convert import convert
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from .tools.fix import fix
     from .tools.info import Info, info
     from .tools.measure import Measurement, measure
-    from .tools.recipes import apply, load_recipe
     from .tools.renaming import rename
     from .tools.repair import repair
     from .tools.scrub import scrub
@@ -73,7 +73,7 @@ _MODULES = {
     "tools.fix": "fix",
     "tools.info": "Info info",
     "tools.measure": "Measurement measure",
-    "tools.recipes": "apply load_recipe",
+    "tools.apply": "apply load_recipe",
     "tools.renaming": "rename",
     "tools.repair": "repair",
     "tools.scrub": "scrub",

@@ -41,7 +41,7 @@ class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
         return self.ensure_ending(".toml", (".fbx", ".json"))
 
     def command(self) -> Command:
-        from ..fbx_raw.tools.recording import save_recipe
+        from ..fbx_raw.tools.apply.recording import save_recipe
 
         path = self.chosen_path()
 

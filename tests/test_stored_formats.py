@@ -7,7 +7,7 @@ import pytest
 from programs import CHECKOUT
 
 from fbx_raw import apply, diff, dumps, load
-from fbx_raw.tree.unsaved import apply_edits
+from fbx_raw.tree.saving.unsaved import apply_edits
 from fbx_raw.view import stored_edits
 
 STORED = CHECKOUT / "tests" / "stored"

@@ -65,7 +65,9 @@ def test_the_cores_tests_pass(windows_python, tmp_path):
 
     # The other tests on the corpus edit every real file only to hand it to a program that is not there.
     files = sorted(
-        f"tests/{path.name}" for path in CHECKOUT.glob("tests/test_*.py") if not path.match("test_*_corpus.py")
+        path.relative_to(CHECKOUT).as_posix()
+        for path in CHECKOUT.glob("tests/**/test_*.py")
+        if not path.match("test_*_corpus.py")
     )
     with ThreadPoolExecutor(2) as pool:
         output = "".join(pool.map(run, ["first", "second"]))

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from ..errors import FbxError, describe_failure
 from ..escapes import printable
-from ..tree import backups, files
-from ..tree.damaged import examined
 from ..tree.document import Document, load
-from ..tree.mapped import briefly_loaded
+from ..tree.loading.damaged import examined
+from ..tree.loading.mapped import briefly_loaded
 from ..tree.rollback import AllOrNothing
+from ..tree.saving import backups, files
 from ..view.batch_log import Outcome
 from .command import FAILED, Command, Report
 from .commands import command_named

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..errors import FbxError
 from ..escapes import unescape
-from ..tools.recipes import apply, load_recipe
+from ..tools.apply import apply, load_recipe
 from ..tools.renaming import rename, rename_pattern
 from ..tools.scrub import scrub
 from ..tools.takes import takes

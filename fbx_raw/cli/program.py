@@ -10,8 +10,8 @@ from typing import TextIO
 
 from .. import __version__
 from ..errors import FbxError, describe_failure
-from ..tree import backups
-from ..tree.files import identity
+from ..tree.saving import backups
+from ..tree.saving.files import identity
 from ..view.batch_log import Outcome, summary_of
 from . import arguments
 from .batch import outcome_of, run_all

@@ -11,8 +11,8 @@ from ..tools.info import info
 from ..tools.sizes import Share, Sizes, sizes
 from ..tree import display
 from ..tree.document import Document
+from ..tree.lookup.paths import parse_path
 from ..tree.node import Node
-from ..tree.paths import parse_path
 from ..view.size_rows import size_tables
 from .arguments import whole_number
 from .command import DONE, NEGATIVE, Command, Report

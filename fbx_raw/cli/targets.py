@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..errors import FbxError
-from ..tree.files import identity
+from ..tree.saving.files import identity
 from .shells import expanded
 
 

@@ -9,10 +9,10 @@ from ..scene.quantities import UNITS
 from ..tools.convert import check_request, convert
 from ..tools.edit import TOP_LEVEL, add, remove, set_value
 from ..tools.fix import fix, read_request
-from ..tree.conversion import read_encoding
 from ..tree.document import Document, is_json_path
 from ..tree.journal import Change, Changes
-from ..tree.paths import parse_path
+from ..tree.lookup.paths import parse_path
+from ..tree.saving.conversion import read_encoding
 from .arguments import chosen, whole_number
 from .command import Command, Report
 from .json_values import json_change

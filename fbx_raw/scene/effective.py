@@ -6,7 +6,6 @@ from functools import lru_cache
 from ..codec.schema import PROPERTY_HEADS
 from ..codec.types import NUMBER_CODES
 from ..tree.node import Node
-from ..tree.quick import content_of
 from .properties import properties_of
 
 ZERO, ONE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
@@ -49,7 +48,7 @@ class Effective:
 
 
 def _numbers(node: Node, count: int) -> tuple[float, ...]:
-    values, types, _ = content_of(node)
+    values, types, _ = node.content()
     span = _span_of_numbers(node.name, types, count)
     if span is None:
         raise node.error(f"it should be {'one number' if count == 1 else 'three numbers'}")

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from ..errors import FbxError
 from ..progress import tracked
-from ..tree.collector import collector_paused
 from ..tree.document import Document
+from ..tree.loading.collector import collector_paused
+from ..tree.loading.preload import preloaded_children
 from ..tree.node import Node
-from ..tree.preload import preloaded_children
-from ..tree.quick import content_of
-from ..tree.readings import edited_children, readings_of
 from .objects import Identity, identity_of, name_position, name_position_among, preloaded_objects
 
 ROOTS = (0, "Model::Scene")  # the scene itself, which has no object
@@ -41,7 +39,7 @@ def end_positions(node: Node) -> tuple[int, int] | None:
 def link_of(node: Node) -> Link | None:
     if node.name not in ("C", "Connect"):
         return None
-    values, types, _ = content_of(node)
+    values, types, _ = node.content()
     if types == "SLL" and values[0] == "OO":  # as most are
         return _link_from((node, values[1], values[2], "", ""))
     if types == "SLLS" and values[0] == "OP":
@@ -57,7 +55,7 @@ def link_of(node: Node) -> Link | None:
 
 def graph_of(document: Document) -> "Graph":
     """Of the document as it is now. Callers share one, which follows removals and is read anew after other changes."""
-    readings = readings_of(document)
+    readings = document.cache
     graph = readings.get(Graph)
     if not (isinstance(graph, Graph) and graph.catch_up()):
         graph = readings[Graph] = Graph(document)
@@ -118,7 +116,7 @@ class Graph:
         now = _edit_counts(self.document)
         if None in now or now.keys() != self._seen.keys():
             return now == self._seen
-        edited = {node for section, seen in self._seen.items() if section for node in edited_children(section)[seen:]}
+        edited = {node for section, seen in self._seen.items() if section for node in section.edited_children[seen:]}
         removed = [node for node in edited if not node.exists]
         if (removed and self.has_twins) or not all(self._is_as_read(node) for node in edited if node.exists):
             return False
@@ -185,4 +183,4 @@ def _edit_counts(document: Document) -> dict[Node | None, int]:
     sections = [node for node in document.children if node.name in ("Objects", "Connections")]
     if not any(section.name == "Objects" for section in sections):
         return {None: document.revision}
-    return {section: len(edited_children(section)) for section in sections}
+    return {section: len(section.edited_children) for section in sections}

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..progress import tracked
+from ..tree.loading.preload import preload
 from ..tree.node import Node
-from ..tree.preload import preload
 from .effective import NO_DEFAULTS, Defaults, Effective
 from .network import Network
 from .objects import FIRST_VERSION_WITH_IDS, stated_subclass

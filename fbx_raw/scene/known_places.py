@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ..tree.document import Document
 from ..tree.node import Node
-from ..tree.readings import readings_of
 
 
 class KnownPlaces:
@@ -19,7 +18,7 @@ class KnownPlaces:
 
 
 def known_places(document: Document) -> KnownPlaces:
-    readings = readings_of(document)
+    readings = document.cache
     places = readings.get(KnownPlaces)
     if not isinstance(places, KnownPlaces):
         places = readings[KnownPlaces] = KnownPlaces()

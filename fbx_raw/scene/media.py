@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..tree.document import Document
-from ..tree.extent import has_slow_values
 from ..tree.node import Node
 from .known_places import known_places
 from .network import Network
@@ -51,7 +50,7 @@ class Medium(NamedTuple):
     def content(self) -> Node | None:
         """Unless it is empty."""
         node = self.holder and self.holder.find("Content")
-        return node if node and (has_slow_values(node) or (node.types == "R" and node.values[0])) else None
+        return node if node and (node.has_slow_values or (node.types == "R" and node.values[0])) else None
 
     def path_nodes(self, relative: bool) -> Iterator[Node]:
         """Their last value is the path."""

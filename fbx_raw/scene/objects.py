@@ -4,10 +4,8 @@ from typing import TypeAlias
 
 from ..progress import tracked
 from ..tree.document import Document
-from ..tree.extent import holder_of
+from ..tree.loading.preload import preloaded_children
 from ..tree.node import Node
-from ..tree.preload import preloaded_children
-from ..tree.quick import content_of
 
 # What connections call an object: its id, or its name before version 7000.
 Identity: TypeAlias = int | str
@@ -33,7 +31,7 @@ def full_names(document: Document) -> dict[Node, str]:
     """Each object's `Class::Name`."""
     names = {}
     for node in tracked(preloaded_objects(document)):
-        values, types, _ = content_of(node)
+        values, types, _ = node.content()
         if (position := name_position_among(types)) is not None:
             names[node] = values[position]
     return names
@@ -41,8 +39,8 @@ def full_names(document: Document) -> dict[Node, str]:
 
 def is_object(node: Node) -> bool:
     """Or was one, until it was removed."""
-    holder = holder_of(node)
-    return node.name == "Model" if holder is None else holder.name == "Objects" and holder_of(holder) is None
+    holder = node.holder
+    return node.name == "Model" if holder is None else holder.name == "Objects" and holder.holder is None
 
 
 def owner_of(node: Node) -> Node | None:
@@ -54,7 +52,7 @@ def owner_of(node: Node) -> Node | None:
 
 
 def identity_of(node: Node) -> Identity | None:
-    values = content_of(node).values
+    values = node.content().values
     return values[0] if values and isinstance(values[0], (int, str)) else None
 
 
@@ -70,7 +68,7 @@ def name_position_among(types: str) -> int | None:
 
 def name_of(node: Node) -> str:
     """An object's name without its class."""
-    for value in content_of(node).values[:2]:
+    for value in node.content().values[:2]:
         if isinstance(value, str):
             return without_class(value)
     return ""
@@ -81,7 +79,7 @@ def subclass_of(node: Node) -> str:
 
 
 def stated_subclass(known_object: Node) -> str:
-    values, types, _ = content_of(known_object)
+    values, types, _ = known_object.content()
     position = name_position_among(types)
     return str(values[position + 1]) if position is not None and types.startswith("S", position + 1) else ""
 

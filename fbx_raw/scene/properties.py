@@ -2,9 +2,7 @@
 
 from ..codec.records import Value
 from ..codec.schema import PROPERTY_HEADS, property_signature
-from ..tree.extent import has_slow_children
 from ..tree.node import Node
-from ..tree.quick import content_of
 from .objects import is_object
 
 PROPERTY_LISTS = ("Properties70", "Properties60")
@@ -19,7 +17,7 @@ def property_lists(owner: Node) -> list[Node]:
 def property_owner(node: Node) -> Node | None:
     """The nearest node from this one up that is an object or has a list of properties."""
     above: Node | None = node
-    while above and not is_object(above) and (has_slow_children(above) or not property_lists(above)):
+    while above and not is_object(above) and (above.has_slow_children or not property_lists(above)):
         above = above.parent
     return above
 
@@ -34,7 +32,7 @@ def properties_of(owner: Node) -> dict[str, list[Node]]:
     for holder in holders:
         for node in holder.children:
             if head := _HEAD_TYPES.get(node.name):
-                values, types, _ = content_of(node)
+                values, types, _ = node.content()
                 if types.startswith(head):
                     found.setdefault(values[0], []).append(node)
     return found

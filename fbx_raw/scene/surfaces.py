@@ -8,7 +8,6 @@ import numpy as np
 from ..codec.arrays import Array
 from ..progress import tracked
 from ..tree.node import Node
-from ..tree.quick import content_of
 from .array_widths import natural_width
 from .effective import Effective
 from .hierarchy import Hierarchy, Model
@@ -88,7 +87,7 @@ def _placed(hierarchy: Hierarchy, pieces: list[_Piece]) -> list[Surface]:
 
 
 def _rows(node: Node | None, width: int) -> Array:
-    array: Array = content_of(node).values[0] if node and node.array_shape else np.empty(0, np.int64)
+    array: Array = node.content().values[0] if node and node.array_shape else np.empty(0, np.int64)
     return array[: array.size - array.size % width].reshape(-1, width)
 
 

@@ -9,9 +9,8 @@ from typing import Any, TypeAlias
 
 from ..tree.document import Document
 from ..tree.journal import Change
+from ..tree.lookup.paths import parse_path
 from ..tree.node import Node
-from ..tree.paths import parse_path
-from ..tree.readings import readings_of
 
 # A command with its options, as a recipe has it.
 Call: TypeAlias = tuple[str, dict[str, Any]]
@@ -25,7 +24,7 @@ class Calls:
 
 
 def calls_of(document: Document) -> Calls:
-    calls = readings_of(document).setdefault(Calls, Calls())
+    calls = document.cache.setdefault(Calls, Calls())
     assert isinstance(calls, Calls)
     return calls
 

@@ -19,9 +19,9 @@ from ..scene.objects import (
 )
 from ..scene.properties import property_owner, value_start
 from ..tree.document import Document
-from ..tree.drafts import snapshot
 from ..tree.journal import Change
 from ..tree.node import Node
+from ..tree.saving.drafts import snapshot
 from .definitions import count_objects
 from .properties import insert_drafts, properties_among, property_list, put_properties
 from .renaming import shown_name

@@ -10,10 +10,10 @@ from ..scene.fingerprints import Fingerprints, digest_of, stable_text
 from ..scene.meaning import cited_object, meant_children, meant_content, sections_of, sibling_key
 from ..scene.network import MISSING, Network
 from ..scene.properties import own_values, value_start
-from ..tree.collector import collector_paused
 from ..tree.display import counted, quoted
 from ..tree.document import Document
 from ..tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
+from ..tree.loading.collector import collector_paused
 from ..tree.node import Node
 
 _INDENT = "  "

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..tree.drafts import snapshot
 from ..tree.node import Node
+from ..tree.saving.drafts import snapshot
 
 _UV = "LayerElementUV"
 _MADE_FOR_UV = ("LayerElementTangent", "LayerElementBinormal")  # for the set in their own layer

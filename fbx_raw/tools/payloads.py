@@ -13,9 +13,9 @@ from ..scene.media_files import with_fitting_ending
 from ..scene.objects import name_of, owner_of
 from ..scene.properties import value_start
 from ..scene.stored_paths import file_name, safe_name
-from ..tree import files
 from ..tree.journal import Change
 from ..tree.node import Node
+from ..tree.saving import files
 
 _CSV_ROWS_AT_ONCE = 2048
 

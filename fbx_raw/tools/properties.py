@@ -10,9 +10,9 @@ from ..escapes import unescape
 from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS, is_object
 from ..scene.properties import PROPERTY_LISTS, properties_of, property_lists
 from ..scene.templates import inherited_properties
-from ..tree.drafts import snapshot
 from ..tree.journal import Change
 from ..tree.node import Node
+from ..tree.saving.drafts import snapshot
 from .typed_values import assign_text
 
 # A type's name and label as exporters write them, and its first values.

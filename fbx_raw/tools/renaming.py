@@ -27,7 +27,6 @@ from ..scene.shapes import CHANNEL, SHAPE, channels_of, meshes_of, shape_name, s
 from ..scene.skins import is_bone
 from ..scene.takes import active_take_nodes, take_nodes
 from ..tree.document import Document
-from ..tree.extent import has_slow_values
 from ..tree.journal import Change
 from ..tree.node import Node
 from .calls import Call, named_path, recorded_edit
@@ -294,7 +293,7 @@ def _citing_nodes(document: Document, objects: list[Node]) -> Iterator[Node]:
         yield from document.find_all(path)
     for owner in objects:
         if not has_ids or owner.name in _CITING_KINDS:
-            yield from (node for node in owner.children if not has_slow_values(node))
+            yield from (node for node in owner.children if not node.has_slow_values)
             yield from properties_of(owner).get("MoBuObjectFullName", ())
 
 

@@ -9,7 +9,6 @@ from ..errors import require
 from ..progress import tracked
 from ..scene.objects import FIRST_VERSION_WITH_IDS, objects_in
 from ..tree.document import Document
-from ..tree.extent import as_written, size_of
 from ..tree.node import Node
 
 _MOST_OBJECTS = 10
@@ -33,7 +32,7 @@ class Sizes(NamedTuple):
 def sizes(document: Document) -> Sizes:
     """The sizes with all edits, in the encoding that the file was read in; for JSON, in binary."""
     require(document, Document, "the document")
-    measured, total = as_written(document)
+    measured, total = document.as_written()
     sections = dict(_sized(document.children, measured.children))
     has_ids = document.version >= FIRST_VERSION_WITH_IDS
     objects = dict(_sized(_objects(document, has_ids), _objects(measured, has_ids)))
@@ -49,7 +48,7 @@ def _objects(document: Document, has_ids: bool) -> list[Node]:
 
 
 def _sized(nodes: list[Node], twins: list[Node]) -> Iterator[tuple[Node, int]]:
-    return zip(tracked(nodes), map(size_of, twins), strict=True)
+    return zip(tracked(nodes), (twin.stored_size for twin in twins), strict=True)
 
 
 def _by_name(sized: dict[Node, int]) -> list[Share]:

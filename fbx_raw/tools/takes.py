@@ -11,11 +11,11 @@ from ..scene.media import lost_texture_notes
 from ..scene.objects import preloaded_objects
 from ..scene.stored_paths import safe_name
 from ..scene.takes import Take, active_take_nodes, take_nodes, takes_in
-from ..tree import backups, files
-from ..tree.collector import collector_paused
 from ..tree.document import Document, PathLike, dumps
 from ..tree.journal import Changes
-from ..tree.paths import Pattern
+from ..tree.loading.collector import collector_paused
+from ..tree.lookup.paths import Pattern
+from ..tree.saving import backups, files
 from .calls import recorded_edit
 from .deleting import delete
 from .renaming import rename_takes

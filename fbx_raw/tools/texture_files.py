@@ -12,8 +12,8 @@ from ..scene.known_places import known_places
 from ..scene.media import Medium, embedded_by_key, file_at
 from ..scene.media_files import has_media_ending, is_media, with_fitting_ending
 from ..scene.stored_paths import is_absolute, path_key, safe_name, tails
-from ..tree import files
 from ..tree.document import Document
+from ..tree.saving import files
 
 
 class Image:

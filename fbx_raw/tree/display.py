@@ -94,7 +94,7 @@ def summary(node: Node, own: bool = False, separator: str = ",") -> str:
     shape = node.array_shape
     if shape and shape[1] > MOST_LISTED_VALUES:
         return described_array(*shape)
-    return own_values(node.name if own else "", node._content(), separator)
+    return own_values(node.name if own else "", node.content(), separator)
 
 
 def difference(name: str, old: Content, new: Content) -> tuple[str, str]:

@@ -13,18 +13,19 @@ from ..codec.records import Content, Draft, Output, Value
 from ..codec.source import Source
 from ..errors import FbxError
 from ..progress import spans
-from . import backups, files, query
-from .children import ChildList
-from .collector import note_source
 from .display import counted
-from .drafts import rendered
 from .journal import Change, Journal, State, Step
+from .loading.collector import note_source
+from .loading.node_table import lone_node, nodes_of
+from .lookup import query
+from .lookup.children import ChildList
 from .node import Node
 from .rollback import AllOrNothing, on_failure, settle
-from .shelf import lone_node, nodes_of
+from .saving import backups, files
+from .saving.drafts import rendered
 
 if TYPE_CHECKING:
-    from .indexed_shelf import IndexedShelf
+    from .loading.indexed_table import IndexedTable
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -53,9 +54,9 @@ class Document:
         self._source = source
         self._saved_change: Change | None = None
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
-        self._indexed: dict[Node, IndexedShelf] = {}
+        self._indexed: dict[Node, IndexedTable] = {}
         self._touched: dict[Node, None] = {}  # every node that has ever been edited
-        self._readings: dict[type, object] = {}
+        self.cache: dict[type, object] = {}  # what higher layers have worked out; they see to it that it is current
         self._root = lone_node(self, None)
         self._root._child_list = ChildList(nodes_of(self._root, source.top_level))
         self._second_list = self._root.children[source.main_count :]
@@ -134,7 +135,7 @@ class Document:
 
     def preload(self) -> None:
         """Decode every value now, on all cores."""
-        from .preload import preload
+        from .loading.preload import preload
 
         preload([self._root])
 
@@ -151,6 +152,10 @@ class Document:
     def search(self, text: str, *, match_case: bool = False) -> Iterator[Node]:
         """The nodes whose name or strings hold the text."""
         return query.containing(self._root, text, match_case)
+
+    def marked_nodes(self, names: Sequence[str], marks: Sequence[bytes]) -> list[Node]:
+        """At least the nodes of these names, those with a mark in their stored strings or raw data, and the edited."""
+        return list(query.possibly_holding(self._root, names, marks))
 
     def add(
         self, name: str, values: Sequence[Value] = (), types: str | None = None, *, index: int | None = None
@@ -201,12 +206,17 @@ class Document:
     def copy(self) -> "Document":
         """With the edits made, and no file of its own."""
         self._refuse_damage()
-        copy = self._as_written()
+        copy = self._reopened()
         copy.set_format(self.encoding, self.version)
         return copy
 
+    def as_written(self) -> tuple["Document", int]:
+        """A document whose nodes have the sizes that this one's edits give them, and its whole size."""
+        written = self._reopened() if self._has_edits() else self
+        return written, len(written._source.data)
+
     def set_format(self, encoding: str | None, version: int | None) -> None:
-        from .conversion import checked_format
+        from .saving.conversion import checked_format
 
         self._format.set(checked_format(self, encoding, version), "SI")
 
@@ -337,7 +347,7 @@ class Document:
         self._refuse_damage()
         self.notes = []
         if self.is_converted or encoding is not None or version is not None:
-            from .conversion import checked_format, converted
+            from .saving.conversion import checked_format, converted
 
             wanted = checked_format(self, encoding, version)
             if wanted != (self._source.encoding, self._source.version):
@@ -364,7 +374,7 @@ class Document:
             and self._journal.latest is not None
         )
 
-    def _as_written(self) -> "Document":
+    def _reopened(self) -> "Document":
         """A separate document of what saving would write, but in the format that this one was read in."""
         if not self._has_edits():
             return Document(self._source)

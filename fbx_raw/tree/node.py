@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING
 
@@ -12,23 +12,25 @@ from ..codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft, Patc
 from ..codec.types import fit_all, is_sequence, same_content
 from ..errors import FbxError, require
 from ..progress import tracked
-from . import query
-from .children import ChildList
 from .journal import Change, State, state_from, untouched
+from .lookup import query
+from .lookup.children import ChildList
 from .values import Values
-from .walking import walk
 
 if TYPE_CHECKING:
     from .document import Document
-    from .shelf import Shelf
+    from .loading.indexed_table import IndexedTable
+    from .loading.node_table import NodeTable
+
+_QUICK_BYTES = 1 << 15  # about a millisecond of the slowest decoding
 
 
 class Node:
     """There is one object per node, so nodes compare by identity. Get them from a `Document`."""
 
-    __slots__ = ("_child_list", "_dirty", "_edited", "_row", "_shelf", "_state")
+    __slots__ = ("_child_list", "_dirty", "_edited", "_row", "_state", "_table")
 
-    _shelf: Shelf
+    _table: NodeTable
     _row: int
     _state: State | None  # None until the node is edited
     _edited: Content | None  # the values in effect, if those are not the source's
@@ -40,7 +42,7 @@ class Node:
 
     @property
     def name(self) -> str:
-        return self._shelf.names[self._row] if self._state is None else self._state.name
+        return self._table.names[self._row] if self._state is None else self._state.name
 
     @name.setter
     def name(self, name: str) -> None:
@@ -52,7 +54,7 @@ class Node:
     @property
     def values(self) -> Values:
         """A list whose changes are edits: `node.values[4] = 100.0`."""
-        values = Values((self._edited or self._shelf.decoded[self._row] or self._source_content()).values)
+        values = Values((self._edited or self._table.decoded[self._row] or self._source_content()).values)
         values._node = self
         return values
 
@@ -63,25 +65,25 @@ class Node:
     @property
     def types(self) -> str:
         """One binary type code per value; in an ASCII file, the codes it would have in binary."""
-        return (self._edited or self._shelf.decoded[self._row] or self._source_content()).types
+        return (self._edited or self._table.decoded[self._row] or self._source_content()).types
 
     @property
     def array_shape(self) -> tuple[str, int] | None:
         """The type code and length of the node's array, usually without decoding it. None if it has none."""
-        if declared := self._declared_array():
+        if declared := self.declared_array():
             return declared
-        content = self._content()
+        content = self.content()
         return (content.types, content.values[0].size) if content.is_array else None
 
     @property
     def document(self) -> Document:
-        return self._shelf.document
+        return self._table.document
 
     @property
     def parent(self) -> Node | None:
         """None for a top-level node, and for one that was removed."""
         parent = self._parent
-        return parent if parent and parent._shelf.holder and self._is_present() else None
+        return parent if parent and parent._table.holder and self._is_present() else None
 
     @property
     def children(self) -> list[Node]:
@@ -94,7 +96,7 @@ class Node:
     @property
     def exists(self) -> bool:
         """False once this node, or one above it, has been removed."""
-        node = self if self._shelf.document._has_had_removals else None
+        node = self if self._table.document._has_had_removals else None
         while node and (node._state is None or node._state.present):
             node = node._parent
         return node is None
@@ -108,6 +110,81 @@ class Node:
             node = parent
         return "/".join(reversed(steps))
 
+    @property
+    def holder(self) -> Node | None:
+        """The parent, even of a node that has been removed."""
+        parent = self._parent
+        return parent if parent and parent._table.holder else None
+
+    @property
+    def edited_children(self) -> Sequence[Node]:
+        """Grows by a child whenever that is added, removed, renamed or given other values."""
+        return self._child_list.edited if self._child_list else ()
+
+    @property
+    def stored_size(self) -> int:
+        """In the file as it was opened, with the nodes below it; 0 for a node that was added."""
+        record = self._record
+        return record[3] - record[1] if record else 0
+
+    @property
+    def stored_place(self) -> str | None:
+        """A byte offset, or a line and column; None for a node that was added."""
+        return self.document._source.place(self._record[1]) if self._record else None
+
+    @property
+    def has_slow_values(self) -> bool:
+        record = self._record
+        if record is None or self._decoded or self._edited:
+            return False
+        declared = self.declared_array()
+        return record[2] - record[1] > _QUICK_BYTES or bool(declared and declared[1] > _QUICK_BYTES)
+
+    @property
+    def has_slow_children(self) -> bool:
+        record = self._record
+        return record is not None and self._child_list is None and record[3] - record[2] > _QUICK_BYTES
+
+    def content(self) -> Content:
+        """The values and types at once, without the list that `values` makes: for loops over many nodes."""
+        return self._edited or self._table.decoded[self._row] or self._source_content()
+
+    def child_contents(self) -> Iterable[tuple[str, Content]]:
+        """The name and values of each child, for loops that have no use for the nodes themselves."""
+        return self._table.child_contents(self)
+
+    def declared_array(self) -> tuple[str, int] | None:
+        """The type code and length that an undecoded array states."""
+        is_undecoded = self._decoded is None and self._edited is None
+        return self.document._source.declared_array(self._record) if self._record and is_undecoded else None
+
+    def holds_array(self) -> bool:
+        """Without decoding one that the file has under a name that is known for it."""
+        record = self._record
+        is_bulk = record and not self._edited and self.document._source.is_bulk(record)
+        return not schema.holds_raw_data(self.name) if is_bulk else self.content().is_array
+
+    def has_same_bytes(self, other: Node, below: bool = False) -> bool:
+        """True proves their values equal, or all the nodes `below` them, without decoding. False proves nothing."""
+        mine, theirs = self._table.records[self._row], other._table.records[other._row]
+        source, other_source = self._table.document._source, other._table.document._source
+        if not (mine and theirs) or self._dirty or other._dirty or source.dialect != other_source.dialect:
+            return False
+        if below:
+            start, end, other_start, other_end = mine[2], mine[3], theirs[2], theirs[3]
+        else:
+            start, end = mine[1] + source.position_bytes, mine[2]
+            other_start, other_end = theirs[1] + source.position_bytes, theirs[2]
+        if end - start != other_end - other_start:
+            return False
+        return source.data.startswith(memoryview(other_source.data)[other_start:other_end], start) or (
+            below and source.placeless.startswith(memoryview(other_source.placeless)[other_start:other_end], start)
+        )
+
+    def nearest_existing(self) -> Node | None:
+        """This node, or the lowest one above it that has not been removed."""
+        return next((above for above in self._lineage() if above._parent and above.exists), None)
+
     def find(self, path: str) -> Node | None:
         """The first node below this one that the path matches."""
         return next(query.select(self, path), None)
@@ -117,7 +194,7 @@ class Node:
 
     def walk(self) -> Iterator[Node]:
         """Every node below this one, in file order. Decodes no values."""
-        return walk(self)
+        return query.walk(self)
 
     def set(self, values: Sequence[Value], types: str | None = None) -> None:
         """Replace all values. Without `types`, each keeps the type of the value it replaces."""
@@ -125,9 +202,13 @@ class Node:
             values = _as_values(values, types)
             if types is None:
                 version = self.document.version
-                self._set_content(edited_content(self._parent_name(), self.name, self._content(), values, version))
+                self._set_content(edited_content(self._parent_name(), self.name, self.content(), values, version))
             else:
                 self._set_content(Content(fit_all(values, types), types))
+
+    def set_numbers(self, start: int, numbers: Sequence[float]) -> None:
+        """As assigning to a slice of `values`, but faster."""
+        self._splice(slice(start, start + len(numbers)), numbers)
 
     def add(
         self, name: str, values: Sequence[Value] = (), types: str | None = None, *, index: int | None = None
@@ -173,20 +254,17 @@ class Node:
     @property
     def _record(self) -> Record | None:
         """None for a node that was added."""
-        return self._shelf.records[self._row]
+        return self._table.records[self._row]
 
     @property
     def _parent(self) -> Node | None:
         """The document's hidden root for a top-level node."""
-        return self._shelf.parent_of(self._row)
+        return self._table.parent_of(self._row)
 
     @property
     def _decoded(self) -> Content | None:
         """The values in the source, once they have been read."""
-        return self._shelf.decoded[self._row]
-
-    def _content(self) -> Content:
-        return self._edited or self._shelf.decoded[self._row] or self._source_content()
+        return self._table.decoded[self._row]
 
     def _content_in(self, state: State) -> Content:
         current = self._state
@@ -195,33 +273,42 @@ class Node:
         content = state.content or self._source_content()
         return state.patch.applied_to(content) if state.patch else content
 
-    def _declared_array(self) -> tuple[str, int] | None:
-        is_undecoded = self._decoded is None and self._edited is None
-        return self.document._source.declared_array(self._record) if self._record and is_undecoded else None
-
     def _source_content(self) -> Content:
-        return self._shelf.decoded[self._row] or self._shelf.decode(self._row)
+        return self._table.decoded[self._row] or self._table.decode(self._row)
 
     def _small_values(self) -> tuple[Value, ...]:
         """The values, unless that would mean decoding an array or raw data."""
         record = None if self._edited else self._record
-        return () if record and self._shelf.document._source.is_bulk(record) else self._content().values
+        return () if record and self._table.document._source.is_bulk(record) else self.content().values
 
     def _children(self) -> ChildList:
         while self._child_list is None:
-            shelf = self._shelf
-            nodes = shelf.children_of(self)
+            table = self._table
+            nodes = table.children_of(self)
             # While that was paused at a checkpoint, other work may have read the list or indexed the section.
-            if self._child_list is None and self._shelf is shelf:
+            if self._child_list is None and self._table is table:
                 self._child_list = ChildList(nodes)
         return self._child_list
+
+    def _indexed_table(self) -> IndexedTable | None:
+        """None unless this is a top-level node whose block has an index. numpy is loaded only for those."""
+        document = self._table.document
+        if self._table.holder is not document._root or self._record is None:
+            return None
+        index = document._source.index(self._record)
+        # Asked only now, since other work may have got there while this was paused at a checkpoint.
+        if index and self not in document._indexed:
+            from .loading.indexed_table import IndexedTable
+
+            document._indexed[self] = IndexedTable(self, index)
+        return document._indexed.get(self)
 
     def _may_have_children(self) -> bool:
         return self._child_list is not None or self._has_block()
 
     def _has_block(self) -> bool:
         """Whether the node was read or added with a block, which stays when its last child goes."""
-        return self._shelf.has_block(self._row) or (self._state is not None and self._state.block)
+        return self._table.has_block(self._row) or (self._state is not None and self._state.block)
 
     def _is_present(self) -> bool:
         return self._state is None or self._state.present
@@ -236,10 +323,10 @@ class Node:
             node = node._parent
 
     def _depth(self) -> int:
-        return self._shelf.depth_of(self._row)
+        return self._table.depth_of(self._row)
 
     def _current_state(self) -> State:
-        return self._state or untouched(self._shelf.names[self._row])
+        return self._state or untouched(self._table.names[self._row])
 
     def _editing(self) -> _Naming:
         """Refuse to edit a removed node, and say which node a refusal is about."""
@@ -253,13 +340,13 @@ class Node:
 
     def _splice(self, where: slice, new: Sequence[Value]) -> None:
         with self._editing():
-            old = self._content()
+            old = self.content()
             if not (content := replaced_content(old, where, new)):
                 content = spliced_content(self._parent_name(), self.name, old, where, new, self.document.version)
             self._set_content(content)
 
     def _set_content(self, content: Content) -> None:
-        old = self._content()
+        old = self.content()
         if same_content(content, old):
             return
         before, is_array, kept, patch = self._current_state(), content.is_array, None, None
@@ -270,9 +357,9 @@ class Node:
         elif is_array and (patch := Patch.between(self._content_in(before._replace(patch=None)), content)):
             kept = before.content
         else:
-            kept = self._shelf.document._source.storable(content)
+            kept = self._table.document._source.storable(content)
         after = state_from((before.name, kept, before.present, before.block, patch))
-        self._shelf.document._journal.apply(Change(self, before, after))
+        self._table.document._journal.apply(Change(self, before, after))
 
     def _slot(self, index: int | None) -> int:
         require(0 if index is None else index, Integral, "`index`")
@@ -286,7 +373,7 @@ class Node:
         if self._depth() >= MAX_DEPTH:
             raise FbxError(TOO_DEEP)
         wants_block = draft.children is not None or schema.needs_block(self.name, draft.name, content.values)
-        child = self._shelf.new_child(self)
+        child = self._table.new_child(self)
         child._state = State(draft.name, content, present=False, block=wants_block and not content.is_array)
         self._children().nodes.insert(slot, child)
         child._change(child._state._replace(present=True))
@@ -300,7 +387,7 @@ class Node:
 
     def _enter(self, state: State, before: State) -> None:
         """The one place where a node changes. An edit goes through the journal, which calls this to do and undo."""
-        document, parent = self._shelf.document, self._shelf.parent_of(self._row)
+        document, parent = self._table.document, self._table.parent_of(self._row)
         document._saved_states.setdefault(self, before)
         document._touched[self] = None
         document._revision += 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..codec.schema import FIRST_VERSION_WITH_ARRAYS
-from .drafts import snapshot
+from .saving.drafts import snapshot
 
 if TYPE_CHECKING:
     from .document import Document

@@ -4,9 +4,9 @@ from collections import deque
 
 from ..codec.records import NO_VALUES
 from ..progress import checkpoint
-from .children import ChildList
 from .document import Document
 from .journal import Change, State
+from .lookup.children import ChildList
 from .node import Node
 
 
@@ -42,7 +42,7 @@ class Replay:
     def _pair_children(self, parent: Node, holder: Node) -> None:
         """Those that were added stand in their places from the start, absent until their change is made."""
         originals, stored = parent._children().nodes, iter(holder._children().nodes)
-        children = ChildList([next(stored) if node._record else holder._shelf.new_child(holder) for node in originals])
+        children = ChildList([next(stored) if node._record else holder._table.new_child(holder) for node in originals])
         for node, twin in zip(originals, children.nodes, strict=True):
             self._twins[node] = twin
             if twin._record is None:

@@ -65,4 +65,4 @@ class Values(list[Value]):
 
     def _splice(self, where: slice, new: list[Value]) -> None:
         self._node._splice(where, new)
-        list.__init__(self, self._node._content().values)
+        list.__init__(self, self._node.content().values)

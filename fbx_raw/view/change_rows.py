@@ -6,7 +6,6 @@ from ..progress import tracked
 from ..scene.objects import owner_of
 from ..scene.properties import value_start
 from ..tree.document import Document
-from ..tree.extent import holder_of, nearest_existing
 from ..tree.journal import Change
 from ..tree.node import Node
 from .labels import title_of
@@ -32,12 +31,12 @@ def listed_changes(document: Document) -> list[Change]:
 
 
 def change_row(change: Change) -> ChangeRow:
-    target = nearest_existing(change.node)
-    owner = (target and owner_of(target)) or (None if value_start(change.node) else holder_of(change.node))
+    target = change.node.nearest_existing()
+    owner = (target and owner_of(target)) or (None if value_start(change.node) else change.node.holder)
     is_named = owner and owner is not change.node and owner.name not in ("Objects", "Connections")
     where = f"{title_of(owner)}: " if owner and is_named else ""
     return ChangeRow(where + title_of(change.node), _ICONS[change.kind], *change.texts(), target)
 
 
 def _came_with(change: Change, added: set[Node]) -> bool:
-    return change.kind == "add" and holder_of(change.node) in added
+    return change.kind == "add" and change.node.holder in added

@@ -5,10 +5,9 @@ from ..escapes import escape, unescape
 from ..tools.copies import paste
 from ..tree.display import byte_size
 from ..tree.document import Document
-from ..tree.drafts import snapshot
-from ..tree.extent import size_of
 from ..tree.journal import Change
 from ..tree.node import Node
+from ..tree.saving.drafts import snapshot
 
 _LARGEST_BYTES = 50 * 10**6
 
@@ -23,7 +22,7 @@ class Clipboard:
     def copy(self, node: Node) -> str:
         from ..codec.fragments import write_fragment  # it needs numpy
 
-        if size_of(node) > _LARGEST_BYTES:
+        if node.stored_size > _LARGEST_BYTES:
             raise node.error(f"it is too large for the clipboard, which takes {byte_size(_LARGEST_BYTES)}")
         draft = snapshot(node)
         text = write_fragment(draft, node.parent.name if node.parent else "", node.document.version)

@@ -5,7 +5,7 @@ import numpy as np
 from ..codec.arrays import Array
 from ..progress import tracked
 from ..scene.surfaces import Surface
-from ..tools.survey import Survey
+from ..tools.measure.survey import Survey
 
 MOST_EDGES = 30_000
 

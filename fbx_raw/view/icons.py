@@ -3,7 +3,6 @@
 from ..scene.choices import is_switch
 from ..scene.objects import is_object, subclass_of
 from ..scene.properties import value_count, value_start
-from ..tree.extent import has_slow_values
 from ..tree.node import Node
 
 _BY_SUBCLASS = {
@@ -60,7 +59,7 @@ _ARRAY = "SPREADSHEET"
 
 
 def icon_of(node: Node) -> str:
-    if has_slow_values(node):
+    if node.has_slow_values:
         return _BY_NAME.get(node.name, "FILE" if node.name == "Content" else _ARRAY)
     if node.array_shape:
         return _ARRAY

@@ -11,7 +11,6 @@ from ..scene.objects import Identity, is_object, name_of, subclass_of, without_c
 from ..scene.properties import value_count, value_start
 from ..scene.ticks import Clock, is_time
 from ..tree import display
-from ..tree.extent import declared_array, has_slow_values, size_of
 from ..tree.node import Node
 from .icons import icon_of
 
@@ -45,7 +44,7 @@ def time_text(ticks: int, clock: Clock) -> str:
 
 def title_of(node: Node) -> str:
     """What to call a node in a sentence or on a link: `Model Cube`, `Lcl Translation`, `Vertices`."""
-    if has_slow_values(node):
+    if node.has_slow_values:
         return _fitted(node.name)
     try:
         if value_start(node):
@@ -79,9 +78,9 @@ def label_of(node: Node, graph: Graph | None, clock: Clock) -> Label:
 
 def values_text(node: Node, clock: Clock) -> str:
     """The node's own values, without a property's limits."""
-    if has_slow_values(node):
-        shape = declared_array(node)
-        return display.described_array(*shape) if shape else display.byte_size(size_of(node))
+    if node.has_slow_values:
+        shape = node.declared_array()
+        return display.described_array(*shape) if shape else display.byte_size(node.stored_size)
     if shape := node.array_shape:
         if not 0 < shape[1] <= display.MOST_LISTED_VALUES:
             return display.described_array(*shape)
@@ -100,7 +99,7 @@ def values_text(node: Node, clock: Clock) -> str:
 
 
 def _text(node: Node, graph: Graph | None, clock: Clock) -> str:
-    if has_slow_values(node) or node.array_shape:
+    if node.has_slow_values or node.array_shape:
         return f"{node.name}  {values_text(node, clock)}"
     if is_object(node) and node.types[-1:] == "S":
         subclass = subclass_of(node)

@@ -2,7 +2,6 @@
 
 from ..errors import FbxError
 from ..tree.document import Document
-from ..tree.extent import has_slow_children
 from ..tree.node import Node
 
 
@@ -15,7 +14,7 @@ class NodeTree:
 
     def has_children(self, item: Node) -> bool:
         try:
-            return has_slow_children(item) or item.has_children
+            return item.has_slow_children or item.has_children
         except FbxError:
             return True  # unfolding it reports the damage
 

@@ -27,7 +27,7 @@ class Outlook(NamedTuple):
 
 
 def sighting_of(document: Document) -> Sighting:
-    from ..tools.survey import Survey
+    from ..tools.measure.survey import Survey
     from .ghost import ghost_of
 
     survey = Survey(document)

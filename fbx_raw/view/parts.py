@@ -19,13 +19,13 @@ from ..tools.measure import Measurement, size_in_metres, size_text
 from ..tools.payloads import bytes_of
 from ..tools.properties import CUSTOM_KINDS, add_custom_property, override_property
 from ..tools.renaming import rename_node, shown_name
-from ..tree import backups, files
-from ..tree.conversion import VERSIONS
 from ..tree.display import byte_size, counted, described_array
 from ..tree.document import load
-from ..tree.files import identity
 from ..tree.journal import Change
 from ..tree.node import Node
+from ..tree.saving import backups, files
+from ..tree.saving.conversion import VERSIONS
+from ..tree.saving.files import identity
 from . import arrays, fields
 from .arrays import array_rows, element_text
 from .batch_log import BatchEntry, BatchLog

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FbxError, describe_failure
-from ..tree import files
 from ..tree.display import counted
 from ..tree.document import Document
 from ..tree.journal import Change
-from ..tree.unsaved import apply_edits, unsaved_edits
+from ..tree.saving import files
+from ..tree.saving.unsaved import apply_edits, unsaved_edits
 from . import stored_edits
 from .stored_edits import StoredEdits
 

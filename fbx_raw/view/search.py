@@ -9,8 +9,8 @@ from ..escapes import unescape
 from ..progress import tracked
 from ..scene.graph import Graph
 from ..tree.document import Document
+from ..tree.lookup.paths import parse_path
 from ..tree.node import Node
-from ..tree.paths import parse_path
 from .jobs import Deferred, Jobs
 
 _SHORTEST_PART_OF_ID = 4

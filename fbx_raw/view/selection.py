@@ -13,7 +13,6 @@ from ..scene.ticks import Clock
 from ..tools.namesakes import drop_namesakes
 from ..tools.payloads import bytes_of, holds_bytes
 from ..tree.display import byte_size
-from ..tree.extent import has_slow_values, place_of, size_of
 from ..tree.node import Node
 from . import arrays, fields, hex_page
 from .fields import Field
@@ -67,12 +66,12 @@ class Selection:
     @property
     def color(self) -> list[float] | None:
         """Blender reads this back right after each edit, before any redraw has prepared the values."""
-        return None if has_slow_values(self.node) else fields.color_of(self.node)
+        return None if self.node.has_slow_values else fields.color_of(self.node)
 
     @property
     def element(self) -> str:
         """The array's chosen element in full; empty if there is none."""
-        shape = None if has_slow_values(self.node) else self.node.array_shape
+        shape = None if self.node.has_slow_values else self.node.array_shape
         has_elements = shape and self.pager.position < shape[1]
         return arrays.element_text(self.node, self.pager.position) if has_elements else ""
 
@@ -119,11 +118,11 @@ class Selection:
         return shape
 
     def _locate(self) -> Whereabouts:
-        node, place = self.node, place_of(self.node)
+        node, place = self.node, self.node.stored_place
         if place is None:
             return Whereabouts(node.path, "added since opening", "")
         since = ", as opened" if node.document.steps else ""
-        return Whereabouts(node.path, place + since, byte_size(size_of(node)) + since)
+        return Whereabouts(node.path, place + since, byte_size(node.stored_size) + since)
 
     def _list_properties(self) -> tuple[Node | None, list[PropertyRow]]:
         owner = property_owner(self.node)

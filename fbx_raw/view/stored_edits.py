@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..codec.records import NO_VALUES, Chunk, Content, Draft, Entry, Patch, Value
 from ..codec.types import ARRAY_DTYPES, fit_all
 from ..errors import FbxError
-from ..tree.unsaved import UnsavedEdit
+from ..tree.saving.unsaved import UnsavedEdit
 
 FORMAT = 1
 

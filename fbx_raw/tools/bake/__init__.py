@@ -1,0 +1,107 @@
+"""Change the axes or unit of the data together with the header, so that the scene looks the same."""
+
+import math
+from typing import NamedTuple
+
+from ...errors import FbxError, require
+from ...scene.axes import AXIS_PROPERTIES, USUAL_FRAME, Direction, Frame, parse_direction, right_handed, usual_front
+from ...scene.programs import find_preset
+from ...scene.quantities import parse_unit
+from ...scene.settings import Settings
+from ...tree.document import Document
+from ...tree.journal import Changes
+from ...tree.loading.collector import collector_paused
+from ...tree.old_settings import adopt_settings
+from ..calls import recorded_edit
+from ..fix import frame_for, state_frame, state_unit
+from ..namesakes import drop_namesakes
+
+_OLDEST_VERSION = 6100
+_SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
+
+
+class Target(NamedTuple):
+    up: Direction | None
+    front: Direction | None
+    unit: float | None
+    push_down: bool
+
+
+def bake(
+    document: Document,
+    *,
+    up: str | None = None,
+    front: str | None = None,
+    unit: str | float | None = None,
+    push_down: bool = False,
+    preset: str | None = None,
+) -> Changes:
+    """Convert the scene to other axes or another unit, and with `push_down` clear the roots' turn and scale.
+
+    A `preset` names a program, and gives what the other options do not. What cannot be exact is refused.
+    """
+    import numpy as np
+
+    from ...scene.axis_map import IDENTITY, AxisMap
+    from .scene import convert_scene
+
+    require(document, Document, "the document")
+    target = read_target(up=up, front=front, unit=unit, push_down=push_down, preset=preset)
+    if document.version < _OLDEST_VERSION:
+        raise document.error(f"version {document.version} cannot be baked; that takes {_OLDEST_VERSION} or later")
+    settings = Settings(document)
+    old_frame, new_frame = settings.frame, target_frame(settings, target)
+    old_unit = 1.0 if settings.unit is None else settings.unit
+    if target.unit and not 0 < old_unit < math.inf:
+        raise document.error(f"its unit is {old_unit}; say what the data really is with `fix` first")
+    is_same_unit = not target.unit or math.isclose(old_unit, target.unit, rel_tol=_SAME_UNIT)
+    new_unit = target.unit or old_unit
+    change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
+    call = ("bake", {"up": up, "front": front, "unit": unit, "push_down": push_down, "preset": preset})
+    with collector_paused(), np.errstate(all="ignore"), recorded_edit(document, "Bake", call) as changes:
+        notes = adopt_settings(document)
+        for name, node in Settings(document).properties.items():
+            if name.removesuffix("Sign") in (*AXIS_PROPERTIES, "UnitScaleFactor"):
+                drop_namesakes(node)  # the data is converted by the last
+        settings = Settings(document)
+        change = change.times(1.0 if is_same_unit else old_unit / new_unit)
+        notes += convert_scene(document, change, target.push_down, (old_unit, new_unit), new_frame == USUAL_FRAME)
+        if new_frame:
+            state_frame(settings, new_frame)
+        if target.unit:
+            state_unit(settings, new_unit)
+    return Changes(changes, notes)
+
+
+def read_target(
+    *, up: str | None, front: str | None, unit: str | float | None, push_down: bool, preset: str | None
+) -> Target:
+    """Check the options, which needs no file."""
+    if preset is not None:
+        program = find_preset(preset)
+        front = front or (None if up else str(usual_front(parse_direction(program.up))))
+        up, unit, push_down = up or program.up, program.unit if unit is None else unit, True
+    target = Target(
+        None if up is None else parse_direction(up),
+        None if front is None else parse_direction(front),
+        None if unit is None else parse_unit(unit),
+        bool(push_down),
+    )
+    if not any(target):
+        raise FbxError("say what to bake: the up axis, front axis, unit, a preset, or a push down")
+    if target.up and target.front:
+        right_handed(target.up, target.front)
+    return target
+
+
+def target_frame(settings: Settings, target: Target) -> Frame | None:
+    """None if the axes stay. The handedness always does."""
+    if not (target.up or target.front):
+        return None
+    old_frame = settings.frame
+    if old_frame is None:
+        raise settings.document.error(
+            "its header has no valid axes to convert from; say what they are with `fix` first"
+        )
+    frame = frame_for(settings, target.up, target.front)
+    return frame if old_frame.is_right_handed else frame._replace(right=Direction(frame.right.axis, -frame.right.sign))

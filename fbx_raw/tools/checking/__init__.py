@@ -1,1 +1,0 @@
-"""What can be wrong with a file, one subject a module."""

@@ -1,0 +1,196 @@
+"""How two nodes, and the nodes below them, differ."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple
+
+from ...codec.records import Content, Value
+from ...codec.schema import property_head
+from ...codec.types import same_value
+from ...progress import tracked
+from ...scene.meaning import cited_object, meant_children, meant_content, sibling_key
+from ...scene.objects import Identity, without_class
+from ...scene.properties import value_start
+from ...tree import display
+from ...tree.node import Node
+
+# A property's default by its name, in the first file and in the second.
+Defaults = Callable[[int], Mapping[str, Node]]
+
+
+class NodeDifference(NamedTuple):
+    kind: Literal["changed", "added", "removed", "reordered"]
+    trail: tuple[str, ...]  # the names of the nodes that lead to it
+    text: str
+    first: Node | None
+    second: Node | None
+
+
+class NodeComparer:
+    def __init__(
+        self, tolerance: float, exact: bool, cited: Callable[[int, Identity], tuple[Hashable, str]] | None = None
+    ) -> None:
+        """`cited` says, for the first file (0) or the second, which object an id stands for and what it is called."""
+        self._tolerance = tolerance
+        self._exact = exact
+        self._cited = cited
+
+    def nodes(
+        self, first: Node, second: Node, trail: tuple[str, ...] = (), defaults: Defaults | None = None
+    ) -> Iterator[NodeDifference]:
+        is_citation = self._cited and first.name == "Node" and cited_object(first) is not None
+        if not (is_citation or first.has_same_bytes(second)):
+            old, new = self._content(first), self._content(second)
+            if text := value_change(first.name, old, new, self._tolerance, self._exact):
+                yield NodeDifference("changed", trail, text, first, second)
+        # In a pose, the same id may stand for another object.
+        if not first.has_same_bytes(second, below=True) or (self._cited and first.name == "Pose"):
+            yield from self.lists(self._children(first), self._children(second), (first, second), trail, defaults)
+
+    def lists(
+        self,
+        firsts: list[Node],
+        seconds: list[Node],
+        parents: tuple[Node | None, Node | None],
+        trail: tuple[str, ...] = (),
+        defaults: Defaults | None = None,
+    ) -> Iterator[NodeDifference]:
+        old, new = self._by_key(0, firsts), self._by_key(1, seconds)
+        for key, node in tracked(list(old.items())):
+            if key not in new:
+                yield from self._lone(0, node, parents, trail, defaults)
+            elif not (node.has_same_bytes(new[key]) and not node.has_children and not new[key].has_children):
+                yield from self.nodes(node, new[key], (*trail, self._step(0, node)))
+        for node in (node for key, node in new.items() if key not in old):
+            yield from self._lone(1, node, parents, trail, defaults)
+        if self._exact and [key for key in old if key in new] != [key for key in new if key in old]:
+            yield NodeDifference("reordered", trail, "the nodes in it are in another order", *parents)
+
+    def _lone(
+        self,
+        side: int,
+        node: Node,
+        parents: tuple[Node | None, Node | None],
+        trail: tuple[str, ...],
+        defaults: Defaults | None,
+    ) -> Iterator[NodeDifference]:
+        """A node that only this side has. For a property, the other side may have a default instead."""
+        trail, start = (*trail, self._step(side, node)), value_start(node)
+        ends = (parents[0], node) if side else (node, parents[1])
+        default = defaults(1 - side).get(node.values[0]) if defaults and start else None
+        if default is None:
+            values = display.summary(node, own=True) if start or not node.has_children else ""
+            kind: Literal["added", "removed"] = "added" if side else "removed"
+            yield NodeDifference(kind, trail, f"{kind}: {values}".removesuffix(": "), *ends)
+            return
+        stated, inherited = (_own_part(meant_content(entry), value_start(entry)) for entry in (node, default))
+        old, new = (inherited, stated) if side else (stated, inherited)
+        if text := value_change("", old, new, self._tolerance, exact=False):
+            yield NodeDifference("changed", trail, text, *ends)
+
+    def _content(self, node: Node) -> Content:
+        return Content(tuple(node.values), node.types) if self._exact else meant_content(node)
+
+    def _children(self, node: Node) -> list[Node]:
+        return node.children if self._exact else meant_children(node)
+
+    def _by_key(self, side: int, nodes: list[Node]) -> dict[Hashable, Node]:
+        seen: Counter[Hashable] = Counter()
+        keyed: dict[Hashable, Node] = {}
+        for node in tracked(nodes):
+            key = (node.name, self._named(side, node)[0])
+            keyed[key, seen[key]] = node
+            seen[key] += 1
+        return keyed
+
+    def _named(self, side: int, node: Node) -> tuple[Hashable, str]:
+        if self._cited and node.name == "PoseNode" and (identity := cited_object(node)) is not None:
+            return self._cited(side, identity)
+        key = sibling_key(node)
+        return key, without_class(str(key or ""))
+
+    def _step(self, side: int, node: Node) -> str:
+        name = self._named(side, node)[1]
+        return str(node.values[0]) if value_start(node) else f"{node.name} {name}".rstrip()
+
+
+def _own_part(content: Content, start: int) -> Content:
+    return Content(content.values[start:], content.types[start:])
+
+
+def value_change(name: str, old: Content, new: Content, tolerance: float, exact: bool) -> str | None:
+    """None if they agree. Unless `exact`, types do not count, nor the sign of zero."""
+    if exact and old.types != new.types:
+        return f"{_listed('', old)} ({old.types[:20]}) -> {_listed('', new)} ({new.types[:20]})"
+    if old.is_array and new.is_array and old.values[0].size == new.values[0].size:
+        return _array_change(name, old, new, tolerance, exact and not tolerance)
+    if len(old.values) == len(new.values) and not (old.is_array or new.is_array):
+        changed = [
+            at
+            for at, pair in enumerate(zip(old.values, new.values, strict=True))
+            if not _agree(*pair, tolerance, exact)
+        ]
+        if not changed:
+            return None
+        if old.types == new.types == "R":
+            return (
+                f"{_listed('', old)} -> {_listed('', new)}"
+                if len(old.values[0]) != len(new.values[0])
+                else f"holds other data, still {_listed('', new)}"
+            )
+        if len(old.values) > display.MOST_LISTED_VALUES:
+            before, after = (display.plain(side.values[changed[0]], side.types[changed[0]]) for side in (old, new))
+            return f"{len(changed):,} of {len(old.values):,} values differ, first [{changed[0]}] {before} -> {after}"
+    if name == "Vertices" and old.is_array and new.is_array and old.values[0].size % 3 == new.values[0].size % 3 == 0:
+        return f"{old.values[0].size // 3:,} -> {new.values[0].size // 3:,} vertices"
+    head = property_head(name, new.values)
+    shown_as = name if head and old.values[:head] == new.values[:head] else ""
+    return _both(shown_as, old, new)
+
+
+def _both(name: str, old: Content, new: Content) -> str:
+    if _listed(name, old) == _listed(name, new):  # a 32-bit real prints as the 64-bit one that it was rounded from
+        old, new = (side._replace(types=side.types.replace("F", "D").replace("f", "d")) for side in (old, new))
+    return f"{_listed(name, old)} -> {_listed(name, new)}"
+
+
+def _listed(name: str, content: Content) -> str:
+    return display.own_values(name, content) or "(no values)"
+
+
+def _agree(old: Value, new: Value, tolerance: float, exact: bool) -> bool:
+    has_real = isinstance(old, float) or isinstance(new, float)
+    if not (has_real and isinstance(old, int | float) and isinstance(new, int | float)):
+        return bool(old == new)
+    if exact and not tolerance:
+        return same_value(old, new)
+    return old == new or abs(old - new) <= tolerance or (old != old and new != new)
+
+
+def _array_change(name: str, old: Content, new: Content, tolerance: float, by_bits: bool) -> str | None:
+    import numpy as np
+
+    from ...codec.arrays import changed_elements
+
+    before, after = old.values[0], new.values[0]
+    changed = changed_elements(before, after)
+    with np.errstate(all="ignore"):
+        distances = np.abs(after[changed].astype(np.float64) - before[changed])
+        if not by_bits and "f" in (before.dtype.kind, after.dtype.kind):
+            counts = ~((distances <= tolerance) | (np.isnan(before[changed]) & np.isnan(after[changed])))
+            changed, distances = changed[counts], distances[counts]
+        if not changed.size:
+            return None
+        if name == "Vertices" and before.size % 3 == 0:
+            moved = np.unique(changed // 3)
+            steps = after.reshape(-1, 3)[moved].astype(np.float64) - before.reshape(-1, 3)[moved]
+            return f"{moved.size:,} of {before.size // 3:,} vertices moved{_at_most(np.hypot.reduce(steps, axis=1))}"
+    if before.size <= 4:
+        return _both("", old, new)
+    are_amounts = before.dtype.kind == "f" and name != "KeyAttrDataFloat"
+    return f"{changed.size:,} of {before.size:,} values differ{_at_most(distances) if are_amounts else ''}"
+
+
+def _at_most(distances: Any) -> str:
+    largest = float(distances.max())
+    return f", at most {largest:.6g}" if largest < float("inf") else ", some to or from a number that is not finite"

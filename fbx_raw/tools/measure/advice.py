@@ -1,0 +1,144 @@
+"""What is wrong with a scene's axes, unit and roots, with the command for each. Nothing is applied.
+
+Advice that is taken breaks a good file, so one sign is never enough: an odd size, or a box that starts at 0, is common
+in files whose header is right.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...scene.boxes import extents_of
+from ...scene.quantities import UNIT_NAMES, UNITS, describe_length, unit_symbol
+from ...scene.settings import Settings
+
+if TYPE_CHECKING:
+    from ...scene.stance import Stance
+    from .survey import Survey
+
+# In metres.
+_HUMAN_RANGE = (0.4, 5.0)  # wide, since characters are often stylised
+_ADULT_RANGE = (1.45, 2.1)  # narrow, so that one unit at most fits
+_USUAL_RANGE = (0.02, 50.0)  # for anything else
+_FURNITURE_RANGE = (0.3, 5.0)
+
+_HUMAN_UNITS = ("m", "dm", "cm", "mm", "in", "ft")
+_HEIGHT_RANGE = (0.95, 1.5)  # of a person's box, by the distance from feet to head
+_OFF_CENTRE = 0.15  # of a side
+_SLIMMEST = 0.2  # of the height; a blade or a beam also starts at 0
+_SOLE = 0.01  # of the height
+_FEET_RANGE = (0.001, 0.15)  # of the box's floor; a stern or the back of a lamp covers more
+
+
+class Suggestion(NamedTuple):
+    text: str
+    tool: str  # `fix` or `bake`
+    options: dict[str, str | bool]
+    effect: str  # what that does, as the rest of a sentence about it
+
+    @property
+    def command(self) -> str:
+        words = [
+            f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
+            for name, value in self.options.items()
+        ]
+        return " ".join(["fbx-raw", self.tool, *words])
+
+
+def is_odd_size(metres: float) -> bool:
+    return metres > 0 and not _is_within(metres, _USUAL_RANGE)
+
+
+def suggestions_for(survey: Survey, settings: Settings, unit: float) -> Iterator[Suggestion]:
+    if not settings.is_ignored:
+        yield from _about_header(survey, settings, unit)
+    habit, removed = survey.habit, {}
+    if habit.turn != type(habit)():
+        removed["turned"] = "turn"
+    if habit.factor != 1:
+        removed[f"scaled by {habit.factor:g}"] = "scale"
+    if removed:
+        effect = f"moves that {' and '.join(removed.values())} into the data and keeps the scene's look"
+        yield Suggestion(f"Root models are {' and '.join(removed)}", "bake", {"push_down": True}, effect)
+
+
+def _about_header(survey: Survey, settings: Settings, unit: float) -> Iterator[Suggestion]:
+    frame, stance = settings.frame, survey.stance
+    person = stance if stance and stance.is_human else None
+    if frame is None:
+        up = person.up if person else settings.up or (stance and stance.up) or "+Y"
+        text = "The header has no valid axes, so importers disagree about which way is up"
+        yield Suggestion(
+            text, "fix", _axes_of(person) if person else {"up": _plain(up)}, f"tells them all that {up} is up"
+        )
+    elif person and person.up != frame.up:
+        yield _stand_up(f"The skeleton stands along {person.up}, but the header says {frame.up} is up", person)
+    elif stance and not person and stance.up.axis != frame.up.axis:
+        yield from _about_toppled_prop(survey, stance, str(frame.up), unit)
+    sizes = _about_height(survey, person, unit) if person else None
+    if sizes:
+        yield sizes
+    elif settings.unit is not None and settings.unit != unit:
+        effect = "states centimeters, the format's default, and moves no vertex"
+        yield Suggestion(f"Its unit, {settings.unit}, makes no sense", "fix", {"unit": "cm"}, effect)
+
+
+def _about_height(survey: Survey, person: Stance, unit: float) -> Suggestion | None:
+    """Only if the box is the person's own, and one unit makes that an adult."""
+    height = extents_of(survey.shown_box)[person.up.axis] if survey.shown_box else 0
+    is_alone = person.stature and _is_within(height / person.stature, _HEIGHT_RANGE)
+    if not is_alone or _is_within(height * unit / 100, _HUMAN_RANGE):
+        return None
+    name = next((name for name in _HUMAN_UNITS if _is_within(height * UNITS[name] / 100, _ADULT_RANGE)), None)
+    if name is None:
+        return None
+    text = f"{describe_length(height * unit / 100)} tall with a human skeleton: probably {UNIT_NAMES[name]}"
+    return _resize(text, name, height)
+
+
+def _about_toppled_prop(survey: Survey, stance: Stance, stated_up: str, unit: float) -> Iterator[Suggestion]:
+    """A header that is wrong twice over: furniture stands on the origin along another axis, and is 100 times too large.
+
+    A ship or a bullet with its pivot at the tail has the same box, so the box alone proves nothing.
+    """
+    box, up = survey.shown_box, stance.up.axis
+    if box is None or unit_symbol(unit) != "m":
+        return
+    extents = extents_of(box)
+    height = extents[up]
+    is_upright = all(
+        _SLIMMEST * height <= extent < height and abs(low + high) / 2 <= _OFF_CENTRE * extent
+        for axis, (low, high, extent) in enumerate(zip(*box, extents, strict=True))
+        if axis != up
+    )
+    is_oversized = is_odd_size(height) and _is_within(height / 100, _FURNITURE_RANGE)
+    if not (is_upright and is_oversized and survey.is_as_modelled(up)):
+        return
+    if _is_within(survey.area_below(up, _SOLE * height) * height / math.prod(extents), _FEET_RANGE):
+        yield _stand_up(f"It stands on the origin along {stance.up}, but the header says {stated_up} is up", stance)
+        yield _resize(f"Upright, it is {describe_length(height)} tall: probably {UNIT_NAMES['cm']}", "cm", height)
+
+
+def _stand_up(text: str, stance: Stance) -> Suggestion:
+    return Suggestion(
+        text, "fix", _axes_of(stance), f"changes the header so that it imports turned, with {stance.up} up"
+    )
+
+
+def _resize(text: str, unit_name: str, height: float) -> Suggestion:
+    effect = f"changes the header so that it imports {describe_length(height * UNITS[unit_name] / 100)} tall"
+    return Suggestion(text, "fix", {"unit": unit_name}, effect)
+
+
+def _axes_of(stance: Stance) -> dict[str, str | bool]:
+    return {name: _plain(axis) for name, axis in (("up", stance.up), ("front", stance.front)) if axis}
+
+
+def _plain(direction: object) -> str:
+    return str(direction).removeprefix("+")
+
+
+def _is_within(number: float, bounds: tuple[float, float]) -> bool:
+    return bounds[0] <= number <= bounds[1]

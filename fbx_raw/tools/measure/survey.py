@@ -1,0 +1,98 @@
+"""The scene at rest, read once for both measuring and previewing."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...codec.arrays import Array
+from ...progress import spans, tracked
+from ...scene.axis_map import IDENTITY
+from ...scene.boxes import Box
+from ...scene.hierarchy import Hierarchy
+from ...scene.network import Network
+from ...scene.objects import FIRST_VERSION_WITH_OBJECTS
+from ...scene.properties import properties_in_effect
+from ...scene.root_habit import Roots, root_habit
+from ...scene.settings import Settings
+from ...scene.stance import stance_of
+from ...scene.surfaces import Surface, surfaces_of
+from ...tree.document import Document
+from ...tree.loading.collector import collector_paused
+from ..info import is_from_blender
+
+_POINTS_AT_ONCE = 1 << 15
+
+
+class Survey:
+    def __init__(self, document: Document) -> None:
+        if document.version < FIRST_VERSION_WITH_OBJECTS:
+            raise document.error(f"version {document.version} cannot be measured; it states neither axes nor a unit")
+        self.document = document
+        with collector_paused(), np.errstate(all="ignore"):
+            hierarchy = Hierarchy(Network(document))
+            self.surfaces = surfaces_of(hierarchy)
+            self.box = _box_of(self.surfaces)
+            hidden = hierarchy.hidden([surface.model.owner for surface in self.surfaces if surface.model])
+            self.shown = [surface for surface in self.surfaces if not (surface.model and surface.model.owner in hidden)]
+            self.hidden = [
+                surface.model for surface in self.surfaces if surface.model and surface.model.owner in hidden
+            ]
+            self.shown_box = _box_of(self.shown) if self.hidden else self.box
+            self.stance = stance_of(hierarchy, self.shown_box, Settings(document).frame)
+            self.roots = Roots.read(hierarchy.roots())
+            self.habit = root_habit(self.roots, is_from_blender(document))
+            if self.habit != IDENTITY:
+                from ..bake.plan import Push
+                from ..bake.scene import removable_habit
+
+                self.habit = removable_habit(hierarchy, Push(self.roots, self.habit))
+
+    def is_as_modelled(self, up: int) -> bool:
+        """Whether the authoring program has this axis up, and no root carries an exporter's turn away from it."""
+        settings = self.document.find("GlobalSettings")
+        stated = properties_in_effect(settings).get("OriginalUpAxis") if settings else None
+        is_its_axis = up == 2 if is_from_blender(self.document) else bool(stated and stated.values[-1] == up)
+        return is_its_axis and bool(np.allclose(self.roots.rotations[:, up, up], 1))
+
+    def area_below(self, up: int, level: float) -> float:
+        """Of the polygons that lie wholly below that level, seen from above."""
+        with np.errstate(all="ignore"):
+            return sum(_area_below(surface, up, level) for surface in tracked(self.shown))
+
+
+def _area_below(surface: Surface, up: int, level: float) -> float:
+    if not (surface.polygons and surface.polygons.array_shape):
+        return 0
+    corners = surface.polygons.values[0].astype(np.int64)
+    ends = np.flatnonzero(corners < 0)
+    indices = np.where(corners < 0, ~corners, corners)
+    if not ends.size or indices.max() >= len(surface.points):
+        return 0
+    points, starts = surface.in_world(indices[: ends[-1] + 1]), np.r_[0, ends[:-1] + 1]
+    following = np.roll(points, -1, 0)
+    following[ends] = points[starts]
+    areas = np.abs(np.add.reduceat(np.cross(points, following)[:, up], starts)) / 2
+    return float(areas[np.maximum.reduceat(points[:, up], starts) <= level].sum())
+
+
+def _box_of(surfaces: list[Surface]) -> Box | None:
+    """Of the points that are finite."""
+    corners = []
+    for rows in _coordinates(surfaces):
+        finite = rows if np.isfinite(rows).all() else rows[:, np.isfinite(rows).all(0)]
+        corners += [finite.min(1), finite.max(1)] if finite.size else []
+    return (tuple(np.min(corners, 0).tolist()), tuple(np.max(corners, 0).tolist())) if corners else None
+
+
+def _coordinates(surfaces: list[Surface]) -> Iterator[Array]:
+    """In world space, in batches of like size. One row for each axis, since numpy is slow to reduce columns."""
+    batch, count = [], 0
+    for points, matrix, _, _ in tracked(surfaces):
+        for span in spans(len(points), _POINTS_AT_ONCE):
+            batch.append(matrix[:3, :3] @ points[span].T + matrix[:3, 3:])
+            count += batch[-1].shape[1]
+            if count >= _POINTS_AT_ONCE:
+                yield batch[0] if len(batch) == 1 else np.concatenate(batch, 1)
+                batch, count = [], 0
+    if batch:
+        yield np.concatenate(batch, 1)

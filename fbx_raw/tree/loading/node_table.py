@@ -1,0 +1,96 @@
+"""What the source says about nodes that were read together. A node is only a row of this, plus its edits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ...codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Record
+from ...progress import tracked
+from ..node import Node
+from .collector import collector_paused
+
+if TYPE_CHECKING:
+    from ...codec.index import Index
+    from ..document import Document
+
+_LARGE_BLOCK_BYTES = 1 << 16
+
+
+class NodeTable:
+    """One node's children, or a single node that has no record."""
+
+    records: list[Record] | list[None] | Index
+    names: list[str]
+    section: Node | None = None  # if this has all that is below it
+
+    def __init__(self, document: Document, holder: Node | None, size: int) -> None:
+        self.document, self.holder = document, holder
+        self.depth = holder._depth() + 1 if holder else 0
+        self.decoded: list[Content | None] = [None] * size
+        self.nodes: list[Node | None] = [None] * size
+
+    def nodes_at(self, rows: Iterable[int]) -> list[Node]:
+        """Each is made when first asked for, and only here."""
+        nodes, found = self.nodes, []
+        for row in rows:
+            node = nodes[row]
+            if node is None:
+                node = nodes[row] = Node()  # calling an `__init__` would double the time
+                node._table = self
+                node._row = row
+                node._state = node._edited = node._child_list = None
+                node._dirty = False
+            found.append(node)
+        return found
+
+    def parent_of(self, row: int) -> Node | None:
+        return self.holder
+
+    def depth_of(self, row: int) -> int:
+        return self.depth
+
+    def has_block(self, row: int) -> bool:
+        record = self.records[row]
+        return record is not None and record[2] < record[3]
+
+    def stored_parent_name(self, row: int) -> str:
+        record = self.holder and self.holder._record
+        return record[0] if record else ""
+
+    def decode(self, row: int) -> Content:
+        record, source = self.records[row], self.document._source
+        content = self.decoded[row] = source.content(record, self.stored_parent_name(row)) if record else NO_VALUES
+        return content
+
+    def children_of(self, node: Node) -> list[Node]:
+        record, source = self.records[node._row], self.document._source
+        if record is None or record[2] == record[3]:
+            return []
+        if record[3] - record[2] < _LARGE_BLOCK_BYTES:
+            return self._listed(node, source.children(record))
+        with collector_paused():
+            return self._listed(node, source.children(record))
+
+    def child_contents(self, node: Node) -> Iterable[tuple[str, Content]]:
+        return [(child.name, child.content()) for child in node.children]
+
+    def new_child(self, parent: Node) -> Node:
+        return lone_node(self.document, parent)
+
+    def _listed(self, parent: Node, records: list[Record]) -> list[Node]:
+        if records and self.depth >= MAX_DEPTH:
+            raise self.document._source.error(records[0][1], TOO_DEEP)
+        return nodes_of(parent, records)
+
+
+def nodes_of(parent: Node, records: list[Record]) -> list[Node]:
+    table = NodeTable(parent._table.document, parent, len(records))
+    table.records, table.names = records, [record[0] for record in records]
+    return table.nodes_at(tracked(range(len(records))))
+
+
+def lone_node(document: Document, parent: Node | None, name: str = "", content: Content | None = None) -> Node:
+    table = NodeTable(document, parent, 1)
+    table.records, table.names, table.decoded[0] = [None], [name], content
+    return table.nodes_at([0])[0]

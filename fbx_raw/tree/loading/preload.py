@@ -1,0 +1,94 @@
+"""Decoding many nodes at once."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from ...codec.records import Alike
+from ...codec.source import SMALLEST_INDEXED_BYTES
+from ...parallel import mapped
+from ...progress import checkpoint, listener, spans, tracked
+from ..node import Node
+from .collector import collector_paused
+
+if TYPE_CHECKING:
+    from ..document import Document
+
+_SMALLEST_THREADED_BYTES = 8192  # below this, handing the interpreter lock around costs more than it saves
+_MANY_NODES = 400
+_ROWS_AT_ONCE = 1 << 14
+
+
+def preload(nodes: Sequence[Node]) -> None:
+    """All that is below these nodes of one document. Large values go to threads, which have ended on return."""
+    large: list[Node] = []
+    with collector_paused():
+        if len(nodes) >= _MANY_NODES:
+            for holder in filter(None, {node._table.holder for node in nodes}):
+                holder._indexed_table()
+        waiting, by_section = list(nodes), dict[Node, list[Node]]()
+        while waiting:
+            node = waiting.pop()
+            if section := node if node._indexed_table() else node._table.section:
+                by_section.setdefault(section, []).append(node)
+                continue
+            for child in tracked(node.children):
+                record = child._record
+                if child._dirty or (record and record[2] < record[3]):
+                    waiting.append(child)
+                if record and record[2] - record[1] >= _SMALLEST_THREADED_BYTES:
+                    large.append(child)
+                else:
+                    child._source_content()
+            checkpoint()
+        for section, members in by_section.items():
+            if table := section._indexed_table():
+                large += [node for node in table.decode_small(table.rows_below(members)) if node.exists]
+    # A thread has no checkpoints, so a host that wants to pause gets them one by one.
+    if listener.get():
+        for node in large:
+            node._source_content()
+    else:
+        mapped(Node._source_content, [node for node in large if node._decoded is None])
+
+
+def preloaded_children(section: Node) -> list[Node]:
+    """If they are many, their own values are decoded together. One that is damaged raises only when it is read."""
+    record, source = section._record, section.document._source
+    if record and record[3] - record[2] >= SMALLEST_INDEXED_BYTES:
+        known = section._child_list.nodes if section._child_list else source.first_children(record, _MANY_NODES)
+        if len(known) >= _MANY_NODES and (table := section._indexed_table()):
+            table.decode_small(table.top_rows)
+    return section.children
+
+
+def with_repeats_below(section: Node, names: Container[str]) -> list[Node]:
+    """At least those of its children that have two grandchildren of these names with the same first value."""
+    if section._dirty or not (table := section._indexed_table()):
+        return section.children
+    index, seen, found = table.index, set(), dict[int, None]()
+    rows = (index.depths == 2).nonzero()[0]
+    all_names, decoded = table.names, table.decoded
+    for span in spans(rows.size, _ROWS_AT_ONCE):
+        for row, child in zip(rows[span].tolist(), index.parents[index.parents[rows[span]]].tolist(), strict=True):
+            if all_names[row] in names:
+                values, types, _ = decoded[row] or table.decode(row)
+                if (key := (child, types[:1] == "S" and values[0])) in seen:
+                    found[child] = None
+                seen.add(key)
+    return table.nodes_at(found)
+
+
+def samples_of(document: Document) -> Iterator[tuple[Alike, Node]]:
+    """All values, without many of their repeats and with those that are alike together. Each comes with one node."""
+    for section in document.children:
+        nodes: Iterable[Node] = section.walk()
+        if not section._dirty and (table := section._indexed_table()):
+            nodes = table.decode_small(table.rows_below([section]))
+            yield from zip(
+                (alike for alike, _ in table.samples), table.nodes_at(row for _, row in table.samples), strict=True
+            )
+        for node in chain([section], nodes):
+            yield Alike(node.name, node.content(), {}), node

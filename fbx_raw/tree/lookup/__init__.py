@@ -1,0 +1,1 @@
+"""Finding nodes by path, key and text."""

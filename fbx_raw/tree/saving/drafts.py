@@ -1,0 +1,86 @@
+"""Parts of a tree, in the form the codec writes."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from ...codec.records import Draft, Entry, Output, Removed, Splice
+from ...progress import tracked
+from ..loading.collector import collector_paused
+from ..node import Node
+
+if TYPE_CHECKING:
+    from ..document import Document
+
+_EXACT_CODES = "ILD"  # whose bytes come back from their values, even a NaN's
+
+
+def rendered(document: Document) -> Output:
+    """In the encoding that it was read in. Most edits change only numbers, and need no draft of all above them."""
+    source = document._source
+    if not source.splices_edits:
+        return source.render(all_entries(document), [])
+    with collector_paused():
+        overwrites = {node: _overwrite(node) for node in tracked(list(document._touched))}
+        drafted = _with_ancestors([node for node, splice in overwrites.items() if splice is None])
+        splices = [splice for node, splice in overwrites.items() if splice and node not in drafted]
+        return source.render(_entries_of(document._root, drafted, whole=False), splices)
+
+
+def all_entries(document: Document) -> list[Entry]:
+    return _entries_of(document._root, _with_ancestors(list(document._touched)), whole=True)
+
+
+def snapshot(node: Node) -> Draft:
+    """The node and all below it, with no tie to its document."""
+    children: list[Entry] = [snapshot(child) for child in tracked(node.children)]
+    return Draft(None, node.name, node.content(), children if children or node._has_block() else None)
+
+
+def _overwrite(node: Node) -> Splice | None:
+    table, row, new, state = node._table, node._row, node._edited, node._state
+    record, old = table.records[row], table.decoded[row]
+    if not (record and old and new and state and state.present and state.name == record[0]):
+        return None
+    (before, types, guessed), (after, new_types, _) = old, new
+    first = _first_number(types)
+    if first is None or guessed or types != new_types or before[:first] != after[:first]:
+        return None
+    return table.document._source.overwrite(record, before[first:], after[first:], types[first:])
+
+
+@lru_cache(maxsize=256)
+def _first_number(types: str) -> int | None:
+    """None unless there are only strings before it, and only numbers after it."""
+    numbers = types.lstrip("S")
+    return len(types) - len(numbers) if numbers and not numbers.strip(_EXACT_CODES) else None
+
+
+def _with_ancestors(nodes: list[Node]) -> dict[Node, bool]:
+    """For each, whether another of them is below it."""
+    found = dict.fromkeys(nodes, False)
+    for node in nodes:
+        parent = node._parent
+        while parent and not found.get(parent):
+            found[parent], parent = True, parent._parent
+    return found
+
+
+def _entries_of(parent: Node, drafted: dict[Node, bool], whole: bool) -> list[Entry]:
+    """Unless `whole`, a run of untouched neighbours below the top level is given by its first and its last."""
+    entries: list[Entry] = []
+    for is_drafted, group in groupby(parent._children().nodes, drafted.__contains__):
+        nodes = list(group)
+        if not (is_drafted or whole) and parent._table.holder:
+            del nodes[1:-1]
+        for node in nodes:
+            record = node._record
+            if is_drafted and node._is_present():
+                children = _entries_of(node, drafted, whole) if drafted[node] else []
+                has_block = children or (record is None and node._has_block())
+                entries.append(Draft(record, node.name, node._edited, children if has_block else None))
+            elif record:
+                entries.append(Removed(record) if is_drafted else record)
+    return entries
