@@ -3,10 +3,10 @@
 import builder
 import numpy as np
 import pytest
+from consistency import assert_in_step, object_names
 from engines import imported_by
 from programs import read_with_ufbx
 from puppet import SETS, puppet
-from test_chores import assert_in_step, names
 
 from fbx_raw import FbxError, check, dumps, loads, remove, rename
 from fbx_raw.tools.renaming import rename_node
@@ -76,7 +76,7 @@ def test_a_parent_with_no_cluster_anywhere_is_bound_so_that_nothing_moves(versio
 def test_with_no_bone_above_the_skin_goes_whole_or_the_removal_is_refused(tmp_path):
     before = opened(skins={"Body": BODY | {"Tail": [0] * 4}})
     after = without(before, "Objects/Model[Hips]")
-    assert not names(after, "Deformer") and in_ufbx([after], tmp_path)[0]["Body"]["weights"] == {}
+    assert not object_names(after, "Deformer") and in_ufbx([after], tmp_path)[0]["Body"]["weights"] == {}
     shared = opened(skins={"Body": {"Hips": [1, 1, 0, 0], "Tail": [0, 0, 1, 1]}})
     with pytest.raises(FbxError, match="no bone above it"):
         remove(shared, "Objects/Model[Tail]")
@@ -176,7 +176,7 @@ def test_bones_that_already_share_a_name_can_be_renamed():
     document = opened()
     document.find("Objects/Model[Tail]").values[1] = "Model::Hand"
     rename(document, "Hand", "Paw")
-    assert names(document, "Model").count("Paw") == 2
+    assert object_names(document, "Model").count("Paw") == 2
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,7 @@ def test_a_pattern_does_not_match_again_where_it_has_just_ended(old, new, result
     document = opened()
     document.find("Objects/Model[Rig]").values[1] = "Model::Arm"
     rename(document, old, new, regex=True, kind="Null")
-    assert names(document, "Model")[0] == result
+    assert object_names(document, "Model")[0] == result
 
 
 def with_shapes_renamed(version=7400, kind="BlendShapeChannel"):

@@ -1,10 +1,11 @@
-"""Listing and splitting takes, and takes in recipes."""
+"""Listing, renaming, dropping and splitting takes, and takes in recipes."""
 
 import gc
 
 import builder
 import pytest
 from builder import N, block, leaf
+from consistency import assert_in_step, object_names
 from puppet import keys, whole_file
 from robot import SECOND
 
@@ -144,3 +145,26 @@ def test_an_optional_step_passes_over_only_the_names_that_match_nothing(options,
         apply(document, Recipe([("takes", options)]))
     apply(document, Recipe([("takes", options | {"optional": True})]))
     assert names(document) == left
+
+
+def listed(document):
+    return [(take.name, take.seconds, take.frames, take.is_active) for take in takes(document)]
+
+
+def test_takes_are_listed_renamed_and_dropped_in_step(hero):
+    assert listed(hero) == [("Walk", 1, 24, True), ("mixamo.com", 2, 48, False)]
+    with pytest.raises(FbxError, match="two takes"):
+        takes(hero, rename=("*", "{file}"))
+    with pytest.raises(FbxError, match="no take matches `Run`; it has `Walk`"):
+        takes(hero, keep="Run")
+    takes(hero, drop="W*", rename=("mixamo.com", "{file}"))
+    assert listed(hero) == [("héro", 2, 48, True)] and b"Walk" not in dumps(hero)
+    assert object_names(hero, "Animation*") == (["héro", "2", "2", "2"] if hero.version >= 7000 else [])
+    assert_in_step(hero)
+
+
+def test_splitting(hero, tmp_path):
+    takes(hero, rename=("Walk", "../a|b"), split=tmp_path / "clips")
+    parts = {path.name: listed(load(path)) for path in (tmp_path / "clips").iterdir()}
+    assert parts == {"héro@.._a_b.fbx": [("../a|b", 1, 24, True)], "héro@mixamo.com.fbx": [("mixamo.com", 2, 48, True)]}
+    assert len(takes(hero)) == 2

@@ -3,16 +3,20 @@
 import json
 import random
 import struct
+import zlib
 
 import builder
 import pytest
+import robot
 from engines import imported_by
 from robot import checker_png
 from scene_writer import Scene
+from studio import USER, studio
 from test_texture_files import painted
 
-from fbx_raw import dumps, loads, scrub
+from fbx_raw import dumps, loads, scrub, textures
 from fbx_raw.codec.ascii.comments import is_taken_for_binary
+from fbx_raw.codec.stamps import USUAL_CREATION_TIME
 from fbx_raw.scene.media_files import without_metadata
 from fbx_raw.tools.scrub.private_text import holds_paths, without_paths
 
@@ -177,3 +181,102 @@ def test_three_js_reads_a_text_whose_dates_have_become_shorter():
     for length in range(150):
         scrub(document := loads(b";" + b"-" * length + b"\n" + stamp))
         assert not is_taken_for_binary(dumps(document))
+
+
+def test_scrubbing(hero):
+    hero.find("Objects/Model[Body]").add("Note", [f"see /home/{USER}/notes/todo.txt"])
+    assert scrub(hero) and hero.keeps_backups_apart
+    data = dumps(hero)
+    assert USER.encode() not in data and b"2020" not in data and b"see todo.txt" in data
+    assert [texture.path for texture in textures(hero)] == ["maps\\skin.png", "maps\\bumps.png"]
+    assert scrub(hero) == [] and scrub(loads(data)) == []
+
+
+def test_scrubbing_reaches_comments_and_can_be_undone():
+    text = f"; made by {USER}\r\n".encode() + builder.to_ascii(builder.scene()).replace(b"hi", b"a;b")
+    document = loads(text)
+    scrub(document)
+    assert USER.encode() not in dumps(document) and dumps(document).endswith(text.split(b"\n", 2)[2])
+    document.undo()
+    assert dumps(document) == text
+
+
+def test_scrubbing_reaches_the_second_list_and_both_footers():
+    nodes = studio(6100)
+    second = [*nodes[1:4], builder.block("Summary", nodes[5].children[-2])]
+    data = builder.to_binary(nodes, 6100, second_list=second).replace(builder.FOOTER_ID, bytes(range(16)))
+    document = loads(data)
+    scrub(document)
+    assert USER.encode() not in dumps(document) and dumps(document).count(builder.FOOTER_ID) == 2
+    assert [node.values for node in document.find_all("CreationTime")] == [[USUAL_CREATION_TIME]] * 2
+
+
+def test_scrubbing_reaches_an_embedded_images_text(hero):
+    chunk, png = b"tEXtAuthor\0" + USER.encode(), robot.checker_png()
+    tagged = png[:33] + struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[33:]
+    hero.find("**/Content").values[0] = tagged
+    scrub(hero)
+    assert hero.find("**/Content").values == [png]
+
+
+def test_scrubbing_reaches_a_blob_and_keeps_its_length_true(doc):
+    graph = b"texture=D:/work/a.png\n"
+    blob = doc.find("Objects/Model/Properties70").add("P", ["Graph", "Blob", "", "", len(graph)])
+    blob.add("BinaryData", [graph])
+    scrub(doc)
+    assert (blob.values[4], blob.children[0].values) == (14, [b"texture=a.png\n"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "/World/geo/Body",
+        "props/home/chair",
+        "https://example.com/home/a/index.html, by us",
+        "a /2 + b/3;",
+        "Wood /Oak/Dark",
+        "ab/" * 50_000,
+    ],
+    ids=lambda text: text[:20],
+)
+def test_scrubbing_leaves_what_is_no_machines_path(text):
+    assert without_paths(text) == text
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "..\\users\\me\\a.png",
+        "Users\\me\\a.png",
+        "..\\..\\me\\a.png",
+        "d://work/me/a.png",
+        "/Volumes/me/a.png",
+        "smb://nas/me/a.png",
+        "//nas/me/a.png",
+        "/jobs/me too/a.png",
+        "~/me/a.png",
+    ],
+)
+@pytest.mark.parametrize("frame", ["{}", "file='{}'", "b.png;{}", "({})"])
+def test_scrubbing_finds_a_path_however_it_is_set_off(path, frame):
+    assert without_paths(frame.format(path)) == frame.format("a.png")
+
+
+@pytest.mark.parametrize("folder", ["../Wood", "tex", "Textures/Home"])
+def test_a_texture_that_was_found_is_found_after_scrubbing(hero, folder):
+    file = (hero.path.parent / folder / "bumps.png").resolve()
+    file.parent.mkdir(parents=True)
+    file.write_bytes(b"image")
+    for node in list(hero.search("bumps.png")):
+        node.values[-1] = str(file)
+    scrub(hero)
+    assert (textures(hero)[1].path, textures(hero)[1].file) == (f"{folder}/bumps.png", file)
+
+
+@pytest.mark.parametrize("shorten", [scrub, lambda document: textures(document, relative=True)])
+def test_shortening_paths_never_makes_two_images_one(hero, shorten):
+    for name in "skin", "bumps":
+        for node in list(hero.search(f"{name}.png")):
+            node.values[-1] = f"Q:/Users/{name}/a.png"
+    shorten(hero)
+    assert [(entry.path, entry.status) for entry in textures(hero)] == [("a.1.png", "embedded"), ("a.png", "missing")]
