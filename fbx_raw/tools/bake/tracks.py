@@ -1,26 +1,30 @@
 """A track is the animation of one property in one layer: a curve node, or a channel of a take before version 7000."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ...codec.arrays import Array
 from ...progress import tracked
+from ...scene.animation.curves import Curve
 from ...scene.axis_map import AxisMap, scaled
 from ...scene.effective import Effective
 from ...scene.graph import Link
 from ...scene.network import Network
 from ...scene.objects import identity_of
 from ...scene.properties import own_values, value_start
+from ...tree.header import ticks_per_second
 from ...tree.node import Node
 from ...tree.saving.drafts import snapshot
-from . import curves
 from .stating import state
 
 _AXES = "XYZ"
 _DEFAULT_NAMES = ("d|X", "d|Y", "d|Z")
 _AXIS_NUMBERS = {letter: axis for axis, letter in enumerate(_AXES)}
 _BY_CHANNEL = 1  # a `RotationAccumulationMode`
+_FLAT = 2e-5  # Blender's baked keys jitter by this much
+_LONGEST_FRAME = 1 / 23  # seconds
 _OLD_TRANSFORM = {"T": "Lcl Translation", "R": "Lcl Rotation", "S": "Lcl Scaling"}
 
 
@@ -34,7 +38,7 @@ class Tracks:
     """Each track and curve is changed once, however many use it."""
 
     def __init__(self, network: Network) -> None:
-        self._network = network
+        self._network, self._rate = network, ticks_per_second(network.document)
         self._channels: dict[object, dict[str, list[Node]]] = {}
         self._changed: dict[Node, object] = {}
         stacks = network.graph.of_kind("AnimationStack")
@@ -80,11 +84,20 @@ class Tracks:
 
     def flattens(self, track: Node) -> bool:
         """Whether at some key a component is 0 while another is not."""
-        zeros = [curves.zero_times(curve) for _, curve, _ in self._components(track)]
+        zeros = [ticks[is_zero].tolist() for ticks, is_zero in self._zero_keys(track)]
         return any(zeros) and zeros != zeros[:1] * len(_AXES)
 
     def fades_to_zero(self, track: Node) -> bool:
-        return any(curves.fades_to_zero(curve) for _, curve, _ in self._components(track))
+        """Whether a key of 0 is more than a frame from a neighbour that is not 0."""
+        gaps = (np.diff(ticks)[is_zero[1:] != is_zero[:-1]] for ticks, is_zero in self._zero_keys(track))
+        return any(spans.size and spans.max() > _LONGEST_FRAME * self._rate for spans in gaps)
+
+    def _zero_keys(self, track: Node) -> Iterator[tuple[Array, Array]]:
+        """For each curve, its keys' times and which are 0. Only in versions that Blender imports."""
+        for _, node, _ in self._components(track) if track.name != "Channel" else ():
+            is_zero = Curve(node, self._rate).values == 0
+            ticks = Curve(node, self._rate).ticks[: is_zero.size] if is_zero.any() else np.empty(0, np.int64)
+            yield ticks, is_zero[: ticks.size]
 
     def constant(self, track: Node, static: Sequence[float]) -> tuple[float, ...] | None:
         """The track's three values, if they never change and it has a place for each."""
@@ -94,16 +107,16 @@ class Tracks:
     def _flat_values(self, track: Node, static: Sequence[float]) -> tuple[float, ...] | None:
         values = list(_resting(Effective(track), static))
         for axis, curve, _ in self._components(track):
-            if axis is None or not curves.is_flat(curve):
+            if axis is None or not Curve(curve, self._rate).is_flat(_FLAT):
                 return None
-            values[axis] = next(iter(curves.key_values(curve)[:1].tolist()), values[axis])
+            values[axis] = next(iter(Curve(curve, self._rate).values[:1].tolist()), values[axis])
         return tuple(values)
 
     def is_uniform(self, track: Node, static: Sequence[float], noise: float) -> bool:
         """Whether the three components are equal at all times."""
         if values := self._flat_values(track, static):
             return max(values) - min(values) <= noise * abs(values[0])
-        keys = [curves.key_values(curve) for _, curve, _ in self._components(track)]
+        keys = [Curve(curve, self._rate).values for _, curve, _ in self._components(track)]
         return len(keys) == 3 and all(
             keys[0].shape == other.shape and np.allclose(keys[0], other, noise, 0) for other in keys
         )
@@ -113,7 +126,7 @@ class Tracks:
             _set_resting(Effective(track), values)
             for axis, curve, _ in self._components(track):
                 if axis is not None and self._is_first_change(curve, ("constant", values[axis])):
-                    curves.set_flat_curve(curve, values[axis])
+                    Curve(curve, self._rate).fill(values[axis])
 
     def map(self, track: Node, change: AxisMap, static: Sequence[float]) -> None:
         if not self._is_first_change(track, change):
@@ -148,7 +161,7 @@ class Tracks:
 
     def _scale(self, curve: Node, factor: float) -> None:
         if self._is_first_change(curve, ("scale", factor)):
-            curves.scale_curve(curve, factor)
+            Curve(curve, self._rate).scale(factor)
 
     def _is_first_change(self, node: Node, change: object) -> bool:
         if node not in self._changed:

@@ -1,0 +1,260 @@
+"""An animation curve in a file: an `AnimationCurve`, or before version 7000 a `Channel` with all keys in one list."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...codec.arrays import Array, read_only
+from ...tree.node import Node
+from ..axis_map import scaled
+from ..parts import children_by_name
+from . import tangents
+from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds
+
+_ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
+_EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
+_WEIGHTED_SIDES = {"a": [0, 1], "r": [0], "l": [1]}
+_LISTED_AUTO = CUBIC | tangents.AUTO | tangents.TIME_INDEPENDENT | tangents.NO_OVERSHOOT
+
+
+class Curve:
+    """One number that changes over time. It reads its nodes anew for each question, so it follows edits."""
+
+    __slots__ = ("node", "ticks_per_second")
+
+    def __init__(self, node: Node, ticks_per_second: int) -> None:
+        self.node = node
+        self.ticks_per_second = ticks_per_second
+
+    def __repr__(self) -> str:
+        return f"<Curve {self.node.path}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Curve) and other.node is self.node
+
+    def __hash__(self) -> int:
+        return hash(self.node)
+
+    @property
+    def ticks(self) -> Array:
+        """The keys' times, as the file counts them."""
+        return self._column("KeyTime", -2, np.int64)
+
+    @property
+    def times(self) -> Array:
+        """The keys' times in seconds."""
+        return read_only(self.ticks / self.ticks_per_second)
+
+    @property
+    def values(self) -> Array:
+        return self._column("KeyValueFloat", -1, np.float64)
+
+    @overload
+    def at(self, seconds: float) -> float: ...
+    @overload
+    def at(self, seconds: Sequence[float] | Array) -> Array: ...
+    def at(self, seconds: ArrayLike) -> float | Array:
+        """The value at a time, or at an array of times. A curve without keys gives its own default."""
+        keys, times = self.keys, as_seconds(seconds)
+        values = keys.at(times.ravel()) if keys.ticks.size else np.full(times.size, self.default or 0, float)
+        return values.reshape(times.shape) if times.ndim else float(values[0])
+
+    @property
+    def default(self) -> float | None:
+        node = children_by_name(self.node).get("Default")
+        return float(node.values[0]) if node and node.types in ("D", "F", "I") else None
+
+    @property
+    def keys(self) -> Keys:
+        """The keys with their tangents worked out. Assigning replaces all of them, as one edit."""
+        nodes, ticks, values = children_by_name(self.node), self.ticks, self.values
+        self._check(ticks, values)
+        if "Key" in nodes:
+            flags, slots = _listed_attributes(nodes["Key"])
+        else:
+            _, flags, slots = self._attributes(nodes, values.size)
+        weights = tangents.weights_of(flags, slots)
+        slopes = tangents.slopes_of(ticks / self.ticks_per_second, values, flags, slots, weights)
+        ends = (_extrapolation(nodes.get(name)) for name in _EXTRAPOLATIONS)
+        return Keys(self.ticks_per_second, ticks, values, tangents.interpolations_of(flags), slopes, weights, *ends)
+
+    @keys.setter
+    def keys(self, keys: Keys) -> None:
+        if self.node.name == "Channel":
+            raise self.node.error("keys can be replaced only in a file of version 7000 or later")
+        self._check(keys.ticks, keys.values)
+        if not keys.slopes.shape == keys.weights.shape == (keys.ticks.size, 2) == (keys.interpolations.size, 2):
+            raise self.node.error("the new keys need an interpolation, two slopes and two weights each")
+        if not ((keys.weights >= 0) & (keys.weights <= 1)).all():
+            raise self.node.error("a tangent's weight has to be between 0 and 1")
+        ticks, flags_and_slots = keys.ticks, tangents.attributes_of(keys)
+        if keys.ticks_per_second != self.ticks_per_second:
+            ticks = np.rint(ticks * (self.ticks_per_second / keys.ticks_per_second))
+        arrays = ticks, keys.values, *_as_runs(np.zeros(ticks.size), *flags_and_slots)
+        with self.node.document.edit("Set Keys"):
+            for name, array, code in zip(("KeyTime", "KeyValueFloat", *_ATTRIBUTES), arrays, "lfifi", strict=True):
+                _put(self.node, name, array, code)
+            for name, end in zip(_EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
+                if end != _extrapolation(block := self.node.find(name)):
+                    block = block or self.node.add(name)
+                    _put(block, "Type", end.mode, "C")
+                    _put(block, "Repetition", end.cycles, "I")
+
+    def is_flat(self, tolerance: float) -> bool:
+        """Whether the values are this close together, and the stated slopes this close to 0."""
+        nodes, values = children_by_name(self.node), self.values
+        slots = _listed_attributes(nodes["Key"])[1].ravel() if "Key" in nodes else _array(nodes.get(_ATTRIBUTES[1]))
+        slopes = np.concatenate([slots[0::4], slots[1::4]])
+        return not values.size or bool(values.max() - values.min() <= tolerance and (np.abs(slopes) <= tolerance).all())
+
+    def fill(self, value: float) -> None:
+        """Gives all keys one value, and leaves their times and tangents."""
+        with self.node.document.edit("Set Keys"):
+            for node in self.node.children:
+                if node.name == "Default":
+                    node.set([value], "D")
+                elif node.name == "KeyValueFloat":
+                    node.values[0] = np.full(_array(node).size, value, float)
+                elif node.name == "Key":
+                    listed = list(node.values)
+                    for at in _letter_positions(listed):
+                        listed[at - 1] = value
+                    node.set(listed)
+
+    def scale(self, factor: float) -> None:
+        """Multiplies the value at all times, and keeps every key."""
+        if factor == 1:
+            return
+        nodes = {node.name: node for node in self.node.children}
+        with self.node.document.edit("Scale Keys"):
+            if (default := nodes.get("Default")) and default.types in ("D", "F", "I") and default.values[0]:
+                default.set([scaled(default.values[0], factor)], default.types.replace("I", "D"))
+            if keys := nodes.get("Key"):
+                listed = list(keys.values)
+                for at, tail in list(_tails(listed)):
+                    for position in (at - 1, at + 2, at + 3) if _has_slopes(tail) else (at - 1,):
+                        listed[position] = scaled(listed[position], factor)
+                keys.set(listed)
+            if values := nodes.get("KeyValueFloat"):
+                if all(name in nodes for name in _ATTRIBUTES):
+                    self._scale_slopes(nodes, factor)
+                values.values[0] = scaled(_array(values).astype(np.float64), factor)
+
+    def _scale_slopes(self, nodes: dict[str, Node], factor: float) -> None:
+        data = _array(nodes["KeyAttrDataFloat"])
+        if not (np.count_nonzero(data[0::4]) or np.count_nonzero(data[1::4])):
+            return
+        values = self.values
+        runs, flags, slots = self._attributes(nodes, values.size)
+        if not runs.size:
+            return
+        if np.abs(slots[:, :2]).max() > tangents.LARGEST_RELATIVE_BIAS:
+            if (times := self.times).size != values.size:
+                raise self.node.error("its key times do not fit its values")
+            tangents.write_out_large_biases(times, values, flags, slots)
+        is_slope = tangents.are_slopes(flags)
+        slots[:, :2][is_slope] = scaled(slots[:, :2][is_slope].astype(np.float64), factor)
+        for name, array in zip(_ATTRIBUTES, _as_runs(runs, flags, slots), strict=True):
+            nodes[name].values[0] = array
+
+    def _column(self, name: str, offset: int, dtype: type) -> Array:
+        nodes = children_by_name(self.node)
+        if not (keys := nodes.get("Key")):
+            return read_only(_array(nodes.get(name)).astype(dtype, copy=False))
+        listed = keys.content().values
+        try:
+            return read_only(np.array([listed[at + offset] for at in _letter_positions(listed)], dtype))
+        except (ValueError, OverflowError):
+            raise keys.error("each key should begin with its time and its value") from None
+
+    def _check(self, ticks: Array, values: Array) -> None:
+        if ticks.shape != values.shape:
+            raise self.node.error("its key times do not fit its values")
+        if (ticks[1:] < ticks[:-1]).any():
+            raise self.node.error("its keys are not in the order of their times")
+
+    def _attributes(self, nodes: dict[str, Node], count: int) -> tuple[Array, Array, Array]:
+        """For each key: the run of keys that shares its attribute, its flags, and its four slots."""
+        flags, data, counts = (_array(nodes.get(name)) for name in _ATTRIBUTES)
+        if not count:
+            return np.empty(0, np.int64), np.empty(0, np.int32), np.empty((0, 4), np.float32)
+        if not (
+            data.size == 4 * flags.size == 4 * counts.size
+            and (flags.dtype.kind, data.dtype, counts.dtype.kind) == ("i", "f4", "i")
+            and counts.sum(dtype=np.int64) >= count
+            and counts.min() >= 0
+        ):
+            raise self.node.error("its key attributes do not fit its keys")
+        runs = np.minimum(counts, count).cumsum(dtype=np.int64).searchsorted(np.arange(count, dtype=np.int64), "right")
+        return runs, flags[runs], data.reshape(-1, 4)[runs]
+
+
+def _array(node: Node | None) -> Array:
+    content = node.content() if node else None
+    if node and content and content.types and not content.is_array:
+        raise node.error("it should be an array")
+    return content.values[0] if content and content.types else np.empty(0)
+
+
+def _put(parent: Node, name: str, value: Any, code: str) -> None:
+    if node := parent.find(name):
+        node.set([value], code)
+    else:
+        parent.add(name, [value], code)
+
+
+def _as_runs(runs: Array, flags: Array, slots: Array) -> tuple[Array, Array, Array]:
+    """The three attribute arrays. Keys of different `runs` stay apart, even if they are alike."""
+    bits = slots.view(np.uint32)
+    differs = (runs[1:] != runs[:-1]) | (flags[1:] != flags[:-1]) | (bits[1:] != bits[:-1]).any(1)
+    starts = np.flatnonzero(np.append(runs.size > 0, differs))
+    return flags[starts], slots[starts].ravel(), np.diff(starts, append=runs.size)
+
+
+def _extrapolation(block: Node | None) -> Extrapolation:
+    mode, cycles = (block and block.find(name) for name in ("Type", "Repetition"))
+    if not mode or mode.types != "C":
+        return Extrapolation()
+    return Extrapolation(mode.values[0], cycles.values[0] if cycles and cycles.types == "I" else -1)
+
+
+def _letter_positions(listed: Sequence[object]) -> list[int]:
+    """A listed key is its time, its value, a capital letter for its interpolation, and what that takes."""
+    return [at for at, entry in enumerate(listed) if at > 1 and isinstance(entry, str) and entry.isupper()]
+
+
+def _tails(listed: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
+    """Where each key's capital letter stands, and the rest of the key from there."""
+    starts = _letter_positions(listed)
+    return (
+        (start, listed[start : end - 2]) for start, end in zip(starts, [*starts[1:], len(listed) + 2], strict=False)
+    )
+
+
+def _has_slopes(tail: Sequence[Any]) -> bool:
+    return len(tail) > 3 and tail[0] == "U" and tail[1] in ("s", "b")
+
+
+def _listed_attributes(keys: Node) -> tuple[Array, Array]:
+    """The flags and slots that version 7 has for these keys. Unknown kinds of tangent are taken for automatic."""
+    flags, rows = [], []
+    try:
+        for _, tail in _tails(keys.content().values):
+            row = [0.0, 0.0, USUAL_WEIGHT, USUAL_WEIGHT]
+            if _has_slopes(tail):
+                flags.append(CUBIC | tangents.USER)
+                row[:2] = map(float, tail[2:4])
+            elif tail[0] == "C":
+                flags.append(CONSTANT_NEXT if "n" in tail else CONSTANT)
+            else:
+                flags.append(_LISTED_AUTO if tail[0] == "U" else LINEAR)
+            for at in range(2, len(tail)):
+                for position, side in enumerate(_WEIGHTED_SIDES.get(tail[at], ()), at + 1):
+                    row[2 + side] = float(tail[position])
+            rows.append(row)
+    except (IndexError, ValueError):
+        raise keys.error("a key lacks the numbers that its letters call for") from None
+    sides = np.array(rows, np.float64).reshape(-1, 4)
+    return tangents.packed(np.array(flags, np.int32), sides[:, :2], sides[:, 2:].clip(0, 1))
