@@ -22,7 +22,6 @@ from . import (
     space,
     space_choices,
     state,
-    tab,
     widgets,
 )
 
@@ -62,7 +61,6 @@ def unregister() -> None:
     preview.show(False)
     state.unregister()
     running.unregister()
-    tab.unregister()
     bpy.utils.unregister_cli_command(_command_handles.pop())
     for manager in bpy.data.window_managers:
         manager.property_unset("fbx_raw")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -18,6 +19,7 @@ from .state import workspace
 FRESH: Any = {"SKIP_SAVE"}
 HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 _DIALOG_WIDTH = 380
+Items = list[tuple[str, str, str]]
 
 
 class Operator(bpy.types.Operator):
@@ -154,3 +156,9 @@ class ChoosesFile:
             self.pin()
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
+
+
+def on_first_use(list_items: Callable[[], Items]) -> Callable[[Any, Any], Items]:
+    """For a drop-down whose items come from the core, which is not imported yet when it is registered."""
+    kept = cache(list_items)  # Blender needs the strings of an enum's items kept alive
+    return lambda _owner, _context: kept()

@@ -56,7 +56,7 @@ class FBXRAW_OT_toggle(_Browses):
             file.select_row(index)
             outline.toggle(item)
 
-        return Command("Unfolding", lambda: isinstance(item, lazy.Group) or outline.hierarchy.children(item), finish)
+        return Command("Unfolding", lambda: isinstance(item, lazy.Group) or outline.tree.children(item), finish)
 
 
 class FBXRAW_OT_fold_all(_Browses):
@@ -83,11 +83,11 @@ class FBXRAW_OT_go(_Browses):
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
-        node = workspace.active and workspace.active.targets.node(properties.target)
+        node = workspace.active and workspace.active.node_numbers.node(properties.target)
         return f"Select {lazy.title_of(node)}" if node else "This node has been removed"
 
     def command(self) -> Command:
-        return self.at_once(partial(self.file.go_to, self.file.targets.node(self.target)))
+        return self.at_once(partial(self.file.go_to, self.file.node_numbers.node(self.target)))
 
 
 class FBXRAW_OT_retrace(_Steps):
@@ -98,7 +98,7 @@ class FBXRAW_OT_retrace(_Steps):
     tooltips = ("Go back to the node that was selected before", "Go forward again")
 
     def command(self) -> Command:
-        return self.go_to(self.file.trail.step(self.direction or 1))
+        return self.go_to(self.file.history.step(self.direction or 1))
 
 
 class FBXRAW_OT_next_hit(_Steps):

@@ -12,8 +12,7 @@ from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from .base import FRESH, HIDDEN, ChoosesFile, FileOperator, Operator
 from .running import Command, Result
-from .state import workspace
-from .tab import show_tab
+from .state import show_tab, workspace
 
 
 def _open_files(paths: list[str], anew: bool = False) -> Command:

@@ -9,8 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import escape, unescape
 from ..fbx_raw.view import lazy
-from .base import FRESH, Dialog, FileOperator, NodeOperator
-from .menus import Items, on_first_use
+from .base import FRESH, Dialog, FileOperator, Items, NodeOperator, on_first_use
 from .running import Command, Result
 from .state import workspace
 

@@ -1,4 +1,4 @@
-"""Drawing the active file's ghost in the viewport, with no data-block."""
+"""Drawing the active file's wireframe in the viewport, with no data-block."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any, cast
 import bpy
 
 from ..fbx_raw import FbxError
-from ..fbx_raw.view import lazy
 from .running import keep_going
 from .space_choices import chosen_options
 from .state import set_redraws_viewport, sidebar, workspace
 
 if TYPE_CHECKING:
-    from ..fbx_raw.view.staging import Stage
+    from ..fbx_raw.view.preview.stage import Stage
 
-_GHOST_COLOR = (0.45, 0.8, 1.0, 0.6)
+_WIREFRAME_COLOR = (0.45, 0.8, 1.0, 0.6)
 _FROM_THE_FRONT = (1.3, 0.0, -0.4)  # a little from above and from the side, in radians
 _TEXT_PIXELS = 13
 _GAP_PIXELS = 5
@@ -29,8 +28,8 @@ _COLORS = {
 
 class _Drawing:
     handlers: list[Any] = []
-    ghost: object = None
-    batch: Any = None  # of the ghost, which is sent to the graphics card once
+    wireframe: object = None
+    batch: Any = None  # of the wireframe, which is sent to the graphics card once
 
 
 def is_shown() -> bool:
@@ -41,8 +40,8 @@ def show(wanted: bool) -> None:
     view = bpy.types.SpaceView3D
     while _Drawing.handlers:
         view.draw_handler_remove(_Drawing.handlers.pop(), "WINDOW")
-    _Drawing.ghost = _Drawing.batch = None
-    for draw, moment in [(_draw_lines, "POST_VIEW"), (_draw_labels, "POST_PIXEL")] * wanted:
+    _Drawing.wireframe = _Drawing.batch = None
+    for draw, moment in [(_draw_lines, "POST_VIEW"), (_draw_labels, "POST_PIXEL")] if wanted else []:
         _Drawing.handlers.append(view.draw_handler_add(draw, (), "WINDOW", moment))
     set_redraws_viewport(wanted)
 
@@ -61,14 +60,14 @@ def frame_view(context: bpy.types.Context) -> None:
 
 
 def current_stage() -> "Stage | None":
-    from ..fbx_raw.view.staging import stage_for
+    from ..fbx_raw.view.preview.stage import stage_for
 
     file, space = workspace.active, sidebar(bpy.context).space
-    sighting = file.sighting.get() if file else None
+    measured = file.measured.get() if file else None
     keep_going()
-    if file and sighting and sighting.measurement.box:
+    if file and measured and measured.measurement.box:
         with suppress(FbxError):  # the panel says what is wrong with the choices
-            return stage_for(sighting.measurement.box, *file.outlook(space.tool, chosen_options(space)))
+            return stage_for(measured.measurement.box, *file.predicted_space(space.tool, chosen_options(space)))
     return None
 
 
@@ -83,8 +82,8 @@ def _draw_lines() -> None:
     from gpu_extras.batch import batch_for_shader
     from mathutils import Matrix
 
-    stage, sighting = current_stage(), workspace.active and workspace.active.sighting.peek()
-    if not (stage and sighting):
+    stage, measured = current_stage(), workspace.active and workspace.active.measured.peek()
+    if not (stage and measured):
         return
     state, matrix = cast(Any, gpu.state), cast(Any, gpu.matrix)  # the stubs give their functions no result
     shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
@@ -95,14 +94,15 @@ def _draw_lines() -> None:
         shader.uniform_float("color", color)
         batch.draw(shader)
 
-    if _Drawing.ghost is not sighting.ghost:
-        _Drawing.ghost, _Drawing.batch = sighting.ghost, batch_for_shader(shader, "LINES", {"pos": sighting.ghost})
+    if _Drawing.wireframe is not measured.wireframe:
+        _Drawing.batch = batch_for_shader(shader, "LINES", {"pos": measured.wireframe})
+        _Drawing.wireframe = measured.wireframe
     state.blend_set("ALPHA")
     with matrix.push_pop():
         matrix.scale_uniform(_scale())
         with matrix.push_pop():
             matrix.multiply_matrix(Matrix(stage.matrix.tolist()))
-            draw(_Drawing.batch, _GHOST_COLOR, 1)
+            draw(_Drawing.batch, _WIREFRAME_COLOR, 1)
         for name, ends in stage.lines.items():
             draw(batch_for_shader(shader, "LINES", {"pos": ends}), _COLORS[name], 1 if name == "box" else 2)
     state.blend_set("NONE")
@@ -111,6 +111,8 @@ def _draw_lines() -> None:
 def _draw_labels() -> None:
     import blf
     from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+    from ..fbx_raw.view.preview.stage import Caption, kept_apart
 
     context: Any = bpy.context
     stage, ui_scale = current_stage(), context.preferences.system.ui_scale
@@ -121,11 +123,11 @@ def _draw_labels() -> None:
         if spot := location_3d_to_region_2d(context.region, context.region_data, [part * _scale() for part in place]):
             width, _ = cast(Any, blf).dimensions(0, text)
             shown.append((text, _COLORS[name]))
-            captions.append(lazy.Caption(round(spot.x) + gap, round(spot.y) + gap, round(width) + gap))
+            captions.append(Caption(round(spot.x) + gap, round(spot.y) + gap, round(width) + gap))
     blf.enable(0, blf.SHADOW)
     blf.shadow(0, 5, 0, 0, 0, 1)
     line_height = round(_TEXT_PIXELS * ui_scale) + gap
-    for (text, color), caption in zip(shown, lazy.kept_apart(captions, line_height), strict=True):
+    for (text, color), caption in zip(shown, kept_apart(captions, line_height), strict=True):
         blf.position(0, caption.left, caption.bottom, 0)
         blf.color(0, *color)
         blf.draw(0, text)

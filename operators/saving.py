@@ -8,8 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import FRESH, HIDDEN, ChoosesFile, FileOperator
-from .menus import Items, on_first_use
+from .base import FRESH, HIDDEN, ChoosesFile, FileOperator, Items, on_first_use
 from .running import Command, Result
 from .state import workspace
 

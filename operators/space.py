@@ -67,10 +67,10 @@ class FBXRAW_OT_choose_suggestion(FileOperator):
         index: IntProperty(min=0, options=FRESH)
 
     def command(self) -> Command:
-        sighting = self.file.sighting.peek()
-        if sighting is None:
+        measured = self.file.measured.peek()
+        if measured is None:
             raise FbxError("the file is still being measured")
-        suggestion = sighting.measurement.suggestions[self.index]
+        suggestion = measured.measurement.suggestions[self.index]
         return self.at_once(partial(choose, sidebar(bpy.context).space, suggestion.tool, suggestion.options))
 
 

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
 from ..fbx_raw.view import lazy
-from .menus import Items, on_first_use
+from .base import Items, on_first_use
 from .running import Command
 from .state import redraw, sidebar
 

@@ -35,7 +35,7 @@ def property_rows() -> "list[lazy.PropertyRow]":
 
 def _list_files(_view: Any, _context: Any) -> list[tuple[str, str, str]]:
     items = [
-        (str(index), "* " * file.document.modified + file.name, printable(str(file.document.path)))
+        (str(index), f"* {file.name}" if file.document.modified else file.name, printable(str(file.document.path)))
         for index, file in enumerate(workspace.files)
     ]
     if items != _file_items:

@@ -2,12 +2,12 @@
 
 import bpy
 
-from . import chores, compare, file, health, nodes, overview, recipes, relations, space, thumbnail, values
+from . import check, compare, contents, file, nodes, overview, recipes, relations, space, thumbnail, values
 
 PANELS = (
     file.FBXRAW_PT_file,
     file.FBXRAW_PT_summary,
-    health.FBXRAW_PT_check,
+    check.FBXRAW_PT_check,
     space.FBXRAW_PT_space,
     nodes.FBXRAW_PT_nodes,
     relations.FBXRAW_PT_properties,
@@ -15,9 +15,9 @@ PANELS = (
     relations.FBXRAW_PT_connections,
     relations.FBXRAW_PT_location,
     overview.FBXRAW_PT_changes,
-    chores.FBXRAW_PT_textures,
-    chores.FBXRAW_PT_takes,
-    chores.FBXRAW_PT_clean_up,
+    contents.FBXRAW_PT_textures,
+    contents.FBXRAW_PT_takes,
+    contents.FBXRAW_PT_clean_up,
     overview.FBXRAW_PT_sizes,
     compare.FBXRAW_PT_compare,
     recipes.FBXRAW_PT_recipe,

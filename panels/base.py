@@ -10,8 +10,7 @@ import bpy
 from ..fbx_raw.view import lazy
 from ..fbx_raw.view.jobs import Deferred, without_file
 from ..operators.running import keep_going
-from ..operators.state import workspace
-from ..operators.tab import TAB
+from ..operators.state import TAB, workspace
 
 T = TypeVar("T")
 Layout = bpy.types.UILayout
@@ -127,9 +126,9 @@ def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.N
     row = layout.row(align=True)
     row.alignment = "LEFT"
     if node:
-        row.operator("fbx_raw.go", text=text, icon=icon, emboss=False, translate=False).target = file.targets.number(
-            node
-        )
+        row.operator(
+            "fbx_raw.go", text=text, icon=icon, emboss=False, translate=False
+        ).target = file.node_numbers.number(node)
     else:
         label(row, text, icon)
 

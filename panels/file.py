@@ -76,8 +76,8 @@ class FBXRAW_PT_summary(FilePanel):
 
 def history_buttons(row: Layout, file: lazy.OpenFile, with_text: bool = False) -> None:
     document = file.document
-    enabled_if(row, document.can_undo).operator("fbx_raw.undo", text="Undo" * with_text, icon="LOOP_BACK")
-    enabled_if(row, document.can_redo).operator("fbx_raw.redo", text="Redo" * with_text, icon="LOOP_FORWARDS")
+    enabled_if(row, document.can_undo).operator("fbx_raw.undo", text="Undo" if with_text else "", icon="LOOP_BACK")
+    enabled_if(row, document.can_redo).operator("fbx_raw.redo", text="Redo" if with_text else "", icon="LOOP_FORWARDS")
 
 
 def _recent_files(layout: Layout) -> None:

@@ -86,7 +86,7 @@ class FBXRAW_PT_nodes(FilePanel):
         row.row().prop(view, "mode", expand=True)
         arrows = row.row(align=True)
         for direction, icon in (-1, "BACK"), (1, "FORWARD"):
-            _step_button(arrows, "fbx_raw.retrace", icon, direction, file.trail.can_step(direction))
+            _step_button(arrows, "fbx_raw.retrace", icon, direction, file.history.can_step(direction))
 
         row = layout.row(align=True)
         row.prop(view, "search", text="", icon="VIEWZOOM", placeholder="Name, text, id or path")

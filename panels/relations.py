@@ -89,7 +89,7 @@ class FBXRAW_PT_connections(SelectionPanel):
                 title, icon, other, connection = lazy.link_row(found, graph, name == "outgoing")
                 row = column.split(factor=_LINK_SHARE, align=True)
                 link(row, file, title, icon, other)
-                row.operator("fbx_raw.go", text="", icon="LINKED", emboss=False).target = file.targets.number(
+                row.operator("fbx_raw.go", text="", icon="LINKED", emboss=False).target = file.node_numbers.number(
                     connection
                 )
             page_row(column, name)

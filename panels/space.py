@@ -29,7 +29,7 @@ class FBXRAW_PT_space(FilePanel):
         layout.column(align=True).prop(space, "tool", expand=True)
         _drop_downs(layout, space)
         try:
-            outlook = file.outlook(space.tool, options)
+            predicted = file.predicted_space(space.tool, options)
         except FbxError as error:
             problem(layout, printable(error.cause[:1].upper() + error.cause[1:]))
             return
@@ -39,15 +39,17 @@ class FBXRAW_PT_space(FilePanel):
         row = layout.split(factor=0.65, align=True)
         row.prop(view, "preview", toggle=True, icon="GHOST_ENABLED")
         enabled_if(row, view.preview).operator("fbx_raw.frame_preview")
-        if sighting := ready(layout, file.sighting):
-            box = sighting.measurement.box
+        if measured := ready(layout, file.measured):
+            box = measured.measurement.box
             size = (
-                lazy.size_text(lazy.size_in_metres(box, outlook.frame, outlook.unit)) if box else "Nothing to measure"
+                lazy.size_text(lazy.size_in_metres(box, predicted.frame, predicted.unit))
+                if box
+                else "Nothing to measure"
             )
             paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
-            for _, remark in sighting.measurement.remarks:
+            for _, remark in measured.measurement.remarks:
                 paragraph(layout, printable(remark[:1].upper() + remark[1:]))
-            _suggestions(layout, sighting.measurement)
+            _suggestions(layout, measured.measurement)
 
 
 def _drop_downs(layout: Layout, space: Any) -> None:

@@ -8,7 +8,7 @@ from programs import CHECKOUT
 
 from fbx_raw import apply, diff, dumps, load
 from fbx_raw.tree.saving.unsaved import apply_edits
-from fbx_raw.view import stored_edits
+from fbx_raw.view.recovery import edits_file
 
 STORED = CHECKOUT / "tests" / "stored"
 
@@ -28,7 +28,7 @@ def test_recipe_1(original):
 
 
 def test_unsaved_edits_1(original):
-    stored = stored_edits.decode((STORED / "unsaved-1.edits").read_bytes())
+    stored = edits_file.decode((STORED / "unsaved-1.edits").read_bytes())
     assert stored.digest == original.saved_digest()
     apply_edits(original, stored.edits, "Restore")
     assert dumps(original) == (STORED / "edited.fbx").read_bytes()

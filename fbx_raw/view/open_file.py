@@ -1,5 +1,6 @@
 """A document with all that the sidebar shows of it. Whatever may take long is deferred, so drawing never waits."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,21 +19,16 @@ from ..tools.sizes import sizes
 from ..tools.textures import textures_in
 from ..tree.document import Document
 from ..tree.node import Node
+from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory
+from .browsing.outline import Group, NodeTree, Outline, SceneTree
 from .change_rows import ChangeRow, change_row, listed_changes
-from .disk_watch import DiskWatch
 from .jobs import Deferred, Jobs
 from .labels import Label, label_of
-from .node_tree import NodeTree
-from .outline import Group, Outline
-from .outlook import Outlook, outlook_for, sighting_of
 from .pager import Pager
+from .preview import PredictedSpace, measure_scene, predict_space
 from .recovery import Recovery
-from .scene_tree import SceneTree
-from .search import Search
 from .selection import Selection
 from .size_rows import size_tables
-from .targets import Targets
-from .trail import Trail
 
 
 class OpenFile:
@@ -42,16 +38,16 @@ class OpenFile:
         self.document = document
         self.recovery = Recovery(document, recovery_folder)
         self.disk = DiskWatch(document, jobs, stamp)
-        self.trail = Trail()
-        self.targets = Targets()
+        self.history = SelectionHistory()
+        self.node_numbers = NodeNumbers()
         self.selection: Selection | None = None
-        self.search: Search | None = None
+        self.search: NodeSearch | None = None
         self.shows_scene = False
         self.problem = ""  # why the last entry was refused
         self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
         self.graph = Deferred(jobs, "Reading the connections", lambda: Graph(document))
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)), is_slow=True)
-        self.sighting = Deferred(jobs, "Measuring the scene", lambda: sighting_of(document), is_slow=True)
+        self.measured = Deferred(jobs, "Measuring the scene", lambda: measure_scene(document), is_slow=True)
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
         self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(Network(document)), is_slow=True)
         self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
@@ -88,9 +84,9 @@ class OpenFile:
             return self._tree_outline
         scene = self.scene.get() if self.graph.get() else None
         outline = self._scene_outline
-        if scene and (outline is None or outline.hierarchy is not scene):
+        if scene and (outline is None or outline.tree is not scene):
             outline = self._scene_outline = outline or Outline(scene)
-            outline.hierarchy = scene
+            outline.tree = scene
             outline.refresh()
             outline.reveal(self.node)
         return outline
@@ -135,15 +131,15 @@ class OpenFile:
         self.graph.reset()
         self.scene.reset()
 
-    def outlook(self, tool: str, options: dict[str, Any]) -> Outlook:
+    def predicted_space(self, tool: str, options: dict[str, Any]) -> PredictedSpace:
         self._settings = self._settings or Settings(self.document)
-        return outlook_for(self._settings, tool, options)
+        return predict_space(self._settings, tool, options)
 
     def label(self, outline: Outline, index: int) -> Label:
         item, _, size = outline.rows[index]
         if isinstance(item, Group):
             return Label(f"{item.start:,} to {item.start + size - 1:,}", "THREE_DOTS")
-        node, note = outline.hierarchy.node_of(item), outline.hierarchy.note_on(item)
+        node, note = outline.tree.node_of(item), outline.tree.note_on(item)
         label = label_of(node, self.graph.get() if node.name in ("C", "Connect") else None, self.clock)
         text = label.text
         if self.shows_scene:  # which is deep, and so short of room
@@ -165,11 +161,11 @@ class OpenFile:
         self._select(node)
         self.show_scene(self.shows_scene and (node is None or owner_of(node) is not None))
 
-    def start_search(self, text: str) -> Search:
+    def start_search(self, text: str) -> NodeSearch:
         """The slow part; `adopt_search` shows the result."""
-        return Search(self.document, text, self.graph_now, self._jobs)
+        return NodeSearch(self.document, text, self.graph_now, self._jobs)
 
-    def adopt_search(self, search: Search) -> None:
+    def adopt_search(self, search: NodeSearch) -> None:
         self.forget_search()
         self.search = search
         if search.hits:
@@ -188,7 +184,7 @@ class OpenFile:
         return self.pagers.get(name) or (self.selection.pagers[name] if self.selection else Pager(1))
 
     def _reset_overviews(self) -> None:
-        for deferred in self.summary, self.sizes, self.sighting, self.changes, self.textures, self.takes, self.findings:
+        for deferred in self.summary, self.sizes, self.measured, self.changes, self.textures, self.takes, self.findings:
             deferred.reset()
 
     def _select(self, node: Node | None) -> None:
@@ -198,7 +194,7 @@ class OpenFile:
             self.selection.reset()
         self.selection, self.problem = Selection(node, self._jobs) if node else None, ""
         if node:
-            self.trail.visit(node)
+            self.history.visit(node)
 
     def _arrange_scene(self) -> SceneTree:
         return SceneTree(self.document, self.graph_now())
@@ -206,3 +202,41 @@ class OpenFile:
     def _list_changes(self) -> list[ChangeRow]:
         listed = listed_changes(self.document)
         return [change_row(change) for change in listed[self.pagers["changes"].fit(len(listed))]]
+
+
+class DiskWatch:
+    """Notices another program's change to the file. Bytes are compared only if its size, times or identity moved."""
+
+    def __init__(self, document: Document, jobs: Jobs, stamp: object) -> None:
+        """`stamp` is from before the file was read."""
+        self._document = document
+        self._stamp = stamp
+        self._comparison = Deferred(jobs, "Checking the file on disk", document.changed_on_disk)
+        self._is_due = False
+
+    @property
+    def has_changed(self) -> bool:
+        """A comparison that was cancelled counts as a change."""
+        return self._is_due and bool(self._comparison.get() or self._comparison.is_stopped)
+
+    def look(self) -> bool:
+        """Whether there is news."""
+        stamp = stamp_of(self._document.path)
+        if stamp == self._stamp:
+            return False
+        self._stamp, self._is_due = stamp, True
+        self._comparison.reset()
+        return True
+
+    def settle(self) -> None:
+        """The file is known to be as the document last wrote it, or no longer matters."""
+        self._stamp, self._is_due = stamp_of(self._document.path), False
+        self._comparison.reset()
+
+
+def stamp_of(path: str | os.PathLike[str] | None) -> object:
+    with suppress(OSError, ValueError):
+        if path is not None:
+            status = os.stat(path)
+            return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    return None

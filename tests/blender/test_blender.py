@@ -198,7 +198,7 @@ def test_a_scrubbed_export_has_no_trace_of_its_home_folder(blender, tmp_path):
 def test_every_icon_exists(blender):
     listing = "print(*bpy.types.UILayout.bl_rna.functions['label'].parameters['icon'].enum_items.keys())"
     known = blender.run("--background", "--python-expr", f"import bpy; {listing}").stdout.split()
-    sources = (CHECKOUT / "fbx_raw/view" / name for name in ("icons.py", "change_rows.py", "relations.py", "labels.py"))
+    sources = (CHECKOUT / "fbx_raw/view" / name for name in ("change_rows.py", "selection/__init__.py", "labels.py"))
     used = {icon for source in sources for icon in re.findall('"([A-Z_]{3,})"', source.read_text(encoding="utf-8"))}
     assert len(used) > 30 and used <= set(known)
 

@@ -12,9 +12,8 @@ from fbx_raw import FbxError, bake, dumps, info, loads, measure
 from fbx_raw.scene.rotations import angles_of, rotation_matrices
 from fbx_raw.scene.settings import Settings
 from fbx_raw.tools.measure.survey import Survey
-from fbx_raw.view.ghost import MOST_EDGES, ghost_of
-from fbx_raw.view.outlook import outlook_for
-from fbx_raw.view.staging import stage_for
+from fbx_raw.view.preview import outlook_for
+from fbx_raw.view.preview.stage import MOST_EDGES, ghost_of, stage_for
 
 
 def random_scene(seed):

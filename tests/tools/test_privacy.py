@@ -12,7 +12,7 @@ from studio import USER
 from fbx_raw import FbxError, dumps, fix, load, scrub
 from fbx_raw.cli import main
 from fbx_raw.tree.saving.unsaved import apply_edits, unsaved_edits
-from fbx_raw.view import stored_edits
+from fbx_raw.view.recovery import edits_file
 
 
 def naming_the_user(folder):
@@ -70,8 +70,8 @@ def test_a_document_that_made_a_backup_before_it_was_scrubbed(hero, user_folder)
 
 def test_a_scrub_that_is_recovered_after_a_crash_leaves_no_backup_either(hero):
     scrub(hero)
-    stored = b"".join(stored_edits.encode(stored_edits.StoredEdits("", "", 0, unsaved_edits(hero))))
-    apply_edits(reopened := load(hero.path), stored_edits.decode(stored).edits, "Restore")
+    stored = b"".join(edits_file.encode(edits_file.StoredEdits("", "", 0, unsaved_edits(hero))))
+    apply_edits(reopened := load(hero.path), edits_file.decode(stored).edits, "Restore")
     reopened.save()
     assert list(hero.path.parent.iterdir()) == [hero.path] and hero.path.read_bytes() == dumps(hero)
 

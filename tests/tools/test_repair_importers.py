@@ -13,7 +13,7 @@ from scene_writer import Scene
 from fbx_raw import FbxError, check, convert, dumps, fix, info, load, loads, repair
 from fbx_raw.scene.effective import Effective
 from fbx_raw.scene.templates import defaults_of
-from fbx_raw.view.fields import enter
+from fbx_raw.view.selection.fields import enter
 
 Z_UP = (2, 1, 1, -1, 0, 1)
 

@@ -20,10 +20,9 @@ from fbx_raw.tools import payloads
 from fbx_raw.tools.copies import duplicate
 from fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property, override_property
 from fbx_raw.tools.renaming import rename_node
-from fbx_raw.view import arrays, fields
-from fbx_raw.view.clipboard import Clipboard
-from fbx_raw.view.hex_page import hex_rows
-from fbx_raw.view.selection import for_picker
+from fbx_raw.view.selection import arrays, fields, for_picker
+from fbx_raw.view.selection.arrays import hex_rows
+from fbx_raw.view.selection.clipboard import Clipboard
 
 
 @pytest.fixture

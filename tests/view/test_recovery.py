@@ -11,7 +11,7 @@ from trees import plain_tree
 
 from fbx_raw import FbxError, dumps, fix, load, loads
 from fbx_raw.tree.saving.unsaved import apply_edits, unsaved_edits
-from fbx_raw.view import stored_edits
+from fbx_raw.view.recovery import edits_file
 from fbx_raw.view.workspace import Workspace
 
 LONG = builder.leaf("Vertices", "d", np.arange(3000.0))
@@ -55,9 +55,9 @@ def test_any_history_is_restored_on_the_file_as_last_saved(writer, tmp_path_fact
     document = load(path)
     for action, number in actions:
         document.save(backup=False) if action == "save" else act(document, action, number)
-    stored = b"".join(stored_edits.encode(stored_edits.StoredEdits("", "", 0, unsaved_edits(document))))
+    stored = b"".join(edits_file.encode(edits_file.StoredEdits("", "", 0, unsaved_edits(document))))
     fresh = load(path)
-    apply_edits(fresh, stored_edits.decode(stored).edits, "Restore")
+    apply_edits(fresh, edits_file.decode(stored).edits, "Restore")
     assert plain_tree(loads(dumps(fresh))) == plain_tree(loads(dumps(document)))
 
 
@@ -134,7 +134,7 @@ def test_format_1_stays_readable():
         b'"elements": {"dtype": "<f8", "start": 10, "length": 8}}}]}\n'
     )
     document = loads(builder.to_binary([*builder.header(), LONG]))
-    apply_edits(document, stored_edits.decode(line + b"hi" + struct.pack("<qd", 1, 9.5)).edits, "Restore")
+    apply_edits(document, edits_file.decode(line + b"hi" + struct.pack("<qd", 1, 9.5)).edits, "Restore")
     assert [node.name for node in document.children] == [
         "FBXHeaderExtension",
         "New",

@@ -11,9 +11,9 @@ from viewing import opened, search, texts
 
 from fbx_raw import FbxError, dumps, fix, loads, sizes
 from fbx_raw.scene.templates import inherited_properties
-from fbx_raw.view.captions import Caption, kept_apart
 from fbx_raw.view.change_rows import change_row, listed_changes
-from fbx_raw.view.relations import link_row
+from fbx_raw.view.preview.stage import Caption, kept_apart
+from fbx_raw.view.selection import link_row
 from fbx_raw.view.size_rows import size_tables
 from fbx_raw.view.workspace import Workspace
 
@@ -162,7 +162,7 @@ def test_back_and_forward_pass_over_removed_nodes(shown):
     for node in first, second, third:
         shown.go_to(node)
     second.remove()
-    assert shown.trail.step(-1) is first and not shown.trail.can_step(-1) and shown.trail.step(1) is third
+    assert shown.history.step(-1) is first and not shown.history.can_step(-1) and shown.history.step(1) is third
 
 
 def test_defaults_come_from_the_template_of_the_right_subclass(shown):
@@ -256,7 +256,7 @@ def test_every_corpus_file_can_be_browsed(corpus):
             if selection.shape.get().kind == "fields":
                 assert len(selection.prepare_fields(graph, file.clock)) == min(len(node.types), 12)
         file.show_scene(True)
-        assert all(file.outline.hierarchy.trail_to(node)[-1].node is node for node in graph.identities)
+        assert all(file.outline.tree.lineage_of(node)[-1].node is node for node in graph.identities)
         assert file.sizes.get() and not file.document.changes
 
 

@@ -31,7 +31,7 @@ def find_things(sidebar, file):
     assert file.node.name == "C"
     yield from sidebar.click("retrace(direction=1)", across=0.81)
     robot = file.document.find("Objects/Model[Robot]")
-    yield from sidebar.click(f"go(target={file.targets.number(robot)})", across=0.2)
+    yield from sidebar.click(f"go(target={file.node_numbers.number(robot)})", across=0.2)
     assert file.node is robot
     yield from sidebar.click("copy_path(as_python=True)")
     assert bpy.context.window_manager.clipboard == "node = doc.find('Objects/Model[Robot]')"
@@ -109,7 +109,7 @@ def edit_nodes(sidebar, file):
     assert file.node.path == "Objects/Model[Leg]/Culling", file.node
     yield from sidebar.search("Objects/Model[Leg]/Version")
     yield from sidebar.click("delete_node", across=DELETE)
-    yield from sidebar.click(f"go(target={file.targets.number(document.find('**/Culling'))})", across=0.3)
+    yield from sidebar.click(f"go(target={file.node_numbers.number(document.find('**/Culling'))})", across=0.3)
     assert file.node.name == "Culling"
     yield from sidebar.screenshot("changes")
 

@@ -26,19 +26,13 @@ from ..tree.node import Node
 from ..tree.saving import backups, files
 from ..tree.saving.conversion import VERSIONS
 from ..tree.saving.files import identity
-from . import arrays, fields
-from .arrays import array_rows, element_text
 from .batch_log import BatchEntry, BatchLog
-from .captions import Caption, kept_apart
-from .clipboard import Clipboard
+from .browsing.outline import Group
 from .comparison import Comparison
-from .disk_watch import stamp_of
-from .fields import Field
-from .hex_page import hex_rows
-from .icons import icon_of
-from .labels import label_of, title_of, values_text
+from .labels import icon_of, label_of, title_of, values_text
 from .listings import findings_summary, take_facts, take_line, texture_lines
-from .open_file import OpenFile
-from .outline import Group
-from .relations import PropertyRow, link_row
-from .selection import Selection, for_picker
+from .open_file import OpenFile, stamp_of
+from .selection import PropertyRow, Selection, arrays, fields, for_picker, link_row
+from .selection.arrays import array_rows, element_text, hex_rows
+from .selection.clipboard import Clipboard
+from .selection.fields import Field

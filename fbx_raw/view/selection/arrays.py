@@ -1,17 +1,19 @@
-"""An array as pages of rows, with its range."""
+"""An array as pages of rows, with its range, and raw bytes as rows of hexadecimal."""
 
 from typing import NamedTuple
 
-from ..progress import spans
-from ..scene.ticks import Clock, is_time
-from ..tools.typed_values import assign_text, parse_value
-from ..tree import display
-from ..tree.node import Node
-from .labels import rounded, rounded_to_fit, seconds_and_frames, time_text
+from ...progress import spans
+from ...scene.ticks import Clock, is_time
+from ...tools.typed_values import assign_text, parse_value
+from ...tree import display
+from ...tree.node import Node
+from ..labels import rounded, rounded_to_fit, seconds_and_frames, time_text
 
 ROWS_PER_PAGE = 8
 
 _ELEMENTS_AT_ONCE = 1 << 17
+BYTES_PER_ROW = 8
+BYTES_PER_PAGE = 8 * BYTES_PER_ROW
 
 
 class ArrayRow(NamedTuple):
@@ -66,3 +68,18 @@ def spread_of(node: Node) -> Spread:
         if part.size:
             limits += [part.min().item(), part.max().item()]
     return Spread((min(limits), max(limits)) if limits else (), non_finite, first)
+
+
+class HexRow(NamedTuple):
+    offset: str
+    digits: str
+    characters: str
+
+
+def hex_rows(data: bytes, span: slice) -> list[HexRow]:
+    rows = []
+    for offset in range(span.start, span.stop, BYTES_PER_ROW):
+        part = data[offset : offset + BYTES_PER_ROW]
+        characters = "".join(chr(byte) if 32 <= byte < 127 else "." for byte in part)
+        rows.append(HexRow(str(offset), part.hex(" "), characters))
+    return rows

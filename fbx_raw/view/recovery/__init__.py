@@ -5,14 +5,14 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import FbxError, describe_failure
-from ..tree.display import counted
-from ..tree.document import Document
-from ..tree.journal import Change
-from ..tree.saving import files
-from ..tree.saving.unsaved import apply_edits, unsaved_edits
-from . import stored_edits
-from .stored_edits import StoredEdits
+from ...errors import FbxError, describe_failure
+from ...tree.display import counted
+from ...tree.document import Document
+from ...tree.journal import Change
+from ...tree.saving import files
+from ...tree.saving.unsaved import apply_edits, unsaved_edits
+from . import edits_file
+from .edits_file import StoredEdits
 
 
 class Offer(NamedTuple):
@@ -24,7 +24,7 @@ class Offer(NamedTuple):
 
 
 class Recovery:
-    """Each opening writes a file of its own, so neither new edits nor a second Blender overwrite an offer."""
+    """An opening writes a file of its own, so neither new edits nor a second Blender overwrite an offer."""
 
     def __init__(self, document: Document, folder: Path | None) -> None:
         self.problem = ""  # why the edits could not be kept
@@ -93,7 +93,7 @@ class Recovery:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._own_file = self._own_file or self._folder / f"{self._prefix()}-{time.time_ns():020}.edits"
             stored = StoredEdits(str(document.path), document.saved_digest(), time.time(), edits)
-            files.replace(self._own_file, stored_edits.encode(stored), source=document.path)
+            files.replace(self._own_file, edits_file.encode(stored), source=document.path)
         except (FbxError, OSError) as error:
             self.problem = f"Edits would not survive a crash: {describe_failure(error)}"
 
@@ -118,6 +118,6 @@ class Recovery:
 
 def _read_offer(path: Path) -> Offer:
     try:
-        return Offer(path, stored_edits.decode(files.read(path)))
+        return Offer(path, edits_file.decode(files.read(path)))
     except FbxError as error:
         return Offer(path, None, error.cause)

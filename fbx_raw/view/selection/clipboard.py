@@ -1,13 +1,13 @@
 """Nodes on the clipboard, as ASCII FBX."""
 
-from ..codec.records import Draft
-from ..escapes import escape, unescape
-from ..tools.copies import paste
-from ..tree.display import byte_size
-from ..tree.document import Document
-from ..tree.journal import Change
-from ..tree.node import Node
-from ..tree.saving.drafts import snapshot
+from ...codec.records import Draft
+from ...escapes import escape, unescape
+from ...tools.copies import paste
+from ...tree.display import byte_size
+from ...tree.document import Document
+from ...tree.journal import Change
+from ...tree.node import Node
+from ...tree.saving.drafts import snapshot
 
 _LARGEST_BYTES = 50 * 10**6
 
@@ -20,7 +20,7 @@ class Clipboard:
         self._drafts: list[Draft] = []
 
     def copy(self, node: Node) -> str:
-        from ..codec.fragments import write_fragment  # it needs numpy
+        from ...codec.fragments import write_fragment  # it needs numpy
 
         if node.stored_size > _LARGEST_BYTES:
             raise node.error(f"it is too large for the clipboard, which takes {byte_size(_LARGEST_BYTES)}")

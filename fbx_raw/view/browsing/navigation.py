@@ -1,22 +1,25 @@
-"""Searching from one field: by text, id or path."""
+"""Going to a node: by a search, by a link, or back and forward."""
 
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from ..errors import FbxError
-from ..escapes import unescape
-from ..progress import tracked
-from ..scene.graph import Graph
-from ..tree.document import Document
-from ..tree.lookup.paths import parse_path
-from ..tree.node import Node
-from .jobs import Deferred, Jobs
+from ...errors import FbxError
+from ...escapes import unescape
+from ...progress import tracked
+from ...scene.graph import Graph
+from ...tree.document import Document
+from ...tree.lookup.paths import parse_path
+from ...tree.node import Node
+from ..jobs import Deferred, Jobs
 
 _SHORTEST_PART_OF_ID = 4
+_MOST_REMEMBERED = 200
 
 
-class Search:
+class NodeSearch:
+    """Searching from one field: by text, id or path."""
+
     """The first hit is found at once, and the rest between redraws."""
 
     def __init__(self, document: Document, text: str, graph: Callable[[], Graph], jobs: Jobs) -> None:
@@ -92,3 +95,47 @@ def _could_be_path(text: str) -> bool:
         return bool(set(text) & set("/[*") and parse_path(text))
     except FbxError:
         return False
+
+
+class SelectionHistory:
+    """Back and forward through the nodes that were selected."""
+
+    def __init__(self) -> None:
+        self._nodes: list[Node] = []
+        self._position = -1
+
+    def visit(self, node: Node) -> None:
+        if not self._nodes or self._nodes[self._position] is not node:
+            self._nodes = [*self._nodes[: self._position + 1], node][-_MOST_REMEMBERED:]
+            self._position = len(self._nodes) - 1
+
+    def can_step(self, direction: int) -> bool:
+        return self._next(direction) is not None
+
+    def step(self, direction: int) -> Node | None:
+        position = self._next(direction)
+        if position is None:
+            return None
+        self._position = position
+        return self._nodes[position]
+
+    def _next(self, direction: int) -> int | None:
+        positions = range(self._position + direction, len(self._nodes) if direction > 0 else -1, direction)
+        return next((position for position in positions if self._nodes[position].exists), None)
+
+
+class NodeNumbers:
+    """Numbers for the nodes that links lead to, since one of Blender's buttons can carry a number but no node."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Node, int] = {}
+        self._nodes: list[Node] = []
+
+    def number(self, node: Node) -> int:
+        if node not in self._numbers:
+            self._numbers[node] = len(self._nodes)
+            self._nodes.append(node)
+        return self._numbers[node]
+
+    def node(self, number: int) -> Node | None:
+        return self._nodes[number] if number < len(self._nodes) and self._nodes[number].exists else None

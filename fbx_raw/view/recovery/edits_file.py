@@ -6,10 +6,10 @@ Files that users have must stay readable, so a change here needs a new `FORMAT` 
 import json
 from typing import Any, NamedTuple
 
-from ..codec.records import NO_VALUES, Chunk, Content, Draft, Entry, Patch, Value
-from ..codec.types import ARRAY_DTYPES, fit_all
-from ..errors import FbxError
-from ..tree.saving.unsaved import UnsavedEdit
+from ...codec.records import NO_VALUES, Chunk, Content, Draft, Entry, Patch, Value
+from ...codec.types import ARRAY_DTYPES, fit_all
+from ...errors import FbxError
+from ...tree.saving.unsaved import UnsavedEdit
 
 FORMAT = 1
 

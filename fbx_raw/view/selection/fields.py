@@ -4,20 +4,20 @@ import math
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from ..codec.records import Value
-from ..errors import FbxError
-from ..escapes import printable
-from ..scene.choices import choices_of, is_switch
-from ..scene.graph import ROOTS, Graph, end_positions
-from ..scene.objects import name_position
-from ..scene.properties import value_count, value_start
-from ..scene.ticks import Clock, is_time
-from ..tools.namesakes import drop_namesakes
-from ..tools.renaming import rename_node, rename_objects
-from ..tools.typed_values import assign, parse_value, with_class
-from ..tree import display
-from ..tree.node import Node
-from .labels import end_title, seconds_and_frames
+from ...codec.records import Value
+from ...errors import FbxError
+from ...escapes import printable
+from ...scene.choices import choices_of, is_switch
+from ...scene.graph import ROOTS, Graph, end_positions
+from ...scene.objects import name_position
+from ...scene.properties import value_count, value_start
+from ...scene.ticks import Clock, is_time
+from ...tools.namesakes import drop_namesakes
+from ...tools.renaming import rename_node, rename_objects
+from ...tools.typed_values import assign, parse_value, with_class
+from ...tree import display
+from ...tree.node import Node
+from ..labels import end_title, seconds_and_frames
 
 PAGE_SIZE = 12
 

@@ -1,4 +1,4 @@
-"""Textures, takes, names and scrubbing."""
+"""The file's textures and takes, and cleaning up its names and private data."""
 
 from __future__ import annotations
 

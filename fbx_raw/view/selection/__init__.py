@@ -1,24 +1,27 @@
-"""The selected node: what is shown of it, and what is typed into it."""
+"""The selected node: its values, properties and connections as they are shown, and what is typed into it."""
 
 import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from ..codec.types import fit
-from ..errors import FbxError
-from ..scene.array_widths import natural_width
-from ..scene.graph import Graph
-from ..scene.properties import element_count, property_owner, value_start
-from ..scene.ticks import Clock
-from ..tools.namesakes import drop_namesakes
-from ..tools.payloads import bytes_of, holds_bytes
-from ..tree.display import byte_size
-from ..tree.node import Node
-from . import arrays, fields, hex_page
+from ...codec.types import fit
+from ...errors import FbxError
+from ...escapes import printable
+from ...scene.array_widths import natural_width
+from ...scene.graph import Graph, Link
+from ...scene.objects import is_object
+from ...scene.properties import element_count, properties_of, property_owner, value_start
+from ...scene.templates import inherited_properties
+from ...scene.ticks import Clock
+from ...tools.namesakes import drop_namesakes
+from ...tools.payloads import bytes_of, holds_bytes
+from ...tree.display import byte_size
+from ...tree.node import Node
+from ..jobs import Deferred, Jobs
+from ..labels import end_title, icon_of
+from ..pager import Pager
+from . import arrays, fields
 from .fields import Field
-from .jobs import Deferred, Jobs
-from .pager import Pager
-from .relations import PropertyRow, property_rows
 
 _LARGEST_SINGLE = 3.4e38
 
@@ -30,7 +33,20 @@ class Shape(NamedTuple):
     width: int = 1
 
 
-class Whereabouts(NamedTuple):
+class PropertyRow(NamedTuple):
+    name: str
+    node: Node
+    is_inherited: bool
+
+
+class LinkRow(NamedTuple):
+    title: str
+    icon: str
+    other: Node | None  # None for the scene itself, and for an object that is missing
+    connection: Node
+
+
+class Location(NamedTuple):
     path: str
     place: str
     size: str
@@ -107,7 +123,7 @@ class Selection:
     def _read_values(self) -> Shape:
         node = self.node
         if holds_bytes(node):
-            shape, size, count = Shape("bytes"), hex_page.BYTES_PER_PAGE, len(bytes_of(node))
+            shape, size, count = Shape("bytes"), arrays.BYTES_PER_PAGE, len(bytes_of(node))
         elif node.array_shape:
             shape = Shape("array", natural_width(node))
             size, count = arrays.ROWS_PER_PAGE * shape.width, element_count(node)
@@ -117,12 +133,12 @@ class Selection:
         self.pager.fit(count)
         return shape
 
-    def _locate(self) -> Whereabouts:
+    def _locate(self) -> Location:
         node, place = self.node, self.node.stored_place
         if place is None:
-            return Whereabouts(node.path, "added since opening", "")
+            return Location(node.path, "added since opening", "")
         since = ", as opened" if node.document.steps else ""
-        return Whereabouts(node.path, place + since, byte_size(node.stored_size) + since)
+        return Location(node.path, place + since, byte_size(node.stored_size) + since)
 
     def _list_properties(self) -> tuple[Node | None, list[PropertyRow]]:
         owner = property_owner(self.node)
@@ -132,3 +148,18 @@ class Selection:
 def for_picker(color: Sequence[float]) -> list[float]:
     """As Blender's 32-bit color fields hold it."""
     return [fit(max(-_LARGEST_SINGLE, min(part, _LARGEST_SINGLE)) if part == part else 0.0, "F") for part in color]
+
+
+def property_rows(owner: Node) -> list[PropertyRow]:
+    own = [PropertyRow(name, node, False) for name, nodes in properties_of(owner).items() for node in nodes]
+    inherited = inherited_properties(owner) if is_object(owner) else {}
+    return own + [PropertyRow(name, node, True) for name, node in inherited.items()]
+
+
+def link_row(link: Link, graph: Graph, is_outgoing: bool) -> LinkRow:
+    identity = link.parent if is_outgoing else link.child
+    other = graph.objects.get(identity)
+    properties = " → ".join(filter(None, [link.child_property, link.parent_property]))
+    title = end_title(identity, graph)
+    icon = icon_of(other) if other else "SCENE_DATA" if title == "Scene" else "ERROR"
+    return LinkRow(title + (f"  [{printable(properties)}]" if properties else ""), icon, other, link.node)

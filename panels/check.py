@@ -32,5 +32,5 @@ class FBXRAW_PT_check(FilePanel):
             link(column, file, title, _ICONS[finding.severity], finding.node)
             text = f"{finding.text[:1].upper()}{finding.text[1:]}. {finding.effect}"
             paragraph(column, printable(text.replace("`", "")), 0.95)
-            hint(column, finding.code + ", Repair mends it" * (finding.mended_by == "repair"))
+            hint(column, f"{finding.code}, Repair mends it" if finding.mended_by == "repair" else finding.code)
         page_row(layout, "findings")

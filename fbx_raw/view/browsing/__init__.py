@@ -1,0 +1,1 @@
+"""Finding a node in the sidebar."""

@@ -1,0 +1,238 @@
+"""The rows of the Nodes panel: the raw tree or the scene, folded and unfolded."""
+
+from collections import deque
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from ...errors import FbxError
+from ...escapes import printable
+from ...progress import checkpoint, tracked
+from ...scene.graph import ROOTS, Graph
+from ...scene.objects import FIRST_VERSION_WITH_OBJECTS, name_of, subclass_of
+from ...tree.document import Document
+from ...tree.node import Node
+
+GROUP_SIZE = 500  # a longer child list folds into groups, which keeps the rows few
+
+
+class Tree(Protocol):
+    """Its items are anything hashable, and None is the top."""
+
+    def children(self, item: Any) -> Sequence[Hashable]: ...
+
+    def has_children(self, item: Any) -> bool: ...
+
+    def node_of(self, item: Any) -> Node: ...
+
+    def note_on(self, item: Any) -> str:
+        """What to add to the node's own label here."""
+
+    def lineage_of(self, node: Node) -> Sequence[Hashable]:
+        """The items from the top down to the one that stands for the node."""
+
+
+class Group(NamedTuple):
+    parent: Hashable
+    start: int
+
+
+class Row(NamedTuple):
+    item: Hashable
+    depth: int
+    size: int = 0  # how many items a group holds
+
+
+class Outline:
+    """A tree as a flat list of the rows that are unfolded."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.rows: list[Row] = []
+        self.unfolded: set[Hashable] = set()
+        self._selected: Hashable = None
+        self._opened_groups: set[Hashable] = set()  # by the last `reveal`
+        self.selected_index = -1
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.rows = list(self._walk())
+        self._find_selected()
+
+    def select(self, index: int) -> None:
+        self._selected, self.selected_index = self.rows[index].item, index
+
+    def node_at(self, index: int) -> Node | None:
+        item = self.rows[index].item
+        return None if isinstance(item, Group) else self.tree.node_of(item)
+
+    def can_unfold(self, item: Hashable) -> bool:
+        return isinstance(item, Group) or self.tree.has_children(item)
+
+    def toggle(self, item: Hashable) -> None:
+        self.unfolded ^= {item}
+        self._opened_groups.discard(item)
+        self.refresh()
+
+    def fold_all(self) -> None:
+        self.unfolded.clear()
+        self.refresh()
+
+    def reveal(self, node: Node | None) -> None:
+        """Select the node's row, and unfold whatever hides it."""
+        lineage = self.tree.lineage_of(node) if node else []
+        self._selected = lineage[-1] if lineage else None
+        self._find_selected()
+        if self.selected_index >= 0 or not lineage:
+            return
+        groups: set[Hashable] = set()
+        for parent, child in zip([None, *lineage], lineage, strict=False):
+            position = self.tree.children(parent).index(child)
+            groups.add(Group(parent, position - position % GROUP_SIZE))
+        # Stepping through search hits would otherwise unfold a whole large file, group by group.
+        self.unfolded -= self._opened_groups
+        self._opened_groups = groups - self.unfolded
+        self.unfolded |= groups | set(lineage[:-1])
+        self.refresh()
+
+    def _find_selected(self) -> None:
+        self.selected_index = next((index for index, row in enumerate(self.rows) if row.item == self._selected), -1)
+
+    def _walk(self) -> Iterator[Row]:
+        """Without recursion, since a chain of bones may be of any length. An item inside itself stays folded."""
+        open_lists: dict[Hashable, Iterator[Row]] = {None: self._rows_below(None, 0)}
+        while open_lists:
+            row = next(open_lists[next(reversed(open_lists))], None)
+            if row is None:
+                open_lists.popitem()
+                continue
+            yield row
+            if row.item in self.unfolded and row.item not in open_lists:
+                open_lists[row.item] = self._rows_below(row.item, row.depth + 1)
+
+    def _rows_below(self, item: Hashable, depth: int) -> Iterator[Row]:
+        if isinstance(item, Group):
+            members = self.tree.children(item.parent)[item.start : item.start + GROUP_SIZE]
+            return (Row(child, depth) for child in members)
+        children = self.tree.children(item)
+        if len(children) <= GROUP_SIZE:
+            return (Row(child, depth) for child in children)
+        starts = range(0, len(children), GROUP_SIZE)
+        return (Row(Group(item, start), depth, min(GROUP_SIZE, len(children) - start)) for start in starts)
+
+
+class NodeTree:
+    """The raw tree."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    def children(self, item: Node | None) -> list[Node]:
+        return (item or self._document).children
+
+    def has_children(self, item: Node) -> bool:
+        try:
+            return item.has_slow_children or item.has_children
+        except FbxError:
+            return True  # unfolding it reports the damage
+
+    def node_of(self, item: Node) -> Node:
+        return item
+
+    def note_on(self, item: Node) -> str:
+        return ""
+
+    def lineage_of(self, node: Node) -> list[Node]:
+        lineage = [node]
+        while parent := lineage[-1].parent:
+            lineage.append(parent)
+        return lineage[::-1]
+
+
+class Branch(NamedTuple):
+    """An object in one of the places where it is used."""
+
+    node: Node
+    parent: Node | None
+    note: str = ""  # the parent's property that it feeds, for one
+
+
+class SceneTree:
+    """Models by parent, each with all that is connected to it."""
+
+    def __init__(self, document: Document, graph: Graph) -> None:
+        self.graph = graph
+        self._children: dict[Node | None, list[Branch]] = {None: []}
+        self._homes: dict[Node, Branch] = {}  # where each object is shown when it is gone to
+        self._takes: dict[object, list[Node]] = {}
+        # Before version 7000 the curves are no objects, but lie in each take under the model's name.
+        for curves in document.find_all("Takes/Take/Model"):
+            if curves.types == "S":
+                self._takes.setdefault(curves.values[0], []).append(curves)
+
+        objects = sorted(graph.identities, key=lambda node: node.name != "Model")
+        for node in tracked(objects):
+            parents = [link.parent for link in graph.outgoing(node)]
+            owners = [graph.objects[parent] for parent in parents if parent in graph.objects]
+            if not any(_holds(owner, node) for owner in owners):
+                is_loose = (
+                    node.name == "Model"
+                    and document.version >= FIRST_VERSION_WITH_OBJECTS
+                    and not set(parents) & set(ROOTS)
+                )
+                self._add_top(node, "not connected" if is_loose else "")
+        for node in objects:
+            if node not in self._homes:
+                self._add_top(node, "in a loop of connections")
+
+    def children(self, item: Branch | None) -> list[Branch]:
+        return self._children[None] if item is None else self._children.get(item.node, [])
+
+    def has_children(self, item: Branch) -> bool:
+        return item.node in self._children and (item.parent is None or _holds(item.parent, item.node))
+
+    def node_of(self, item: Branch) -> Node:
+        return item.node
+
+    def note_on(self, item: Branch) -> str:
+        if subclass_of(item.node) == "Cluster" and not name_of(item.node):
+            return printable(", ".join(name_of(bone.node) for bone in self.children(item)))
+        return printable(item.note)
+
+    def lineage_of(self, node: Node) -> list[Branch]:
+        """A part of an object leads to the object."""
+        above: Node | None = node
+        while above and above not in self._homes:
+            above = above.parent
+        lineage = []
+        while above:
+            lineage.append(self._homes[above])
+            above = lineage[-1].parent
+        return lineage[::-1]
+
+    def _add_top(self, top: Node, note: str) -> None:
+        self._homes[top] = Branch(top, None, note)
+        self._children[None].append(self._homes[top])
+        waiting = deque([top])
+        while waiting:
+            node = waiting.popleft()
+            checkpoint(len(self._homes), len(self.graph.identities))
+            if branches := self._branches_of(node):
+                self._children[node] = branches
+            for branch in branches:
+                if branch.node not in self._homes and _holds(node, branch.node):
+                    self._homes[branch.node] = branch
+                    waiting.append(branch.node)
+
+    def _branches_of(self, node: Node) -> list[Branch]:
+        objects = self.graph.objects
+        links = [link for link in self.graph.incoming(node) if link.child in objects]
+        branches = [Branch(objects[link.child], node, link.parent_property) for link in tracked(links)]
+        takes = self._takes.get(self.graph.identities.get(node), [])
+        branches += [Branch(curves, node, f"curves in {name_of(curves.parent)}") for curves in takes if curves.parent]
+        # What a model is made of comes before the models below it.
+        return sorted(dict.fromkeys(branches), key=lambda branch: branch.node.name == "Model" and not branch.note)
+
+
+def _holds(parent: Node, child: Node) -> bool:
+    """A model belongs under a model. A skin or a layer that it is connected to only refers to it."""
+    return child.name != "Model" or parent.name == "Model"

@@ -1,0 +1,50 @@
+"""How the scene would come out with the choices in the Axes & Units panel, before anything is changed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...scene.axes import USUAL_FRAME, Frame
+from ...scene.settings import Settings
+from ...tools.bake import read_target, target_frame
+from ...tools.fix import frame_for, read_request
+from ...tools.measure import Measurement, measurement_of, usable_unit
+from ...tree.document import Document
+
+if TYPE_CHECKING:
+    from ...codec.arrays import Array
+
+
+class MeasuredScene(NamedTuple):
+    measurement: Measurement
+    wireframe: Array
+
+
+class PredictedSpace(NamedTuple):
+    frame: Frame  # what an importer would take the present data for
+    unit: float
+    marked: Frame  # the axes that the file would have
+
+
+def measure_scene(document: Document) -> MeasuredScene:
+    from ...tools.measure.survey import Survey
+    from .stage import wireframe_of
+
+    survey = Survey(document)
+    return MeasuredScene(measurement_of(survey), wireframe_of(survey))
+
+
+def predict_space(settings: Settings, tool: str, options: dict[str, Any]) -> PredictedSpace:
+    """`options` are those of `fix` or `bake`. Raises if they contradict each other."""
+    frame, unit = settings.frame or USUAL_FRAME, usable_unit(settings)
+    if not options and settings.is_ignored:
+        return PredictedSpace(USUAL_FRAME, 1.0, USUAL_FRAME)
+    if not options:
+        return PredictedSpace(frame, unit, frame)
+    given = {name: options.get(name) for name in ("up", "front", "unit")}
+    if tool == "bake":
+        target = read_target(**given, push_down=options.get("push_down", False), preset=options.get("preset"))
+        return PredictedSpace(frame, unit, target_frame(settings, target) or frame)
+    request = read_request(**given, fps=options.get("fps"), made_in=options.get("made_in"))
+    frame = frame_for(settings, request.up, request.front) if request.up or request.front else frame
+    return PredictedSpace(frame, request.unit or unit, frame)
