@@ -13,7 +13,7 @@ from .effective import ONE
 from .hierarchy import Model
 from .property_table import PropertyTable
 from .settings import Settings
-from .transforms import rotations_of
+from .space.transforms import rotations_of
 
 T = TypeVar("T")
 

@@ -10,12 +10,12 @@ from ..codec.arrays import Array
 from ..progress import tracked
 from ..tree.node import Node
 from .axes import Direction, Frame, right_handed
-from .boxes import Box, extents_of
 from .hierarchy import Hierarchy
 from .meaning import plain_text
 from .objects import name_of
 from .parts import children_by_name, parts_of, stored_matrix
-from .transforms import world_matrices
+from .space.boxes import Box, extents_of
+from .space.transforms import world_matrices
 
 _LANDMARKS = {
     "hips": r"hips?|pelvis",

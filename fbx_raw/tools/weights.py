@@ -12,7 +12,7 @@ from ..scene.meaning import cited_object
 from ..scene.network import Network
 from ..scene.objects import full_names, name_of, stated_subclass, with_name
 from ..scene.skins import clusters_of, is_bone, skins_of
-from ..scene.transforms import world_matrices
+from ..scene.space.transforms import world_matrices
 from ..tree.node import Node
 from .renaming import rename_objects
 

@@ -9,8 +9,8 @@ from scene_writer import TRIANGLE, Scene, values
 from worlds import error_between, worlds
 
 from fbx_raw import FbxError, bake, dumps, info, loads, measure
-from fbx_raw.scene.rotations import angles_of, rotation_matrices
 from fbx_raw.scene.settings import Settings
+from fbx_raw.scene.space.rotations import angles_of, rotation_matrices
 from fbx_raw.tools.measure.survey import Survey
 from fbx_raw.view.preview import outlook_for
 from fbx_raw.view.preview.stage import MOST_EDGES, ghost_of, stage_for

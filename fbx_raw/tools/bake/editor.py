@@ -9,7 +9,7 @@ from ...progress import tracked
 from ...scene.axis_map import IDENTITY, AxisMap, Vector, scaled
 from ...scene.effective import ONE, ZERO
 from ...scene.property_table import PropertyTable
-from ...scene.rotations import NOISE_DEGREES, angles_of, rotation_matrices
+from ...scene.space.rotations import NOISE_DEGREES, angles_of, rotation_matrices
 from ...tree.node import Node
 from .stating import NUMBER, SWITCH, VECTOR, Head, state
 from .tracks import Tracks

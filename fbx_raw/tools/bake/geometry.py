@@ -9,7 +9,7 @@ from ...scene.hierarchy import Hierarchy
 from ...scene.meaning import cited_object
 from ...scene.objects import subclass_of
 from ...scene.parts import children_by_name, parts_of, stored_matrix
-from ...scene.transforms import affine
+from ...scene.space.transforms import affine
 from ...tree.node import Node
 from .editor import Editor
 from .plan import Plan

@@ -12,8 +12,8 @@ from ...scene.hierarchy import Hierarchy, Model
 from ...scene.network import Network
 from ...scene.objects import subclass_of
 from ...scene.root_habit import SCALE_NOISE, Roots, are_near, are_uniform, are_unscaled
-from ...scene.rotations import UNTURNED
-from ...scene.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS
+from ...scene.space.rotations import UNTURNED
+from ...scene.space.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS
 from ...tree.node import Node
 from .held_axes import held_axes
 from .tracks import Tracks

@@ -7,8 +7,8 @@ from ...scene.axis_map import IDENTITY, AxisMap
 from ...scene.network import Network
 from ...scene.objects import subclass_of
 from ...scene.parts import children_by_name
-from ...scene.rotations import ORDERS
-from ...scene.transforms import PIVOTS, rotation_orders
+from ...scene.space.rotations import ORDERS
+from ...scene.space.transforms import PIVOTS, rotation_orders
 from .editor import Editor
 from .plan import Plan
 

@@ -13,7 +13,7 @@ from ...errors import FbxError
 from ...progress import tracked
 from ...scene.array_widths import WIDTHS
 from ...scene.objects import is_object
-from ...scene.transforms import PIVOTS
+from ...scene.space.transforms import PIVOTS
 from ...tree.document import Document
 from ...tree.loading.preload import samples_of
 from ...tree.node import Node

@@ -10,11 +10,11 @@ from ...errors import require
 from ...escapes import printable
 from ...progress import tracked
 from ...scene.axes import USUAL_FRAME, Frame
-from ...scene.boxes import Box, distance_from_origin, extents_of
 from ...scene.meaning import plain_text
 from ...scene.objects import name_of
 from ...scene.quantities import UNIT_NAMES, UNITS, describe_length, unit_symbol
 from ...scene.settings import AS_IMPORTERS_TAKE_IT, Settings
+from ...scene.space.boxes import Box, distance_from_origin, extents_of
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
 from .advice import Suggestion, is_odd_size, suggestions_for
@@ -89,7 +89,7 @@ def measure(document: Document) -> Measurement:
 
 
 def measurement_of(survey: Survey) -> Measurement:
-    from ...scene.rotations import angles_of
+    from ...scene.space.rotations import angles_of
 
     settings, box, stance = Settings(survey.document), survey.box, survey.stance
     frame, unit = (None, 1.0) if settings.is_ignored else (settings.frame, usable_unit(settings))

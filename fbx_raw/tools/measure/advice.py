@@ -10,9 +10,9 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...scene.boxes import extents_of
 from ...scene.quantities import UNIT_NAMES, UNITS, describe_length, unit_symbol
 from ...scene.settings import Settings
+from ...scene.space.boxes import extents_of
 
 if TYPE_CHECKING:
     from ...scene.stance import Stance

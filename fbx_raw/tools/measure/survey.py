@@ -7,15 +7,15 @@ import numpy as np
 from ...codec.arrays import Array
 from ...progress import spans, tracked
 from ...scene.axis_map import IDENTITY
-from ...scene.boxes import Box
 from ...scene.hierarchy import Hierarchy
 from ...scene.network import Network
 from ...scene.objects import FIRST_VERSION_WITH_OBJECTS
 from ...scene.properties import properties_in_effect
 from ...scene.root_habit import Roots, root_habit
 from ...scene.settings import Settings
+from ...scene.space.boxes import Box
+from ...scene.space.surfaces import Surface, surfaces_of
 from ...scene.stance import stance_of
-from ...scene.surfaces import Surface, surfaces_of
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
 from ..info import is_from_blender

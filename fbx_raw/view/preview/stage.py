@@ -11,10 +11,10 @@ from ...codec.arrays import Array
 from ...progress import tracked
 from ...scene.axes import Direction, Frame, right_handed
 from ...scene.axis_map import AxisMap
-from ...scene.boxes import extents_of
 from ...scene.quantities import describe_length
-from ...scene.surfaces import Surface
-from ...scene.transforms import affine
+from ...scene.space.boxes import extents_of
+from ...scene.space.surfaces import Surface
+from ...scene.space.transforms import affine
 from ...tools.measure.survey import Survey
 
 Point = tuple[float, ...]

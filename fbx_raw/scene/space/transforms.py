@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..codec.arrays import Array
-from ..progress import checkpoint
-from ..tree.node import Node
-from .effective import ONE, ZERO
-from .hierarchy import Hierarchy
-from .property_table import PropertyTable
+from ...codec.arrays import Array
+from ...progress import checkpoint
+from ...tree.node import Node
+from ..effective import ONE, ZERO
+from ..hierarchy import Hierarchy
+from ..property_table import PropertyTable
 from .rotations import ORDERS, inverses, rotation_matrices
 
 # `InheritType`

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..codec.arrays import Array
-from ..progress import tracked
-from ..tree.node import Node
-from .array_widths import natural_width
-from .effective import Effective
-from .hierarchy import Hierarchy, Model
-from .network import Network
-from .objects import FIRST_VERSION_WITH_IDS
-from .parts import children_by_name, parts_of, stored_matrix
-from .property_table import PropertyTable
+from ...codec.arrays import Array
+from ...progress import tracked
+from ...tree.node import Node
+from ..array_widths import natural_width
+from ..effective import Effective
+from ..hierarchy import Hierarchy, Model
+from ..network import Network
+from ..objects import FIRST_VERSION_WITH_IDS
+from ..parts import children_by_name, parts_of, stored_matrix
+from ..property_table import PropertyTable
 from .transforms import geometry_matrices, world_matrices
 
 

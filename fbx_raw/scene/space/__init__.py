@@ -1,0 +1,1 @@
+"""Axes and units, and where models and their points are."""
