@@ -1,4 +1,4 @@
-"""The one exception that bad input or a bad request raises."""
+"""The exceptions that bad input or a bad request raises, all of one family."""
 
 from .escapes import printable
 
@@ -14,6 +14,10 @@ class FbxError(Exception):
 
     def __str__(self) -> str:
         return printable(": ".join(part for part in (self.file, self.place, self.cause) if part))
+
+
+class DamageError(FbxError):
+    """The file's bytes cannot be read at this place. Opened with `damaged`, it may still show what survives."""
 
 
 class NoMatchError(FbxError):

@@ -101,7 +101,7 @@ class FBXRAW_PT_location(SelectionPanel):
     def draw_selection(
         self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
     ) -> None:
-        if found := ready(layout, selection.whereabouts):
+        if found := ready(layout, selection.location):
             column = layout.column(align=True)
             column.scale_y = 0.85
             rest = labelled(column, "Path", _PLACE_SHARE)

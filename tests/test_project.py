@@ -1,6 +1,7 @@
 """Rules about the source as a whole."""
 
 import ast
+import re
 import subprocess
 import sys
 import tomllib
@@ -12,8 +13,9 @@ from programs import CHAIR, CHECKOUT
 import fbx_raw
 from fbx_raw.cli.commands import NAMES
 
-# Each may import only itself and what stands before it.
-LAYERS = ["escapes", "errors", "caching", "progress", "parallel", "codec", "tree", "scene", "tools", "view", "cli"]
+# A layer may import only itself and what stands before it.
+LAYERS = ["escapes", "errors", "caching", "progress", "parallel"]
+LAYERS += ["codec", "tree", "scene", "tool", "tools", "batch", "view", "cli"]
 
 
 def imports_of(path):
@@ -31,6 +33,7 @@ def imports_of(path):
 def test_imports_point_one_way():
     for path in CHECKOUT.glob("fbx_raw/**/*.py"):
         layer = path.relative_to(CHECKOUT).parts[1].removesuffix(".py")
+        assert layer in (*LAYERS, "__init__", "__main__"), path
         for is_relative, name in imports_of(path):
             if not is_relative:
                 assert name[0] == "numpy" or name[0] in sys.stdlib_module_names, (path, name)
@@ -41,12 +44,16 @@ def test_imports_point_one_way():
 
 
 def test_only_the_codec_knows_the_encodings_apart():
+    of_one_encoding = re.compile(r"fbx_raw\.codec\.(bulk\.)?(ascii|binary|json)")
+    for folder in "fbx_raw", "operators", "panels":
+        for path in set((CHECKOUT / folder).rglob("*.py")) - set(CHECKOUT.glob("fbx_raw/codec/**/*.py")):
+            assert not any(of_one_encoding.match(".".join(name)) for _, name in imports_of(path)), path
+
+
+def test_only_the_tree_calls_the_bulk_kernels():
     for path in CHECKOUT.glob("fbx_raw/**/*.py"):
-        if "codec" not in path.relative_to(CHECKOUT).parts:
-            assert not any(
-                name[1:3] in (["codec", "ascii"], ["codec", "binary"], ["codec", "json"])
-                for _, name in imports_of(path)
-            ), path
+        if path.relative_to(CHECKOUT).parts[1] not in ("codec", "tree"):
+            assert all(name[1:3] != ["codec", "bulk"] for _, name in imports_of(path)), path
 
 
 def test_the_extension_and_the_package_have_one_version():

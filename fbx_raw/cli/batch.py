@@ -8,11 +8,10 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
-from ..errors import FbxError, describe_failure
+from ..errors import DamageError, FbxError, describe_failure
 from ..escapes import printable
-from ..tree.document import Document, load
+from ..tree.document import Document, briefly_loaded, load
 from ..tree.loading.damaged import examined
-from ..tree.loading.mapped import briefly_loaded
 from ..tree.rollback import AllOrNothing
 from ..tree.saving import backups, files
 from ..view.batch_log import Outcome
@@ -72,7 +71,7 @@ def _run_one(name: str, options: Namespace, target: Target) -> Report:
             saves = command.writes and (target.output or not report.is_listing)
             return _saved(document, report, options, target) if saves else report
     except Exception as error:
-        is_damage = isinstance(error, FbxError) and (error.place or "").startswith(("byte ", "line "))
+        is_damage = isinstance(error, DamageError)
         part = _up_to_the_damage(command, options, target) if command.shows_survivors and is_damage else None
         message = describe_failure(error, target.file) + "; shown is what survives" * bool(part)
         return Report(part.lines if part else [], (part.fields if part else {}) | {"error": message}, FAILED)

@@ -5,7 +5,7 @@ import re
 from ..errors import FbxError
 from .binary.layout import MAGIC, header_for
 from .binary.source import BinarySource
-from .damage import Damage
+from .records import Damage
 from .source import Source
 
 _EMPTY_VERSION = 7400

@@ -2,7 +2,7 @@
 
 from ..errors import FbxError
 from ..escapes import to_bytes, to_text
-from .ascii.fresh import node_text
+from .ascii.encode import node_text
 from .ascii.source import AsciiSource, with_letter_flags
 from .ascii.spelling import Style
 from .inference import new_content

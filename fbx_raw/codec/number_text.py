@@ -8,7 +8,7 @@ import numpy as np
 
 from ..parallel import mapped
 from .arrays import Array
-from .digits import spelled
+from .bulk.digits import spelled
 from .records import Chunk
 
 NUMBERS_PER_LINE = 96

@@ -113,3 +113,18 @@ Entry: TypeAlias = Record | Draft | Removed
 
 def record_of(entry: Entry) -> Record | None:
     return entry.record if isinstance(entry, (Draft, Removed)) else entry
+
+
+class Damage(NamedTuple):
+    """What was wrong with a file's container, as found while rebuilding it."""
+
+    code: str
+    place: str  # in the damaged file
+    text: str
+    is_lost: bool  # otherwise the rebuilt file has it right, with certainty
+    holder: int = -1  # where in the rebuilt file the node starts that lost a part
+
+
+class Mended(NamedTuple):
+    data: bytes  # empty if nothing survives
+    damage: list[Damage]

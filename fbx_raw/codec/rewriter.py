@@ -2,15 +2,16 @@
 
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import FbxError
-from ..progress import tracked
-from .batches import results_for
-from .index import Index
-from .outline import Outline
+from ..progress import spans, tracked
+from .arrays import Array
+from .bulk.batches import results_for
+from .bulk.index import Index
 from .records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Alike, Chunk, Draft, Entry, Record, Removed
 from .source import Source
 
@@ -18,10 +19,24 @@ _MEMO_RECORD_BYTES = 2048
 _MEMO_ENTRIES = 4096
 _MOST_NAMED = 8
 GUESSED = "the types of these values are not known, and were guessed from their spelling"
+_PIECES_AT_ONCE = 20_000
+_BULKY_PIECE_BYTES = 4096
+
+
+class SpelledNodes(NamedTuple):
+    """Nodes in file order, each spelled as a *piece*: its name and values."""
+
+    pieces: list[Chunk]
+    depths: Array
+    has_block: Array
+
+    @property
+    def next_depths(self) -> Array:
+        return np.append(self.depths[1:], 0)[: self.depths.size]
 
 
 class Rewriter(ABC):
-    """Walks the nodes. A subclass spells the pieces, and lays out their outline."""
+    """Walks the nodes. A subclass spells the pieces, and lays them out."""
 
     is_thread_safe = False
 
@@ -45,10 +60,10 @@ class Rewriter(ABC):
     def remark(self, remark: str, name: str) -> None:
         self._remarks.setdefault(remark, {})[name] = None
 
-    def outline_of(self, top_level: Sequence[Entry]) -> Outline:
+    def spell_all(self, top_level: Sequence[Entry]) -> SpelledNodes:
         self._pieces, self._places = [], array("q")
         self._add_entries(top_level, "", 0)
-        return Outline(self._pieces, *np.divmod(np.array(self._places, np.int64), 2))
+        return SpelledNodes(self._pieces, *np.divmod(np.array(self._places, np.int64), 2))
 
     @abstractmethod
     def pieces(self, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]: ...
@@ -80,7 +95,8 @@ class Rewriter(ABC):
         try:
             return self.pieces(alike, parent_name, depth)
         except FbxError as error:
-            raise self.source.error(record[1], f"{record[0]}: {error.cause}") from None
+            place = self.source.place(record[1])
+            raise type(error)(f"{record[0]}: {error.cause}", file=self.source.file, place=place) from None
 
     def _add_entries(self, entries: Sequence[Entry], parent_name: str, depth: int) -> None:
         if entries and depth >= MAX_DEPTH:
@@ -120,3 +136,18 @@ class Rewriter(ABC):
         self._pieces += self.pieces(Alike(name, content or NO_VALUES, {}), parent_name, depth)
         self._places.append(2 * depth + (children is not None))
         self._add_entries(children or (), name, depth + 1)
+
+
+def laid_out(spelled: SpelledNodes, joint: Callable[[int, bool, int], bytes]) -> Iterator[Chunk]:
+    """`joint` is what follows a piece, given its depth, whether it has a block, and the next piece's depth."""
+    kinds = (spelled.depths * MAX_DEPTH + spelled.next_depths) * 2 + spelled.has_block
+    joints = np.empty(kinds.max(initial=0) + 1, object)
+    for kind in np.flatnonzero(np.bincount(kinds)).tolist():
+        joints[kind] = joint(kind // 2 // MAX_DEPTH, bool(kind % 2), kind // 2 % MAX_DEPTH)
+    for span in spans(kinds.size, _PIECES_AT_ONCE):
+        pieces = spelled.pieces[span]
+        parts = pieces * 2
+        parts[0::2], parts[1::2] = pieces, joints[kinds[span]].tolist()
+        # Joining pieces that are already long would only copy them.
+        is_bulky = sum(map(len, pieces)) > _BULKY_PIECE_BYTES * len(pieces)
+        yield from parts if is_bulky else [b"".join(parts)]

@@ -1,20 +1,21 @@
-"""The interface that each encoding gives the tree."""
+"""The interface that each encoding gives the tree, and copying from its bytes."""
 
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..caching import cached_property
-from ..errors import FbxError
+from ..errors import DamageError, FbxError
+from ..progress import spans
 from . import schema
-from .damage import Damage
-from .records import MAX_DEPTH, Alike, Content, Entry, Output, Record, Splice, Value, record_of
+from .records import MAX_DEPTH, Alike, Chunk, Content, Damage, Entry, Output, Record, Splice, Value, record_of
 
 if TYPE_CHECKING:
     from .arrays import Array
-    from .index import Index
+    from .bulk.index import Index
 
 _MEMO_RECORD_BYTES = 256
 _MEMO_ENTRIES = 20_000
@@ -26,6 +27,8 @@ Needle: TypeAlias = tuple[tuple[bytes, ...], ...]
 
 # Stored as it reads in both encodings: no escape, and not across the `::` where a binary name is turned round.
 _VERBATIM_RUN = re.compile(r"[ !#-%'-9;-~]+")
+_SPLICES_AT_ONCE = 1024
+_MOST_JOINED_BYTES = 1 << 22
 
 
 class Source(ABC):
@@ -155,8 +158,8 @@ class Source(ABC):
     def with_sound_footer(self, written: bytes) -> bytes:
         return written
 
-    def error(self, offset: int, cause: str) -> FbxError:
-        return FbxError(cause, file=self.file, place=self.place(offset))
+    def error(self, offset: int, cause: str) -> DamageError:
+        return DamageError(cause, file=self.file, place=self.place(offset))
 
     @abstractmethod
     def place(self, offset: int) -> str:
@@ -214,3 +217,24 @@ def needle_for(text: str, any_case: bool = False) -> Needle:
         cases = {letter, letter.lower(), letter.upper(), letter.title()} if any_case else {letter}
         parts.append(tuple(case.encode().lower() if any_case else case.encode() for case in cases))
     return tuple(parts)
+
+
+class Copier:
+    """Copies spans of a source, with the numbers that were overwritten in them."""
+
+    def __init__(self, data: bytes, overwrites: list[Splice]) -> None:
+        self._view, self._overwrites = memoryview(data), sorted(overwrites)
+
+    def chunks(self, start: int, end: int) -> Iterator[Chunk]:
+        view, overwrites = self._view, self._overwrites
+        inside = overwrites[bisect_left(overwrites, (start,)) : bisect_left(overwrites, (end,))]
+        for span in spans(len(inside), _SPLICES_AT_ONCE):
+            pieces: list[Chunk] = []
+            first = start
+            for offset, following, replacement in inside[span]:
+                pieces += view[start:offset], replacement
+                start = following
+            # Small pieces are slow to write, and joining large ones would only copy them.
+            yield from [b"".join(pieces)] if start - first < _MOST_JOINED_BYTES else pieces
+        if start < end:
+            yield view[start:end]

@@ -1,18 +1,19 @@
 """A document: the bytes of a file, and the edits made to them."""
 
+import mmap
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
-from ..codec.damage import Damage
-from ..codec.detect import mended_source, open_source
-from ..codec.records import Content, Draft, Output, Value
+from ..codec.detect import is_binary, mended_source, open_source
+from ..codec.records import Content, Damage, Draft, Output, Value
 from ..codec.source import Source
-from ..errors import FbxError
-from ..progress import spans
+from ..errors import DamageError, FbxError
+from ..progress import listener, spans
 from .display import counted
 from .journal import Change, Journal, State, Step
 from .loading.collector import note_source
@@ -31,6 +32,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 SALVAGED = "salvaged"
 _HASHED_BYTES = 1 << 22
+SMALLEST_MAPPED_BYTES = 1 << 27
 
 
 class Document:
@@ -366,7 +368,7 @@ class Document:
     def _refuse_damage(self) -> None:
         for entry in self.damage[:1]:
             cause = f"{entry.text}, so it cannot be saved as it is; see `check` and `repair`"
-            raise FbxError(cause, file=self._source.file, place=entry.place)
+            raise DamageError(cause, file=self._source.file, place=entry.place)
 
     def _has_edits(self) -> bool:
         return (
@@ -427,3 +429,26 @@ def _opened(data: bytes, path: PathLike | None, may_be_damaged: bool) -> Documen
 def dumps(document: Document, *, encoding: str | None = None, version: int | None = None) -> bytes:
     """The bytes that saving would write."""
     return b"".join(document._render(encoding, version))
+
+
+@contextmanager
+def briefly_loaded(path: str) -> Iterator[Document]:
+    """For a command that ends at once: a very large binary file is read in place, so that memory stays small.
+
+    Windows cannot replace a mapped file, so there it is read whole.
+    """
+    if sys.platform == "win32" or not (os.path.isfile(path) and os.path.getsize(path) >= SMALLEST_MAPPED_BYTES):
+        yield load(path)
+        return
+    with open(path, "rb") as file:
+        data = files.Mapping(file.fileno(), 0, access=mmap.ACCESS_READ)
+        data.stamp = files.Mapping.stamp_of(os.fstat(file.fileno()))
+    if not is_binary(data[:100]):
+        yield load(path)
+        return
+    # Pages that were read would otherwise count as ours until the end.
+    heard = listener.set(lambda _fraction: data.madvise(mmap.MADV_DONTNEED))
+    try:
+        yield Document(cast("bytes", data), path)
+    finally:
+        listener.reset(heard)

@@ -13,7 +13,7 @@ from programs import CHAIR, CHECKOUT
 from fbx_raw import FbxError, info, load
 from fbx_raw.cli import main
 from fbx_raw.cli.commands import NAMES
-from fbx_raw.tree.loading import mapped
+from fbx_raw.tree.document import briefly_loaded
 
 MODEL = "Objects/Model[Cube]"
 UNIT = "GlobalSettings/Properties70/P[UnitScaleFactor]"
@@ -345,9 +345,9 @@ def test_a_very_large_file_is_mapped_and_gives_the_same_results(run, file, monke
         ["set", "Creator", "Longer text"],
     ]
     expected = [run(*command, twin) for command in commands]
-    monkeypatch.setattr(mapped, "SMALLEST_MAPPED_BYTES", 1)
+    monkeypatch.setattr("fbx_raw.tree.document.SMALLEST_MAPPED_BYTES", 1)
     assert [run(*command, file) for command in commands] == expected and file.read_bytes() == twin.read_bytes()
-    with mapped.briefly_loaded(str(file)) as document, pytest.raises(FbxError, match="another program"):
+    with briefly_loaded(str(file)) as document, pytest.raises(FbxError, match="another program"):
         document.find("Creator").values[0] = "Ours"
         with file.open("r+b") as same_file:
             same_file.seek(100)

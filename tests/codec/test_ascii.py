@@ -10,7 +10,7 @@ from trees import plain_tree
 
 from fbx_raw import FbxError, dumps, loads
 from fbx_raw.codec.ascii import braces, number_runs
-from fbx_raw.codec.ascii.plain_numbers import parse_plain
+from fbx_raw.codec.bulk.plain_numbers import parse_plain
 
 HEAD = "; FBX 7.4.0 project file\n"
 

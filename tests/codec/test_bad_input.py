@@ -14,6 +14,7 @@ from studio import studio
 
 import fbx_raw
 from fbx_raw import FbxError
+from fbx_raw.errors import DamageError
 
 TEXT = builder.to_ascii(builder.scene())
 BINARY = builder.to_binary(builder.scene())
@@ -151,3 +152,14 @@ def test_nesting_past_the_limit_is_refused_by_every_tool(write):
     for tool in fbx_raw.check, fbx_raw.repair, fbx_raw.dump, fbx_raw.Document.preload:
         with pytest.raises(FbxError, match="more than 128 levels"):
             tool(fbx_raw.loads(write([*builder.header(), node]), damaged=True))
+
+
+def test_damage_has_an_error_class_of_its_own(write):
+    data = write(builder.scene())
+    with pytest.raises(DamageError):
+        fbx_raw.loads(data[: len(data) // 2])
+    with pytest.raises(DamageError):
+        fbx_raw.dumps(fbx_raw.loads(data[: len(data) // 2], damaged=True))
+    with pytest.raises(FbxError) as refusal:
+        fbx_raw.loads(data).add_text("Unclosed: {")
+    assert not isinstance(refusal.value, DamageError)

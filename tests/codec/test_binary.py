@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import fbx_raw
 from fbx_raw import FbxError, dumps, loads
-from fbx_raw.codec.binary import offsets
 from fbx_raw.codec.binary.source import BinarySource
+from fbx_raw.codec.bulk import binary_offsets
 
 SCALARS = (1, -5, -300, -(2**31), 2**63 - 1, 0.25, 0.1, "T", "a\0b\udcff", b"\0\xff")
 LAYOUTS = [
@@ -69,7 +69,7 @@ def test_the_second_list_follows_the_first_and_can_be_edited():
 @pytest.mark.parametrize("version", [7400, 7500])
 @pytest.mark.parametrize("window", [97, 1 << 19])
 def test_offsets_move_in_a_file_wide_enough_for_the_bulk_path(version, window, monkeypatch):
-    monkeypatch.setattr(offsets, "_WINDOW_BYTES", window)
+    monkeypatch.setattr(binary_offsets, "_WINDOW_BYTES", window)
 
     def nodes(text):
         inner = [block("B", *[leaf("V", "I", count)] * (count % 5), block("Empty")) for count in range(300)]

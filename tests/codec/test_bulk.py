@@ -10,7 +10,7 @@ from bulk import READINGS, assert_same_either_way, bulk_everywhere, kernels_coun
 from studio import studio
 
 import fbx_raw
-from fbx_raw.codec import repeats
+from fbx_raw.codec.bulk import repeats
 from fbx_raw.scene.graph import Graph, graph_of
 from fbx_raw.scene.network import Network
 from fbx_raw.view.jobs import Job

@@ -12,7 +12,7 @@ from trees import plain_tree
 
 import fbx_raw
 from fbx_raw import FbxError, check, dumps, loads, repair, scrub
-from fbx_raw.codec.binary import swelling
+from fbx_raw.codec.binary import inflation_limit
 
 
 def as_high_fidelity(data):
@@ -106,13 +106,13 @@ def swollen(arrays, length):
 )
 def test_arrays_that_inflate_past_the_total_are_refused(arrays, length, command, monkeypatch):
     data = swollen(arrays, length)
-    monkeypatch.setattr(swelling, "FREE_BYTES", 1 << 20)
+    monkeypatch.setattr(inflation_limit, "FREE_BYTES", 1 << 20)
     with pytest.raises(FbxError, match=f"inflate to more than {(1 << 20) + 32 * len(data):,} bytes"):
         list(command(loads(data)) or ())
 
 
 def test_the_total_holds_for_a_damaged_file_and_spares_a_false_count(monkeypatch):
-    monkeypatch.setattr(swelling, "FREE_BYTES", 1 << 20)
+    monkeypatch.setattr(inflation_limit, "FREE_BYTES", 1 << 20)
     with pytest.raises(FbxError, match="inflate to more than"):
         loads(swollen(20, 90_000)[:-500], damaged=True)
     overstated = swollen(1, 90_000).replace(b"d" + struct.pack("<I", 90_000), b"d" + struct.pack("<I", 300_000))

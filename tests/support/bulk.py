@@ -8,7 +8,7 @@ from unittest.mock import patch
 import fbx_raw
 from fbx_raw.codec.ascii.source import AsciiSource
 from fbx_raw.codec.binary.source import BinarySource
-from fbx_raw.codec.repeats import first_equals
+from fbx_raw.codec.bulk.repeats import first_equals
 
 
 @contextmanager
@@ -16,7 +16,7 @@ def _thresholds(smallest_indexed):
     with ExitStack() as stack:
         for name in "codec.source", "tree.loading.preload":
             stack.enter_context(patch(f"fbx_raw.{name}.SMALLEST_INDEXED_BYTES", smallest_indexed))
-        for name in "codec.batches", "codec.binary.shapes", "codec.ascii.shapes":
+        for name in "codec.bulk.batches", "codec.bulk.binary_alike", "codec.bulk.ascii_alike":
             stack.enter_context(patch(f"fbx_raw.{name}.FEWEST_ALIKE", 2))
         stack.enter_context(patch("fbx_raw.tree.loading.preload._MANY_NODES", 2))
         yield
@@ -79,7 +79,7 @@ def kernels_counted():
         for source in AsciiSource, BinarySource:
             stack.enter_context(patch.object(source, "regular_index", indexing(source.regular_index)))
             stack.enter_context(patch.object(source, "alike_among", reading_alike(source.alike_among)))
-        stack.enter_context(patch("fbx_raw.codec.batches.first_equals", finding_repeats))
+        stack.enter_context(patch("fbx_raw.codec.bulk.batches.first_equals", finding_repeats))
         yield counts
 
 

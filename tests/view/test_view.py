@@ -252,7 +252,7 @@ def test_every_corpus_file_can_be_browsed(corpus):
             text, icon = file.label(file.outline, file.outline.selected_index)
             assert text.replace("\xa0", "").isprintable() and icon != "ERROR", (row["file"], node)
             selection = file.selection
-            assert selection.whereabouts.get() and selection.properties.get(), (row["file"], node)
+            assert selection.location.get() and selection.properties.get(), (row["file"], node)
             if selection.shape.get().kind == "fields":
                 assert len(selection.prepare_fields(graph, file.clock)) == min(len(node.types), 12)
         file.show_scene(True)

@@ -1,21 +1,20 @@
-"""The values of one ASCII node as text: written anew, or as the fewest changes to the tokens it has."""
+"""An ASCII node as text: written anew, or as the fewest changes to the tokens it has."""
 
 from collections.abc import Container, Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from ...progress import checkpoint
+from ...progress import checkpoint, tracked
 from .. import schema
 from ..arrays import Array, changed_elements
 from ..inference import known_types
 from ..number_text import NUMBERS_PER_LINE
-from ..records import Content, Record, Splice
+from ..records import NO_VALUES, Content, Draft, Record, Splice
 from ..types import keeps_value
 from . import spelling, syntax
 from .decode import spells_bits
-from .number_runs import number_spans
-from .replacing import with_numbers_replaced
+from .number_runs import number_spans, with_numbers_replaced
 from .source import AsciiSource
 from .spelling import Style
 
@@ -144,3 +143,21 @@ class ValueWriter:
             yield int(spans[some[0], 0]), int(spans[some[-1], 1]), text
         added = spelling.numbers_text(written[shared:], self.needs_point, self._line_break(is_run=not opening))
         yield int(spans[shared - 1, 1]), int(spans[-1, 1]), b"," + added if added else b""
+
+
+def node_text(draft: Draft, parent_name: str, version: int, style: Style) -> bytes:
+    """For a node that has no text in the source."""
+    name = draft.name.encode() if syntax.PLAIN_NAME.fullmatch(draft.name) else syntax.quote(draft.name)
+    text = name + b": " + writer_for(draft.name, draft.content or NO_VALUES, parent_name, version, style).text()
+    return text if draft.children is None else text + block_text(draft, version, style)
+
+
+def block_text(draft: Draft, version: int, style: Style) -> bytes:
+    """A block in which every node is new."""
+    inner = style.deeper()
+    lines = [
+        inner.indent + node_text(child, draft.name, version, inner)
+        for child in tracked(draft.children or ())
+        if isinstance(child, Draft)
+    ]
+    return style.line_end.join([b" {", *lines, style.indent + b"}"])

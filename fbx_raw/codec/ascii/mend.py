@@ -7,13 +7,12 @@ from typing import NamedTuple
 from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import checkpoint
-from ..damage import Damage, Mended
-from ..records import MAX_DEPTH, TOO_DEEP, Record
+from ..records import MAX_DEPTH, TOO_DEEP, Damage, Mended, Record
 from . import commas, syntax
 from .braces import Braces, UnbalancedError
 from .decode import BadValueError, CommaError, CountError, decode_values
-from .lines import Lines
 from .source import BLANKED, guessed_version, line_place, text_span
+from .syntax import Lines
 
 _ARRAY_BODY = re.compile(rb'(?>(?:[^{}:";]++|;[^\r\n]*+)*)')
 _LINE = re.compile(rb"[^\r\n]*+")
@@ -57,7 +56,7 @@ class _Mender:
             position = self.skip(step(position))
         if self.open and not any(entry.code == "cut-off" for entry in self.damage):
             self.note_end(self.end)
-        self.splice(self.end, len(self.data), b"\n}" * len(self.open) + b"\n" * bool(self.open))
+        self.splice(self.end, len(self.data), b"\n}" * len(self.open) + (b"\n" if self.open else b""))
         return Mended(bytes(self.out), self.damage)
 
     def closing_brace(self, position: int) -> int:
@@ -136,7 +135,7 @@ class _Mender:
             end, opens_block = self.skip(end) + 1, False
         if opens_block:
             self.open.append(_Open("Lost", indent, len(self.out) + start - self.copied))
-        self.splice(start, end, b"Lost: {" * opens_block)
+        self.splice(start, end, b"Lost: {" if opens_block else b"")
         return max(end, start + 1)
 
     def close_deeper(self, position: int, indent: int) -> None:

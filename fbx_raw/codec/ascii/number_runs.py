@@ -9,9 +9,9 @@ from ...escapes import to_text
 from ...parallel import mapped
 from ...progress import checkpoint
 from ..arrays import Array
+from ..bulk.plain_numbers import parse_plain
 from ..numbers import parse_number
 from . import syntax
-from .plain_numbers import parse_plain
 
 _CHUNK_BYTES = 1 << 19
 _FEWEST_BYTES_FOR_ARITHMETIC = 1 << 15
@@ -60,7 +60,7 @@ def _chunks(data: bytes, start: int, end: int) -> list[slice]:
 
 
 def _without_comments(text: bytes) -> bytes:
-    """They are blanked, so that offsets still hold."""
+    """Comments are blanked, so that offsets still hold."""
     return syntax.COMMENT.sub(lambda comment: b" " * len(comment[0]), text) if b";" in text else text
 
 
@@ -94,3 +94,17 @@ def _parse_with_numpy(text: bytes, reals: bool) -> Array | None:
     if reals or not_integer:
         return numbers
     return numbers.astype(np.int64) if np.abs(numbers).max() < 2**53 else None
+
+
+def with_numbers_replaced(data: bytes, spans: Array, numbers: bytes) -> bytes:
+    """The text from the first span to the last, with one of the comma-separated numbers in place of each."""
+    new = np.frombuffer(numbers, np.uint8)
+    is_comma = new == ord(",")
+    lengths = np.diff(spans.ravel())  # of a number, of the gap after it, and so on
+    is_number = np.arange(lengths.size, dtype=np.int64) % 2 == 0
+    gaps = np.frombuffer(data, np.uint8)[spans[0, 0] : spans[-1, 1]][np.repeat(~is_number, lengths)]
+    lengths[::2] = np.diff(np.flatnonzero(is_comma), prepend=-1, append=new.size) - 1
+    is_new = np.repeat(is_number, lengths)
+    text = np.empty(is_new.size, np.uint8)
+    text[is_new], text[~is_new] = new[~is_comma], gaps
+    return text.tobytes()

@@ -7,9 +7,8 @@ from ...errors import FbxError
 from .. import schema
 from ..inference import known_types
 from ..number_text import ArraySpeller
-from ..outline import laid_out
 from ..records import MAX_DEPTH, Alike, Chunk, Content, Entry
-from ..rewriter import Rewriter
+from ..rewriter import Rewriter, laid_out
 from ..source import Source
 from . import spelling, syntax
 from .encode import ValueWriter
@@ -32,15 +31,15 @@ class AsciiRewriter(Rewriter):
         self._is_typed: dict[tuple[str, str, str, object], bool] = {}
 
     def write(self, lists: list[list[Entry]]) -> list[Chunk]:
-        outline = self.outline_of([entry for entries in lists for entry in entries])
+        spelled = self.spell_all([entry for entries in lists for entry in entries])
         self._arrays.finish()
         return [
             b"; FBX %s project file\n; %s\n\n" % (spelling.dotted(self.version), b"-" * 52),
-            *laid_out(outline, _joint),
+            *laid_out(spelled, _joint),
         ]
 
     def pieces(self, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]:
-        """Each ends before the line end, where a block would open."""
+        """A piece ends before the line end, where a block would open."""
         (name, content, columns), style = alike, _STYLES[depth]
         is_typed, start = self._reads_back_typed(name, content, parent_name), style.indent + name.encode() + b": "
         if not depth and name in spelling.HEADINGS:

@@ -8,7 +8,7 @@ from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
 from ..arrays import Array
-from ..index import Index
+from ..bulk.index import Index
 from ..records import Alike, Content, Entry, Output, Record, Splice, Value
 from ..schema import SECTIONS, array_code
 from ..source import Source
@@ -17,8 +17,8 @@ from . import syntax
 from .braces import Braces, UnbalancedError
 from .commas import is_written_with_commas
 from .decode import BadValueError, decode_values
-from .lines import Lines
 from .spelling import value_token
+from .syntax import Lines
 
 _HEADER_COMMENT = re.compile(rb";\s*FBX\s+([0-9]{1,2})\.([0-9])\.([0-9])")
 _BARE_NUMBERS = re.compile(rb"(?:,[-+.0-9eE]+)+").fullmatch
@@ -66,12 +66,12 @@ class AsciiSource(Source):
         return self._records_between(self.block_start(record), record[3] - 1, count)
 
     def regular_index(self, holder: Record) -> Index | None:
-        from .index import index_of
+        from ..bulk.ascii_index import index_of
 
         return index_of(self, holder)
 
     def alike_among(self, index: Index, rows: Array) -> Iterator[tuple[Array, Alike]]:
-        from .shapes import alike_among
+        from ..bulk.ascii_alike import alike_among
 
         return alike_among(self, index, rows)
 

@@ -1,8 +1,9 @@
-"""The tokens of ASCII FBX, and its string escapes."""
+"""The tokens of ASCII FBX, its string escapes, and its lines."""
 
 import re
 
 from ...escapes import to_bytes, to_text
+from ...progress import checkpoint
 
 BOM = b"\xef\xbb\xbf"
 
@@ -28,6 +29,7 @@ LINE_END = re.compile(rb"\r\n?|\n")
 PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,254}")
 
 ESCAPES = {'"': "&quot;", "\n": "&lf;", "\r": "&cr;"}
+_BLOCK_BYTES = 1 << 20
 
 
 def unquote(token: bytes) -> str:
@@ -55,3 +57,28 @@ def matched(pattern: re.Pattern[bytes], data: bytes, position: int) -> re.Match[
     match = pattern.match(data, position)
     assert match is not None
     return match
+
+
+class Lines:
+    """Line and column numbers. Counts are kept by block, so only the first look-up deep in a file is slow."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._ends_before_block = [0]
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """Both counted from 1."""
+        data, known, block = self._data, self._ends_before_block, offset // _BLOCK_BYTES
+        while len(known) <= block:
+            start = (len(known) - 1) * _BLOCK_BYTES
+            known.append(known[-1] + self._line_ends(start, start + _BLOCK_BYTES))
+            checkpoint(len(known), block + 1)
+        after_feed = data.rfind(b"\n", 0, offset) + 1
+        line_start = max(after_feed, data.rfind(b"\r", after_feed, offset) + 1)
+        return known[block] + self._line_ends(block * _BLOCK_BYTES, offset) + 1, offset - line_start + 1
+
+    def _line_ends(self, start: int, end: int) -> int:
+        data = self._data
+        has_returns = data.find(b"\r", start, end) >= 0
+        lone_returns = data.count(b"\r", start, end) - data.count(b"\r\n", start, end + 1) if has_returns else 0
+        return data.count(b"\n", start, end) + lone_returns

@@ -2,11 +2,10 @@
 
 import re
 
-from ..copier import Copier
 from ..records import Chunk, Draft, Entry, Output, Record, Removed, Splice, record_of
+from ..source import Copier
 from . import syntax
-from .encode import writer_for
-from .fresh import block_text, node_text
+from .encode import block_text, node_text, writer_for
 from .source import AsciiSource
 from .spelling import Style, dotted
 

@@ -1,6 +1,7 @@
 """The values of one binary record. Errors here finish a sentence that starts with the node's name."""
 
 import struct
+from collections.abc import Sequence
 from functools import cache
 from types import ModuleType
 
@@ -8,9 +9,11 @@ from ...errors import FbxError
 from ...escapes import to_text
 from .. import schema
 from ..records import Content, Record, Value, content_from
+from ..schema import PROPERTY_HEADS, holds_object_name
 from ..types import ARRAY_DTYPES, is_unsigned_byte
-from . import names
 from .layout import Layout
+
+NAME_SEPARATOR = "\0\1"  # `Class::Name` is stored as the name, these two bytes, and the class
 
 
 def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> Content:
@@ -31,7 +34,7 @@ def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str)
 
 
 def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> tuple[list[Value], str, list[int]]:
-    """Each stored value, its type code, and the offset where it ends."""
+    """The stored values, their type codes, and the offsets where they end."""
     name, _, limit, _ = record
     _, count, value_bytes, _ = layout.record.unpack_from(data, record[1])
     position = limit - value_bytes
@@ -47,8 +50,8 @@ def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -
                 position = start + read_length(data, position + 1)[0]
                 text = data[start:position].decode("utf-8", "surrogateescape")
                 values.append(text)
-                if names.SEPARATOR in text:
-                    values[-1] = names.from_stored(parent_name, name, values)
+                if NAME_SEPARATOR in text:
+                    values[-1] = name_from_stored(parent_name, name, values)
             elif code in numbers:
                 number = numbers[code]
                 values.append(number.unpack_from(data, position + 1)[0])
@@ -82,3 +85,22 @@ def _arrays() -> ModuleType:
     from . import arrays
 
     return arrays
+
+
+def name_from_stored(parent_name: str, node_name: str, values: Sequence[Value]) -> str:
+    """The last of a node's values so far, a string with the separator, as it reads in both encodings."""
+    text: str = values[-1]
+    name = name_as_read(text)
+    # In a user's text, and in the binary data that some writers keep in strings, the two bytes mean nothing.
+    looks_like_name = node_name not in PROPERTY_HEADS and name.isprintable()
+    return name if looks_like_name or holds_object_name(parent_name, node_name, values, len(values) - 1) else text
+
+
+def name_as_read(stored: str) -> str:
+    name, separator, object_class = stored.rpartition(NAME_SEPARATOR)
+    return f"{object_class}::{name}" if separator else stored
+
+
+def name_to_stored(text: str) -> str:
+    object_class, _, name = text.partition("::")
+    return name + NAME_SEPARATOR + object_class

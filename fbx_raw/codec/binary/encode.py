@@ -10,8 +10,7 @@ from ...parallel import mapped_by_size
 from .. import schema
 from ..records import NO_VALUES, Alike, Content, Draft, Value
 from ..types import keeps_value
-from . import names
-from .decode import read_values
+from .decode import name_to_stored, read_values
 from .layout import Layout
 from .source import BinarySource
 
@@ -95,7 +94,7 @@ def _encode_array(content: Content, layout: Layout, old_encoding: int | None) ->
 
 def _encode_value(value: Value, code: str, layout: Layout, is_name: bool) -> bytes:
     if code == "S":
-        raw = to_bytes(names.to_stored(value) if is_name and "::" in value else value)
+        raw = to_bytes(name_to_stored(value) if is_name and "::" in value else value)
         return b"S" + layout.u32.pack(len(raw)) + raw
     if code == "R":
         return b"".join([b"R", layout.u32.pack(len(value)), value])

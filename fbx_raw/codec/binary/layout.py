@@ -27,7 +27,7 @@ def is_sound_header(data: bytes) -> bool:
 
 @lru_cache(maxsize=256)
 def numbers_form(order: str, codes: str) -> struct.Struct:
-    """Each number after its type code."""
+    """The form of a run of numbers that have their type codes before them."""
     return struct.Struct(order + "".join("B" + _NUMBER_FORMATS[code] for code in codes))
 
 

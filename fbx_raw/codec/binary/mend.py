@@ -10,16 +10,15 @@ from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import checkpoint
 from .. import schema
-from ..damage import Damage, Mended
-from ..records import MAX_DEPTH, TOO_DEEP
+from ..records import MAX_DEPTH, TOO_DEEP, Damage, Mended
 from ..stamps import USUAL_CREATION_TIME, footer_id, is_creation_time
 from ..types import ARRAY_DTYPES
 from . import footer
 from .arrays import true_size
+from .inflation_limit import check_inflated_bytes, most_inflated_bytes
 from .layout import HEADER_SIZE, Layout, is_sound_header
 from .loose import Loose, checked_array, loose_record, next_landmark
 from .source import may_end_unclosed
-from .swelling import check_inflated_bytes, most_inflated_bytes
 
 _BLOCKS_WITH_VALUES = ("Layer", "ObjectType", "PropertyTemplate", "Document", "SceneInfo", "Take", "Channel", "Shape")
 _ONLY_AT_THE_TOP = ("Documents", "Definitions", "Objects", "Connections")
@@ -216,7 +215,7 @@ class _Mender:
         elif key not in self.has_block:
             is_holder = name.startswith(_BLOCKS_WITH_VALUES) and name not in ("LayerType", "DocumentPath")
             return self.follow(
-                drift, is_holder or schema.needs_block(parent_name, name, [""] * bool(record.value_count))
+                drift, is_holder or schema.needs_block(parent_name, name, [""] if record.value_count else [])
             )
         return self.follow(drift, self.has_block[key])
 

@@ -8,15 +8,14 @@ import numpy as np
 from ...errors import FbxError
 from ...escapes import to_bytes
 from ...progress import tracked
-from ..index import Index, rows_after
-from ..outline import Outline, laid_out
+from ..bulk.binary_index import fields_in
+from ..bulk.index import Index, rows_after
 from ..records import Alike, Chunk, Entry, Record
-from ..rewriter import Rewriter
+from ..rewriter import Rewriter, SpelledNodes, laid_out
 from ..source import Source
 from ..stamps import USUAL_CREATION_TIME, footer_id, footer_id_after
 from .encode import encode_new_values
 from .footer import moved_footer, new_footer
-from .index import fields_in
 from .layout import Layout, header_for
 from .source import BinarySource, check_name
 
@@ -38,7 +37,7 @@ class BinaryRewriter(Rewriter):
         for number, entries in enumerate(lists):
             start = sum(map(len, chunks))
             try:
-                chunks.append(self._laid_out(self.outline_of(entries), start))
+                chunks.append(self._laid_out(self.spell_all(entries), start))
             except struct.error:
                 raise FbxError(self._layout.too_large) from None
             end = start + len(chunks[-1])
@@ -75,12 +74,12 @@ class BinaryRewriter(Rewriter):
         """Without its end offset."""
         return self._layout.record.pack(0, count, len(values), len(name)) + name + values
 
-    def _laid_out(self, outline: Outline, start: int) -> bytearray:
+    def _laid_out(self, spelled: SpelledNodes, start: int) -> bytearray:
         """The list with its closing null record, for this place in the file."""
-        null, (pieces, depths, has_block) = self._layout.null_record, outline
-        closed = depths + has_block - outline.next_depths  # how many blocks end after each piece
+        null, (pieces, depths, has_block) = self._layout.null_record, spelled
+        closed = depths + has_block - spelled.next_depths  # how many blocks end after each piece
         out = bytearray().join(
-            [*laid_out(outline, lambda depth, block, following: null * (depth + block - following)), null]
+            [*laid_out(spelled, lambda depth, block, following: null * (depth + block - following)), null]
         )
         if start + len(out) >= 1 << 8 * self._layout.field_size:
             raise FbxError(self._layout.too_large)

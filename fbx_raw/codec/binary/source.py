@@ -21,7 +21,7 @@ from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_hea
 
 if TYPE_CHECKING:
     from ..arrays import Array
-    from ..index import Index
+    from ..bulk.index import Index
 
 _BYTES_PER_CHECKPOINT = 1 << 14  # a few hundred small records
 _LONGEST_NAME_BYTES = 255
@@ -87,12 +87,12 @@ class BinarySource(Source):
 
     @cached_property
     def placeless(self) -> bytes | bytearray:
-        from .index import with_relative_ends
+        from ..bulk.binary_index import with_relative_ends
 
         return with_relative_ends(self)
 
     def offsets_of(self, names: Sequence[bytes], marks: Sequence[bytes]) -> list[int]:
-        from .marks import records_holding
+        from ..bulk.binary_marks import records_holding
 
         return records_holding(self, names, marks)
 
@@ -116,12 +116,12 @@ class BinarySource(Source):
         return self.records_between(record[2], record[3], count)
 
     def regular_index(self, holder: Record) -> "Index | None":
-        from .index import index_of
+        from ..bulk.binary_index import index_of
 
         return index_of(self, holder)
 
     def alike_among(self, index: "Index", rows: "Array") -> Iterator[tuple["Array", Alike]]:
-        from .shapes import alike_among
+        from ..bulk.binary_alike import alike_among
 
         return alike_among(self, index, rows)
 
@@ -161,7 +161,7 @@ class BinarySource(Source):
         return bool(wanted) and self.data.startswith(wanted, first.records_end + self.layout.record.size)
 
     def with_sound_footer(self, written: bytes) -> bytes:
-        from .offsets import with_plain_nulls
+        from ..bulk.binary_offsets import with_plain_nulls
 
         source = BinarySource(written, self.file)
         if source.has_sound_footer_id() and not source.footer_fault():
@@ -227,12 +227,12 @@ class BinarySource(Source):
 
     @cached_property
     def _declared_bytes(self) -> int:
-        from .swelling import declared_bytes
+        from .inflation_limit import declared_bytes
 
         return declared_bytes(self)
 
     def _check_total(self) -> None:
-        from .swelling import check_inflated_bytes
+        from .inflation_limit import check_inflated_bytes
 
         try:
             check_inflated_bytes(self._declared_bytes, len(self.original))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from ...errors import FbxError
 from ...escapes import to_bytes
-from ..copier import Copier
 from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, Splice, record_of
+from ..source import Copier
 from ..stamps import STAMPS, footer_id_after
 from .encode import Encoded, encode_arrays, encode_values
 from .footer import moved_footer
@@ -23,7 +23,7 @@ def render(source: BinarySource, top_level: list[Entry], overwrites: list[Splice
     writer.copy(copied, len(source.data))
     if not writer.moved:
         return writer.chunks
-    from .offsets import ShiftedOutput
+    from ..bulk.binary_offsets import ShiftedOutput
 
     return ShiftedOutput(source, writer.chunks, writer.moved)
 

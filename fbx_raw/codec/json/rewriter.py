@@ -10,9 +10,8 @@ from ..arrays import Array
 from ..binary.source import check_name
 from ..number_text import ArraySpeller, Dialect
 from ..numbers import format_real
-from ..outline import Outline, laid_out
 from ..records import Alike, Chunk, Content, Entry, Value
-from ..rewriter import Rewriter
+from ..rewriter import Rewriter, SpelledNodes, laid_out
 from ..source import Source
 from ..types import fit_all
 from .values import single_nan, to_json
@@ -46,10 +45,10 @@ class JsonRewriter(Rewriter):
         head.update(self.source.own_keys if self.source else {})
         chunks: list[Chunk] = [json.dumps(head).removesuffix("}").encode()]
         for key, entries in zip(LIST_KEYS, lists, strict=False):
-            outline = self.outline_of(entries)
+            spelled = self.spell_all(entries)
             self._arrays.finish()
-            _check_arrays(outline)
-            chunks += [b', "%s": [\n' % key.encode(), *laid_out(outline, _joint)]
+            _check_arrays(spelled)
+            chunks += [b', "%s": [\n' % key.encode(), *laid_out(spelled, _joint)]
             chunks[-1] = bytes(chunks[-1]).removesuffix(b"\n").removesuffix(b",") + b"\n]"
         return [*chunks, b"}\n"]
 
@@ -71,9 +70,9 @@ class JsonRewriter(Rewriter):
         return self._arrays.piece(start + b"[[", array, b",\n", b"]]" + end)
 
 
-def _check_arrays(outline: Outline) -> None:
-    for row in np.flatnonzero(outline.next_depths > outline.depths).tolist():
-        if _ARRAY_END.search(outline.pieces[row][-8:]):
+def _check_arrays(spelled: SpelledNodes) -> None:
+    for row in np.flatnonzero(spelled.next_depths > spelled.depths).tolist():
+        if _ARRAY_END.search(spelled.pieces[row][-8:]):
             raise FbxError("a node holds an array and has children, which the JSON form does not allow")
 
 

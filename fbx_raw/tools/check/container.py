@@ -5,7 +5,7 @@ from functools import partial
 
 from ...tree.document import SALVAGED, Document
 from ...tree.loading.damaged import accept_mended, footer_fault, holders_of_damage
-from ...tree.saving.binary_nodes import restamp, stamp_fault
+from ...tree.saving.conversion import restamp, stamp_fault
 from .faults import Fault
 
 

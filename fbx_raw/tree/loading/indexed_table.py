@@ -7,10 +7,10 @@ import numpy as np
 
 from ...caching import cached_property
 from ...codec.arrays import Array
-from ...codec.batches import results_for
-from ...codec.index import Index
+from ...codec.bulk.batches import results_for
+from ...codec.bulk.index import Index
+from ...codec.bulk.repeats import LONGEST_BYTES
 from ...codec.records import Alike, Content
-from ...codec.repeats import LONGEST_BYTES
 from ...errors import FbxError
 from ...progress import spans
 from ..lookup.children import ChildList

@@ -1,4 +1,4 @@
-"""What the source says about nodes that were read together. A node is only a row of this, plus its edits."""
+"""What the source says about nodes that were read together. A node is only a row of such a table, plus its edits."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..node import Node
 from .collector import collector_paused
 
 if TYPE_CHECKING:
-    from ...codec.index import Index
+    from ...codec.bulk.index import Index
     from ..document import Document
 
 _LARGE_BLOCK_BYTES = 1 << 16
@@ -31,7 +31,7 @@ class NodeTable:
         self.nodes: list[Node | None] = [None] * size
 
     def nodes_at(self, rows: Iterable[int]) -> list[Node]:
-        """Each is made when first asked for, and only here."""
+        """A node is made when first asked for, and only here."""
         nodes, found = self.nodes, []
         for row in rows:
             node = nodes[row]

@@ -1,4 +1,4 @@
-"""One node's children: which of them a path step matches, and the step that singles each one out."""
+"""One node's children: their keys, which of them a path step matches, and the step that singles each one out."""
 
 from __future__ import annotations
 

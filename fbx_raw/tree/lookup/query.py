@@ -1,4 +1,4 @@
-"""Finding nodes by path and by text. Subtrees whose bytes cannot match are never decoded."""
+"""Walking the nodes, and finding them by path and by text. Subtrees whose bytes cannot match are never decoded."""
 
 from __future__ import annotations
 
@@ -129,6 +129,6 @@ def walk(top: Node) -> Iterator[Node]:
 
 
 def _run_below(node: Node) -> tuple[Iterator[Node], IndexedTable | None]:
-    """Its children; or with the table that they are on, the nodes of all depths, if none has been edited."""
+    """The node's children; or with the table that they are in, the nodes of all depths, if none has been edited."""
     table = (node._table.section or node)._indexed_table()
     return (table.all_below(node), table) if table and not node._dirty else (iter(node.children), None)

@@ -73,7 +73,7 @@ class Selection:
         self.pagers = {"values": self.pager, "outgoing": Pager(6), "incoming": Pager(6)}
         self.shape = Deferred(jobs, "Reading the values", self._read_values)
         self.spread = Deferred(jobs, "Measuring the array", lambda: arrays.spread_of(node))
-        self.whereabouts = Deferred(jobs, "Finding the node's place", self._locate)
+        self.location = Deferred(jobs, "Finding the node's place", self._locate)
         self.properties = Deferred(jobs, "Reading the properties", self._list_properties)
         self.fields: list[Field] = []
         self._fields_for: object = None
@@ -92,7 +92,7 @@ class Selection:
         return arrays.element_text(self.node, self.pager.position) if has_elements else ""
 
     def reset(self) -> None:
-        for deferred in self.shape, self.spread, self.whereabouts, self.properties:
+        for deferred in self.shape, self.spread, self.location, self.properties:
             deferred.reset()
 
     def prepare_fields(self, graph: Graph | None, clock: Clock) -> list[Field]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Array
+from ..arrays import Array
 
 POWERS = 10.0 ** np.arange(23, dtype=np.int64)  # all exact
 INTEGER_POWERS = 10 ** np.minimum(np.arange(23, dtype=np.int64), 18)
@@ -41,7 +41,7 @@ _MASKS = _words([bytes(4 - count) + b"\xff" * count for count in range(5)])
 
 
 def spelled(numbers: Array, separators: Array, spell: Callable[[float], bytes], minus_zero: bytes = b"-0") -> bytes:
-    """Each number followed by its separator, which is one byte. `spell` gives the text of the rare ones."""
+    """The text of the numbers, with a separator of one byte after each. `spell` gives that of the rare ones."""
     if numbers.dtype.kind != "f":
         wide = numbers.astype(np.int64)
         return _joined(wide < 0, _whole_words(np.abs(wide).view(np.uint64)), separators)
@@ -64,7 +64,7 @@ def spelled(numbers: Array, separators: Array, spell: Callable[[float], bytes], 
 
 
 def _shortest(numbers: Array) -> tuple[Array, Array, Array]:
-    """Each magnitude as an integer, how many of its digits follow the point, and which numbers this failed for."""
+    """The magnitudes as integers, how many of their digits follow the point, and which numbers this failed for."""
     is_double = numbers.itemsize == 8
     size = np.abs(numbers)
     is_zero = size == 0

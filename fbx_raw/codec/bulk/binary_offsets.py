@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Array
+from ..binary.source import BinarySource
 from ..records import Chunk
-from .index import all_records, field_dtype, fields_in, find_records, value_spans
-from .source import BinarySource
+from .binary_index import all_records, field_dtype, fields_in, find_records, value_spans
 
 _WINDOW_BYTES = 1 << 19  # stays in the processor's cache between being filled and being written
 

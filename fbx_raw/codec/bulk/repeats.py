@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..progress import checkpoint
-from .arrays import Array
+from ...progress import checkpoint
+from ..arrays import Array
 
 LONGEST_BYTES = 8192
 _WORDS_AT_ONCE = 1 << 17  # they stay in the processor's cache

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..caching import cached_property
-from ..escapes import to_text
-from ..progress import uninterrupted
-from .arrays import Array
-from .records import MAX_DEPTH, Record
+from ...caching import cached_property
+from ...escapes import to_text
+from ...progress import uninterrupted
+from ..arrays import Array
+from ..records import MAX_DEPTH, Record
 from .repeats import first_equals
 
 
@@ -69,7 +69,7 @@ class Index:
         return settings + (self.bodies[rows] < self.ends[rows])
 
     def rows_between(self, starts: Array, ends: Array) -> Array:
-        """Those of the records that start in one of these spans of the file."""
+        """The rows of the records that start in one of these spans of the file."""
         firsts, lasts = (
             np.bincount(np.searchsorted(self.starts, edges), minlength=len(self) + 1) for edges in (starts, ends)
         )

@@ -5,10 +5,10 @@ import numpy as np
 from ...errors import FbxError
 from ...progress import checkpoint
 from ..arrays import Array
-from ..index import Index
+from ..binary.source import BinarySource
 from ..records import MAX_DEPTH, TOO_DEEP, Record
 from ..types import ARRAY_DTYPES
-from .source import BinarySource
+from .index import Index
 
 _FEWEST_LISTS_FOR_NUMPY = 256  # below this, a round of numpy calls costs more than a plain loop
 _BYTES_PER_CHECKPOINT = 1 << 19

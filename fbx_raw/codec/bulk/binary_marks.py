@@ -6,9 +6,9 @@ import numpy as np
 
 from ...progress import spans
 from ..arrays import Array
-from ..repeats import stretches
-from .index import all_records, array_codes, fields_in, value_spans
-from .source import BinarySource
+from ..binary.source import BinarySource
+from .binary_index import all_records, array_codes, fields_in, value_spans
+from .repeats import stretches
 
 _SCANNED_BYTES = 1 << 18
 _MOST_VALUES_STEPPED = 12

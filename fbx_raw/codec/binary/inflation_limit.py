@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...errors import TooLargeError
+from ..bulk.binary_index import all_records, array_codes, fields_in, value_spans
 from ..types import ARRAY_DTYPES
 from .arrays import BEST_DEFLATE_RATIO, DEFLATED, ORDINARY_RATIO
-from .index import all_records, array_codes, fields_in, value_spans
 from .source import BinarySource
 
 FREE_BYTES = 1 << 28

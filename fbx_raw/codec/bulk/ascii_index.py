@@ -11,11 +11,11 @@ import numpy as np
 
 from ...progress import spans, tracked
 from ..arrays import Array
-from ..index import Index, rows_after
+from ..ascii import syntax
+from ..ascii.source import AsciiSource
 from ..records import MAX_DEPTH, Record
-from ..repeats import first_equals
-from . import syntax
-from .source import AsciiSource
+from .index import Index, rows_after
+from .repeats import first_equals
 
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _CLOSING_BRACE = re.compile(rb"[ \t]*\}")
@@ -93,7 +93,7 @@ def _lines_of(source: AsciiSource, start: int, end: int) -> _Lines | None:
 
 
 def _array_braces(source: AsciiSource, start: int, end: int) -> tuple[Array, Array]:
-    """Those that follow `*12 ` and have no others between them."""
+    """The pairs of braces that follow `*12 ` and have no others between them."""
     openings, closings = source.braces.pairs_between(start, end)
     octets = np.frombuffer(source.data, np.uint8)
     left = np.flatnonzero((octets[openings - 1] == ord(" ")) & (np.append(openings[1:], end) > closings))

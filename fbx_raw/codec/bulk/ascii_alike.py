@@ -1,7 +1,4 @@
-"""Many ASCII nodes at once. One is decoded, and those that differ from it only in numbers are read by its pattern.
-
-What is not recognised here is left to the plain decoder, which also words the errors.
-"""
+"""Many ASCII nodes at once: one is decoded, and those that differ from it only in numbers are read by its pattern."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,14 +11,14 @@ from ...errors import FbxError
 from ...escapes import to_text
 from .. import schema
 from ..arrays import Array
-from ..batches import FEWEST_ALIKE
-from ..index import Index
+from ..ascii import commas, syntax
+from ..ascii.decode import decode_array, spells_bits
+from ..ascii.number_runs import INTEGER_BYTES, NotANumberError
+from ..ascii.source import AsciiSource
 from ..inference import known_types
 from ..records import Alike, Content, Value
-from . import commas, syntax
-from .decode import decode_array, spells_bits
-from .number_runs import INTEGER_BYTES, NotANumberError
-from .source import AsciiSource
+from .batches import FEWEST_ALIKE
+from .index import Index
 
 _NUMBER_BYTES = b"0123456789+-.eE"
 _MOST_VALUES = 16
@@ -46,11 +43,11 @@ def alike_among(source: AsciiSource, index: Index, rows: Array) -> Iterator[tupl
         with suppress(NotANumberError):
             yield from _arrays(record[0], code, source.version, rows, texts)
         return
-    by_outline: dict[bytes, list[int]] = {}
+    by_key: dict[bytes, list[int]] = {}
     for number, text in enumerate(texts):
-        outline = text[text.rfind(b",") :] if parent_name == "Objects" else text.translate(None, _NUMBER_BYTES)
-        by_outline.setdefault(outline, []).append(number)
-    for numbers in by_outline.values():
+        key = text[text.rfind(b",") :] if parent_name == "Objects" else text.translate(None, _NUMBER_BYTES)
+        by_key.setdefault(key, []).append(number)
+    for numbers in by_key.values():
         if len(numbers) >= FEWEST_ALIKE:
             with suppress(FbxError, ValueError):
                 yield from _shape(source, index, rows[numbers], [texts[number] for number in numbers])
@@ -86,7 +83,7 @@ def _types_hold(parent_name: str, name: str, content: Content) -> bool:
 
 
 def _arrays(name: str, code: str, version: int, rows: Array, texts: list[bytes]) -> Iterator[tuple[Array, Alike]]:
-    """They are parsed as one, and each count is right if all the fences stand where the counts put them."""
+    """The arrays are parsed as one, and each count is right if all the fences stand where the counts put them."""
     openings = list(map(_ARRAY_OPENING.match, texts))
     runs = [text[opening.end() : -1] for text, opening in zip(texts, openings, strict=True) if opening]
     counts = np.array([int(opening[1]) for opening in openings if opening], np.int64)

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..parallel import mapped_by_size
-from ..progress import checkpoint, tracked
-from .arrays import Array
+from ...parallel import mapped_by_size
+from ...progress import checkpoint, tracked
+from ..arrays import Array
+from ..records import Alike
+from ..source import Source
 from .index import Index
-from .records import Alike
 from .repeats import LONGEST_BYTES, first_equals, grouped
-from .source import Source
 
 FEWEST_ALIKE = 24  # below this, starting a batch costs more than it saves
 _RECORDS_AT_ONCE = 1 << 14

@@ -1,7 +1,4 @@
-"""Many binary records at once. One is decoded, and those that differ from it only in their numbers are read as a table.
-
-What is not recognised here is left to the plain decoder, which also words the errors.
-"""
+"""Many binary records at once: one is decoded, and those that differ from it only in numbers are read as a table."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,15 +8,14 @@ import numpy as np
 from ...errors import FbxError
 from ...escapes import to_text
 from ..arrays import Array
-from ..batches import FEWEST_ALIKE
-from ..index import Index
+from ..binary.arrays import decode_array
+from ..binary.decode import name_as_read, read_values
+from ..binary.source import BinarySource
 from ..records import Alike, Content, Value
-from ..repeats import grouped, stretches
-from . import names
-from .arrays import decode_array
-from .decode import read_values
-from .index import array_codes, value_spans
-from .source import BinarySource
+from .batches import FEWEST_ALIKE
+from .binary_index import array_codes, value_spans
+from .index import Index
+from .repeats import grouped, stretches
 
 _LONGEST_BYTES = 512
 _MOST_MISSES = 4
@@ -96,7 +92,7 @@ def _free_fields(source: BinarySource, content: Content, ends: list[int], parent
 def _names(octets: Array) -> list[Value]:
     stored = octets.view(f"V{octets.shape[1]}").ravel().tolist()
     distinct = set(stored)
-    return list(map(dict(zip(distinct, map(names.as_read, map(to_text, distinct)), strict=True)).__getitem__, stored))
+    return list(map(dict(zip(distinct, map(name_as_read, map(to_text, distinct)), strict=True)).__getitem__, stored))
 
 
 def _numbers(source: BinarySource, octets: Array, code: str) -> list[Value]:

@@ -6,7 +6,7 @@ Eight digits at a time are read as one 64-bit word. A real is its digits as an i
 import numpy as np
 
 from ..arrays import Array
-from ..digits import INTEGER_POWERS, POWERS, rounding_error
+from .digits import INTEGER_POWERS, POWERS, rounding_error
 
 _MOST_DIGITS = 22  # before or after the point
 _MARGIN = b" " * 24  # so that no word starts before the text
