@@ -10,7 +10,7 @@ from pathlib import Path
 import bpy
 from bl_ext.user_default.fbx_raw import fbx_raw
 from bl_ext.user_default.fbx_raw.fbx_raw.codec.detect import open_source
-from bl_ext.user_default.fbx_raw.fbx_raw.tree import files
+from bl_ext.user_default.fbx_raw.fbx_raw.tree.saving import files
 from exchange import answer, request
 from importers import IMPORTERS
 from io_scene_fbx import encode_bin, parse_fbx

@@ -85,7 +85,7 @@ def test_textures_takes_names_and_a_recipe(blender, display, tmp_path):
     for name in "hero", *(f"clips/{number:03}" for number in range(300)):
         (tmp_path / f"{name}.fbx").write_bytes(builder.to_binary(studio()))
     (tmp_path / "clips/000.fbx").write_bytes(b"broken")
-    play(blender, display, "click_chores.py", tmp_path, tmp_path / "hero.fbx")
+    play(blender, display, "click_textures_and_takes.py", tmp_path, tmp_path / "hero.fbx")
     assert (tmp_path / "skin.png").read_bytes() == robot.checker_png()
     clip = fbx_raw.load(tmp_path / "clips/299.fbx")
     assert fbx_raw.info(clip).takes == ["299"] and clip.find("Objects/Model[Hips]")

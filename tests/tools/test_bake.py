@@ -9,11 +9,7 @@ from scene_writer import TRIANGLE, Scene, values
 from worlds import error_between, worlds
 
 from fbx_raw import FbxError, bake, dumps, info, loads, measure
-from fbx_raw.scene.settings import Settings
 from fbx_raw.scene.space.rotations import angles_of, rotation_matrices
-from fbx_raw.tools.measure.survey import Survey
-from fbx_raw.view.preview import outlook_for
-from fbx_raw.view.preview.stage import MOST_EDGES, ghost_of, stage_for
 
 
 def random_scene(seed):
@@ -299,27 +295,6 @@ def test_a_header_without_axes_has_to_be_fixed_first(write):
     with pytest.raises(FbxError, match="with `fix` first"):
         bake(document, up="Z")
     assert measure(document).suggestions[0].command.startswith("fbx-raw fix --up")
-
-
-def test_the_ghost_has_every_edge_of_a_small_mesh_and_a_sample_of_a_large_one():
-    scene = Scene()
-    scene.mesh("A", Lcl_Translation=(10, 0, 0))
-    edges = ghost_of(Survey(scene.document())).reshape(-1, 6).tolist()
-    assert edges == [[10, 0, 0, 11, 0, 0], [11, 0, 0, 10, 2, 3], [10, 2, 3, 10, 0, 0]]
-    cloud = leaf("Vertices", "d", np.random.default_rng(1).random(3 * 2 * MOST_EDGES))
-    scene.add("Geometry", "B", "Mesh", scene.add("Model", "B", "Mesh", 0), cloud)
-    ghost = ghost_of(Survey(scene.document()))
-    assert ghost.dtype == np.float32 and MOST_EDGES < len(ghost) <= 2 * MOST_EDGES and ghost[:, 0].max() == 11
-
-
-def test_the_stage_follows_the_choices(doc):
-    def labels(tool, **options):
-        stage = stage_for(((0, 0, 0), (100, 200, 300)), *outlook_for(Settings(doc), tool, options))
-        return [text for _, _, text in stage.labels]
-
-    assert labels("fix") == ["1 m wide", "3 m deep", "2 m tall", "1.8 m", "X", "Y up", "Z front"]
-    assert labels("fix", made_in="blender")[2::3] == ["300 m tall", "Y back"]
-    assert labels("bake", preset="blender")[2::4] == ["2 m tall", "Z up"]
 
 
 @pytest.mark.parametrize("rotation", [(-90, 0, 0), (-90, 90, 0), (-90, 180, 0)])

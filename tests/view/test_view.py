@@ -12,7 +12,6 @@ from viewing import opened, search, texts
 from fbx_raw import FbxError, dumps, fix, loads, sizes
 from fbx_raw.scene.templates import inherited_properties
 from fbx_raw.view.change_rows import change_row, listed_changes
-from fbx_raw.view.preview.stage import Caption, kept_apart
 from fbx_raw.view.selection import link_row
 from fbx_raw.view.size_rows import size_tables
 from fbx_raw.view.workspace import Workspace
@@ -258,12 +257,3 @@ def test_every_corpus_file_can_be_browsed(corpus):
         file.show_scene(True)
         assert all(file.outline.tree.lineage_of(node)[-1].node is node for node in graph.identities)
         assert file.sizes.get() and not file.document.changes
-
-
-def test_captions_move_only_as_far_as_they_must():
-    def bottoms(*captions):
-        return [caption.bottom for caption in kept_apart([Caption(*caption) for caption in captions], 10)]
-
-    assert bottoms((0, 0, 50), (50, 0, 50), (-20, 0, 20), (0, 10, 50)) == [0, 0, 0, 10]
-    assert bottoms((0, 0, 50), (49, 3, 50), (-19, -3, 20)) == [0, 10, -10]
-    assert sorted(bottoms(*[(0, 0, 50)] * 5)) == [-20, -10, 0, 10, 20]
