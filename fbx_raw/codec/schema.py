@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from . import known_types
 from .records import Value
 
-FIRST_VERSION_WITH_ARRAYS = 7000
+FIRST_VERSION_WITH_OBJECTS = 6000
+FIRST_VERSION_WITH_ARRAYS = FIRST_VERSION_WITH_IDS = 7000
 FIRST_VERSION_WITH_KEY_BITS = 7200  # from which text spells `KeyAttrDataFloat` as integers
 
 SECTIONS = (

@@ -1,1 +1,1 @@
-"""What nodes mean. Nothing here edits a document."""
+"""What nodes mean: the one object model, for reading and for writing. `Scene` is its front door."""

@@ -1,17 +1,184 @@
-"""Objects: the children of the top-level `Objects`."""
+"""Objects, which are the children of the top-level `Objects`, and the connections between them."""
 
-from typing import TypeAlias
+from __future__ import annotations
 
+from typing import TYPE_CHECKING, TypeAlias
+
+from ..codec.records import NO_VALUES
+from ..codec.schema import FIRST_VERSION_WITH_IDS as FIRST_VERSION_WITH_IDS
+from ..codec.schema import FIRST_VERSION_WITH_OBJECTS as FIRST_VERSION_WITH_OBJECTS
+from ..errors import FbxError
 from ..progress import tracked
-from ..tree.document import Document
 from ..tree.loading.preload import preloaded_children
-from ..tree.node import Node
 
-# What connections call an object: its id, or its name before version 7000.
+if TYPE_CHECKING:
+    from ..tree.document import Document
+    from ..tree.node import Node
+    from .properties import Properties
+    from .scene import Scene
+
+# What connections call an object: a number, or before version 7000 its `Class::Name`.
+ObjectId: TypeAlias = int | str
+
+TOP_IDS = (0, "Model::Scene")  # the top of the hierarchy, which is no object
+
+
+class SceneObject:
+    """A handle on an object's node. There is one for each node, and it always says what the node holds now."""
+
+    __slots__ = ("_id", "_props", "kind", "node", "scene")
+
+    def __init__(self, scene: Scene, node: Node) -> None:
+        self.scene, self.node = scene, node
+        self.kind = node.name  # such as `Model` or `Material`
+        self._id: ObjectId | None = None  # under which the scene's tables have it
+        self._props: Properties | None = None
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name}>"
+
+    @property
+    def id(self) -> ObjectId:
+        return self.node.content().values[0]  # type: ignore[no-any-return]
+
+    @property
+    def full_name(self) -> str:
+        """With its class, as in `Model::Cube`."""
+        values, types, _ = self.node.content()
+        position = types.find("S", 0, 2)
+        return values[position] if position >= 0 else ""
+
+    @property
+    def name(self) -> str:
+        """Assigning one also changes it wherever the file cites the object by name."""
+        return without_class(self.full_name)
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.scene.rename({self: name})
+
+    @property
+    def subclass(self) -> str:
+        """Such as `Mesh`, `LimbNode` or `Cluster`; empty if the file states none."""
+        values, types, _ = self.node.content()
+        position = types.find("S", 0, 2) + 1
+        return values[position] if position and types.startswith("S", position) else ""
+
+    @property
+    def exists(self) -> bool:
+        return self.node.exists
+
+    @property
+    def props(self) -> Properties:
+        props = self._props
+        if props is None:
+            props = self._props = self.scene._new_properties(self)
+        return props
+
+    @property
+    def incoming(self) -> list[Connection]:
+        """The connections whose parent this object is, in file order."""
+        scene = self.scene
+        return [*(scene._connections or scene._read_connections()).by_parent.get(self._id, ())]
+
+    @property
+    def outgoing(self) -> list[Connection]:
+        """The connections whose child this object is, in file order."""
+        scene = self.scene
+        return [*(scene._connections or scene._read_connections()).by_child.get(self._id, ())]
+
+    def inputs(self, kind: str | None = None, subclass: str | None = None) -> list[SceneObject]:
+        """The objects that are connected to this one, such as a model's materials."""
+        return of_kind([connection.child for connection in self.incoming], kind, subclass)
+
+    def users(self, kind: str | None = None, subclass: str | None = None) -> list[SceneObject]:
+        """The objects that this one is connected to, such as a material's models."""
+        return of_kind([connection.parent for connection in self.outgoing], kind, subclass)
+
+
+class Connection:
+    """From a child object or one of its properties, to a parent object or one of its properties.
+
+    `child` and `parent` are None where no object has the id, as for the top of the hierarchy.
+    """
+
+    __slots__ = ("_rank", "child", "child_id", "child_property", "node", "parent", "parent_id", "parent_property")
+    child: SceneObject | None
+    parent: SceneObject | None
+    _rank: int  # in file order
+
+    def __init__(
+        self, node: Node, child_id: ObjectId, parent_id: ObjectId, child_property: str = "", parent_property: str = ""
+    ) -> None:
+        self.node, self.child_id, self.parent_id = node, child_id, parent_id
+        self.child_property, self.parent_property = child_property, parent_property
+        self.child = self.parent = None
+
+    def __repr__(self) -> str:
+        return f"<Connection {self.child or self.child_id} -> {self.parent or self.parent_id} {self.parent_property}>"
+
+    @staticmethod
+    def stated_by(node: Node) -> Connection | None:
+        """With ids alone, since no objects are read. None if the node is no connection, or too damaged to read."""
+        try:
+            values, types, _ = node.content() if node.name in ("C", "Connect") else NO_VALUES
+        except FbxError:
+            return None
+        if types == "SLL" and values[0] == "OO":  # as most are
+            return Connection(node, values[1], values[2])
+        if types == "SLLS" and values[0] == "OP":
+            return Connection(node, values[1], values[2], "", values[3])
+        parent = 3 if types[:1] == "S" and values[0][:1] == "P" else 2
+        if parent >= len(types) or types[0] != "S" or types[1] not in "SIL" or types[parent] not in "SIL":
+            return None
+        child_property = str(values[2]) if parent == 3 else ""
+        parent_property = str(values[-1]) if len(values) > parent + 1 else ""
+        return Connection(node, values[1], values[parent], child_property, parent_property)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it joins two objects, and no property."""
+        return not (self.child_property or self.parent_property)
+
+    @property
+    def id_positions(self) -> tuple[int, int]:
+        """Which of its node's values are the child's id and the parent's. A property's name follows its id."""
+        return 1, 3 if self.node.values[0][:1] == "P" else 2
+
+
+def of_kind(objects: list[SceneObject | None], kind: str | None, subclass: str | None) -> list[SceneObject]:
+    return [
+        one
+        for one in objects
+        if one and (kind is None or one.kind == kind) and (subclass is None or one.subclass == subclass)
+    ]
+
+
+def is_object(node: Node) -> bool:
+    """Or was one, until it was removed. Before version 6000 the models stand at the top level."""
+    holder = node.holder
+    return node.name == "Model" if holder is None else holder.name == "Objects" and holder.holder is None
+
+
+def name_position(node: Node) -> int | None:
+    """Which value is an object's `Class::Name`: it follows the id from version 7000 on. None for other nodes."""
+    position = node.types.find("S", 0, 2) if is_object(node) else -1
+    return None if position < 0 else position
+
+
+def without_class(name: str) -> str:
+    return name.split("::", 1)[-1]
+
+
+def with_name(full_name: str, name: str) -> str:
+    """`Class::Name` with another name."""
+    object_class, separator, _ = full_name.partition("::")
+    return object_class + separator + name if separator else name
+
+
+# What follows goes as soon as nothing uses it.
+
 Identity: TypeAlias = int | str
-
-FIRST_VERSION_WITH_OBJECTS = 6000
-FIRST_VERSION_WITH_IDS = 7000
 
 
 def objects_in(document: Document) -> list[Node]:
@@ -37,12 +204,6 @@ def full_names(document: Document) -> dict[Node, str]:
     return names
 
 
-def is_object(node: Node) -> bool:
-    """Or was one, until it was removed."""
-    holder = node.holder
-    return node.name == "Model" if holder is None else holder.name == "Objects" and holder.holder is None
-
-
 def owner_of(node: Node) -> Node | None:
     """The object that the node is, or is a part of."""
     above: Node | None = node
@@ -54,11 +215,6 @@ def owner_of(node: Node) -> Node | None:
 def identity_of(node: Node) -> Identity | None:
     values = node.content().values
     return values[0] if values and isinstance(values[0], (int, str)) else None
-
-
-def name_position(node: Node) -> int | None:
-    """Which value is the object's `Class::Name`: it follows the id from version 7000 on. None for other nodes."""
-    return name_position_among(node.types) if is_object(node) else None
 
 
 def name_position_among(types: str) -> int | None:
@@ -82,13 +238,3 @@ def stated_subclass(known_object: Node) -> str:
     values, types, _ = known_object.content()
     position = name_position_among(types)
     return str(values[position + 1]) if position is not None and types.startswith("S", position + 1) else ""
-
-
-def without_class(name: str) -> str:
-    return name.split("::", 1)[-1]
-
-
-def with_name(full_name: str, name: str) -> str:
-    """`Class::Name` with another name."""
-    object_class, separator, _ = full_name.partition("::")
-    return object_class + separator + name if separator else name

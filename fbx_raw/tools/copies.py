@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 
 from ..codec.records import NO_VALUES, Draft
 from ..errors import FbxError
+from ..scene.editing.definitions import count_objects
 from ..scene.graph import ROOTS, Graph, Link, end_positions, graph_of
 from ..scene.objects import (
     FIRST_VERSION_WITH_IDS,
@@ -22,7 +23,6 @@ from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
 from ..tree.saving.drafts import snapshot
-from .definitions import count_objects
 from .properties import insert_drafts, properties_among, property_list, put_properties
 from .renaming import shown_name
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..progress import tracked
+from ..scene.editing.definitions import count_objects
 from ..scene.meaning import cited_object
 from ..scene.media import media_of
 from ..scene.network import Network
@@ -13,7 +14,6 @@ from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
 from .calls import recorded_edit
-from .definitions import count_objects
 from .layers import remove_layer_elements
 from .slots import close_gaps
 

@@ -52,7 +52,7 @@ def add(document: Document, path: str, text: str, *, all: bool = False) -> list[
 
     A property replaces the one of its name.
     """
-    from .definitions import count_objects
+    from ..scene.editing.definitions import count_objects
     from .properties import insert_drafts
 
     require(document, Document, "the document")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..codec.numbers import format_real
 from ..errors import FbxError, require
 from ..scene.axes import AXIS_PROPERTIES, Direction, Frame, parse_direction, right_handed, usual_front
+from ..scene.editing.definitions import count_objects
 from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
 from ..scene.programs import find_program
 from ..scene.properties import value_start
@@ -22,7 +23,6 @@ from ..tree.journal import Changes
 from ..tree.node import Node
 from ..tree.old_settings import adopt_settings
 from .calls import recorded_edit
-from .definitions import count_objects
 from .namesakes import drop_namesakes
 from .properties import append_property
 from .typed_values import assign

@@ -8,7 +8,7 @@ from ..codec.records import Chunk
 from ..codec.schema import holds_raw_data
 from ..errors import FbxError
 from ..progress import spans
-from ..scene.array_widths import natural_width
+from ..scene.arrays import natural_width
 from ..scene.media_files import with_fitting_ending
 from ..scene.objects import name_of, owner_of
 from ..scene.properties import value_start

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from ..caching import cached_property
 from ..errors import FbxError, require
+from ..scene.editing.definitions import count_objects, define_all, undefined_objects
 from ..scene.known_places import known_places
 from ..scene.media import Medium, embedded_by_key, media_of, slots_of
 from ..scene.network import Network
@@ -19,7 +20,6 @@ from ..tree.document import Document, PathLike
 from ..tree.journal import Changes
 from ..tree.node import Node
 from .calls import recorded_edit
-from .definitions import count_objects, define_all, undefined_objects
 from .deleting import set_content
 from .properties import append_property
 from .texture_files import Extraction, Image, Search, images_of, read_medium

@@ -19,13 +19,14 @@ from .journal import Change, Journal, State, Step
 from .loading.collector import note_source
 from .loading.node_table import lone_node, nodes_of
 from .lookup import query
-from .lookup.children import ChildList
+from .lookup.children import ChildList, Watcher
 from .node import Node
 from .rollback import AllOrNothing, on_failure, settle
 from .saving import backups, files
 from .saving.drafts import rendered
 
 if TYPE_CHECKING:
+    from ..scene.scene import Scene
     from .loading.indexed_table import IndexedTable
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -58,6 +59,7 @@ class Document:
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
         self._indexed: dict[Node, IndexedTable] = {}
         self._touched: dict[Node, None] = {}  # every node that has ever been edited
+        self._scene: Scene | None = None
         self.cache: dict[type, object] = {}  # what higher layers have worked out; they see to it that it is current
         self._root = lone_node(self, None)
         self._root._child_list = ChildList(nodes_of(self._root, source.top_level))
@@ -102,6 +104,15 @@ class Document:
     @property
     def children(self) -> list[Node]:
         return self._root.children
+
+    @property
+    def scene(self) -> "Scene":
+        """The nodes as objects: models, meshes, materials, takes and their connections."""
+        if self._scene is None:
+            from ..scene.scene import Scene  # the one import from a higher layer
+
+            self._scene = Scene(self)
+        return self._scene
 
     @property
     def changes(self) -> list[Change]:
@@ -158,6 +169,10 @@ class Document:
     def marked_nodes(self, names: Sequence[str], marks: Sequence[bytes]) -> list[Node]:
         """At least the nodes of these names, those with a mark in their stored strings or raw data, and the edited."""
         return list(query.possibly_holding(self._root, names, marks))
+
+    def watch(self, watcher: Watcher) -> None:
+        """For the top-level nodes, as `Node.watch` does."""
+        self._root.watch(watcher)
 
     def add(
         self, name: str, values: Sequence[Value] = (), types: str | None = None, *, index: int | None = None

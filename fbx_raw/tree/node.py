@@ -14,7 +14,7 @@ from ..errors import FbxError, require
 from ..progress import tracked
 from .journal import Change, State, state_from, untouched
 from .lookup import query
-from .lookup.children import ChildList
+from .lookup.children import ChildList, Watcher
 from .values import Values
 
 if TYPE_CHECKING:
@@ -120,6 +120,11 @@ class Node:
     def edited_children(self) -> Sequence[Node]:
         """Grows by a child whenever that is added, removed, renamed or given other values."""
         return self._child_list.edited if self._child_list else ()
+
+    @property
+    def is_last(self) -> bool:
+        """Whether no sibling follows, not even a removed one."""
+        return self._parent is None or self._parent._children().nodes[-1] is self
 
     @property
     def stored_size(self) -> int:
@@ -246,6 +251,12 @@ class Node:
         """Remove this node and those below it. Nothing that refers to it changes."""
         with self._editing():
             self._change(self._current_state()._replace(present=False))
+
+    def watch(self, watcher: Watcher) -> None:
+        """Have it called in the middle of each edit, undo and redo of a child. It must not edit, pause or fail."""
+        children = self._child_list or self._children()
+        if watcher not in children.watchers:
+            children.watchers += (watcher,)
 
     def error(self, cause: str) -> FbxError:
         """An error that names this node's file and path."""

@@ -6,7 +6,6 @@ from ..codec.records import NO_VALUES
 from ..progress import checkpoint
 from .document import Document
 from .journal import Change, State
-from .lookup.children import ChildList
 from .node import Node
 
 
@@ -40,12 +39,12 @@ class Replay:
         return Change(twin, change._before, change._after)
 
     def _pair_children(self, parent: Node, holder: Node) -> None:
-        """Added children stand in their places from the start, absent until their change is made."""
-        originals, stored = parent._children().nodes, iter(holder._children().nodes)
-        children = ChildList([next(stored) if node._record else holder._table.new_child(holder) for node in originals])
+        """Those that were added stand in their places from the start, absent until their change is made."""
+        originals, stored = parent._children().nodes, iter(holder._children().nodes.copy())
+        children = holder._children()
+        children.nodes[:] = [next(stored) if node._record else holder._table.new_child(holder) for node in originals]
         for node, twin in zip(originals, children.nodes, strict=True):
             self._twins[node] = twin
             if twin._record is None:
                 twin._state = State(node.name, NO_VALUES, present=False)
-                children.edited.append(twin)
-        holder._child_list = children
+                children.note_change(twin, True)

@@ -13,7 +13,7 @@ from viewing import fields_at, opened
 
 from fbx_raw import FbxError, dumps, loads
 from fbx_raw.escapes import escape, to_text, unescape
-from fbx_raw.scene.array_widths import natural_width
+from fbx_raw.scene.arrays import natural_width
 from fbx_raw.scene.graph import Graph
 from fbx_raw.scene.ticks import Clock, clock_of
 from fbx_raw.tools import payloads

@@ -8,7 +8,7 @@ import numpy as np
 from ...codec.arrays import Array
 from ...progress import tracked
 from ...tree.node import Node
-from ..array_widths import natural_width
+from ..arrays import natural_width
 from ..effective import Effective
 from ..hierarchy import Hierarchy, Model
 from ..network import Network

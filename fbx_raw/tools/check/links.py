@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from ...codec.types import same_content
 from ...progress import tracked
+from ...scene.editing.definitions import ESSENTIAL_KINDS, define_all, true_counts, undefined_objects
 from ...scene.graph import ROOTS, Graph
 from ...scene.objects import (
     FIRST_VERSION_WITH_IDS,
@@ -18,7 +19,6 @@ from ...scene.objects import (
 from ...tree.display import counted
 from ...tree.document import Document
 from ...tree.node import Node
-from ..definitions import ESSENTIAL_KINDS, define_all, true_counts, undefined_objects
 from .faults import Fault
 
 _MOST_NAMED = 5

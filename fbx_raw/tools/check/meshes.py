@@ -9,7 +9,7 @@ import numpy as np
 from ...codec.arrays import Array
 from ...codec.types import ARRAY_DTYPES
 from ...progress import tracked
-from ...scene.array_widths import WIDTHS
+from ...scene.arrays import WIDTHS
 from ...scene.graph import Graph
 from ...scene.objects import FIRST_VERSION_WITH_IDS
 from ...tree.node import Node

@@ -11,7 +11,7 @@ from ...codec.schema import MATRICES, property_head, property_signature
 from ...codec.types import fit_all
 from ...errors import FbxError
 from ...progress import tracked
-from ...scene.array_widths import WIDTHS
+from ...scene.arrays import WIDTHS
 from ...scene.objects import is_object
 from ...scene.space.transforms import PIVOTS
 from ...tree.document import Document

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -21,6 +21,8 @@ _SHORT_BYTES, _LONG_BYTES = 1 << 10, 1 << 14
 _SCANS_BEFORE_KEY_TABLE = 32  # about as many scans of the bytes as decoding every key costs
 
 
+# Is given the child that was edited, and whether that came, went or got another name.
+Watcher: TypeAlias = Callable[["Node", bool], None]
 # Those that are known to single out no node: with the name, and whether removed nodes count.
 _SharedKeys: TypeAlias = set[tuple[str, str | int, bool]]
 _LONGEST_HEAD_BYTES = 1024
@@ -39,11 +41,12 @@ class _Namesakes:
 class ChildList:
     """Holds removed children too. Tables are built on first use, so that repeated look-ups stay linear overall."""
 
-    __slots__ = ("_by_key", "_heads", "_key_lookups", "_positions", "_steps", "edited", "nodes")
+    __slots__ = ("_by_key", "_heads", "_key_lookups", "_positions", "_steps", "edited", "nodes", "watchers")
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
         self.edited: list[Node] = []  # once for each edit
+        self.watchers: tuple[Watcher, ...] = ()
         self._key_lookups = 0
         self._heads: Heads | None = None
         self._steps: tuple[dict[Node, str], _SharedKeys] | None = None
@@ -76,6 +79,8 @@ class ChildList:
             self._positions = None
         if self._by_key is not None:
             self._by_key.enter(node)
+        for watcher in self.watchers:
+            watcher(node, moves)
 
     def matching(self, step: PathStep) -> Iterable[Node]:
         """In file order."""

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ...codec.types import fit
 from ...errors import FbxError
 from ...escapes import printable
-from ...scene.array_widths import natural_width
+from ...scene.arrays import natural_width
 from ...scene.graph import Graph, Link
 from ...scene.objects import is_object
 from ...scene.properties import element_count, properties_of, property_owner, value_start

@@ -1,11 +1,14 @@
 """Keeping `Definitions` in step with the objects."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from ..scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS, objects_in, stated_subclass
-from ..tree.document import Document
-from ..tree.node import Node
+if TYPE_CHECKING:
+    from ...tree.document import Document
+    from ...tree.node import Node
 
 # How the names of the kinds start that make up what is seen.
 ESSENTIAL_KINDS = ("Model", "Geometry", "Material", "Texture", "Video", "Deformer", "NodeAttribute", "Animation")
@@ -30,7 +33,7 @@ def count_objects(document: Document, objects: Iterable[Node], step: int) -> Non
 def undefined_objects(document: Document) -> dict[str, list[Node]]:
     """By kind, those that have no `ObjectType`. The SDK drops them, whereas it ignores the counts."""
     entries, found = _by_kind(document.find_all("Definitions/ObjectType")), dict[str, list[Node]]()
-    for node in objects_in(document) if document.version >= FIRST_VERSION_WITH_OBJECTS else ():
+    for node in document.scene.object_nodes() if document.scene.has_sections else ():
         if node.name not in entries and _counted_as(node, entries) not in entries:
             found.setdefault(node.name, []).append(node)
     return found
@@ -67,7 +70,8 @@ def _by_kind(entries: list[Node]) -> dict[str, Node]:
 
 
 def _counted_as(node: Node, entries: dict[str, Node]) -> str:
-    return "Character" if stated_subclass(node) == "Character" and "Character" in entries else node.name
+    owner = node.document.scene.object_of(node) if "Character" in entries else None
+    return "Character" if owner and owner.subclass == "Character" else node.name
 
 
 def _add(count: Node | None, number: int) -> int:
@@ -82,9 +86,9 @@ def _add(count: Node | None, number: int) -> int:
 def true_counts(document: Document) -> dict[Node, int]:
     """What each `Count` should hold. Some kinds, such as thumbnails, are counted without being objects."""
     entries = _by_kind(document.find_all("Definitions/ObjectType"))
-    found = Counter(_counted_as(node, entries) for node in objects_in(document))
+    found = Counter(_counted_as(node, entries) for node in document.scene.object_nodes())
     found.update(node.name for node in document.find_all("GlobalSettings"))
-    if document.version < FIRST_VERSION_WITH_IDS and "Geometry" in entries:  # which lies inside the models there
+    if not document.scene.has_ids and "Geometry" in entries:  # which lies inside the models there
         found["Geometry"] = sum(node.values[0] for node in entries["Geometry"].find_all("Count") if node.types == "I")
     counts = {
         count: found[kind] if found[kind] or kind.startswith(_ALWAYS_OBJECTS) else count.values[0]

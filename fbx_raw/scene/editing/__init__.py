@@ -1,0 +1,1 @@
+"""Edits that keep objects, connections, poses and `Definitions` in step. `Scene` has a method for each."""

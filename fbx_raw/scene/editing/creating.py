@@ -1,0 +1,133 @@
+"""New objects and connections, and the ids for them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...errors import require
+from ..models import BONE_CLASSES, Model
+from ..objects import TOP_IDS, Connection, ObjectId, SceneObject
+from ..standard_properties import INTEGER
+from .definitions import count_objects
+
+if TYPE_CHECKING:
+    from ...tree.node import Node
+    from ..scene import Scene
+
+
+class _Blank(NamedTuple):
+    """What exporters write for an object that holds nothing yet."""
+
+    class_name: str
+    subclass: str = ""
+    version: int | None = None
+
+
+_BLANKS = {
+    "Model": _Blank("Model", "Null", 232),
+    "Geometry": _Blank("Geometry", "Mesh"),
+    "Material": _Blank("Material", "", 102),
+    "Video": _Blank("Video", "Clip"),
+    "Deformer": _Blank("Deformer", "Skin", 100),
+    "Pose": _Blank("Pose", "BindPose", 100),
+    "AnimationStack": _Blank("AnimStack"),
+    "AnimationLayer": _Blank("AnimLayer"),
+    "AnimationCurveNode": _Blank("AnimCurveNode"),
+    "AnimationCurve": _Blank("AnimCurve"),
+}
+_SUBDEFORMERS = ("Cluster", "BlendShapeChannel")
+
+
+def create(scene: Scene, kind: str, name: str, subclass: str, parent: SceneObject | None) -> SceneObject:
+    for text in kind, name, subclass:
+        require(text, str, "an object's kind, name or subclass")
+    blank = _BLANKS.get(kind, _Blank(kind))
+    subclass = subclass or blank.subclass
+    full_name = f"{'SubDeformer' if subclass in _SUBDEFORMERS else blank.class_name}::{name}"
+    if not scene.has_ids and is_taken(scene, full_name):
+        raise scene.document.error(f"it has a {full_name} already, and its version knows objects by name")
+    with scene.document.edit("Create"):
+        values = [unused_id(scene), full_name, subclass] if scene.has_ids else [full_name, subclass]
+        node = section_of(scene, "Objects").add(kind, values)
+        count_objects(scene.document, [node], 1)
+        created = scene.object_of(node)
+        assert created
+        if blank.version:
+            node.add("Version", [blank.version])
+        _furnish(created)
+        if parent or kind == "Model":
+            connect(scene, created, parent, "", "")
+    return created
+
+
+def _furnish(created: SceneObject) -> None:
+    node, scene = created.node, created.scene
+    if created.kind == "Material":
+        node.add("ShadingModel", ["phong"])
+        node.add("MultiLayer", [0])
+        created.props.holder()  # Blender's Python importer looks for it
+    elif created.kind == "Model":
+        created.props.append("DefaultAttributeIndex", INTEGER, [0])
+        node.add("Shading", ["T"], "C")
+        node.add("Culling", ["CullingOff"])
+        if created.subclass in BONE_CLASSES:  # the SDK knows a bone by its attribute
+            holder = create(scene, "NodeAttribute", "", created.subclass, created) if scene.has_ids else created
+            holder.node.add("TypeFlags", ["Skeleton"])
+
+
+def connect(
+    scene: Scene, child: SceneObject, parent: SceneObject | None, parent_property: str, child_property: str
+) -> Connection:
+    """A model has one parent, so it leaves its old one."""
+    for end in (child, parent) if parent is not None else (child,):
+        require(end, SceneObject, "either end of a connection")
+        if end.scene is not scene or not end.exists:
+            raise end.node.error("it is not in this scene; `copy_from` brings objects from another")
+    is_parenting = not (parent_property or child_property)
+    with scene.document.edit("Connect"):
+        if is_parenting and isinstance(child, Model) and (parent is None or isinstance(parent, Model)):
+            if parent and (child is parent or (child.children and child in scene.top_down([parent]))):
+                raise child.node.error("it would be its own ancestor")
+            while old := child.parent_connection:
+                old.node.remove()
+        top = TOP_IDS[0] if scene.has_ids else TOP_IDS[1]
+        return add_connection(scene, child.id, parent.id if parent else top, child_property, parent_property)
+
+
+def add_connection(
+    scene: Scene, child: ObjectId, parent: ObjectId, child_property: str = "", parent_property: str = ""
+) -> Connection:
+    ends = [child, *filter(None, [child_property]), parent, *filter(None, [parent_property])]
+    values = [("P" if child_property else "O") + ("P" if parent_property else "O"), *ends]
+    types = "".join("S" if isinstance(value, str) else "L" for value in values)
+    node = section_of(scene, "Connections").add("C" if scene.has_ids else "Connect", values, types)
+    return scene._read_connections().by_node[node]
+
+
+def redirect(connection: Connection, child: SceneObject | None = None, parent: SceneObject | None = None) -> None:
+    """Give a connection another end. It keeps its place, and so a material keeps its slot."""
+    for position, end in zip(connection.id_positions, (child, parent), strict=True):
+        if end:
+            connection.node.values[position] = end.id
+
+
+def unused_id(scene: Scene) -> int:
+    """No two calls give the same."""
+    documents = [node.values[:1] for node in scene.document.find_all("Documents/Document")]
+    scene._last_id += 1
+    while is_taken(scene, scene._last_id) or [scene._last_id] in documents:
+        scene._last_id += 1
+    return scene._last_id
+
+
+def is_taken(scene: Scene, object_id: ObjectId) -> bool:
+    """The connections that a removed object has left behind must not attach to a newcomer."""
+    return bool(object_id in TOP_IDS or scene.with_id(object_id) or scene.connections_of(object_id))
+
+
+def section_of(scene: Scene, name: str) -> Node:
+    """`Objects` or `Connections`, which is made if the file has none."""
+    document = scene.document
+    if not scene.has_sections:
+        raise document.error(f"version {document.version} has no {name} to add to")
+    return (document.find_all(name) or [document.add(name)])[-1]

@@ -1,0 +1,152 @@
+"""Meshes, their materials, and the skins and blend shapes that deform them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .arrays import numbers_in, set_array, stored_matrix
+from .objects import ObjectId, SceneObject
+
+if TYPE_CHECKING:
+    from ..codec.arrays import Array
+    from .models import Model
+
+
+class Mesh(SceneObject):
+    __slots__ = ()
+
+    @property
+    def vertices(self) -> Array:
+        """n by 3, in the space of the mesh. Read-only: assign a new array to change them."""
+        numbers = numbers_in(self.node, "Vertices")
+        return numbers[: numbers.size - numbers.size % 3].reshape(-1, 3)
+
+    @vertices.setter
+    def vertices(self, vertices: Array) -> None:
+        if getattr(vertices, "shape", None) != self.vertices.shape:
+            raise self.node.error("new vertices are an array of the old shape, since polygons and skins count on it")
+        set_array(self.node, "Vertices", vertices.ravel(), "d")
+
+    @property
+    def polygon_indices(self) -> Array:
+        """The vertex of each polygon's corners. The last corner of a polygon is stored as -1 minus its index."""
+        return numbers_in(self.node, "PolygonVertexIndex")
+
+    @property
+    def models(self) -> list[Model]:
+        models: list[Any] = self.users("Model")
+        return models
+
+    @property
+    def skins(self) -> list[Skin]:
+        return [one for one in self.inputs() if isinstance(one, Skin)]
+
+    @property
+    def shape_channels(self) -> list[BlendShapeChannel]:
+        return shape_channels_of(self)
+
+
+class InnerMesh(Mesh):
+    """Before version 7000 a mesh lies in its model, so it has the model's node, name, properties and connections."""
+
+    __slots__ = ("_model",)
+
+    def __init__(self, model: Model) -> None:
+        self.scene, self.node, self.kind, self._props, self._model = (
+            model.scene,
+            model.node,
+            "Geometry",
+            model.props,
+            model,
+        )
+
+    @property
+    def _id(self) -> ObjectId | None:  # type: ignore[override]
+        return self._model._id
+
+    @property
+    def models(self) -> list[Model]:
+        return [self._model]
+
+
+class Material(SceneObject):
+    __slots__ = ()
+
+    @property
+    def models(self) -> list[Model]:
+        models: list[Any] = self.users("Model")
+        return models
+
+    @property
+    def textures(self) -> dict[str, SceneObject]:
+        """By the property that each feeds, such as `DiffuseColor`."""
+        return {
+            connection.parent_property: connection.child
+            for connection in reversed(self.incoming)
+            if connection.child and connection.child.kind in ("Texture", "LayeredTexture")
+        }
+
+
+class Skin(SceneObject):
+    __slots__ = ()
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        return [one for one in self.inputs() if isinstance(one, Cluster)]
+
+
+class Cluster(SceneObject):
+    """One bone's weights in one skin."""
+
+    __slots__ = ()
+
+    @property
+    def bone(self) -> Model | None:
+        models: list[Any] = self.inputs("Model")
+        return models[0] if models else None
+
+    @property
+    def skin(self) -> Skin | None:
+        users = (connection.parent for connection in self.outgoing if connection.is_plain)
+        return next((one for one in users if isinstance(one, Skin)), None)
+
+    @property
+    def weights(self) -> tuple[Array, Array]:
+        """The indices of the vertices that it moves, and the weight of each."""
+        indices, weights = numbers_in(self.node, "Indexes"), numbers_in(self.node, "Weights")
+        count = min(indices.size, weights.size)
+        return indices[:count].astype("int64"), weights[:count].astype("float64")
+
+    @weights.setter
+    def weights(self, weights: tuple[Array, Array]) -> None:
+        if len(weights[0]) != len(weights[1]):
+            raise self.node.error("it takes as many weights as indices")
+        with self.scene.document.edit("Set Weights"):
+            set_array(self.node, "Indexes", weights[0], "i")
+            set_array(self.node, "Weights", weights[1], "d")
+
+    @property
+    def bind_matrix(self) -> Array | None:
+        """The bone's world matrix when the skin was bound."""
+        return stored_matrix(self.node.find("TransformLink"))
+
+
+class BlendShapeChannel(SceneObject):
+    """A blend shape has its name in a channel, a shape and a property of its mesh. Importers differ on which."""
+
+    __slots__ = ()
+
+    @property
+    def shapes(self) -> list[SceneObject]:
+        """Those in between come first."""
+        return self.inputs(subclass="Shape")
+
+    def shape_name(self, name: str) -> str:
+        """A name without the deformer's, since Maya calls a channel `Deformer.Shape`."""
+        prefixes = (f"{deformer.name}." for deformer in self.users())
+        return next((name.removeprefix(prefix) for prefix in prefixes if name.startswith(prefix)), name)
+
+
+def shape_channels_of(geometry: SceneObject) -> list[BlendShapeChannel]:
+    below = (one for deformer in geometry.inputs("Deformer") for one in deformer.inputs())
+    return [one for one in below if isinstance(one, BlendShapeChannel)]

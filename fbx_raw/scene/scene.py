@@ -1,0 +1,276 @@
+"""A document as objects and the connections between them, for reading and for writing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+
+from ..codec.schema import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
+from ..progress import tracked
+from ..tree.loading.collector import collector_paused
+from .meshes import BlendShapeChannel, Cluster, Material, Mesh, Skin
+from .models import Model, Pose
+from .objects import Connection, ObjectId, SceneObject, is_object, of_kind
+from .properties import Properties, Template
+from .settings import Settings
+from .tables import ConnectionTable, ObjectTable
+
+if TYPE_CHECKING:
+    from ..tree.document import Document
+    from ..tree.node import Node
+
+T = TypeVar("T", bound=SceneObject)
+
+_CLASSES_BY_KIND: dict[str, type[SceneObject]] = {"Model": Model, "Material": Material, "Pose": Pose}
+_CLASSES_BY_SUBCLASS: dict[str, dict[object, type[SceneObject]]] = {
+    "Geometry": {"Mesh": Mesh},
+    "Deformer": {"Skin": Skin, "Cluster": Cluster, "BlendShapeChannel": BlendShapeChannel},
+}
+
+
+class Scene:
+    """Get it as `document.scene`. It reads only what it is asked for, and follows every edit, undo and redo.
+
+    Lists are in file order, and are the caller's own: they stay as they are while the scene changes.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.settings = Settings(document)
+        self._objects: ObjectTable | None = None
+        self._connections: ConnectionTable | None = None
+        self._handles: dict[Node, SceneObject] = {}
+        self._templates: dict[tuple[str, str | None], Template] = {}
+        self._other_properties: dict[Node, Properties] = {}
+        self._last_id = 0
+        document.watch(self._top_level_changed)
+
+    def __repr__(self) -> str:
+        return f"<Scene of {self.document!r}>"
+
+    @property
+    def has_ids(self) -> bool:
+        """False before version 7000, where connections cite names and a model holds its mesh and attributes."""
+        return self.document.version >= FIRST_VERSION_WITH_IDS
+
+    @property
+    def has_sections(self) -> bool:
+        """False before version 6000, which has no settings, properties, `Objects` or `Connections`."""
+        return self.document.version >= FIRST_VERSION_WITH_OBJECTS
+
+    @property
+    def is_read(self) -> bool:
+        """Whether objects and connections can be had at once. The first reading of a large file takes a while."""
+        return self._connections is not None
+
+    # Objects
+
+    def objects(self, kind: str | None = None, subclass: str | None = None) -> list[SceneObject]:
+        """`kind` is a node's name, such as `Model` or `Texture`, and `subclass` is such as `LimbNode`."""
+        found = self._read_objects().listed(kind)
+        return found if subclass is None else [one for one in found if one.subclass == subclass]
+
+    @overload
+    def find(self, name: str, kind: Literal["Model"]) -> Model | None: ...
+    @overload
+    def find(self, name: str, kind: Literal["Material"]) -> Material | None: ...
+    @overload
+    def find(self, name: str, kind: str | None = None) -> SceneObject | None: ...
+    def find(self, name: str, kind: str | None = None) -> SceneObject | None:
+        """The first object of that name, or None. Without a `kind`, a model goes before its mesh or material."""
+        found = of_kind([*self._read_objects().named(name)], kind, None)
+        return next((one for one in found if one.kind == "Model"), found[0] if found else None)
+
+    def with_id(self, object_id: ObjectId | None) -> SceneObject | None:
+        """Of several that share the id, the first."""
+        return self._read_objects().by_id.get(object_id)
+
+    def object_of(self, node: Node | None) -> SceneObject | None:
+        """The object that the node is, or is a part of. No other object is read for this."""
+        while node and not is_object(node):
+            node = node.parent
+        return self._handle(node) if node else None
+
+    def object_nodes(self) -> list[Node]:
+        """The objects' nodes with none decoded, for counting. Those without a name are among them."""
+        sections = self.document.find_all("Objects")
+        return [node for one in sections for node in one.children] if sections else self.document.find_all("Model")
+
+    @property
+    def twins(self) -> list[list[SceneObject]]:
+        """The groups of objects that share an id. Connections cannot tell them apart."""
+        return [group.copy() for group in self._read_objects().twins.values()]
+
+    @property
+    def models(self) -> list[Model]:
+        return self._typed(Model, "Model")
+
+    @property
+    def roots(self) -> list[Model]:
+        """The models at the top of the hierarchy."""
+        return [model for model in tracked(self.models) if model.parent is None and model.is_in_scene]
+
+    @property
+    def meshes(self) -> list[Mesh]:
+        if self.has_ids:
+            return self._typed(Mesh, "Geometry")
+        return [mesh for model in tracked(self.models) if (mesh := model.mesh)]
+
+    @property
+    def materials(self) -> list[Material]:
+        return self._typed(Material, "Material")
+
+    @property
+    def skins(self) -> list[Skin]:
+        return self._typed(Skin, "Deformer")
+
+    @property
+    def poses(self) -> list[Pose]:
+        return self._typed(Pose, "Pose")
+
+    def properties_of(self, node: Node) -> Properties:
+        """Also for a node that has properties and is no object, such as `GlobalSettings`."""
+        if is_object(node) and (handle := self._handle(node)):
+            return handle.props
+        if node not in self._other_properties:
+            self._other_properties[node] = Properties(node)
+        return self._other_properties[node]
+
+    # Connections
+
+    @property
+    def connections(self) -> list[Connection]:
+        """Grouped by child."""
+        return [connection for group in self._read_connections().by_child.values() for connection in group]
+
+    def connections_of(self, object_id: ObjectId) -> list[Connection]:
+        """From and to that id, whether or not an object has it."""
+        table = self._read_connections()
+        return [*table.by_child.get(object_id, ()), *table.by_parent.get(object_id, ())]
+
+    # Edits. Each is one undo step.
+
+    @overload
+    def create(
+        self, kind: Literal["Model"], name: str, subclass: str = "", *, parent: Model | None = None
+    ) -> Model: ...
+    @overload
+    def create(self, kind: str, name: str, subclass: str = "", *, parent: SceneObject | None = None) -> SceneObject: ...
+    def create(self, kind: str, name: str, subclass: str = "", *, parent: SceneObject | None = None) -> SceneObject:
+        """A new object, connected to `parent`. A model without one stands at the top of the hierarchy."""
+        from .editing.creating import create
+
+        return create(self, kind, name, subclass, parent)
+
+    def connect(
+        self, child: SceneObject, parent: SceneObject | None, property: str = "", *, child_property: str = ""
+    ) -> Connection:
+        """To the parent's `property`, if one is named. None stands for the top of the hierarchy."""
+        from .editing.creating import connect
+
+        return connect(self, child, parent, property, child_property)
+
+    def disconnect(self, child: SceneObject, parent: SceneObject | None, property: str | None = None) -> None:
+        """Remove the connections between the two, or only those to the parent's `property`."""
+        from .editing.deleting import disconnect
+
+        disconnect(self, child, parent, property)
+
+    def delete(self, objects: Iterable[SceneObject | Node]) -> None:
+        """With their connections, the models below them and whatever only they used."""
+        from .editing.deleting import delete
+
+        delete(self, [one.node if isinstance(one, SceneObject) else one for one in objects])
+
+    def duplicate(self, original: T) -> T:
+        """A copy under a numbered name. A copied model has the same parent, and shares the mesh and materials."""
+        from .editing.copying import duplicate_object
+
+        return duplicate_object(original)
+
+    def rename(self, names: Mapping[Any, str]) -> None:
+        """Give objects new names all at once, so that two can trade theirs. What cites a name follows."""
+        from .editing.renaming import rename
+
+        rename(self, names)
+
+    def top_down(self, models: Sequence[Model]) -> list[Model]:
+        """These models and their ancestors, each after its parent. No recursion, as a chain can be long."""
+        ordered: dict[Model, None] = {}
+        for model in tracked(models):
+            above = model.parent
+            if above is None or above in ordered:
+                ordered[model] = None
+                continue
+            chain = {model: None}
+            while above and above not in ordered:
+                if above in chain:
+                    raise above.node.error("it is its own ancestor")
+                chain[above], above = None, above.parent
+            ordered.update(reversed(chain.items()))
+        return list(ordered)
+
+    def _typed(self, handle_class: type[T], kind: str) -> list[T]:
+        return [one for one in self.objects(kind) if isinstance(one, handle_class)]
+
+    def _handle(self, node: Node) -> SceneObject | None:
+        """For an object's node. None unless it starts with a name, or with an id and a name."""
+        values, types, _ = node.content()
+        start, kind = types.find("S", 0, 2) + 1, node.name
+        if not start or types[0] not in "LIS":
+            return None
+        if kind in _CLASSES_BY_SUBCLASS and types.startswith("S", start):
+            handle_class = _CLASSES_BY_SUBCLASS[kind].get(values[start], SceneObject)
+        else:
+            handle_class = _CLASSES_BY_KIND.get(kind, SceneObject)
+        handle = self._handles.get(node)
+        if handle is None or type(handle) is not handle_class or handle.kind != kind:
+            handle = self._handles[node] = handle_class(self, node)
+        return handle
+
+    def _new_properties(self, owner: SceneObject) -> Properties:
+        key = Template.key_of(owner)
+        if key not in self._templates:
+            self._templates[key] = Template(self.document, *key)
+        return Properties(owner.node, self._templates[key])
+
+    # Reading has checkpoints, at which other work may read or edit too. So a table is built aside, and is taken only
+    # if it is still wanted and still true.
+
+    def _read_objects(self) -> ObjectTable:
+        while self._objects is None:
+            revision = self.document.revision
+            with collector_paused():
+                table = ObjectTable(self)
+            if self._objects is None and revision == self.document.revision:
+                self._objects = table
+                for section in self.document.children:
+                    if section.name == "Objects":
+                        section.watch(self._object_changed)
+        return self._objects
+
+    def _read_connections(self) -> ConnectionTable:
+        while self._connections is None:
+            objects, revision = self._read_objects(), self.document.revision
+            with collector_paused():
+                table = ConnectionTable(self, objects)
+            if self._connections is None and revision == self.document.revision:
+                self._connections = table
+                for section in self.document.children:
+                    if section.name in ("Connections", "Model"):
+                        section.watch(self._connection_changed)
+        return self._connections
+
+    def _top_level_changed(self, node: Node, moves: bool) -> None:
+        if node.name in ("Objects", "Connections", "Model") or (moves and node.exists and node.stored_size):
+            self._objects = self._connections = None
+
+    def _object_changed(self, node: Node, moves: bool) -> None:
+        if not (self._objects and self._objects.follow(node)):
+            self._objects = self._connections = None
+        elif moves and self._connections and (handle := self._handles.get(node)):
+            self._connections.resolve(handle._id)
+
+    def _connection_changed(self, node: Node, moves: bool) -> None:
+        if self._connections and (node.name == "Children" or not self._connections.follow(node)):
+            self._connections = None
