@@ -32,7 +32,8 @@ def count_objects(document: Document, objects: Iterable[Node], step: int) -> Non
 
 def undefined_objects(document: Document) -> dict[str, list[Node]]:
     """By kind, those that have no `ObjectType`. The SDK drops them, whereas it ignores the counts."""
-    entries, found = _by_kind(document.find_all("Definitions/ObjectType")), dict[str, list[Node]]()
+    entries = _by_kind(document.find_all("Definitions/ObjectType"))
+    found: dict[str, list[Node]] = {}
     for node in document.scene.object_nodes() if document.scene.has_sections else ():
         if node.name not in entries and _counted_as(node, entries) not in entries:
             found.setdefault(node.name, []).append(node)
