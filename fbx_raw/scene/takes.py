@@ -9,7 +9,6 @@ from ..tree.node import Node
 from .effective import Effective
 from .network import Network
 from .objects import name_of, name_position
-from .ticks import clock_of
 
 _ACTIVE = ("Takes/Current", "Summary/Takes/Current", "Documents/Document/Properties70/P[ActiveAnimStackName]")
 
@@ -43,7 +42,7 @@ def active_take_nodes(document: Document) -> list[Node]:
 
 def takes_in(document: Document) -> list[Take]:
     """Keys are read only for a take that states no length, since those of a long clip are most of its file."""
-    clock, active = clock_of(document), {node.values[-1] for node in active_take_nodes(document)}
+    clock, active = document.scene.settings.clock, {node.values[-1] for node in active_take_nodes(document)}
     per_frame, takes = clock.ticks_per_frame, []
     for name, nodes in take_nodes(document).items():
         start, stop = max(map(_stated_span, nodes), key=lambda span: span[1] - span[0])

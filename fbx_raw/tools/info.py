@@ -7,12 +7,9 @@ from typing import NamedTuple
 from ..codec.numbers import format_real
 from ..errors import require
 from ..escapes import printable
-from ..scene.objects import objects_in
-from ..scene.properties import own_values, properties_in_effect
 from ..scene.quantities import describe_unit
-from ..scene.settings import AS_IMPORTERS_TAKE_IT, Settings
+from ..scene.settings import AS_IMPORTERS_TAKE_IT
 from ..tree.document import Document
-from ..tree.node import Node
 
 
 class Info(NamedTuple):
@@ -56,13 +53,13 @@ class Info(NamedTuple):
 
 def info(document: Document) -> Info:
     require(document, Document, "the document")
-    settings = Settings(document)
+    settings = document.scene.settings
     frame, up, unit = settings.frame, settings.up, settings.unit
     if frame:
         axes = "right-handed" if frame.is_right_handed else "left-handed"
     else:
         axes = "invalid" if settings.states_axes else "not stated"
-    objects = objects_in(document)
+    objects = document.scene.object_nodes()
     counts = Counter(node.name for node in objects)
     for bookkeeping in "GlobalSettings", "SceneInfo":
         del counts[bookkeeping]
@@ -70,34 +67,17 @@ def info(document: Document) -> Info:
     return Info(
         version=document.version,
         encoding=document.encoding,
-        exporter=_exporter(document),
-        application=_application(document),
+        exporter=settings.exporter,
+        application=settings.application,
         up=str(up) if up else None,
         front=str(frame.front) if frame else None,
         axes=axes,
         unit=float(unit) if unit is not None and math.isfinite(unit) else None,
         fps=settings.frame_rate,
         objects=dict(counts.most_common()),
-        takes=[(_text(node) or "").removeprefix("AnimStack::") for node in takes],
+        takes=[
+            next((value for value in node.values if isinstance(value, str)), "").removeprefix("AnimStack::")
+            for node in takes
+        ],
         settings_ignored=settings.is_ignored,
     )
-
-
-def is_from_blender(document: Document) -> bool:
-    """Its old ASCII exporter claims to be the SDK in the header, but not at the top level."""
-    return any("Blender" in (text or "") for text in (_exporter(document), _text(document.find("Creator"))))
-
-
-def _exporter(document: Document) -> str | None:
-    return _text(document.find("FBXHeaderExtension/Creator") or document.find("Creator"))
-
-
-def _text(node: Node | None) -> str | None:
-    return next((value for value in own_values(node) if isinstance(value, str)), None) if node else None
-
-
-def _application(document: Document) -> str | None:
-    scene_info = document.find("FBXHeaderExtension/SceneInfo") or document.find("Objects/SceneInfo")
-    properties = properties_in_effect(scene_info) if scene_info else {}
-    parts = (_text(properties.get(f"Original|Application{part}")) for part in ("Name", "Version"))
-    return " ".join(filter(None, parts)) or None

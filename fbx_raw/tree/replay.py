@@ -39,7 +39,7 @@ class Replay:
         return Change(twin, change._before, change._after)
 
     def _pair_children(self, parent: Node, holder: Node) -> None:
-        """Those that were added stand in their places from the start, absent until their change is made."""
+        """Added children stand in their places from the start, absent until their change is made."""
         originals, stored = parent._children().nodes, iter(holder._children().nodes.copy())
         children = holder._children()
         children.nodes[:] = [next(stored) if node._record else holder._table.new_child(holder) for node in originals]

@@ -9,7 +9,7 @@ from ..scene.choices import choices_of, is_switch
 from ..scene.graph import ROOTS, Graph, Link, end_positions, link_of
 from ..scene.objects import Identity, is_object, name_of, subclass_of, without_class
 from ..scene.properties import value_count, value_start
-from ..scene.ticks import Clock, is_time
+from ..scene.settings import Clock, is_time
 from ..tree import display
 from ..tree.node import Node
 

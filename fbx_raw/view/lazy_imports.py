@@ -11,7 +11,7 @@ from ..scene.objects import FIRST_VERSION_WITH_OBJECTS, is_object, owner_of
 from ..scene.programs import PRESETS, PROGRAMS, Program
 from ..scene.properties import property_owner
 from ..scene.quantities import FRAME_RATES, UNIT_NAMES, UNITS
-from ..scene.ticks import is_time
+from ..scene.settings import is_time
 from ..tools import payloads
 from ..tools.copies import duplicate, paste
 from ..tools.deleting import delete_node

@@ -10,9 +10,8 @@ from ..escapes import printable
 from ..scene.graph import Graph
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, owner_of
-from ..scene.settings import Settings
+from ..scene.settings import Clock, Settings
 from ..scene.takes import takes_in
-from ..scene.ticks import USUAL_CLOCK, Clock, clock_of
 from ..tools.check import check
 from ..tools.info import info
 from ..tools.sizes import sizes
@@ -72,9 +71,9 @@ class OpenFile:
     @property
     def clock(self) -> Clock:
         if self._clock is None:
-            self._clock = USUAL_CLOCK
+            self._clock = Clock()
             with suppress(FbxError):  # the summary says what is wrong with the header
-                self._clock = clock_of(self.document)
+                self._clock = self.document.scene.settings.clock
         return self._clock
 
     @property

@@ -15,7 +15,7 @@ from fbx_raw import FbxError, dumps, loads
 from fbx_raw.escapes import escape, to_text, unescape
 from fbx_raw.scene.arrays import natural_width
 from fbx_raw.scene.graph import Graph
-from fbx_raw.scene.ticks import Clock, clock_of
+from fbx_raw.scene.settings import Clock
 from fbx_raw.tools import payloads
 from fbx_raw.tools.copies import duplicate
 from fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property, override_property
@@ -87,7 +87,7 @@ def test_times_are_typed_in_seconds_or_frames(shown):
 def test_the_tick_rate_follows_the_header(write, header, mark, rate):
     flags = block("OtherFlags", leaf("TCDefinition", "I", mark))
     document = loads(write([block("FBXHeaderExtension", leaf("FBXHeaderVersion", "I", header), flags)]))
-    assert clock_of(document).ticks_per_second == rate
+    assert document.scene.settings.clock.ticks_per_second == rate
 
 
 def test_dragging_a_color_is_one_step_and_keeps_what_it_only_rounded(shown):

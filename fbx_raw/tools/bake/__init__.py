@@ -49,7 +49,7 @@ def bake(
     target = read_target(up=up, front=front, unit=unit, push_down=push_down, preset=preset)
     if document.version < _OLDEST_VERSION:
         raise document.error(f"version {document.version} cannot be baked; that takes {_OLDEST_VERSION} or later")
-    settings = Settings(document)
+    settings = document.scene.settings
     old_frame, new_frame = settings.frame, target_frame(settings, target)
     old_unit = 1.0 if settings.unit is None else settings.unit
     if target.unit and not 0 < old_unit < math.inf:
@@ -59,17 +59,16 @@ def bake(
     change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
     call = ("bake", {"up": up, "front": front, "unit": unit, "push_down": push_down, "preset": preset})
     with collector_paused(), np.errstate(all="ignore"), recorded_edit(document, "Bake", call) as changes:
-        notes = adopt_settings(document)
-        for name, node in Settings(document).properties.items():
-            if name.removesuffix("Sign") in (*AXIS_PROPERTIES, "UnitScaleFactor"):
-                drop_namesakes(node)  # the data is converted by the last
-        settings = Settings(document)
+        notes = settings.adopt()
+        for name in (*AXIS_PROPERTIES, *(name + "Sign" for name in AXIS_PROPERTIES), "UnitScaleFactor"):
+            if settings.node:
+                document.scene.properties_of(settings.node).drop_repeats(name)  # the data is converted by the last
         change = change.times(1.0 if is_same_unit else old_unit / new_unit)
         notes += convert_scene(document, change, target.push_down, (old_unit, new_unit), new_frame == USUAL_FRAME)
         if new_frame:
-            state_frame(settings, new_frame)
+            settings.set_frame(new_frame)
         if target.unit:
-            state_unit(settings, new_unit)
+            settings.set_unit(new_unit)
     return Changes(changes, notes)
 
 
@@ -103,5 +102,5 @@ def target_frame(settings: Settings, target: Target) -> Frame | None:
         raise settings.document.error(
             "its header has no valid axes to convert from; say what they are with `fix` first"
         )
-    frame = frame_for(settings, target.up, target.front)
+    frame = settings.frame_with(target.up, target.front)
     return frame if old_frame.is_right_handed else frame._replace(right=Direction(frame.right.axis, -frame.right.sign))

@@ -16,7 +16,6 @@ from ...scene.root_habit import Roots, root_habit
 from ...tree.document import Document
 from ...tree.loading.preload import preload
 from ...tree.node import Node
-from ..info import is_from_blender
 from . import constraints
 from .attributes import convert_attributes
 from .editor import Editor
@@ -33,7 +32,7 @@ def convert_scene(
 ) -> list[str]:
     """Returns notes on what had to be left as it is. `units` are the old and the new."""
     network = Network(document)
-    hierarchy, tracks, from_blender = Hierarchy(network), Tracks(network), is_from_blender(document)
+    hierarchy, tracks, from_blender = Hierarchy(network), Tracks(network), document.scene.settings.is_from_blender
     roots = Roots.read(hierarchy.roots()) if push_down else None
     pushed = root_habit(roots, from_blender) if roots else IDENTITY
     if scene == pushed == IDENTITY:

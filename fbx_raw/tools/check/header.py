@@ -9,12 +9,11 @@ from ...scene.objects import FIRST_VERSION_WITH_IDS
 from ...scene.settings import Settings
 from ...tree.document import Document
 from ...tree.old_settings import adopt_settings, ignored_settings
-from ..fix import state_frame
 from .faults import Fault
 
 
 def header_faults(document: Document) -> Iterator[Fault]:
-    settings = Settings(document)
+    settings = document.scene.settings
     if settings.node is None:
         if document.version >= FIRST_VERSION_WITH_IDS:
             yield Fault("no-settings", None, "it has no GlobalSettings; `fix --up --unit` adds them")
@@ -26,14 +25,10 @@ def header_faults(document: Document) -> Iterator[Fault]:
         up, front, right = (settings.direction(name) or "not an axis" for name in AXIS_PROPERTIES)
         frame = _only_sensible_frame(settings)
         text = f"up is {up}, front {front} and right {right}, which are not three different axes"
-        yield Fault("axes", settings.properties["UpAxis"], text, frame and partial(_restate, document, frame))
-    if "UnitScaleFactor" in settings.properties and not 0 < (settings.unit or 0) < math.inf:
+        yield Fault("axes", settings.property_node("UpAxis"), text, frame and partial(settings.set_frame, frame))
+    if (unit := settings.property_node("UnitScaleFactor")) and not 0 < (settings.unit or 0) < math.inf:
         text = f"the unit is {settings.unit}; `fix --unit` replaces it"
-        yield Fault("unit", settings.properties["UnitScaleFactor"], text)
-
-
-def _restate(document: Document, frame: Frame) -> None:
-    state_frame(Settings(document), frame)  # read anew, since other mends may have moved the properties
+        yield Fault("unit", unit, text)
 
 
 def _only_sensible_frame(settings: Settings) -> Frame | None:

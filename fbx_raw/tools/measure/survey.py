@@ -18,7 +18,6 @@ from ...scene.space.surfaces import Surface, surfaces_of
 from ...scene.stance import stance_of
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
-from ..info import is_from_blender
 
 _POINTS_AT_ONCE = 1 << 15
 
@@ -40,7 +39,7 @@ class Survey:
             self.shown_box = _box_of(self.shown) if self.hidden else self.box
             self.stance = stance_of(hierarchy, self.shown_box, Settings(document).frame)
             self.roots = Roots.read(hierarchy.roots())
-            self.habit = root_habit(self.roots, is_from_blender(document))
+            self.habit = root_habit(self.roots, document.scene.settings.is_from_blender)
             if self.habit != IDENTITY:
                 from ..bake.plan import Push
                 from ..bake.scene import removable_habit
@@ -51,7 +50,9 @@ class Survey:
         """Whether the authoring program has this axis up, and no root carries an exporter's turn away from it."""
         settings = self.document.find("GlobalSettings")
         stated = properties_in_effect(settings).get("OriginalUpAxis") if settings else None
-        is_its_axis = up == 2 if is_from_blender(self.document) else bool(stated and stated.values[-1] == up)
+        is_its_axis = (
+            up == 2 if self.document.scene.settings.is_from_blender else bool(stated and stated.values[-1] == up)
+        )
         return is_its_axis and bool(np.allclose(self.roots.rotations[:, up, up], 1))
 
     def area_below(self, up: int, level: float) -> float:

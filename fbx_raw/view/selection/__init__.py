@@ -11,8 +11,8 @@ from ...scene.arrays import natural_width
 from ...scene.graph import Graph, Link
 from ...scene.objects import is_object
 from ...scene.properties import element_count, properties_of, property_owner, value_start
+from ...scene.settings import Clock
 from ...scene.templates import inherited_properties
-from ...scene.ticks import Clock
 from ...tools.namesakes import drop_namesakes
 from ...tools.payloads import bytes_of, holds_bytes
 from ...tree.display import byte_size

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...progress import spans
-from ...scene.ticks import Clock, is_time
+from ...scene.settings import Clock, is_time
 from ...tools.typed_values import assign_text, parse_value
 from ...tree import display
 from ...tree.node import Node

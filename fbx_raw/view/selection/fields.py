@@ -11,7 +11,7 @@ from ...scene.choices import choices_of, is_switch
 from ...scene.graph import ROOTS, Graph, end_positions
 from ...scene.objects import name_position
 from ...scene.properties import value_count, value_start
-from ...scene.ticks import Clock, is_time
+from ...scene.settings import Clock, is_time
 from ...tools.namesakes import drop_namesakes
 from ...tools.renaming import rename_node, rename_objects
 from ...tools.typed_values import assign, parse_value, with_class
