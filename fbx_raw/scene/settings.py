@@ -108,11 +108,13 @@ class Settings:
         about = self.document.find("FBXHeaderExtension/SceneInfo") or self.document.find("Objects/SceneInfo")
         if about is None:
             return None
-        nodes = map(self.document.scene.properties_of(about).node, ["Original|ApplicationName", "Original|ApplicationVersion"])
+        nodes = map(
+            self.document.scene.properties_of(about).node, ["Original|ApplicationName", "Original|ApplicationVersion"]
+        )
         return " ".join(filter(None, map(_text, nodes))) or None
 
     @property
-    def self.scene.settings.is_from_blender -> bool:
+    def is_from_blender(self) -> bool:
         """Blender's old ASCII exporter claims to be the SDK in the header, but not at the top level."""
         return any("Blender" in (text or "") for text in (self.exporter, _text(self.document.find("Creator"))))
 

@@ -11,10 +11,7 @@ from ...scene.settings import Settings
 from ...tree.document import Document
 from ...tree.journal import Changes
 from ...tree.loading.collector import collector_paused
-from ...tree.old_settings import adopt_settings
 from ..calls import recorded_edit
-from ..fix import frame_for, state_frame, state_unit
-from ..namesakes import drop_namesakes
 
 _OLDEST_VERSION = 6100
 _SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
