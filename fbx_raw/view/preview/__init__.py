@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ...scene.axes import USUAL_FRAME, Frame
 from ...scene.settings import Settings
 from ...tools.bake import read_target, target_frame
-from ...tools.fix import frame_for, read_request
+from ...tools.fix import read_request
 from ...tools.measure import Measurement, measurement_of, usable_unit
 from ...tree.document import Document
 
@@ -46,5 +46,5 @@ def predict_space(settings: Settings, tool: str, options: dict[str, Any]) -> Pre
         target = read_target(**given, push_down=options.get("push_down", False), preset=options.get("preset"))
         return PredictedSpace(frame, unit, target_frame(settings, target) or frame)
     request = read_request(**given, fps=options.get("fps"), made_in=options.get("made_in"))
-    frame = frame_for(settings, request.up, request.front) if request.up or request.front else frame
+    frame = settings.frame_with(request.up, request.front) if request.up or request.front else frame
     return PredictedSpace(frame, request.unit or unit, frame)
