@@ -68,9 +68,11 @@ class Properties(MutableMapping[str, Any]):
         if not name:
             raise self.owner.error("a property needs a name")
         if node or standard:
-            count = value_count(node) if node else len(old) if isinstance(old := self[name], tuple) else 1
-            if len(given) != count:
-                raise self.owner.error(f"its `{name}` takes {counted(count, 'value')}, not {len(given)}")
+            old = own_values(node)[: value_count(node)] if node else self[name]
+            old = old if isinstance(old, list | tuple) else [old]
+            if [isinstance(one, str) for one in given] != [isinstance(one, str) for one in old]:
+                wanted = "a string" if old and isinstance(old[0], str) else counted(len(old), "number")
+                raise self.owner.error(f"its `{name}` takes {wanted}")
         try:
             head = standard[0] if standard else NUMBER if node else users_head(given)
         except FbxError as error:
