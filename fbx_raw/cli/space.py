@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..scene.programs import PRESETS
-from ..scene.quantities import UNITS
+from ..scene.space.units import PRESETS, UNITS
 from ..tools.bake import bake, read_target
 from ..tools.measure import measure
 from ..tree.document import Document

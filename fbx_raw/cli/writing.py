@@ -4,8 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from ..errors import FbxError
-from ..scene.programs import PROGRAMS
-from ..scene.quantities import UNITS
+from ..scene.space.units import PROGRAMS, UNITS
 from ..tools.convert import check_request, convert
 from ..tools.edit import TOP_LEVEL, add, remove, set_value
 from ..tools.fix import fix, read_request

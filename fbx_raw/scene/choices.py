@@ -3,7 +3,7 @@
 from ..codec.numbers import format_real
 from ..tree.node import Node
 from .properties import own_values, value_start
-from .quantities import CUSTOM_TIME_MODE, DROP_FRAME_MODES, FRAME_RATES
+from .space.units import CUSTOM_TIME_MODE, DROP_FRAME_MODES, FRAME_RATES
 
 _SWITCH_TYPES = ("bool", "Bool", "Visibility Inheritance")
 _AXES = "X~Y~Z"

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..codec.numbers import format_real, parse_number
 from ..tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
 from ..tree.old_settings import adopt_settings, ignored_settings
-from .axes import AXIS_PROPERTIES, DIRECTIONS, Direction, Frame, right_handed, usual_front
 from .editing.definitions import count_objects
 from .properties import own_values, value_start
-from .quantities import CUSTOM_TIME_MODE, FRAME_RATES, is_same_rate, time_mode_for
+from .space.axes import AXIS_PROPERTIES, DIRECTIONS, Direction, Frame, right_handed, usual_front
+from .space.units import CUSTOM_TIME_MODE, FRAME_RATES, is_same_rate, time_mode_for
 from .standard_properties import CHOICE, INTEGER, NUMBER, Head
 
 if TYPE_CHECKING:

@@ -3,12 +3,8 @@
 from typing import NamedTuple
 
 from ..errors import FbxError, require
-from ..scene.axes import Direction, parse_direction, right_handed, usual_front
-from ..scene.programs import find_program
-from ..scene.quantities import (
-    parse_frame_rate,
-    parse_unit,
-)
+from ..scene.space.axes import Direction, parse_direction, right_handed, usual_front
+from ..scene.space.units import find_program, parse_frame_rate, parse_unit
 from ..tree.document import Document
 from ..tree.journal import Changes
 from .calls import recorded_edit

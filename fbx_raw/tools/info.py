@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..codec.numbers import format_real
 from ..errors import require
 from ..escapes import printable
-from ..scene.quantities import describe_unit
 from ..scene.settings import AS_IMPORTERS_TAKE_IT
+from ..scene.space.units import describe_unit
 from ..tree.document import Document
 
 

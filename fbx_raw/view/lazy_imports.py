@@ -4,14 +4,13 @@
 # mypy: implicit-reexport
 
 from ..codec.numbers import format_real, shortest_single
-from ..scene.axes import DIRECTIONS, parse_direction
 from ..scene.media import lost_texture_notes
 from ..scene.media_files import is_image
 from ..scene.objects import FIRST_VERSION_WITH_OBJECTS, is_object, owner_of
-from ..scene.programs import PRESETS, PROGRAMS, Program
 from ..scene.properties import property_owner
-from ..scene.quantities import FRAME_RATES, UNIT_NAMES, UNITS
 from ..scene.settings import is_time
+from ..scene.space.axes import DIRECTIONS, parse_direction
+from ..scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
 from ..tools import payloads
 from ..tools.copies import duplicate, paste
 from ..tools.deleting import delete_node

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from ...codec.arrays import Array, read_only
 from ...tree.node import Node
-from ..axis_map import scaled
 from ..parts import children_by_name
+from ..space.axis_map import scaled
 from . import tangents
 from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds
 

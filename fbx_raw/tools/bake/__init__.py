@@ -4,10 +4,17 @@ import math
 from typing import NamedTuple
 
 from ...errors import FbxError, require
-from ...scene.axes import AXIS_PROPERTIES, USUAL_FRAME, Direction, Frame, parse_direction, right_handed, usual_front
-from ...scene.programs import find_preset
-from ...scene.quantities import parse_unit
 from ...scene.settings import Settings
+from ...scene.space.axes import (
+    AXIS_PROPERTIES,
+    USUAL_FRAME,
+    Direction,
+    Frame,
+    parse_direction,
+    right_handed,
+    usual_front,
+)
+from ...scene.space.units import find_preset, parse_unit
 from ...tree.document import Document
 from ...tree.journal import Changes
 from ...tree.loading.collector import collector_paused
@@ -39,8 +46,8 @@ def bake(
     """
     import numpy as np
 
-    from ...scene.axis_map import IDENTITY, AxisMap
-    from .scene import convert_scene
+    from ...scene.space.axis_map import IDENTITY, AxisMap
+    from .conversion import convert_scene
 
     require(document, Document, "the document")
     target = read_target(up=up, front=front, unit=unit, push_down=push_down, preset=preset)

@@ -1,11 +1,11 @@
 """The lengths and directions in cameras, lights, bones and groups of detail levels."""
 
 from ...progress import tracked
-from ...scene.axis_map import AxisMap
 from ...scene.hierarchy import BONE_CLASSES
 from ...scene.objects import FIRST_VERSION_WITH_IDS, subclass_of
 from ...scene.properties import value_start
-from ...scene.quantities import unit_symbol
+from ...scene.space.axis_map import AxisMap
+from ...scene.space.units import unit_symbol
 from .editor import Editor
 
 # With what importers assume where the file is silent.

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.axis_map import IDENTITY, AxisMap, Vector, scaled
 from ...scene.effective import ONE, ZERO
 from ...scene.property_table import PropertyTable
+from ...scene.space.axis_map import IDENTITY, AxisMap, Vector, scaled
 from ...scene.space.rotations import NOISE_DEGREES, angles_of, rotation_matrices
 from ...tree.node import Node
 from .stating import NUMBER, SWITCH, VECTOR, Head, state

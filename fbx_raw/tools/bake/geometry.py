@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...progress import tracked
-from ...scene.axis_map import IDENTITY, AxisMap, scaled
 from ...scene.effective import ZERO
 from ...scene.hierarchy import Hierarchy
 from ...scene.meaning import cited_object
 from ...scene.objects import subclass_of
 from ...scene.parts import children_by_name, parts_of, stored_matrix
+from ...scene.space.axis_map import IDENTITY, AxisMap, scaled
 from ...scene.space.transforms import affine
 from ...tree.node import Node
 from .editor import Editor

@@ -6,10 +6,10 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.axis_map import IDENTITY, AxisMap
 from ...scene.effective import ONE, ZERO
 from ...scene.property_table import PropertyTable
-from ...scene.root_habit import ANGLE_NOISE, are_unscaled
+from ...scene.space.axis_map import IDENTITY, AxisMap
+from ...scene.space.root_transforms import ANGLE_NOISE, are_unscaled
 from ...scene.space.rotations import NOISE_DEGREES, ORDERS, angles_of, inverses, rotation_matrices
 from ...scene.space.transforms import PIVOTS, active_rotations_of, have_rotation_space, rotation_orders
 from .editor import Editor

@@ -6,12 +6,12 @@ import numpy as np
 
 from ...errors import FbxError
 from ...progress import tracked
-from ...scene.axis_map import IDENTITY, AxisMap
 from ...scene.effective import ONE
 from ...scene.hierarchy import Hierarchy, Model
 from ...scene.network import Network
 from ...scene.objects import subclass_of
-from ...scene.root_habit import SCALE_NOISE, Roots, are_near, are_uniform, are_unscaled
+from ...scene.space.axis_map import IDENTITY, AxisMap
+from ...scene.space.root_transforms import SCALE_NOISE, Roots, are_near, are_uniform, are_unscaled
 from ...scene.space.rotations import UNTURNED
 from ...scene.space.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS
 from ...tree.node import Node

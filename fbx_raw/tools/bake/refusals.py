@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...progress import tracked
-from ...scene.axis_map import IDENTITY, AxisMap
 from ...scene.network import Network
 from ...scene.objects import subclass_of
 from ...scene.parts import children_by_name
+from ...scene.space.axis_map import IDENTITY, AxisMap
 from ...scene.space.rotations import ORDERS
 from ...scene.space.transforms import PIVOTS, rotation_orders
 from .editor import Editor

@@ -8,12 +8,12 @@ import numpy as np
 from ...codec.arrays import Array
 from ...progress import tracked
 from ...scene.animation.curves import Curve
-from ...scene.axis_map import AxisMap, scaled
 from ...scene.effective import Effective
 from ...scene.graph import Link
 from ...scene.network import Network
 from ...scene.objects import identity_of
 from ...scene.properties import own_values, value_start
+from ...scene.space.axis_map import AxisMap, scaled
 from ...tree.header import ticks_per_second
 from ...tree.node import Node
 from ...tree.saving.drafts import snapshot

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from ...scene.axes import AXIS_PROPERTIES, Frame, right_handed, usual_front
 from ...scene.objects import FIRST_VERSION_WITH_IDS
 from ...scene.settings import Settings
+from ...scene.space.axes import AXIS_PROPERTIES, Frame, right_handed, usual_front
 from ...tree.document import Document
 from ...tree.old_settings import adopt_settings, ignored_settings
 from .faults import Fault

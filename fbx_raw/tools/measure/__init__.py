@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...errors import require
 from ...escapes import printable
 from ...progress import tracked
-from ...scene.axes import USUAL_FRAME, Frame
 from ...scene.meaning import plain_text
 from ...scene.objects import name_of
-from ...scene.quantities import UNIT_NAMES, UNITS, describe_length, unit_symbol
 from ...scene.settings import AS_IMPORTERS_TAKE_IT, Settings
+from ...scene.space.axes import USUAL_FRAME, Frame
 from ...scene.space.boxes import Box, distance_from_origin, extents_of
+from ...scene.space.units import UNIT_NAMES, UNITS, describe_length, unit_symbol
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
 from .advice import Suggestion, is_odd_size, suggestions_for

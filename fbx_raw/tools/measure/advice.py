@@ -10,12 +10,12 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...scene.quantities import UNIT_NAMES, UNITS, describe_length, unit_symbol
 from ...scene.settings import Settings
 from ...scene.space.boxes import extents_of
+from ...scene.space.units import UNIT_NAMES, UNITS, describe_length, unit_symbol
 
 if TYPE_CHECKING:
-    from ...scene.stance import Stance
+    from .stance import Stance
     from .survey import Survey
 
 # In metres.

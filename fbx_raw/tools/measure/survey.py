@@ -6,18 +6,18 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import spans, tracked
-from ...scene.axis_map import IDENTITY
 from ...scene.hierarchy import Hierarchy
 from ...scene.network import Network
 from ...scene.objects import FIRST_VERSION_WITH_OBJECTS
 from ...scene.properties import properties_in_effect
-from ...scene.root_habit import Roots, root_habit
 from ...scene.settings import Settings
+from ...scene.space.axis_map import IDENTITY
 from ...scene.space.boxes import Box
+from ...scene.space.root_transforms import Roots, root_habit
 from ...scene.space.surfaces import Surface, surfaces_of
-from ...scene.stance import stance_of
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
+from .stance import stance_of
 
 _POINTS_AT_ONCE = 1 << 15
 
@@ -41,8 +41,8 @@ class Survey:
             self.roots = Roots.read(hierarchy.roots())
             self.habit = root_habit(self.roots, document.scene.settings.is_from_blender)
             if self.habit != IDENTITY:
+                from ..bake.conversion import removable_habit
                 from ..bake.plan import Push
-                from ..bake.scene import removable_habit
 
                 self.habit = removable_habit(hierarchy, Push(self.roots, self.habit))
 

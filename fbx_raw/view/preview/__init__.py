@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...scene.axes import USUAL_FRAME, Frame
 from ...scene.settings import Settings
+from ...scene.space.axes import USUAL_FRAME, Frame
 from ...tools.bake import read_target, target_frame
 from ...tools.fix import read_request
 from ...tools.measure import Measurement, measurement_of, usable_unit

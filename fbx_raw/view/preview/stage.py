@@ -9,12 +9,12 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.axes import Direction, Frame, right_handed
-from ...scene.axis_map import AxisMap
-from ...scene.quantities import describe_length
+from ...scene.space.axes import Direction, Frame, right_handed
+from ...scene.space.axis_map import AxisMap
 from ...scene.space.boxes import extents_of
 from ...scene.space.surfaces import Surface
 from ...scene.space.transforms import affine
+from ...scene.space.units import describe_length
 from ...tools.measure.survey import Survey
 
 Point = tuple[float, ...]

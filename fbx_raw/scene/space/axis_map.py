@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..codec.arrays import Array
+from ...codec.arrays import Array
 from .axes import Frame
 
 Vector = tuple[float, ...]

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..codec.arrays import Array
-from ..progress import tracked
-from ..tree.node import Node
-from .axes import Direction, Frame, right_handed
-from .hierarchy import Hierarchy
-from .meaning import plain_text
-from .objects import name_of
-from .parts import children_by_name, parts_of, stored_matrix
-from .space.boxes import Box, extents_of
-from .space.transforms import world_matrices
+from ...codec.arrays import Array
+from ...progress import tracked
+from ...scene.hierarchy import Hierarchy
+from ...scene.meaning import plain_text
+from ...scene.objects import name_of
+from ...scene.parts import children_by_name, parts_of, stored_matrix
+from ...scene.space.axes import Direction, Frame, right_handed
+from ...scene.space.boxes import Box, extents_of
+from ...scene.space.transforms import world_matrices
+from ...tree.node import Node
 
 _LANDMARKS = {
     "hips": r"hips?|pelvis",

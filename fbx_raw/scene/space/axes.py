@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..errors import FbxError
+from ...errors import FbxError
 
 # The header properties for up, front and right, in this order; each has a twin that ends in `Sign`.
 AXIS_PROPERTIES = ("UpAxis", "FrontAxis", "CoordAxis")

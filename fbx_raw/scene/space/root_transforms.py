@@ -6,14 +6,14 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..codec.arrays import Array
+from ...codec.arrays import Array
+from ..effective import ONE
+from ..hierarchy import Model
+from ..property_table import PropertyTable
+from ..settings import Settings
 from .axes import USUAL_FRAME
 from .axis_map import IDENTITY, AxisMap
-from .effective import ONE
-from .hierarchy import Model
-from .property_table import PropertyTable
-from .settings import Settings
-from .space.transforms import rotations_of
+from .transforms import rotations_of
 
 T = TypeVar("T")
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from ...codec.schema import PROPERTY_HEADS
 from ...errors import FbxError
 from ...progress import tracked
-from ...scene.axis_map import IDENTITY, AxisMap
 from ...scene.effective import Effective
 from ...scene.hierarchy import Hierarchy, Model
 from ...scene.network import Network
 from ...scene.objects import FIRST_VERSION_WITH_IDS, subclass_of
 from ...scene.property_table import PropertyTable
-from ...scene.root_habit import Roots, root_habit
+from ...scene.space.axis_map import IDENTITY, AxisMap
+from ...scene.space.root_transforms import Roots, root_habit
 from ...tree.document import Document
 from ...tree.loading.preload import preload
 from ...tree.node import Node
