@@ -6,7 +6,7 @@ from ..codec.records import Content, Value
 from ..codec.schema import PROPERTY_HEADS
 from ..tree.document import Document
 from ..tree.node import Node
-from .objects import is_object, name_position
+from .objects import is_object, name_position, plain_text
 from .properties import PROPERTY_LISTS, value_start
 
 # By the parent's name.
@@ -28,7 +28,6 @@ _INCIDENTAL_PROPERTIES = {
     "LastSaved|DateTime_GMT",
 }
 # Text cannot tell these apart.
-_SAME_TEXT = {"&quot;": '"', "&lf;": "\n", "&cr;": "\r"}
 _SAME_FLAGS = {"\0": "F", "\1": "T"}
 
 
@@ -68,13 +67,6 @@ def meant_content(node: Node) -> Content:
     if types == "R" and not values[0]:
         first = 1
     return Content(tuple(map(_respelled, values[first:], types[first:])), types[first:])
-
-
-def plain_text(text: str) -> str:
-    if "&" in text:
-        for entity, character in _SAME_TEXT.items():
-            text = text.replace(entity, character)
-    return text
 
 
 def cited_object(node: Node) -> Value | None:

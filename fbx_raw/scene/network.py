@@ -10,8 +10,7 @@ from ..tree.document import Document
 from ..tree.node import Node
 from .effective import Defaults
 from .graph import ROOTS, graph_of
-from .meaning import plain_text
-from .objects import Identity, name_of, stated_subclass
+from .objects import Identity, name_of, plain_text, stated_subclass
 from .templates import defaults_of
 
 ROOT, MISSING = "Scene", "a missing object"

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 ObjectId: TypeAlias = int | str
 
 TOP_IDS = (0, "Model::Scene")  # the top of the hierarchy, which is no object
+_ENTITIES = {"&quot;": '"', "&lf;": "\n", "&cr;": "\r"}
 
 
 class SceneObject:
@@ -168,6 +169,14 @@ def name_position(node: Node) -> int | None:
 
 def without_class(name: str) -> str:
     return name.split("::", 1)[-1]
+
+
+def plain_text(text: str) -> str:
+    """With the entities of an ASCII file spelled out, so that a name is the same in both encodings."""
+    if "&" in text:
+        for entity, character in _ENTITIES.items():
+            text = text.replace(entity, character)
+    return text
 
 
 def with_name(full_name: str, name: str) -> str:

@@ -12,7 +12,7 @@ from studio import studio
 import fbx_raw
 from fbx_raw.codec.bulk import repeats
 from fbx_raw.scene.graph import Graph, graph_of
-from fbx_raw.scene.network import Network
+from fbx_raw.scene.titles import Titles
 from fbx_raw.view.jobs import Job
 
 
@@ -271,9 +271,9 @@ def test_text_of_mostly_empty_lines_gets_no_index():
 
 def test_a_job_that_pauses_in_a_cached_property_holds_up_no_other():
     many = [N("Model", "LOS", (number, "Model::A", ""), []) for number in range(1, 600)]
-    network = Network(fbx_raw.loads(to_binary([block("Objects", *many)])))
-    paused = Job("", lambda: network.names)
+    titles = Titles(fbx_raw.loads(to_binary([block("Objects", *many)])).scene)
+    paused = Job("", lambda: titles.names)
     paused.advance(0)
     assert not paused.is_over
-    assert len(network.names) == len(many)
+    assert len(titles.names) == len(many)
     paused.advance(1)

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ...scene.meaning import plain_text
-from ...scene.objects import name_of
+from ...scene.objects import name_of, plain_text
 from ...scene.space.root_transforms import Roots, are_near, are_uniform, are_unscaled
 from ...scene.space.rotations import UNTURNED
 from ...tree.node import Node

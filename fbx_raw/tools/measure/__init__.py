@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...errors import require
 from ...escapes import printable
 from ...progress import tracked
-from ...scene.meaning import plain_text
-from ...scene.objects import name_of
+from ...scene.objects import name_of, plain_text
 from ...scene.settings import AS_IMPORTERS_TAKE_IT, Settings
 from ...scene.space.axes import USUAL_FRAME, Frame
 from ...scene.space.boxes import Box, distance_from_origin, extents_of

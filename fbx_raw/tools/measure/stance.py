@@ -9,8 +9,7 @@ import numpy as np
 from ...codec.arrays import Array
 from ...progress import tracked
 from ...scene.hierarchy import Hierarchy
-from ...scene.meaning import plain_text
-from ...scene.objects import name_of
+from ...scene.objects import name_of, plain_text
 from ...scene.parts import children_by_name, parts_of, stored_matrix
 from ...scene.space.axes import Direction, Frame, right_handed
 from ...scene.space.boxes import Box, extents_of
