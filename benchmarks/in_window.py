@@ -32,7 +32,7 @@ def measured(window: Sidebar, action: Callable[[], object] = lambda: None) -> Ge
     drawn.clear()
     start = time.perf_counter()
     action()
-    while workspace.jobs.command:
+    while workspace.jobs.foreground:
         workspace.jobs.advance(1)
     seconds = time.perf_counter() - start
     window.region.tag_redraw()

@@ -12,7 +12,7 @@ from ..fbx_raw import FbxError
 from ..fbx_raw.errors import describe_failure
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .running import Command, Outcome, Result, start
+from .running import Outcome, Result, Task, start
 from .state import workspace
 
 # Otherwise Blender fills in an option that a script leaves out from the previous call.
@@ -25,7 +25,7 @@ Items = list[tuple[str, str, str]]
 class Operator(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        obstacle = "FBX Raw is busy; Esc cancels" if workspace.jobs.command else cls.obstacle()
+        obstacle = "FBX Raw is busy; Esc cancels" if workspace.jobs.foreground else cls.obstacle()
         if obstacle:
             cls.poll_message_set(obstacle)
         return not obstacle
@@ -35,25 +35,25 @@ class Operator(bpy.types.Operator):
         """Why the operator cannot be used now."""
         return ""
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         """The work, with every option already read: the operator may be gone by the time that it runs."""
         raise NotImplementedError
 
     def execute(self, context: bpy.types.Context) -> Result:
         try:
             # A script's call has to be complete when it returns.
-            outcome = start(self.command(), may_pause=self.options.is_invoke)
+            outcome = start(self.task(), may_pause=self.options.is_invoke)
         except Exception as error:
             outcome = Outcome("ERROR", describe_failure(error))
         return outcome.report_through(self)
 
-    def at_once(self, action: Callable[[], object]) -> Command:
+    def at_once(self, action: Callable[[], object]) -> Task:
         """For what takes no time."""
 
         def finish(_result: None) -> None:
             action()
 
-        return Command(self.bl_label, lambda: None, finish)
+        return Task(self.bl_label, lambda: None, finish)
 
 
 class FileOperator(Operator):
@@ -78,7 +78,7 @@ class FileOperator(Operator):
             raise FbxError("the FBX file has been closed or reloaded")
         return workspace.activate(file)
 
-    def edit(self, work: "Callable[[], list[lazy.Change]]", selects_added: bool = False) -> Command:
+    def edit(self, work: "Callable[[], list[lazy.Change]]", selects_added: bool = False) -> Task:
         file = self.file
 
         def finish(changes: "list[lazy.Change]") -> str:
@@ -101,7 +101,7 @@ class FileOperator(Operator):
                 done = f"Made {lazy.counted(len(changes), 'change')}" if changes else "Nothing to change"
             return printable("; ".join([done, *getattr(changes, "notes", ())]))
 
-        return Command(self.bl_label, work, finish)
+        return Task(self.bl_label, work, finish)
 
 
 class NodeOperator(FileOperator):

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..fbx_raw.view import lazy
 from .base import FRESH, FileOperator, NodeOperator
-from .running import Command
+from .running import Task
 from .state import workspace
 
 
@@ -30,7 +30,7 @@ class _Steps(_Browses):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return cls.tooltips[properties.direction > 0]
 
-    def go_to(self, node: "lazy.Node | None") -> Command:
+    def go_to(self, node: "lazy.Node | None") -> Task:
         return self.at_once(partial(self.file.go_to, node or self.file.node))
 
 
@@ -45,7 +45,7 @@ class FBXRAW_OT_toggle(_Browses):
     else:
         row: IntProperty(min=0, options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         file, outline, index = self.file, self.file.outline, self.row
         if outline is None or index >= len(outline.rows):
             return self.at_once(lambda: None)
@@ -56,7 +56,7 @@ class FBXRAW_OT_toggle(_Browses):
             file.select_row(index)
             outline.toggle(item)
 
-        return Command("Unfolding", lambda: isinstance(item, lazy.Group) or outline.tree.children(item), finish)
+        return Task("Unfolding", lambda: isinstance(item, lazy.Group) or outline.tree.children(item), finish)
 
 
 class FBXRAW_OT_fold_all(_Browses):
@@ -65,7 +65,7 @@ class FBXRAW_OT_fold_all(_Browses):
     bl_idname = "fbx_raw.fold_all"
     bl_label = "Fold All"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         outline = self.file.outline
         return self.at_once(lambda: outline and outline.fold_all())
 
@@ -86,7 +86,7 @@ class FBXRAW_OT_go(_Browses):
         node = workspace.active and workspace.active.node_numbers.node(properties.target)
         return f"Select {lazy.title_of(node)}" if node else "This node has been removed"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.at_once(partial(self.file.go_to, self.file.node_numbers.node(self.target)))
 
 
@@ -97,7 +97,7 @@ class FBXRAW_OT_retrace(_Steps):
     bl_label = "Back and Forward"
     tooltips = ("Go back to the node that was selected before", "Go forward again")
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.go_to(self.file.history.step(self.direction or 1))
 
 
@@ -108,7 +108,7 @@ class FBXRAW_OT_next_hit(_Steps):
     bl_label = "Next or Previous Match"
     tooltips = ("Go to the previous match", "Go to the next match")
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.go_to(self.file.search.step(self.direction or 1) if self.file.search else None)
 
 
@@ -128,7 +128,7 @@ class FBXRAW_OT_turn_page(_Steps):
     def obstacle(cls) -> str:
         return ""  # a recipe's results have pages with no file open
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.at_once(partial(workspace.turn_page, self.pager, self.direction))
 
 
@@ -152,7 +152,7 @@ class FBXRAW_OT_pick_element(NodeOperator):
         )
         return f"Edit element {properties.index:,}{value}"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.at_once(partial(self.file.selection.pager.go_to, self.index))
 
 
@@ -171,14 +171,14 @@ class FBXRAW_OT_copy_path(NodeOperator):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return "Copy a line of Python that finds this node" if properties.as_python else "Copy this node's path"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         node, form = self.node, "node = doc.find({!r})" if self.as_python else "{}"
 
         def finish(path: str) -> str:
             bpy.context.window_manager.clipboard = form.format(path)
             return f"Copied {form.format(path)}"
 
-        return Command("Copying", lambda: node.path, finish)
+        return Task("Copying", lambda: node.path, finish)
 
 
 class FBXRAW_OT_resume(_Browses):
@@ -187,7 +187,7 @@ class FBXRAW_OT_resume(_Browses):
     bl_idname = "fbx_raw.resume"
     bl_label = "Try Again"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.at_once(workspace.jobs.resume)
 
 

@@ -13,7 +13,7 @@ from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import unescape
 from ..fbx_raw.view import lazy
 from .base import FRESH, HIDDEN, ChoosesFile, Dialog, FileOperator
-from .running import Command, Result
+from .running import Result, Task
 
 _TOOLTIPS = {
     "replace": "Replace the start of the textures' paths, such as an old project folder",
@@ -67,11 +67,11 @@ class _Chore(Dialog, ChoosesFile, FileOperator):
         options |= {name: getattr(self, name) for name in others} | {self.pair[0]: old and (old, new)}
         return {name: value for name, value in options.items() if value}
 
-    def run(self, tool: Callable[..., Any], options: dict[str, Any], lines: Callable[[Any], list[str]]) -> Command:
+    def run(self, tool: Callable[..., Any], options: dict[str, Any], lines: Callable[[Any], list[str]]) -> Task:
         work = partial(tool, self.file.document, **options)
         if options:
             return self.edit(work)
-        return Command(self.bl_label, work, lambda found: "\n".join(line for one in found for line in lines(one)))
+        return Task(self.bl_label, work, lambda found: "\n".join(line for one in found for line in lines(one)))
 
 
 class FBXRAW_OT_textures(_Chore):
@@ -91,7 +91,7 @@ class FBXRAW_OT_textures(_Chore):
         embed: BoolProperty(name="Embed", description=_TOOLTIPS["embed"], options=FRESH)
         relative: BoolProperty(name="Relative", description=_TOOLTIPS["relative"], options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.run(fbx_raw.textures, self.options_given("unembed", "embed", "relative"), lazy.texture_lines)
 
 
@@ -110,7 +110,7 @@ class FBXRAW_OT_takes(_Chore):
         drop: StringProperty(name="Drop", description="The take to drop; * is a wildcard", options=FRESH)
         split: StringProperty(name="Split", description=_TOOLTIPS["split"], options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         options = self.options_given("keep", "drop")
         options |= {name: unescape(options[name]) for name in ("keep", "drop") if name in options}
         return self.run(fbx_raw.takes, options, lambda take: [lazy.take_line(take)])
@@ -136,7 +136,7 @@ class FBXRAW_OT_rename(Dialog, FileOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         return self.ask(context, self.bl_label, "Rename")
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         old, new = unescape(self.old), unescape(self.new)
         return self.edit(
             partial(fbx_raw.rename, self.file.document, old, new, regex=self.regex, kind=self.kind or None)
@@ -149,7 +149,7 @@ class FBXRAW_OT_scrub(FileOperator):
     bl_idname = "fbx_raw.scrub"
     bl_label = "Scrub Private Data"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(fbx_raw.scrub, self.file.document))
 
 

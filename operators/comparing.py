@@ -11,7 +11,7 @@ from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from .base import FRESH, ChoosesFile, FileOperator
-from .running import Command, Result
+from .running import Result, Task
 from .state import workspace
 
 _EXACT = "Compare node by node, with ids, types, order and timestamps"
@@ -37,7 +37,7 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         return self.browse(context)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         file, path, exact, tolerance = self.file, self.chosen_path(), self.exact, lazy.shortest_single(self.tolerance)
         is_script = not self.options.is_invoke
 
@@ -57,7 +57,7 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
             lines = [lazy.counted(len(found), "difference"), *map(str, found[:_MOST_REPORTED])]
             return "\n".join(lines) if is_script else None
 
-        return Command("Comparing", compare, finish)
+        return Task("Comparing", compare, finish)
 
 
 class FBXRAW_OT_show_difference(FileOperator):
@@ -78,7 +78,7 @@ class FBXRAW_OT_show_difference(FileOperator):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return f"Select the node in the {'new' if properties.side else 'old'} file"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.at_once(partial(workspace.show_difference, self.index, self.side))
 
 

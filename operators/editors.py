@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatVecto
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .running import Command, start
+from .running import Task, start
 from .state import redraw, workspace
 
 _LARGEST_INDEX = 2**31 - 1
@@ -28,8 +28,8 @@ def enter(work: Callable[[], object], keep_edits: bool = True) -> None:
         except FbxError as error:
             file.problem = printable(error.cause[:1].upper() + error.cause[1:])
 
-    if file and not workspace.jobs.command:
-        outcome = start(Command("Editing", partial(attempt, file)), may_pause=True, keep_edits=keep_edits)
+    if file and not workspace.jobs.foreground:
+        outcome = start(Task("Editing", partial(attempt, file)), may_pause=True, keep_edits=keep_edits)
         file.problem = outcome.message or file.problem
 
 

@@ -10,7 +10,7 @@ from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.view import lazy
 from .base import FRESH, FileOperator
-from .running import Command
+from .running import Task
 from .space_choices import clearing_choices
 
 
@@ -40,7 +40,7 @@ class FBXRAW_OT_set_value(_AtPath, _Edit):
         value: StringProperty(name="Value", description="Values as 1,2,3; a lone string is taken whole", options=FRESH)
         at: IntProperty(name="At", description="The value or array element to start at", options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         if not self.properties.is_property_set("value"):
             raise FbxError("no value was given")
         at = self.at if self.properties.is_property_set("at") else None
@@ -58,7 +58,7 @@ class FBXRAW_OT_add(_AtPath, _Edit):
     else:
         text: StringProperty(name="Text", description="The new nodes, as ASCII FBX", options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(fbx_raw.add, self.file.document, self.path, self.text, all=self.all))
 
 
@@ -73,7 +73,7 @@ class FBXRAW_OT_remove(_AtPath, _Edit):
     else:
         raw: BoolProperty(name="Raw", description="Remove an object alone, leaving what refers to it", options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(fbx_raw.remove, self.file.document, self.path, all=self.all, raw=self.raw))
 
 
@@ -96,7 +96,7 @@ class FBXRAW_OT_fix(_Edit):
         fps: FloatProperty(name="Frame Rate", description="Frames per second", options=FRESH)
         made_in: StringProperty(name="Made In", description="The program that the model was made in", options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         work = partial(
             fbx_raw.fix,
             self.file.document,
@@ -123,13 +123,13 @@ class FBXRAW_OT_convert(_Edit):
         to: StringProperty(name="To", description="binary, ascii or json", options=FRESH)
         version: IntProperty(name="Version", description="7100, 7200 and so on to 7700", options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(fbx_raw.convert, self.file.document, to=self.to or None, version=self.version or None))
 
 
 class _HistoryStep(FileOperator):
-    def step(self, move: Callable[[], bool], verb: str) -> Command:
-        return Command(self.bl_label, move, lambda moved: None if moved else f"Nothing to {verb}")
+    def step(self, move: Callable[[], bool], verb: str) -> Task:
+        return Task(self.bl_label, move, lambda moved: None if moved else f"Nothing to {verb}")
 
 
 class FBXRAW_OT_undo(_HistoryStep):
@@ -138,7 +138,7 @@ class FBXRAW_OT_undo(_HistoryStep):
     bl_idname = "fbx_raw.undo"
     bl_label = "Undo FBX Edit"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.step(self.file.document.undo, "undo")
 
 
@@ -148,7 +148,7 @@ class FBXRAW_OT_redo(_HistoryStep):
     bl_idname = "fbx_raw.redo"
     bl_label = "Redo FBX Edit"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.step(self.file.document.redo, "redo")
 
 

@@ -11,11 +11,11 @@ from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from .base import FRESH, HIDDEN, ChoosesFile, FileOperator, Operator
-from .running import Command, Result
+from .running import Result, Task
 from .state import show_tab, workspace
 
 
-def _open_files(paths: list[str], anew: bool = False) -> Command:
+def _open_files(paths: list[str], anew: bool = False) -> Task:
     def read_each() -> "list[lazy.OpenFile | FbxError]":
         results: list[lazy.OpenFile | FbxError] = []
         for path in paths:
@@ -33,7 +33,7 @@ def _open_files(paths: list[str], anew: bool = False) -> Command:
             return printable(f"{opened[-1].name} is damaged at {damage.place}: {damage.text}")
         return f"{opened[-1].name} is already open, with unsaved edits" if opened[-1].document.modified else None
 
-    return Command("Opening", read_each, adopt_each)
+    return Task("Opening", read_each, adopt_each)
 
 
 class FBXRAW_OT_open(ChoosesFile, Operator):
@@ -56,7 +56,7 @@ class FBXRAW_OT_open(ChoosesFile, Operator):
         show_tab(context)
         return self.execute(context)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         folder = bpy.path.abspath(self.directory)
         several = [os.path.join(folder, entry.name) for entry in self.files if entry.name and folder]
         return _open_files(several or [self.chosen_path()])
@@ -88,7 +88,7 @@ class FBXRAW_OT_open_recent(Operator):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return printable("Open " + "".join(workspace.recent.paths[properties.index :][:1]))
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return _open_files([workspace.recent.paths[self.index]])
 
 
@@ -107,7 +107,7 @@ class FBXRAW_OT_close(_Discards):
     bl_idname = "fbx_raw.close"
     bl_label = "Close"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.at_once(partial(workspace.close, self.file))
 
 
@@ -117,7 +117,7 @@ class FBXRAW_OT_reload(_Discards):
     bl_idname = "fbx_raw.reload"
     bl_label = "Reload"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return _open_files([str(self.file.document.path)], anew=True)
 
 
@@ -127,7 +127,7 @@ class FBXRAW_OT_restore_edits(FileOperator):
     bl_idname = "fbx_raw.restore_edits"
     bl_label = "Restore Edits"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(self.file.recovery.restore)
 
 
@@ -142,7 +142,7 @@ class FBXRAW_OT_discard_edits(FileOperator):
         context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Delete", icon="WARNING")
         return {"RUNNING_MODAL"}
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.at_once(self.file.recovery.discard_offer)
 
 

@@ -9,7 +9,7 @@ from bpy.props import BoolProperty
 from .. import fbx_raw
 from ..fbx_raw.view import lazy
 from .base import FRESH, FileOperator
-from .running import Command
+from .running import Task
 
 _SALVAGE = "Give up what is damaged and keep the rest, to be saved under another name"
 _MOST_REPORTED = 20
@@ -21,11 +21,11 @@ class FBXRAW_OT_check(FileOperator):
     bl_idname = "fbx_raw.check"
     bl_label = "Check FBX"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         def finish(findings: "list[fbx_raw.Finding]") -> str:
             return "\n".join([lazy.findings_summary(findings), *map(str, findings[:_MOST_REPORTED])])
 
-        return Command("Checking", partial(fbx_raw.check, self.file.document), finish)
+        return Task("Checking", partial(fbx_raw.check, self.file.document), finish)
 
 
 class FBXRAW_OT_repair(FileOperator):
@@ -41,7 +41,7 @@ class FBXRAW_OT_repair(FileOperator):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return _SALVAGE if properties.salvage else cls.bl_description
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(fbx_raw.repair, self.file.document, salvage=self.salvage))
 
 

@@ -10,7 +10,7 @@ from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import escape, unescape
 from ..fbx_raw.view import lazy
 from .base import FRESH, Dialog, FileOperator, Items, NodeOperator, on_first_use
-from .running import Command, Result
+from .running import Result, Task
 from .state import workspace
 
 
@@ -35,7 +35,7 @@ class FBXRAW_OT_add_node(Dialog, FileOperator):
         node = self.file.node
         return self.ask(context, f"Add a Node to {lazy.title_of(node)}" if node else "Add a Node", "Add")
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         node, document = None if self.at_top else self.file.node, self.file.document
         name, values = unescape(self.node_name).strip().removesuffix(":"), unescape(self.node_values)
         if not name:
@@ -51,7 +51,7 @@ class FBXRAW_OT_duplicate(NodeOperator):
     bl_idname = "fbx_raw.duplicate"
     bl_label = "Duplicate Node"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(lazy.duplicate, self.node), selects_added=True)
 
 
@@ -74,7 +74,7 @@ class FBXRAW_OT_rename_node(Dialog, NodeOperator):
             return self.execute(context)  # which reports the damage
         return self.ask(context, f"Rename {lazy.title_of(self.node)}", "Rename")
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(lazy.rename_node, self.node, unescape(self.new_name)))
 
 
@@ -84,7 +84,7 @@ class FBXRAW_OT_delete_node(NodeOperator):
     bl_idname = "fbx_raw.delete_node"
     bl_label = "Delete Node"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(lazy.delete_node, self.node))
 
 
@@ -94,14 +94,14 @@ class FBXRAW_OT_copy(NodeOperator):
     bl_idname = "fbx_raw.copy"
     bl_label = "Copy Node"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         node = self.node
 
         def finish(text: str) -> str:
             bpy.context.window_manager.clipboard = text
             return f"Copied {lazy.title_of(node)}"
 
-        return Command("Copying", partial(workspace.clipboard.copy, node), finish)
+        return Task("Copying", partial(workspace.clipboard.copy, node), finish)
 
 
 class FBXRAW_OT_paste(FileOperator):
@@ -119,7 +119,7 @@ class FBXRAW_OT_paste(FileOperator):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return f"{cls.bl_description} {'inside' if properties.inside else 'after'} the selected node"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         text, file = bpy.context.window_manager.clipboard, self.file
         return self.edit(partial(workspace.clipboard.paste, text, file.document, file.node, self.inside), True)
 
@@ -166,7 +166,7 @@ class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         return self.ask(context, self.bl_label, "Add")
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(lazy.add_custom_property, self.owner, self.property_name, self.kind, self.value), True)
 
 
@@ -181,7 +181,7 @@ class FBXRAW_OT_override(_PropertyOperator):
     else:
         row: IntProperty(min=0, options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         listed = self.file.selection.properties.get()
         if listed is None:
             raise FbxError("the properties are still being read")

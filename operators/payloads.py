@@ -11,7 +11,7 @@ from bpy.props import BoolProperty, EnumProperty
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from .base import FRESH, ChoosesFile, NodeOperator
-from .running import Command, Result
+from .running import Result, Task
 
 
 class _Exports(ChoosesFile, NodeOperator):
@@ -19,9 +19,9 @@ class _Exports(ChoosesFile, NodeOperator):
         folder = os.path.dirname(str(self.file.document.path))
         self.filepath = self.filepath or os.path.join(folder, lazy.payloads.suggested_name(self.node))
 
-    def export(self, write: "Callable[[lazy.Node, str], None]") -> Command:
+    def export(self, write: "Callable[[lazy.Node, str], None]") -> Task:
         path = self.chosen_path()
-        return Command("Exporting", partial(write, self.node, path), lambda _result: f"Wrote {printable(path)}")
+        return Task("Exporting", partial(write, self.node, path), lambda _result: f"Wrote {printable(path)}")
 
 
 class FBXRAW_OT_export_array(_Exports):
@@ -49,7 +49,7 @@ class FBXRAW_OT_export_array(_Exports):
     def check(self, context: bpy.types.Context | None) -> bool:
         return self.ensure_ending(f".{self.format.lower()}", (".npy", ".csv"))
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.export(lazy.payloads.export_array)
 
 
@@ -66,7 +66,7 @@ class FBXRAW_OT_save_bytes(_Exports):
         self.suggest_path()
         return self.browse(context)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.export(lazy.payloads.save_bytes)
 
 
@@ -79,7 +79,7 @@ class FBXRAW_OT_replace_bytes(ChoosesFile, NodeOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         return self.browse(context)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.edit(partial(lazy.payloads.replace_bytes, self.node, self.chosen_path()))
 
 

@@ -14,7 +14,7 @@ from ..fbx_raw.escapes import printable
 from ..fbx_raw.progress import checkpoint, listener
 from ..fbx_raw.view import lazy
 from .base import FRESH, ChoosesFile, FileOperator
-from .running import Command, Result
+from .running import Result, Task
 from .state import sidebar, workspace
 
 
@@ -40,7 +40,7 @@ class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
     def check(self, context: bpy.types.Context | None) -> bool:
         return self.ensure_ending(".toml", (".fbx", ".json"))
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         from ..fbx_raw.tools.apply.recording import save_recipe
 
         path = self.chosen_path()
@@ -50,7 +50,7 @@ class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
             lacks = [f"left out {lazy.counted(len(left_out), 'edit')} that would fit no other file", *left_out[:3]]
             return printable("; ".join([f"Wrote {os.path.basename(path)}", *lacks * bool(left_out)]))
 
-        return Command("Saving the recipe", partial(save_recipe, self.file.document, path), finish)
+        return Task("Saving the recipe", partial(save_recipe, self.file.document, path), finish)
 
 
 class FBXRAW_OT_apply(FileOperator):
@@ -82,7 +82,7 @@ class FBXRAW_OT_apply(FileOperator):
             return "Run the recipe on each FBX file under the folder, and save it with a backup"
         return "Run the recipe on the open file, as one undo step"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         recipe, files = bpy.path.abspath(self.recipe), bpy.path.abspath(self.files)
         if not recipe:
             raise FbxError("no recipe was given")
@@ -99,7 +99,7 @@ class FBXRAW_OT_apply(FileOperator):
                 raise FbxError(f"{log.summary}; {failures[0].name}: {failures[0].text}")
             return log.summary
 
-        return Command("Applying the recipe", partial(_apply_to_files, recipe, files, self.backup, log), finish)
+        return Task("Applying the recipe", partial(_apply_to_files, recipe, files, self.backup, log), finish)
 
 
 def _apply_to_files(recipe: str, files: str, backup: bool, log: "lazy.BatchLog") -> None:

@@ -18,7 +18,7 @@ _PROGRESS_SECONDS = 0.25
 _WATCH_SECONDS = 1.0
 
 
-class Command(NamedTuple):
+class Task(NamedTuple):
     label: str
     work: Callable[[], Any]  # may be paused and cancelled, and must not touch bpy
     finish: Callable[[Any], str | None] = lambda result: None  # takes its result, and gives what to report
@@ -37,19 +37,19 @@ class Outcome(NamedTuple):
 class _Pump:
     """What is in flight between the calls from Blender."""
 
-    unfinished: tuple[Job[Any], Command] | None = None
+    unfinished: tuple[Job[Any], Task] | None = None
     timers: dict[int, Any] = {}  # by window, since Esc has to be listened for in each
 
 
-def start(command: Command, may_pause: bool, keep_edits: bool = True) -> Outcome:
-    job = Job(command.label, command.work)
+def start(task: Task, may_pause: bool, keep_edits: bool = True) -> Outcome:
+    job = Job(task.label, task.work)
     if may_pause and workspace.jobs.may_pause:
-        workspace.jobs.start_command(job, _UNNOTICED_SECONDS)
+        workspace.jobs.start_foreground(job, _UNNOTICED_SECONDS)
     else:
         job.run()
     if job.is_over:
-        return _conclude(job, command, keep_edits)
-    _Pump.unfinished = job, command
+        return _conclude(job, task, keep_edits)
+    _Pump.unfinished = job, task
     keep_going()
     redraw()
     return Outcome("INFO", None)
@@ -62,12 +62,12 @@ def keep_going() -> None:
         bpy.app.timers.register(_start_pump, persistent=True)
 
 
-def _conclude(job: Job[Any], command: Command, keep_edits: bool = True) -> Outcome:
+def _conclude(job: Job[Any], task: Task, keep_edits: bool = True) -> Outcome:
     try:
         if job.error:
             raise job.error
         workspace.follow_edits()
-        return Outcome("INFO", f"{command.label}: cancelled" if job.is_cancelled else command.finish(job.result))
+        return Outcome("INFO", f"{task.label}: cancelled" if job.is_cancelled else task.finish(job.result))
     except Exception as error:
         return Outcome("ERROR", describe_failure(error))
     finally:
@@ -85,7 +85,7 @@ def _look_after_files(keep_edits: bool) -> None:
 
 def _watch() -> float | None:
     """Notices changes on disk, stores the edits of a dragged color, and resumes jobs after a .blend is loaded."""
-    if not workspace.jobs.command:
+    if not workspace.jobs.foreground:
         for file in workspace.files:
             file.recovery.keep()
         if workspace.active and workspace.active.disk.look():

@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from .base import FRESH, HIDDEN, ChoosesFile, FileOperator, Items, on_first_use
-from .running import Command, Result
+from .running import Result, Task
 from .state import workspace
 
 _FORCE = "Save even though another program has changed the file since it was opened"
@@ -61,7 +61,7 @@ class FBXRAW_OT_save(FileOperator):
         )
         return {"RUNNING_MODAL"}
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         file, document = self.file, self.file.document
         has_work = document.modified or self.force
 
@@ -69,7 +69,7 @@ class FBXRAW_OT_save(FileOperator):
             workspace.after_save(file)
             return _saved_message(file) if has_work or document.notes else "Nothing to save"
 
-        return Command("Saving", partial(document.save, backup=self.backup, force=self.force), finish)
+        return Task("Saving", partial(document.save, backup=self.backup, force=self.force), finish)
 
 
 class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
@@ -107,7 +107,7 @@ class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
         is_json = (self.pinned_encoding if self.encoding == "keep" else self.encoding) == "json"
         return self.ensure_ending(".json" if is_json else ".fbx", (".fbx", ".json"))
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         file, encoding = self.file, None if self.encoding == "keep" else self.encoding
         version = self.version or (None if self.version_choice == "keep" else int(self.version_choice))
 
@@ -117,7 +117,7 @@ class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
             workspace.after_save(file)
             return _saved_message(file)
 
-        return Command(
+        return Task(
             "Saving", partial(workspace.save_as, file, self.chosen_path(), self.force, encoding, version), finish
         )
 

@@ -10,7 +10,7 @@ from .. import fbx_raw
 from ..fbx_raw import FbxError
 from . import preview
 from .base import FRESH, FileOperator
-from .running import Command
+from .running import Task
 from .space_choices import choose, clearing_choices
 from .state import sidebar
 
@@ -35,7 +35,7 @@ class FBXRAW_OT_bake(FileOperator):
         push_down: BoolProperty(name="Push Down", description="Clear the roots' turn and scale", options=FRESH)
         preset: StringProperty(name="Preset", description="The program to convert for", options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         options = {name: getattr(self, name) or None for name in ("up", "front", "unit", "preset")}
         work = partial(fbx_raw.bake, self.file.document, push_down=self.push_down, **options)
         return clearing_choices(self.edit(work))
@@ -47,11 +47,11 @@ class FBXRAW_OT_measure(FileOperator):
     bl_idname = "fbx_raw.measure"
     bl_label = "Measure FBX"
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         def finish(found: fbx_raw.Measurement) -> str:
             return "\n".join(f"{label}: {text}" for label, text in found.rows())
 
-        return Command("Measuring", partial(fbx_raw.measure, self.file.document), finish)
+        return Task("Measuring", partial(fbx_raw.measure, self.file.document), finish)
 
 
 class FBXRAW_OT_choose_suggestion(FileOperator):
@@ -66,7 +66,7 @@ class FBXRAW_OT_choose_suggestion(FileOperator):
     else:
         index: IntProperty(min=0, options=FRESH)
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         measured = self.file.measured.peek()
         if measured is None:
             raise FbxError("the file is still being measured")
@@ -81,7 +81,7 @@ class FBXRAW_OT_frame_preview(FileOperator):
     bl_label = "Frame"
     bl_options = {"INTERNAL"}
 
-    def command(self) -> Command:
+    def task(self) -> Task:
         return self.at_once(partial(preview.frame_view, bpy.context))
 
 

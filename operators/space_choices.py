@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
 from ..fbx_raw.view import lazy
 from .base import Items, on_first_use
-from .running import Command
+from .running import Task
 from .state import redraw, sidebar
 
 KEEP, CUSTOM = "KEEP", "CUSTOM"
@@ -123,15 +123,15 @@ def choose(space: Any, tool: str, options: dict[str, Any]) -> None:
         setattr(getattr(space, tool), name, str(lazy.parse_direction(value)) if name in ("up", "front") else value)
 
 
-def clearing_choices(command: Command) -> Command:
+def clearing_choices(task: Task) -> Task:
     """Once applied, they would describe a file that is no more: after a bake, the same fix would be wrong."""
 
     def finish(result: object) -> str | None:
         for tool in DROP_DOWNS:
             sidebar(bpy.context).space.property_unset(tool)
-        return command.finish(result)
+        return task.finish(result)
 
-    return command._replace(finish=finish)
+    return task._replace(finish=finish)
 
 
 CLASSES = (FBXRAW_PG_fix_choices, FBXRAW_PG_bake_choices, FBXRAW_PG_space)

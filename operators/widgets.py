@@ -12,7 +12,7 @@ from . import preview
 from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
 from .recipes import FBXRAW_PG_recipe
-from .running import Command, start
+from .running import Task, start
 from .space_choices import FBXRAW_PG_space
 from .state import redraw, workspace
 
@@ -48,7 +48,7 @@ def _get_file(_view: Any) -> int:
 
 
 def _set_file(_view: Any, index: int) -> None:
-    if index < len(workspace.files) and not workspace.jobs.command:
+    if index < len(workspace.files) and not workspace.jobs.foreground:
         workspace.activate(workspace.files[index]).disk.look()
         redraw()
 
@@ -101,11 +101,11 @@ def _get_search(_view: Any) -> str:
 
 def _set_search(_view: Any, text: str) -> None:
     file = workspace.active
-    if file is None or workspace.jobs.command:
+    if file is None or workspace.jobs.foreground:
         return
     file.forget_search()
     if text.strip():
-        outcome = start(Command("Searching", partial(file.start_search, text), file.adopt_search), may_pause=True)
+        outcome = start(Task("Searching", partial(file.start_search, text), file.adopt_search), may_pause=True)
         file.problem = outcome.message or ""
 
 

@@ -47,7 +47,7 @@ class FilePanel(Panel):
     def fill(self, context: bpy.types.Context, layout: Layout) -> None:
         if workspace.active:
             workspace.active.follow_edits()
-            layout.enabled = workspace.jobs.command is None
+            layout.enabled = workspace.jobs.foreground is None
             self.draw_file(context, layout, workspace.active)
 
     def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:

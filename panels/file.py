@@ -44,7 +44,7 @@ class FBXRAW_PT_file(Panel):
                 label(layout, "Recent Files")
                 _recent_files(layout.column(align=True))
             return
-        layout.enabled = workspace.jobs.command is None
+        layout.enabled = workspace.jobs.foreground is None
         document, has_changed = file.document, file.disk.has_changed
         row = layout.row(align=True)
         row.prop(sidebar(context), "file", text="", translate=False)

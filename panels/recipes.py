@@ -14,7 +14,7 @@ class FBXRAW_PT_recipe(Panel):
 
     def fill(self, context: bpy.types.Context, layout: Layout) -> None:
         choices, log = sidebar(context).recipe, workspace.batch
-        layout.enabled = workspace.jobs.command is None
+        layout.enabled = workspace.jobs.foreground is None
         labelled(layout, "Recipe", 0.25).prop(choices, "path", text="")
         button(
             enabled_if(layout, choices.path and workspace.active), "apply", "Apply to Open File", recipe=choices.path

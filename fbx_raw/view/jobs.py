@@ -90,11 +90,11 @@ def _set_collecting(is_on: bool) -> None:
 
 
 class Jobs:
-    """At most one command, which the user asked for and which may edit; else any number of read-only preparations."""
+    """One foreground job, which the user asked for and which may edit, or else any number of read-only preparations."""
 
     def __init__(self) -> None:
         self.may_pause = False  # until a host says that it will call `advance`, each job runs to its end
-        self.command: Job[Any] | None = None
+        self.foreground: Job[Any] | None = None
         self.stopped: set[Job[Any]] = set()  # preparations that stay cancelled until `resume`
         self._preparations: list[Job[Any]] = []
 
@@ -102,10 +102,10 @@ class Jobs:
     def current(self) -> Job[Any] | None:
         """The newest preparation goes first, since it is what the user is looking at; slow ones wait."""
         self._preparations = [job for job in self._preparations if not job.is_over]
-        return self.command or (self._preparations[-1] if self._preparations else None)
+        return self.foreground or (self._preparations[-1] if self._preparations else None)
 
-    def start_command(self, job: Job[Any], seconds: float) -> None:
-        self.command = job
+    def start_foreground(self, job: Job[Any], seconds: float) -> None:
+        self.foreground = job
         self.advance(seconds)
 
     def start_preparation(self, job: Job[Any], is_slow: bool = False) -> None:
@@ -118,14 +118,14 @@ class Jobs:
     def advance(self, seconds: float) -> None:
         if job := self.current:
             job.advance(seconds)
-            if job is self.command and job.is_over:
-                self.command = None
+            if job is self.foreground and job.is_over:
+                self.foreground = None
 
     def cancel(self) -> None:
-        """The command if there is one, and otherwise every preparation."""
-        if self.command:
-            self.command.cancel()
-            self.command = None
+        """The foreground job if there is one, and otherwise every preparation."""
+        if self.foreground:
+            self.foreground.cancel()
+            self.foreground = None
             return
         while job := self.current:
             job.cancel()
@@ -147,7 +147,7 @@ class Deferred(Generic[T]):
 
     def get(self) -> T | None:
         is_due = self._job is None or (self._job.is_cancelled and not self.is_stopped)
-        if is_due and not self._jobs.command:
+        if is_due and not self._jobs.foreground:
             self._job = Job(self.label, self._work)
             self._jobs.start_preparation(self._job, self._is_slow)
         return self.peek()

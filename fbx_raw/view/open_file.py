@@ -92,7 +92,7 @@ class OpenFile:
 
     def follow_edits(self) -> None:
         """Call once the document may have changed."""
-        if self._revision == self.document.revision or self._jobs.command:
+        if self._revision == self.document.revision or self._jobs.foreground:
             return
         self._revision, self._clock, self._settings, self.problem = self.document.revision, None, None, ""
         self._reset_overviews()

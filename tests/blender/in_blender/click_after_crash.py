@@ -47,10 +47,10 @@ def steps():
     yield from sidebar.point_at("export_array(format='CSV')")
     yield from sidebar.press("LEFTMOUSE")
     yield from pick_in_file_browser(FOLDER / "long.csv", waits=False)
-    yield from until(lambda: workspace.jobs.command and workspace.jobs.command.fraction > 0)
+    yield from until(lambda: workspace.jobs.foreground and workspace.jobs.foreground.fraction > 0)
     yield from sidebar.screenshot("progress")
     yield from sidebar.press("ESC")
-    assert workspace.jobs.command is None and not list(FOLDER.glob("long*")) and not list(FOLDER.glob(".fbx-raw*"))
+    assert workspace.jobs.foreground is None and not list(FOLDER.glob("long*")) and not list(FOLDER.glob(".fbx-raw*"))
     assert threading.active_count() == 1
 
     bpy.ops.fbx_raw.set_value(path="Vertices", value="7", at=5)
