@@ -1,98 +1,55 @@
 """FBX Raw: open an FBX file as its tree of nodes, change values, and keep every other byte."""
 
+# ruff: noqa: F401, I001
+
+import re
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .errors import FbxError
-
-if TYPE_CHECKING:
-    from .tools.apply import apply, load_recipe
-    from .tools.bake import bake
-    from .tools.check import Finding, check
-    from .tools.convert import convert
-    from .tools.diff import Difference, diff
-    from .tools.dump import dump
-    from .tools.edit import add, remove, set_value
-    from .tools.fix import fix
-    from .tools.info import Info, info
-    from .tools.measure import Measurement, measure
-    from .tools.renaming import rename
-    from .tools.repair import repair
-    from .tools.scrub import scrub
-    from .tools.sizes import Sizes, sizes
-    from .tools.takes import takes
-    from .tools.textures import textures
-    from .tree.document import Document, dumps, load, loads
-    from .tree.journal import Change
-    from .tree.node import Node
-
 __version__ = "0.1.0"
 
-__all__ = [
-    "Change",
-    "Difference",
-    "Document",
-    "FbxError",
-    "Finding",
-    "Info",
-    "Measurement",
-    "Node",
-    "Sizes",
-    "add",
-    "apply",
-    "bake",
-    "check",
-    "convert",
-    "diff",
-    "dump",
-    "dumps",
-    "fix",
-    "info",
-    "load",
-    "load_recipe",
-    "loads",
-    "measure",
-    "remove",
-    "rename",
-    "repair",
-    "scrub",
-    "set_value",
-    "sizes",
-    "takes",
-    "textures",
-]
+# The one list of public names and of tools, in the order of the command line's help. A name with `_` is only a command.
+if TYPE_CHECKING:
+    from .errors import FbxError as FbxError
+    from .tree.document import Document as Document, dumps as dumps, load as load, loads as loads
+    from .tree.journal import Change as Change
+    from .tree.node import Node as Node
+    from .tool import Changes as Changes
+    from .tools.info import Info as Info, info as info
+    from .tools.info.sizes import Share as Share, Sizes as Sizes, sizes as sizes
+    from .tools.tree import tree as _tree
+    from .tools.get import get as _get
+    from .tools.find import find as _find
+    from .tools.set import set_value as set_value
+    from .tools.add import add as add
+    from .tools.remove import remove as remove
+    from .tools.fix import fix as fix
+    from .tools.convert import convert as convert
+    from .tools.measure import Measurement as Measurement, Root as Root, measure as measure
+    from .tools.measure.advice import Suggestion as Suggestion
+    from .tools.bake import bake as bake
+    from .tools.textures import Texture as Texture, textures as textures
+    from .tools.rename import rename as rename
+    from .tools.takes import TakeInfo as TakeInfo, takes as takes
+    from .tools.scrub import scrub as scrub
+    from .tools.apply import Recipe as Recipe, apply as apply, load_recipe as load_recipe
+    from .tools.diff import Difference as Difference, diff as diff
+    from .tools.dump import dump as dump
+    from .tools.check import Finding as Finding, check as check
+    from .tools.repair import repair as repair
 
-# Each module is imported when one of its names is first used, since that takes longer than most edits.
-_MODULES = {
-    "tools.bake": "bake",
-    "tools.check": "Finding check",
-    "tools.convert": "convert",
-    "tools.diff": "Difference diff",
-    "tools.dump": "dump",
-    "tools.edit": "add remove set_value",
-    "tools.fix": "fix",
-    "tools.info": "Info info",
-    "tools.measure": "Measurement measure",
-    "tools.apply": "apply load_recipe",
-    "tools.renaming": "rename",
-    "tools.repair": "repair",
-    "tools.scrub": "scrub",
-    "tools.sizes": "Sizes sizes",
-    "tools.takes": "takes",
-    "tools.textures": "textures",
-    "tree.document": "Document dumps load loads",
-    "tree.journal": "Change",
-    "tree.node": "Node",
-}
+# Importing all that would take longer than most edits. So the list is only read, and a module waits for its first use.
+_IMPORTS = re.findall(r"\n +from (\.\S+) import (\([^)]*|.*)", globals()["__loader__"].get_data(__file__).decode())
+MODULE_OF: dict[str, str] = {name: module for module, names in _IMPORTS for name in re.findall(r" as (\w+)", names)}
 
 if not TYPE_CHECKING:
+    __all__ = sorted(name for name in MODULE_OF if not name.startswith("_"))
 
     def __getattr__(name: str) -> object:
-        for module, names in _MODULES.items():
-            if name in names.split():
-                value = globals()[name] = getattr(import_module(f".{module}", __name__), name)
-                return value
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(MODULE_OF[name], __name__), name)
+        return value
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

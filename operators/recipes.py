@@ -2,7 +2,6 @@
 
 import os
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -11,7 +10,6 @@ from bpy.props import BoolProperty, StringProperty
 from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.progress import checkpoint, listener
 from ..fbx_raw.view import lazy
 from .base import FRESH, ChoosesFile, FileOperator
 from .running import Result, Task
@@ -90,40 +88,17 @@ class FBXRAW_OT_apply(FileOperator):
             if self.dry_run or self.properties.is_property_set("files") or not workspace.active:
                 raise FbxError("no files were given")
             return self.edit(partial(fbx_raw.apply, self.file.document, recipe))
-        log = workspace.batch = lazy.BatchLog(self.dry_run)
+        log = workspace.batch = lazy.BatchLog()
         has_panel = self.options.is_invoke
 
-        def finish(_result: None) -> str:
+        def finish(summary: str) -> str:
             failures = [entry for entry in log.entries if entry.outcome == "failed"]
             if failures and not has_panel:
-                raise FbxError(f"{log.summary}; {failures[0].name}: {failures[0].text}")
-            return log.summary
+                raise FbxError(f"{summary}; {failures[0].name}: {failures[0].text}")
+            return summary
 
-        return Task("Applying the recipe", partial(_apply_to_files, recipe, files, self.backup, log), finish)
-
-
-def _apply_to_files(recipe: str, files: str, backup: bool, log: "lazy.BatchLog") -> None:
-    from argparse import Namespace
-
-    from ..fbx_raw.cli.batch import outcome_of, run_all
-    from ..fbx_raw.cli.targets import plan
-
-    writing = {"dry_run": log.dry_run, "no_backup": not backup, "force": False}
-    options = Namespace(steps=fbx_raw.load_recipe(recipe), jobs=1, json=False, **writing)
-    targets, _ = plan([files], None, str)
-    log.total = len(targets)
-    if hear := listener.get():  # the bar counts files, not the stages within one
-        listener.set(lambda _fraction: hear(log.done / log.total))
-    for target, report in zip(targets, run_all("apply", options, targets, use_threads=False), strict=True):
-        if report is None:
-            raise FbxError(f"interrupted; {log.summary}")
-        name = os.path.basename(files) if target.file == files else os.path.relpath(target.file, files)
-        error = report.fields.get("error", "").removeprefix(printable(f"{target.file}: "))
-        text = error or lazy.counted(report.fields.get("count", 0), "change")
-        if (kept := report.fields.get("backup")) and os.path.isabs(lazy.backups.shown(Path(kept), target.file)):
-            text += printable(f"; the backup is in {os.path.dirname(kept)}")
-        log.add(lazy.BatchEntry(printable(name), outcome_of(report), text))
-        checkpoint()
+        work = partial(log.apply, recipe, files, dry_run=self.dry_run, backup=self.backup)
+        return Task("Applying the recipe", work, finish)
 
 
 CLASSES = (FBXRAW_PG_recipe, FBXRAW_OT_save_recipe, FBXRAW_OT_apply)

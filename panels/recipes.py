@@ -23,10 +23,10 @@ class FBXRAW_PT_recipe(Panel):
         row = enabled_if(layout, choices.path and choices.folder)
         button(row, "apply", "Dry Run", recipe=choices.path, files=choices.folder, dry_run=True)
         button(row, "apply", "Apply to Folder", recipe=choices.path, files=choices.folder)
-        if not (log and log.total):
+        if not (log and log.batch):
             return
-        paragraph(layout, log.summary)
-        for entry in log.entries[log.pager.fit(log.done)]:
+        paragraph(layout, log.batch.summary)
+        for entry in log.entries[log.pager.fit(len(log.entries))]:
             column = layout.box().column(align=True)
             column.scale_y = 0.85
             label(column, entry.name, _ICONS[entry.outcome])

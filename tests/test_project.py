@@ -5,17 +5,16 @@ import re
 import subprocess
 import sys
 import tomllib
-from importlib import import_module
 
 import pytest
 from programs import CHAIR, CHECKOUT
 
 import fbx_raw
-from fbx_raw.cli.commands import NAMES
+from fbx_raw.tools import NAMES, tool_named
 
 # A layer may import only itself and what stands before it.
 LAYERS = ["escapes", "errors", "caching", "progress", "parallel"]
-LAYERS += ["codec", "tree", "scene", "tool", "tools", "batch", "view", "cli"]
+LAYERS += ["codec", "tree", "scene", "options", "tool", "tools", "batch", "view", "cli"]
 
 
 def imports_of(path):
@@ -37,7 +36,11 @@ def test_imports_point_one_way():
         for is_relative, name in imports_of(path):
             if not is_relative:
                 assert name[0] == "numpy" or name[0] in sys.stdlib_module_names, (path, name)
-            elif layer in LAYERS and name[1] != "__version__" and (path.name, name[-1]) != ("document.py", "Scene"):
+            elif (
+                layer in LAYERS
+                and name[1] not in ("__version__", "MODULE_OF")
+                and (path.name, name[-1]) != ("document.py", "Scene")
+            ):
                 assert name[0] == "fbx_raw" and LAYERS.index(name[1]) <= LAYERS.index(layer), (path, name)
     for path in CHECKOUT.glob("operators/*.py"):
         assert all(name[0] != "panels" for _, name in imports_of(path)), path
@@ -68,8 +71,9 @@ def test_the_manifest_asks_for_what_the_addon_uses():
 
 def test_every_public_name_can_be_imported_and_every_command_is_listed():
     assert all(hasattr(fbx_raw, name) for name in fbx_raw.__all__) and not hasattr(fbx_raw, "nothing")
-    modules = [import_module(f"fbx_raw.cli.{path.stem}") for path in CHECKOUT.glob("fbx_raw/cli/[!_]*.py")]
-    assert {command.name for module in modules for command in getattr(module, "COMMANDS", ())} == set(NAMES)
+    assert [tool_named(name).name for name in NAMES] == NAMES
+    sources = [path for path in CHECKOUT.glob("fbx_raw/tools/**/*.py") if "@Tool(" in path.read_text("utf-8")]
+    assert {path.relative_to(CHECKOUT).parts[2].removesuffix(".py") for path in sources} == set(NAMES)
 
 
 @pytest.mark.parametrize("command", ["fix --up Z", "takes", "textures", "rename Chair Stool"])

@@ -1,21 +1,27 @@
-"""Reading the command line."""
+"""Reading a tool's command line, and making up for what shells do to one.
 
+PowerShell 5.1 drops an empty argument, and the double quotes inside one.
+"""
+
+import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Callable
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import Any, NoReturn
 
+from ..batch.files import expanded
 from ..errors import FbxError
-from .command import Command
-from .shells import EMPTY, EMPTY_ADVICE
+from ..options import Group, NodeText, Option, StoredPath, Switch, Text, Values, Whole
+from ..tool import Tool
 
 PROGRAM = "fbx-raw"
 
+_EMPTY = "--empty"  # stands for an empty argument
+_EMPTY_ADVICE = f"for empty text write {_EMPTY}, since PowerShell drops an empty argument"
 # argparse would take `-Y` or `-1,2` for an option. No real argument can hold this mark, which hides the dash.
 _MARK = "\0"
 _NEGATIVE_VALUE = re.compile(r"-(\.?[0-9]|[xyz]\Z|inf|nan)", re.IGNORECASE)
-
-_RULES = f"""A folder stands for the .fbx files under it. {EMPTY} stands for an empty argument.
+_JOBS = Whole("work on N files at a time", lowest=1).bound("jobs", 1)
+_RULES = f"""A folder stands for the .fbx files under it. {_EMPTY} stands for an empty argument.
 Exit status: 0 done, 1 nothing matched, the files differ or check found errors, 2 an error."""
 
 
@@ -24,9 +30,10 @@ class _Parser(ArgumentParser):
         raise FbxError(f"{message.replace(_MARK, '')}; see `{self.prog} --help`")
 
 
-def overview(commands: list[Command]) -> str:
+def overview(tools: list[Tool]) -> str:
     listing = "\n".join(
-        f"  {command.name:<10}{command.summary}\n{'':<14}{PROGRAM} {command.example}" for command in commands
+        f"  {tool.name:<9} {tool.summary[:1].lower()}{tool.summary[1:-1]}\n{'':<14}{PROGRAM} {tool.example}"
+        for tool in tools
     )
     return (
         f"usage: {PROGRAM} COMMAND [options] FILE...\n\n"
@@ -36,54 +43,114 @@ def overview(commands: list[Command]) -> str:
     )
 
 
-def parse(command: Command, arguments: list[str]) -> Namespace:
+def parse(tool: Tool, arguments: list[str]) -> tuple[dict[str, Any], Namespace]:
+    """The tool's own options, and those that every command has."""
+    parser = _parser_for(tool)
+    options_end = arguments.index("--") if "--" in arguments else len(arguments)
+    marked = [_MARK + word if _NEGATIVE_VALUE.match(word) else word for word in arguments[:options_end]]
+    marked = [_MARK if word == _EMPTY else word for word in marked]
+    marked += [_MARK + word for word in arguments[options_end + 1 :]]
+    given = {name: _unmarked(value) for name, value in vars(parser.parse_intermixed_args(marked)).items()}
+    if not given["files"]:
+        took_file = any(word.lower().endswith(".fbx") for word in arguments)
+        parser.error(f"an argument or the FILE is missing; {_EMPTY_ADVICE}" if took_file else "give a FILE or a folder")
+    for option in (*tool.all_options.values(), _JOBS):
+        if (text := given[option.name]) is None:
+            continue
+        try:
+            given[option.name] = option.typed(option.mapped(text, _with_quotes_mended))
+        except FbxError as error:
+            parser.error(f"argument {_flag(option)}: {error.cause}")
+        # After `--`, the user has said that each argument is what it looks like.
+        if tool.edits and "--" not in arguments:
+            _refuse_lost_argument(tool, option, text, given["files"])
+    return {name: given.pop(name) for name in tool.all_options}, Namespace(**given)
+
+
+def _parser_for(tool: Tool) -> _Parser:
     parser = _Parser(
-        prog=f"{PROGRAM} {command.name}",
-        description=command.summary[0].upper() + command.summary[1:] + ".",
-        epilog=f"example:\n  {PROGRAM} {command.example}\n\n{_RULES}",
+        prog=f"{PROGRAM} {tool.name}",
+        description=tool.summary,
+        epilog=f"example:\n  {PROGRAM} {tool.example}\n\n{_RULES}",
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    command.add_arguments(parser)
-    parser.add_argument("files", nargs="*", default=[], metavar="FILE")
-    if command.writes:
-        parser.add_argument("-o", "--output", metavar="PATH", help="write here instead; a folder for several files")
-        parser.add_argument("--dry-run", action="store_true", help="print the changes and write nothing")
-        parser.add_argument("--no-backup", action="store_true", help="do not keep the previous file as NAME.fbx~")
-        parser.add_argument(
-            "--force", action="store_true", help="save even if another program changed the file meanwhile"
-        )
-    parser.add_argument("--json", action="store_true", help="print a JSON list with one entry per file")
-    parser.add_argument("--jobs", type=whole_number(1), default=1, metavar="N", help="work on N files at a time")
-    parser.add_argument("--print-to", metavar="FILE", help="print to this file instead of standard output")
-
-    options_end = arguments.index("--") if "--" in arguments else len(arguments)
-    marked = [_MARK + word if _NEGATIVE_VALUE.match(word) else word for word in arguments[:options_end]]
-    marked = [_MARK if word == EMPTY else word for word in marked]
-    marked += [_MARK + word for word in arguments[options_end + 1 :]]
-    options = parser.parse_intermixed_args(marked)
-    if not options.files:
-        took_file = any(word.lower().endswith(".fbx") for word in arguments)
-        parser.error(f"an argument or the FILE is missing; {EMPTY_ADVICE}" if took_file else "give a FILE or a folder")
-    # After `--`, the user has said that each argument is what it looks like.
-    return Namespace(verbatim="--" in arguments, **{name: _unmarked(value) for name, value in vars(options).items()})
+    add = parser.add_argument
+    for option in tool.all_options.values():
+        _add_option(parser, option)
+    add("files", nargs="*", default=[], metavar="FILE")
+    parser.set_defaults(output=None, dry_run=False, no_backup=False, force=False, verbose=False)
+    if tool.edits:
+        add("-o", "--output", metavar="PATH", help="write here instead; a folder for several files")
+        add("--dry-run", action="store_true", help="print the changes and write nothing")
+        add("--no-backup", action="store_true", help="do not keep the previous file as NAME.fbx~")
+        add("--force", action="store_true", help="save even if another program changed the file meanwhile")
+        add("--verbose", action="store_true", help="print every change, and not a summary of many")
+    add("--json", action="store_true", help="print a JSON list with one entry per file")
+    _add_option(parser, _JOBS)
+    add("--print-to", metavar="FILE", help="print to this file instead of standard output")
+    return parser
 
 
-def chosen(options: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
-    """These options, as keywords for a tool."""
-    return {name: getattr(options, name) for name in names}
+def _add_option(parser: ArgumentParser, option: Option) -> None:
+    help = option.help + (f": {option.hint}" if option.hint else "")
+    if isinstance(option, NodeText):
+        help += "; 'single quotes' do for \"double\""
+    settings: dict[str, Any] = {"help": help.replace("%", "%%"), "metavar": _metavar(option)}
+    if isinstance(option, Switch):
+        settings = {"help": settings["help"], "action": "store_true", "default": None}
+    elif isinstance(option, Group):
+        settings |= {"nargs": len(option.parts), "metavar": tuple(map(_metavar, option.parts.values()))}
+    if option.repeats:
+        settings["action"] = "append"
+    if option.is_positional:
+        parser.add_argument(option.name, **settings)
+    else:
+        parser.add_argument(_flag(option), dest=option.name, required=option.is_required, **settings)
 
 
-def whole_number(lowest: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not re.fullmatch("[0-9]{1,18}", text) or int(text) < lowest:
-            raise ArgumentTypeError(f"`{text}` is not a whole number from {lowest} up")
-        return int(text)
+def _flag(option: Option) -> str:
+    return _metavar(option) if option.is_positional else "--" + option.key.replace("_", "-")
 
-    return read
+
+def _metavar(option: Option) -> str:
+    return option.metavar or option.key.upper()
 
 
 def _unmarked(value: Any) -> Any:
     if isinstance(value, list):
         return [_unmarked(item) for item in value]
     return value.removeprefix(_MARK) if isinstance(value, str) else value
+
+
+def _with_quotes_mended(option: Option, text: Any) -> Any:
+    if isinstance(option, StoredPath) and '"' in text:
+        raise FbxError("a path holds no quote; on Windows, leave out a backslash that ends a quoted argument")
+    return text.replace("'", '"') if isinstance(option, NodeText) and '"' not in text else text
+
+
+def _refuse_lost_argument(tool: Tool, option: Option, text: Any, files: list[str]) -> None:
+    """When the text before the files is lost, the first of several files moves into its place."""
+    if isinstance(option, Group):
+        option, text = [*option.parts.values()][-1], (text[-1] if option.repeats else text)[-1]
+    elif [option] != [each for each in tool.options.values() if each.is_positional][-1:]:
+        return
+    if not (isinstance(option, Text) and text):
+        return
+    start = os.path.join(os.path.abspath(text), "")
+    if any(os.path.join(os.path.abspath(file), "").startswith(start) for file in files):
+        return  # nobody gives one file twice
+    may_be_folder = isinstance(option, StoredPath) and not any(map(os.path.isdir, files))
+    for path in expanded(text):
+        is_file = path.lower().endswith((".fbx", ".json")) and os.path.isfile(path)
+        if is_file or (not may_be_folder and _holds_fbx(path)):
+            what, kind = (
+                "the value" if isinstance(option, Values) else _metavar(option),
+                "file" if is_file else "folder",
+            )
+            advice = f"{_EMPTY_ADVICE}; if it is meant as {what}, put -- before the files"
+            raise FbxError(f"{what} seems to be missing, since `{text}` is a {kind}; {advice}")
+
+
+def _holds_fbx(folder: str) -> bool:
+    return any(name.lower().endswith(".fbx") for _, _, names in os.walk(folder) for name in names)

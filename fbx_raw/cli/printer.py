@@ -5,21 +5,22 @@ import io
 import json
 import os
 import sys
+from collections.abc import Sequence
 from typing import TextIO
 
+from ..batch import Batch, FileResult
 from ..escapes import printable
 from .arguments import PROGRAM
-from .command import Command, Report
 
 
 class Printer:
-    def __init__(self, stream: TextIO, command: Command, as_json: bool, names_files: bool, total: int) -> None:
-        self._stream = stream
-        self._command = command
-        self._as_json = as_json
-        self._names_files = names_files
-        self._total = total
-        self._done = 0
+    """Prints a batch's results as they come. One that writes several files ends with counts, and then its failures."""
+
+    def __init__(self, stream: TextIO, batch: Batch, as_json: bool) -> None:
+        self._stream, self._batch, self._as_json = stream, batch, as_json
+        self._sums_up = batch.saves and batch.is_several and not as_json
+        self._failures: list[str] = []
+        self._printed = 0
         self._progress = ""
         self.has_no_reader = False
 
@@ -33,38 +34,39 @@ class Printer:
         self._clear_progress()
         if self._as_json:
             write(self._stream, "]")
+        if self._sums_up and self._batch.done == len(self._batch.files):
+            write(sys.stderr, self._batch.summary)
+        for failure in self._failures:
+            complain(failure)
 
-    def report(self, file: str, report: Report | None) -> None:
-        """None is for a file that an interruption left out."""
+    def report(self, result: FileResult) -> None:
         self._clear_progress()
-        self._done += 1
-        if report is None:
-            if self._as_json:
-                write(self._stream, *self._lines(file, Report([], {"error": "interrupted before this file"})))
-            return
-        lines = self._lines(file, report)
+        self._printed += 1
+        lines, note = self._lines(result), result.report.note
         if lines and not write(self._stream, "\n".join(lines)):
             self.has_no_reader = True
-        if "error" in report.fields:
-            complain(report.fields["error"])
-        elif report.note and not self._as_json:
-            write(sys.stderr, f"{printable(file)}: {report.note}" if self._names_files else report.note)
+        if result.outcome == "failed" and self._sums_up:
+            self._failures.append(result.error)
+        elif result.outcome == "failed":
+            complain(result.error)
+        elif note and not self._as_json:
+            write(sys.stderr, f"{printable(result.file)}: {note}" if self._batch.is_several else note)
         self._show_progress()
 
-    def _lines(self, file: str, report: Report) -> list[str]:
+    def _lines(self, result: FileResult) -> Sequence[str]:
+        report, name = result.report, printable(result.file)
         if self._as_json:
-            comma = "," if self._done < self._total else ""
-            return [json.dumps({"file": file} | report.fields, allow_nan=False) + comma]
-        if not self._names_files or not report.lines:
+            entry = {"file": result.file, **report.fields} | ({"error": result.error} if result.error else {})
+            return [json.dumps(entry, allow_nan=False) + ("," if self._printed < len(self._batch.files) else "")]
+        if not (self._batch.is_several and report.lines):
             return report.lines
-        name = printable(file)
-        if self._command.prints_blocks:
+        if report.is_block:
             return [name, *(f"  {line}" for line in report.lines)]
         return [f"{name}: {line}" for line in report.lines]
 
     def _show_progress(self) -> None:
-        if self._total > 1 and sys.stderr.isatty():
-            self._progress = f"{self._done}/{self._total} files"
+        if len(self._batch.files) > 1 and sys.stderr.isatty():
+            self._progress = f"{self._printed}/{len(self._batch.files)} files"
             print(self._progress, end="", file=sys.stderr, flush=True)
 
     def _clear_progress(self) -> None:

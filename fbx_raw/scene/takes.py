@@ -13,7 +13,7 @@ from .objects import name_of, name_position
 _ACTIVE = ("Takes/Current", "Summary/Takes/Current", "Documents/Document/Properties70/P[ActiveAnimStackName]")
 
 
-class Take(NamedTuple):
+class TakeInfo(NamedTuple):
     name: str
     seconds: float
     frames: float | None  # None where the file states no frame rate
@@ -40,7 +40,7 @@ def active_take_nodes(document: Document) -> list[Node]:
     return [node for path in _ACTIVE for node in document.find_all(path) if node.types[-1:] == "S"]
 
 
-def takes_in(document: Document) -> list[Take]:
+def takes_in(document: Document) -> list[TakeInfo]:
     """Keys are read only for a take that states no length, since those of a long clip are most of its file."""
     clock, active = document.scene.settings.clock, {node.values[-1] for node in active_take_nodes(document)}
     per_frame, takes = clock.ticks_per_frame, []
@@ -52,7 +52,7 @@ def takes_in(document: Document) -> list[Take]:
             start, stop = min(times), max(times)
         seconds, start_seconds = (ticks / clock.ticks_per_second for ticks in (stop - start, start))
         frames, start_frame = (round(ticks / per_frame, 3) if per_frame else None for ticks in (stop - start, start))
-        takes.append(Take(name, seconds, frames, name in active, start_seconds, start_frame, is_from_keys))
+        takes.append(TakeInfo(name, seconds, frames, name in active, start_seconds, start_frame, is_from_keys))
     return takes
 
 

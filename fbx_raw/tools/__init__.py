@@ -1,1 +1,14 @@
-"""One job a file. Every interface calls these functions."""
+"""One file or folder for each command, named as the command. Every interface calls these functions."""
+
+from importlib import import_module
+
+from .. import MODULE_OF
+from ..tool import DECLARED, Tool
+
+NAMES = list(dict.fromkeys(module.split(".")[2] for module in MODULE_OF.values() if module.startswith(".tools.")))
+
+
+def tool_named(name: str) -> Tool:
+    """Imports that tool alone."""
+    import_module(f".{name}", __name__)
+    return DECLARED[name]

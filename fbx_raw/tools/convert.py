@@ -1,22 +1,69 @@
 """Another encoding or version."""
 
-from ..errors import FbxError, require
-from ..tree.document import Document
-from ..tree.journal import Changes
-from ..tree.old_settings import adopt_settings
-from .calls import recorded_edit
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Annotated
+
+from ..errors import FbxError
+from ..options import Choice, Whole
+from ..tool import Changes, Tool
+
+if TYPE_CHECKING:
+    from ..tree.document import Document
+
+_ENCODINGS = {"binary": "Binary", "ascii": "ASCII", "json": "JSON"}
 
 
-def convert(document: Document, *, to: str | None = None, version: int | None = None) -> Changes:
-    """Choose the encoding or version that the document is saved in from now on."""
-    require(document, Document, "the document")
-    check_request(to, version)
-    with recorded_edit(document, "Convert", ("convert", {"to": to, "version": version})) as changes:
-        document.set_format(to, version)
-        notes = [] if document.encoding == "json" else adopt_settings(document)
-    return Changes(changes, notes)
-
-
-def check_request(to: str | None, version: int | None) -> None:
+def _check(to: str | None, version: int | None) -> None:
     if to is None and version is None:
         raise FbxError("say what to convert to: binary, ascii or json, or a version")
+
+
+def _check_step(to: str | None) -> None:
+    if to == "json":
+        raise FbxError("a recipe edits a file in place, so it cannot make JSON of it")
+
+
+def _encoding_for_output(to: str | None, output: str | None) -> dict[str, str] | None:
+    from ..tree.document import is_json_path
+
+    if not (output and is_json_path(output)):
+        return None
+    if to not in (None, "json"):
+        raise FbxError(f"a file of this name would not be taken for {to}", file=output)
+    return {"to": "json"}
+
+
+def _output_name(file: str, to: str | None) -> str:
+    from ..tree.document import is_json_path
+
+    if to is None or (to == "json") == is_json_path(file):
+        return file
+    return os.path.splitext(file)[0] + (".json" if to == "json" else ".fbx")
+
+
+@Tool(
+    example="convert --to binary --version 7400 hero.fbx",
+    label="Convert",
+    check=_check,
+    check_step=_check_step,
+    check_batch=_encoding_for_output,
+    output_name=_output_name,
+)
+def convert(
+    document: Document,
+    *,
+    to: Annotated[
+        str | None, Choice("binary, ascii or json; JSON goes to NAME.json", "ENCODING", _ENCODINGS, what="an encoding")
+    ] = None,
+    version: Annotated[int | None, Whole("7100, 7200 and so on to 7700", lowest=0)] = None,
+) -> Changes:
+    """Change the encoding or the version.
+
+    The document's nodes stay as they are, and it is saved that way from now on.
+    """
+    from ..tree.old_settings import adopt_settings
+
+    document.set_format(to, version)
+    return Changes(notes=[] if document.encoding == "json" else adopt_settings(document))

@@ -10,10 +10,10 @@ from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, is_object, name_position, subclass_of
 from ..scene.skins import clusters_of
 from ..scene.takes import active_take_nodes, take_nodes
+from ..tree.calls import recorded_edit
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
-from .calls import recorded_edit
 from .layers import remove_layer_elements
 from .slots import close_gaps
 

@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Mapping
 
 from ..codec.records import Value
-from ..errors import require
 from ..escapes import printable
 from ..progress import tracked
 from ..scene.fingerprints import Fingerprints, digest_of, stable_text
 from ..scene.meaning import cited_object, meant_children, meant_content, sections_of, sibling_key
 from ..scene.network import MISSING, Network
 from ..scene.properties import own_values, value_start
+from ..tool import Report, Tool
 from ..tree.display import counted, quoted
 from ..tree.document import Document
 from ..tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
-from ..tree.loading.collector import collector_paused
 from ..tree.node import Node
 
 _INDENT = "  "
@@ -38,16 +37,23 @@ class _Numbered(Network):
         return self.title(end) + self._numbers.get(end, "")
 
 
+def _report(found: str) -> Report:
+    lines = found.split("\n")[:-1]
+    return Report(lines, {"lines": lines}, is_block=True)
+
+
+@Tool(example="dump hero.fbx", label="Dump", report=_report, pauses_collector=True)
 def dump(document: Document) -> str:
-    """It leaves out what `diff` ignores, and has everything in an order that the file's own does not affect."""
-    require(document, Document, "the document")
-    with collector_paused():
-        network = _Numbered(document)
-        rate = ticks_per_second(document)
-        lines = [] if rate == OLD_TICKS_PER_SECOND else [f"Ticks in a second: {rate}"]
-        lines += _list_lines(sections_of(document), network, "")
-        for block in sorted(list(_object_lines(node, network)) for node in tracked(network.objects)):
-            lines += block
+    """Print a file as stable text, for git diff.
+
+    It leaves out what `diff` ignores, and has everything in an order that the file's own does not affect.
+    """
+    network = _Numbered(document)
+    rate = ticks_per_second(document)
+    lines = [] if rate == OLD_TICKS_PER_SECOND else [f"Ticks in a second: {rate}"]
+    lines += _list_lines(sections_of(document), network, "")
+    for block in sorted(list(_object_lines(node, network)) for node in tracked(network.objects)):
+        lines += block
     return "".join(f"{printable(line)}\n" for line in lines)
 
 

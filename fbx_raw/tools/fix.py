@@ -1,13 +1,25 @@
 """Relabel the header, so that it says what the data really is."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from ..errors import FbxError, require
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from ..errors import FbxError
+from ..options import Axis, Choice, FrameRate, Unit
 from ..scene.space.axes import Direction, parse_direction, right_handed, usual_front
-from ..scene.space.units import find_program, parse_frame_rate, parse_unit
-from ..tree.document import Document
-from ..tree.journal import Changes
-from .calls import recorded_edit
+from ..scene.space.units import PROGRAMS, find_program, parse_frame_rate, parse_unit
+from ..tool import Changes, Tool
+
+if TYPE_CHECKING:
+    from ..tree.document import Document
+
+_MADE_IN = Choice(
+    f"take the axes and unit of {', '.join(PROGRAMS)}",
+    "PROGRAM",
+    {name: program.title for name, program in PROGRAMS.items()},
+    what="a program's name",
+    check=find_program,
+)
 
 
 class Request(NamedTuple):
@@ -15,38 +27,6 @@ class Request(NamedTuple):
     front: Direction | None
     unit: float | None
     fps: float | None
-
-
-def fix(
-    document: Document,
-    *,
-    up: str | None = None,
-    front: str | None = None,
-    unit: str | float | None = None,
-    fps: str | float | None = None,
-    made_in: str | None = None,
-) -> Changes:
-    """State the file's axes, unit or frame rate. No vertex or key changes, and what is not given is kept.
-
-    `unit` is a name or a number of centimetres. `made_in` names an authoring program, whose axes and unit
-    are used where the other options are silent.
-    """
-    require(document, Document, "the document")
-    request = read_request(up=up, front=front, unit=unit, fps=fps, made_in=made_in)
-    if not document.scene.has_sections:
-        raise document.error(f"version {document.version} has no header for these settings; it came with version 6000")
-    with recorded_edit(
-        document, "Fix Header", ("fix", {"up": up, "front": front, "unit": unit, "fps": fps, "made_in": made_in})
-    ) as changes:
-        settings = document.scene.settings
-        notes = settings.adopt()
-        if request.up or request.front:
-            settings.set_frame(settings.frame_with(request.up, request.front))
-        if request.unit:
-            settings.set_unit(request.unit)
-        if request.fps:
-            settings.set_frame_rate(request.fps)
-    return Changes(changes, notes)
 
 
 def read_request(
@@ -74,3 +54,31 @@ def read_request(
     if request.up and request.front:
         right_handed(request.up, request.front)
     return request
+
+
+@Tool(example="fix --up Z --unit cm hero.fbx", label="Fix Header", check=read_request, reads="little")
+def fix(
+    document: Document,
+    *,
+    up: Annotated[str | None, Axis("the axis that points up in the data")] = None,
+    front: Annotated[str | None, Axis("the axis that the model faces")] = None,
+    unit: Annotated[str | float | None, Unit("what 1 means in the data")] = None,
+    fps: Annotated[str | float | None, FrameRate("frames per second; no key moves", label="Frame Rate")] = None,
+    made_in: Annotated[str | None, _MADE_IN] = None,
+) -> Changes:
+    """Rewrite the header only, to say what the data really is.
+
+    What is not given is kept. The axes and unit of `made_in` are used where the other options are silent.
+    """
+    request = read_request(up=up, front=front, unit=unit, fps=fps, made_in=made_in)
+    if not document.scene.has_sections:
+        raise document.error(f"version {document.version} has no header for these settings; it came with version 6000")
+    settings = document.scene.settings
+    notes = settings.adopt()
+    if request.up or request.front:
+        settings.set_frame(settings.frame_with(request.up, request.front))
+    if request.unit:
+        settings.set_unit(request.unit)
+    if request.fps:
+        settings.set_frame_rate(request.fps)
+    return Changes(notes=notes)

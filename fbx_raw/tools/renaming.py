@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from ..codec.schema import holds_object_name
-from ..errors import FbxError, require
+from ..escapes import escape
 from ..progress import tracked
 from ..scene.graph import ROOTS, Graph, end_positions, graph_of
 from ..scene.hierarchy import Hierarchy
@@ -18,7 +18,6 @@ from ..scene.objects import (
     name_of,
     name_position,
     stated_subclass,
-    subclass_of,
     with_name,
     without_class,
 )
@@ -26,10 +25,10 @@ from ..scene.properties import properties_of, value_start
 from ..scene.shapes import CHANNEL, SHAPE, channels_of, meshes_of, shape_name, shapes_of
 from ..scene.skins import is_bone
 from ..scene.takes import active_take_nodes, take_nodes
+from ..tree.calls import Call, named_path, recorded_edit
 from ..tree.document import Document
 from ..tree.journal import Change
 from ..tree.node import Node
-from .calls import Call, named_path, recorded_edit
 
 # In version 7 only these cite others by name.
 _CITING_KINDS = (
@@ -47,63 +46,12 @@ _CITING_PATHS = ("Connections/*", "Relations/*", "Takes/Take/*", "*/Pose/PoseNod
 _FIRST_VERSION_WITH_CHANNELS = 7200  # before it, a mesh holds its shapes itself
 
 
-def rename(document: Document, old: str, new: str, *, regex: bool = False, kind: str | None = None) -> list[Change]:
-    """Replace text in the names of all objects, or of those whose node name or subclass is `kind`."""
-    require(document, Document, "the document")
-    pattern = rename_pattern(old, new, regex)
-    replaced = _replacer(pattern, new, regex)
-    wanted = None if kind is None else str(kind).strip().lower()
-    names: dict[Node, str] = {}
-    for node, full_name in tracked(list(full_names(document).items())):
-        name = without_class(full_name)
-        if not (name and pattern.search(name)) or node.name == "SceneInfo":
-            continue
-        if wanted in (None, node.name.lower(), subclass_of(node).lower()):
-            changed = replaced(name)
-            if not changed and node.name == "Model":
-                raise node.error("it would be left with no name")
-            names[node] = with_name(full_name, changed)
-    call = "rename", {"old": old, "new": new, "regex": regex, "kind": kind}
-    with recorded_edit(document, "Rename", call) as changes:
-        rename_objects(document, names)
-        if wanted in (None, CHANNEL.lower(), SHAPE.lower()) and document.version < _FIRST_VERSION_WITH_CHANNELS:
-            _rename_inner_shapes(document, replaced)
-    return changes
-
-
-def _replacer(pattern: re.Pattern[str], new: str, regex: bool) -> Callable[[str], str]:
-    def replaced(name: str) -> str:
-        pieces: list[str] = []
-        end = 0
-        for match in pattern.finditer(name):
-            # After the whole name, `.*` also matches the nothing that is left.
-            if not pieces or match.end() > end:
-                pieces += name[end : match.start()], match.expand(new) if regex else new
-                end = match.end()
-        return "".join(pieces) + name[end:]
-
-    return replaced
-
-
 def renaming_call(node: Node, name: str) -> Call | None:
     """What gives this object the name, and no other object. None if it has namesakes."""
     if not (name_of(node) and named_path(node)):
         return None
     old, new = f"^{re.escape(name_of(node))}$", name.replace("\\", "\\\\")
-    return "rename", {"old": old, "new": new, "regex": True, "kind": node.name}
-
-
-def rename_pattern(old: str, new: str, regex: bool = False) -> re.Pattern[str]:
-    for text in old, new:
-        require(text, str, "a name")
-    if not old:
-        raise FbxError("give the text to replace")
-    try:
-        pattern = re.compile(old if regex else re.escape(old))
-        pattern.sub(new if regex else "", "")
-    except (re.error, IndexError, OverflowError, RecursionError) as error:
-        raise FbxError(f"the regular expression or its replacement is not valid: {error}") from None
-    return pattern
+    return "rename", {"old": escape(old), "new": escape(new), "regex": True, "kind": node.name}
 
 
 def shown_name(node: Node) -> str:
@@ -116,7 +64,7 @@ def shown_name(node: Node) -> str:
 def rename_node(node: Node, name: str) -> list[Change]:
     """Change what `shown_name` gives."""
     document, old, position = node.document, shown_name(node), name_position(node)
-    call = ("takes", {"rename": [old, name]}) if _is_take(node) else None
+    call = ("takes", {"rename": [escape(old), escape(name)]}) if _is_take(node) else None
     with recorded_edit(document, "Rename", call) as changes:
         if name == old:
             pass
@@ -229,7 +177,9 @@ def _channel_names(network: Network, mesh: Node) -> Iterator[str]:
                 yield shape_name(name_of(channel), channel, network)
 
 
-def _rename_inner_shapes(document: Document, replaced: Callable[[str], str]) -> None:
+def rename_inner_shapes(document: Document, replaced: Callable[[str], str]) -> None:
+    if document.version >= _FIRST_VERSION_WITH_CHANNELS:
+        return
     by_mesh: dict[Node, dict[str, str]] = {}
     for node in filter(
         _is_inner_shape, document.find_all("Objects/Model/Shape") + document.find_all("Objects/Geometry/Shape")

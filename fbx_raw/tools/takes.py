@@ -4,72 +4,101 @@ import gc
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Annotated
 
-from ..errors import FbxError, NoMatchError, require
+from ..errors import FbxError, NoMatchError
+from ..escapes import escape
+from ..options import Folder, Group, Name
 from ..progress import checkpoint
 from ..scene.media import lost_texture_notes
 from ..scene.objects import preloaded_objects
 from ..scene.stored_paths import safe_name
-from ..scene.takes import Take, active_take_nodes, take_nodes, takes_in
+from ..scene.takes import TakeInfo as TakeInfo
+from ..scene.takes import active_take_nodes, take_nodes, takes_in
+from ..tool import Changes, Report, Tool, or_lists
 from ..tree.document import Document, PathLike, dumps
-from ..tree.journal import Changes
 from ..tree.loading.collector import collector_paused
 from ..tree.lookup.paths import Pattern
 from ..tree.saving import backups, files
-from .calls import recorded_edit
 from .deleting import delete
 from .renaming import rename_takes
 
 Names = str | Sequence[str] | None
 
+_RENAME = Group(
+    "give takes another name; {file} in NEW is the file's name",
+    {
+        "rename": Name("the take's name; * is a wildcard", "OLD"),
+        "rename_to": Name("its new name; {file} is the file's", "NEW", label="To"),
+    },
+    what="the old name and the new one",
+)
 
+
+def take_line(take: TakeInfo) -> str:
+    return f"{escape(take.name)}: {', '.join(take_facts(take))}"
+
+
+def take_facts(take: TakeInfo) -> list[str]:
+    seconds, start = _seconds(take.seconds), _seconds(take.start_seconds)
+    facts = [seconds if take.frames is None else f"{take.frames:g} frames ({seconds})"]
+    if take.is_from_keys:
+        facts = [f"keys span {facts[0]}", "but the file states no length"]
+    if take.start_seconds:
+        facts.append(
+            f"starts at {start}" if take.start_frame is None else f"starts at frame {take.start_frame:g} ({start})"
+        )
+    if take.is_active:
+        facts.append("active")
+    return facts
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:.3g} s" if abs(seconds) < 100 else f"{seconds:.0f} s"
+
+
+def _report(found: list[TakeInfo]) -> Report:
+    return Report(list(map(take_line, found)), {"takes": [take._asdict() for take in found]})
+
+
+@or_lists(takes_in)
+@Tool(example='takes --rename "*" "{file}" hero.fbx', label="Edit Takes", report=_report)
 def takes(
     document: Document,
     *,
-    rename: Sequence[str] | None = None,
-    keep: Names = None,
-    drop: Names = None,
-    split: PathLike | None = None,
+    rename: Annotated[Sequence[str] | None, _RENAME] = None,
+    keep: Annotated[
+        Names, Name("drop all other takes; * is a wildcard", "NAME", what="a take's name", repeats=True)
+    ] = None,
+    drop: Annotated[
+        Names, Name("drop this take, with its layers and curves", "NAME", what="a take's name", repeats=True)
+    ] = None,
+    split: Annotated[PathLike | None, Folder("write one file for each take to this folder", receives="clips")] = None,
     dry_run: bool = False,
     backup: bool = True,
     optional: bool = False,
-) -> list[Take] | Changes:
-    """With no option, the takes. Otherwise it keeps and drops, renames, and then writes one file for each take.
+) -> Changes:
+    """List, rename, drop or split animation takes.
 
-    Names may hold `*`, and `{file}` in the new name is the file's own. `dry_run` writes no file, and `backup` keeps
-    any file that a clip replaces. With `optional`, a name that matches nothing is passed over.
+    With no option, the takes. Otherwise it keeps and drops, renames, and then writes one file for each take.
     """
-    require(document, Document, "the document")
-    if not (rename or keep or drop or split):
-        return takes_in(document)
-    check_takes(rename=rename, keep=keep, drop=drop)
     stem = document.path.stem if document.path else None
-    folder = os.path.abspath(split) if split else None
-    call = ("takes", {"rename": rename, "keep": keep, "drop": drop, "split": folder, "optional": optional})
     if keep or drop:
         preloaded_objects(document)  # deleting needs them all, and in one go they are listed faster too
-    with recorded_edit(document, "Edit Takes", call, exports=bool(split) and not dry_run) as changes:
-        kept = _matching(document, keep or "*", optional or not keep)
-        dropped = set(take_nodes(document)) - set(kept) if kept else set()
-        _drop(document, dropped | set(_matching(document, drop or (), optional)))
-        # A wildcard and a split mean the takes that are kept, so they must not fall on others.
-        is_passed_over = optional and not kept
-        if rename and not (is_passed_over and "*" in rename[0]):
-            if "{file}" in rename[1] and stem is None:
-                raise FbxError("this document was made from bytes, so there is no name for {file}")
-            new = rename[1].replace("{file}", stem or "")
-            rename_takes(document, dict.fromkeys(_matching(document, rename[0], optional), new))
-        splits = not is_passed_over and (take_nodes(document) or not optional)
-        clips = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else {}
+    kept = _matching(document, keep or "*", optional or not keep)
+    dropped = set(take_nodes(document)) - set(kept) if kept else set()
+    _drop(document, dropped | set(_matching(document, drop or (), optional)))
+    # A wildcard and a split mean the takes that are kept, so they must not fall on others.
+    is_passed_over = optional and not kept
+    if rename and not (is_passed_over and "*" in rename[0]):
+        if "{file}" in rename[1] and stem is None:
+            raise FbxError("this document was made from bytes, so there is no name for {file}")
+        new = rename[1].replace("{file}", stem or "")
+        rename_takes(document, dict.fromkeys(_matching(document, rename[0], optional), new))
+    splits = not is_passed_over and (take_nodes(document) or not optional)
+    clips = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else {}
     lost = lost_texture_notes(document, next(iter(clips))) if clips else []
-    return Changes(changes, [*clips.values(), *lost], clips)
-
-
-def check_takes(*, rename: object = None, keep: Names = None, drop: Names = None, split: object = None) -> None:
-    for name in (name for names in (keep, drop) if isinstance(names, list | tuple) for name in names):
-        require(name, str, "a take's name")
-    if rename is not None and not (isinstance(rename, list | tuple) and [type(name) for name in rename] == [str, str]):
-        raise FbxError("`rename` takes the old name and the new one")
+    return Changes(notes=[*clips.values(), *lost], clips=clips)
 
 
 def _matching(document: Document, patterns: str | Sequence[str], optional: bool) -> list[str]:

@@ -5,10 +5,12 @@ import os
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from ..caching import cached_property
-from ..errors import FbxError, require
+from ..errors import FbxError
+from ..escapes import printable
+from ..options import Folder, Group, Name, StoredPath, Switch
 from ..scene.editing.definitions import count_objects, define_all, undefined_objects
 from ..scene.known_places import known_places
 from ..scene.media import Medium, embedded_by_key, media_of, slots_of
@@ -16,14 +18,22 @@ from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, identity_of, name_of
 from ..scene.properties import properties_of
 from ..scene.stored_paths import is_absolute, local_path, relative_path, with_slashes
+from ..tool import Changes, Report, Tool, or_lists
 from ..tree.document import Document, PathLike
-from ..tree.journal import Changes
 from ..tree.node import Node
-from .calls import recorded_edit
 from .deleting import set_content
 from .properties import append_property
 from .texture_files import Extraction, Image, Search, images_of, read_medium
 from .texture_paths import distinct_paths, leads_to, renaming_notes, set_image_path, set_paths
+
+_REPLACE = Group(
+    "replace the start of paths",
+    {
+        "replace": Name("the start of the paths to change", "OLD"),
+        "replace_with": StoredPath("their new start", "NEW", label="With"),
+    },
+    what="the old start of a path and the new one",
+)
 
 
 class Texture(NamedTuple):
@@ -36,62 +46,75 @@ class Texture(NamedTuple):
     node: Node
 
 
+def texture_lines(texture: Texture) -> list[str]:
+    details = [("path", texture.path), ("relative", texture.relative_path), ("found at", str(texture.file or ""))]
+    details += [("feeds", slot) for slot in texture.slots]
+    lines = [f"{texture.name}: {texture.status}", *(f"  {label}: {text}" for label, text in details if text)]
+    return list(map(printable, lines))
+
+
+def _report(found: list[Texture]) -> Report:
+    entries = [entry._asdict() | {"file": entry.file and str(entry.file), "node": entry.node.path} for entry in found]
+    return Report([line for entry in found for line in texture_lines(entry)], {"textures": entries})
+
+
+def _check(replace: Sequence[str] | None, embed: bool, unembed: bool) -> None:
+    if replace and not replace[0]:
+        raise FbxError(f"`replace` takes {_REPLACE.what}")
+    if embed and unembed:
+        raise FbxError("embed and unembed undo each other; give one")
+
+
+def _check_search(search: str | None) -> None:
+    if search and not os.path.isdir(search):
+        raise FbxError(f"there is no folder `{search}` to search")
+
+
+def _listed(document: Document, *, destination: PathLike | None = None, dry_run: bool = False) -> list[Texture]:
+    if not dry_run:
+        known_places(document).planned.clear()
+    return textures_in(Network(document), saved_at(document, destination))
+
+
+@or_lists(_listed)
+@Tool(
+    example="textures --relative hero.fbx",
+    label="Edit Textures",
+    check=_check,
+    check_step=_check_search,
+    report=_report,
+)
 def textures(
     document: Document,
     *,
-    replace: Sequence[str] | None = None,
-    search: PathLike | None = None,
-    extract: PathLike | None = None,
-    unembed: bool = False,
-    embed: bool = False,
-    relative: bool = False,
+    replace: Annotated[Sequence[str] | None, _REPLACE] = None,
+    search: Annotated[PathLike | None, Folder("find missing files by name under this folder")] = None,
+    extract: Annotated[PathLike | None, Folder("write embedded files to this folder", receives="media")] = None,
+    unembed: Annotated[bool, Switch("extract, by default to NAME.fbm, and point there")] = False,
+    embed: Annotated[bool, Switch("put the images and videos into the file")] = False,
+    relative: Annotated[bool, Switch("make every path relative to the file")] = False,
     destination: PathLike | None = None,
     dry_run: bool = False,
-) -> list[Texture] | Changes:
-    """With no option, the textures. Otherwise each option is applied, in this order.
+) -> Changes:
+    """List textures, mend their paths, or extract or embed their files.
 
-    `destination` is where the FBX will be saved, if that is elsewhere. `dry_run` writes no file.
+    With no option, the textures. Otherwise each option is applied, in this order.
     """
-    require(document, Document, "the document")
-    fbx = saved_at(document, destination)
     if not dry_run:
         known_places(document).planned.clear()
-    if not (replace or search or extract or unembed or embed or relative):
-        return textures_in(Network(document), fbx)
-    check_textures(replace=replace, embed=embed, unembed=unembed)
-    work = _Work(document, fbx)
+    work = _Work(document, saved_at(document, destination))
     search, extract = (folder and work.chosen(folder) for folder in (search, extract))
-    options = {
-        "replace": replace,
-        "search": search and os.fspath(search),
-        "extract": extract and os.fspath(extract),
-        "unembed": unembed,
-        "embed": embed,
-        "relative": relative,
-    }
-    with recorded_edit(document, "Edit Textures", ("textures", options), bool(extract) and not dry_run) as changes:
-        if replace:
-            work.replace(*replace)
-        if search:
-            work.search(Path(search))
-        if extract or unembed:
-            work.extract(Path(extract) if extract else work.fbx.with_suffix(".fbm"), unembed, dry_run)
-        if embed:
-            work.embed()
-        if relative:
-            work.make_relative()
-    return Changes(changes, work.notes)
-
-
-def check_textures(
-    *, replace: object = None, embed: object = False, unembed: object = False, **_others: object
-) -> None:
-    if replace is not None and not (
-        isinstance(replace, list | tuple) and list(map(type, replace)) == [str, str] and replace[0]
-    ):
-        raise FbxError("`replace` takes the old start of a path and the new one")
-    if embed and unembed:
-        raise FbxError("embed and unembed undo each other; give one")
+    if replace:
+        work.replace(*replace)
+    if search:
+        work.search(Path(search))
+    if extract or unembed:
+        work.extract(Path(extract) if extract else work.fbx.with_suffix(".fbm"), unembed, dry_run)
+    if embed:
+        work.embed()
+    if relative:
+        work.make_relative()
+    return Changes(notes=work.notes)
 
 
 def saved_at(document: Document, destination: PathLike | None) -> Path | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -13,8 +13,6 @@ from . import display
 from .rollback import AllOrNothing
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from .node import Node
 
 
@@ -94,15 +92,6 @@ class Change:
         if self.kind == "rename":
             return state.name
         return list(self._content(state).values) if state.present else None
-
-
-class Changes(list[Change]):
-    """What a tool changed, with `notes` on what else it did or had to leave, and the `clips` that it wrote."""
-
-    def __init__(self, changes: Iterable[Change], notes: Iterable[str], clips: Iterable[Path] = ()) -> None:
-        super().__init__(changes)
-        self.notes = list(notes)
-        self.clips = list(clips)
 
 
 class Step(NamedTuple):

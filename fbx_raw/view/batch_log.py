@@ -1,12 +1,15 @@
-"""What became of each file in a run over many."""
+"""Applying a recipe to files on disk, and the rows that say what became of each."""
 
-from collections import Counter
-from typing import Literal, NamedTuple, TypeAlias
+import os
+from typing import NamedTuple
 
+from ..batch import Batch, FileResult, Outcome
+from ..errors import FbxError
+from ..escapes import printable
+from ..progress import checkpoint, listener
 from ..tree.display import counted
+from ..tree.saving import backups
 from .pager import Pager
-
-Outcome: TypeAlias = Literal["changed", "unchanged", "failed"]
 
 
 class BatchEntry(NamedTuple):
@@ -16,9 +19,8 @@ class BatchEntry(NamedTuple):
 
 
 class BatchLog:
-    def __init__(self, dry_run: bool) -> None:
-        self.dry_run = dry_run
-        self.total = 0
+    def __init__(self) -> None:
+        self.batch: Batch | None = None
         self.pager = Pager(5)
         self._entries: dict[Outcome, list[BatchEntry]] = {"failed": [], "changed": [], "unchanged": []}
 
@@ -27,21 +29,23 @@ class BatchLog:
         """The failures first."""
         return [entry for entries in self._entries.values() for entry in entries]
 
-    @property
-    def done(self) -> int:
-        return sum(map(len, self._entries.values()))
+    def apply(self, recipe: str, path: str, *, dry_run: bool, backup: bool) -> str:
+        """To a file, or to all under a folder. Returns the counts."""
+        batch = self.batch = Batch("apply", {"recipe": recipe}, [path], dry_run=dry_run, backup=backup)
+        if hear := listener.get():  # the bar counts files, not the stages within one
+            listener.set(lambda _fraction: hear(batch.done / len(batch.files)))
+        for result in batch.run():
+            if result.outcome == "not reached":
+                raise FbxError(f"interrupted; {batch.summary}")
+            name = os.path.relpath(result.file, path) if os.path.isdir(path) else os.path.basename(result.file)
+            self._entries[result.outcome].append(BatchEntry(printable(name), result.outcome, _text_of(result)))
+            checkpoint()
+        return batch.summary
 
-    @property
-    def summary(self) -> str:
-        outcomes = Counter({outcome: len(entries) for outcome, entries in self._entries.items()})
-        left = self.total - self.done
-        return summary_of(outcomes, self.dry_run) + f"; {left:,} not reached" * bool(left)
 
-    def add(self, entry: BatchEntry) -> None:
-        self._entries[entry.outcome].append(entry)
-
-
-def summary_of(outcomes: Counter[Outcome], dry_run: bool) -> str:
-    changed = f"{outcomes['changed']:,} {'would change' if dry_run else 'changed'}"
-    others = f"{outcomes['unchanged']:,} unchanged, {outcomes['failed']:,} failed"
-    return f"{counted(outcomes.total(), 'file')}: {changed}, {others}"
+def _text_of(result: FileResult) -> str:
+    if result.error:
+        return result.error.removeprefix(printable(f"{result.file}: "))
+    text = counted(result.change_count, "change")
+    is_elsewhere = result.backup and os.path.isabs(backups.shown(result.backup, result.file))
+    return text + (printable(f"; the backup is in {result.backup.parent}") if result.backup and is_elsewhere else "")

@@ -12,12 +12,15 @@ from ..scene.settings import is_time
 from ..scene.space.axes import DIRECTIONS, parse_direction
 from ..scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
 from ..tools import payloads
+from ..tools.check import findings_summary
 from ..tools.copies import duplicate, paste
 from ..tools.deleting import delete_node
 from ..tools.measure import Measurement, size_in_metres, size_text
 from ..tools.payloads import bytes_of
 from ..tools.properties import CUSTOM_KINDS, add_custom_property, override_property
 from ..tools.renaming import rename_node, shown_name
+from ..tools.takes import take_facts, take_line
+from ..tools.textures import texture_lines
 from ..tree.display import byte_size, counted, described_array
 from ..tree.document import load
 from ..tree.journal import Change
@@ -25,11 +28,10 @@ from ..tree.node import Node
 from ..tree.saving import backups, files
 from ..tree.saving.conversion import VERSIONS
 from ..tree.saving.files import identity
-from .batch_log import BatchEntry, BatchLog
+from .batch_log import BatchLog
 from .browsing.outline import Group
 from .comparison import Comparison
 from .labels import icon_of, label_of, title_of, values_text
-from .listings import findings_summary, take_facts, take_line, texture_lines
 from .open_file import OpenFile, stamp_of
 from .selection import PropertyRow, Selection, arrays, fields, for_picker, link_row
 from .selection.arrays import array_rows, element_text, hex_rows

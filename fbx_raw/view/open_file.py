@@ -14,7 +14,7 @@ from ..scene.settings import Clock, Settings
 from ..scene.takes import takes_in
 from ..tools.check import check
 from ..tools.info import info
-from ..tools.sizes import sizes
+from ..tools.info.sizes import size_tables, sizes
 from ..tools.textures import textures_in
 from ..tree.document import Document
 from ..tree.node import Node
@@ -27,7 +27,6 @@ from .pager import Pager
 from .preview import PredictedSpace, measure_scene, predict_space
 from .recovery import Recovery
 from .selection import Selection
-from .size_rows import size_tables
 
 
 class OpenFile:

@@ -12,7 +12,7 @@ from programs import CHAIR, CHECKOUT
 
 from fbx_raw import FbxError, info, load
 from fbx_raw.cli import main
-from fbx_raw.cli.commands import NAMES
+from fbx_raw.tools import NAMES
 from fbx_raw.tree.document import briefly_loaded
 
 MODEL = "Objects/Model[Cube]"

@@ -15,16 +15,17 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 # Work on the file named 05 says that it has begun, and goes on once the test lets it. Workers import this script too.
 PROGRAM = """
 import os, sys, time
-from fbx_raw.cli import main, writing
+from fbx_raw.cli import main
+from fbx_raw.tool import Tool
 
-def held_up(document, **options):
+def held_up(tool, document, options):
     if document.path.stem >= "05":
         os.write(2, b"begun\\n")
         while not (document.path.parent / "go").exists():
             time.sleep(0.01)
-    return fix(document, **options)
+    return run(tool, document, options)
 
-fix, writing.fix = writing.fix, held_up
+run, Tool.run = Tool.run, held_up
 if __name__ == "__main__":
     sys.exit(main())
 """

@@ -14,7 +14,7 @@ from programs import CHECKOUT
 from studio import studio
 
 from fbx_raw import FbxError, add, info, load
-from fbx_raw.cli.commands import NAMES, command_named
+from fbx_raw.tools import NAMES, tool_named
 
 PROGRAM = [sys.executable, "-m", "fbx_raw"]
 
@@ -88,7 +88,7 @@ def test_no_example_has_what_powershell_drops_or_reads_as_its_own():
     pages = [path.read_text(encoding="utf-8") for path in CHECKOUT.glob("docs/*.md")]
     lines = [line for page in pages for line in re.findall(r"^fbx-raw (.*)", page, re.MULTILINE)]
     assert len(lines) > 20
-    for line in lines + [command_named(name).example for name in NAMES]:
+    for line in lines + [tool_named(name).example for name in NAMES]:
         assert all(word and '"' not in word for word in shlex.split(line)), line
         assert not re.search(r"[,{}()@;&]", re.sub(r'"[^"$`]*"', "", line)), line
 

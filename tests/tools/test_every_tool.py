@@ -15,8 +15,8 @@ from studio import studio
 
 from fbx_raw import FbxError, dumps, load, repair, textures
 from fbx_raw.cli import arguments, main
-from fbx_raw.cli.commands import NAMES, command_named
 from fbx_raw.progress import Cancelled
+from fbx_raw.tools import NAMES, tool_named
 from fbx_raw.tree.journal import Journal
 
 CALLS = [
@@ -94,7 +94,7 @@ def failing_after(number, function, failure, counts=lambda *arguments: True):
 
 
 def test_every_command_that_edits_is_here():
-    assert {call.split()[0] for call in CALLS} == {name for name in NAMES if command_named(name).writes}
+    assert {call.split()[0] for call in CALLS} == {name for name in NAMES if tool_named(name).edits}
 
 
 @pytest.mark.parametrize("call", CALLS)
@@ -116,17 +116,15 @@ def test_a_dry_run_lists_what_the_real_run_does_and_writes_nothing(call, disk, r
 @pytest.mark.parametrize("failure", [FbxError("refused"), Cancelled()], ids=["refused", "cancelled"])
 def test_a_failure_at_any_change_leaves_the_document_and_the_disk(call, failure, disk, monkeypatch):
     name, *words = shlex.split(call)
-    command = command_named(name)
-    options = arguments.parse(command, words)
-    options.destination = None
-    command.check(options)
-    document = load(options.files[0], damaged=True)
+    tool = tool_named(name)
+    options, common = arguments.parse(tool, words)
+    document = load(common.files[0], damaged=True)
     before, on_disk = state_of(document), disk()
     for number in itertools.count():
         with monkeypatch.context() as patch, pytest.raises(type(failure)), document.edit("All"):
             patch.setattr(Journal, "apply", failing_after(number, Journal.apply, failure))
             is_whole = False
-            command.run(document, options)
+            tool.run(document, options)
             is_whole = True
             raise failure  # as a later step would
         assert state_of(document) == before and disk() == on_disk
@@ -135,7 +133,7 @@ def test_a_failure_at_any_change_leaves_the_document_and_the_disk(call, failure,
         # And with no block of ours around it.
         with monkeypatch.context() as patch, pytest.raises(type(failure)):
             patch.setattr(Journal, "apply", failing_after(number, Journal.apply, failure))
-            command.run(document, options)
+            tool.run(document, options)
         assert state_of(document) == before and disk() == on_disk
     assert number > 0 or re.search("--extract|--split", call)
 

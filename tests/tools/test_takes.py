@@ -13,8 +13,8 @@ from fbx_raw import FbxError, apply, dumps, load, loads, takes
 from fbx_raw.cli import main
 from fbx_raw.tools import takes as takes_tool
 from fbx_raw.tools.apply import Recipe
+from fbx_raw.tools.takes import take_line
 from fbx_raw.tree.document import Document
-from fbx_raw.view.listings import take_line
 
 
 def clips(count=1, span=(0, 1), keyed=(0, 1), version=7400, curves=1):

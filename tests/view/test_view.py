@@ -11,9 +11,9 @@ from viewing import opened, search, texts
 
 from fbx_raw import FbxError, dumps, fix, loads, sizes
 from fbx_raw.scene.templates import inherited_properties
+from fbx_raw.tools.info.sizes import size_tables
 from fbx_raw.view.change_rows import change_row, listed_changes
 from fbx_raw.view.selection import link_row
-from fbx_raw.view.size_rows import size_tables
 from fbx_raw.view.workspace import Workspace
 
 

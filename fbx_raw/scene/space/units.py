@@ -1,10 +1,11 @@
-"""Units and frame rates by name and as people type them, and the unit and up axis that each program has."""
+"""Units and frame rates by name and as people type them, and the unit and up axis that each program has.
+
+Enabling the add-on imports this module, so the codec is imported only where it is used.
+"""
 
 import math
 from typing import NamedTuple
 
-from ...codec.numbers import format_real, parse_number
-from ...codec.types import fit, is_number
 from ...errors import FbxError
 
 # Centimetres in one unit.
@@ -58,6 +59,8 @@ def unit_symbol(centimetres: float) -> str | None:
 
 
 def describe_unit(centimetres: float) -> str:
+    from ...codec.numbers import format_real
+
     symbol = unit_symbol(centimetres)
     return UNIT_NAMES[symbol] if symbol else f"{format_real(centimetres)} cm"
 
@@ -82,6 +85,9 @@ def time_mode_for(rate: float) -> int:
 
 
 def _positive(given: str | float, what: str) -> float:
+    from ...codec.numbers import parse_number
+    from ...codec.types import fit, is_number
+
     number = parse_number(given.strip()) if isinstance(given, str) else given
     if number is None or not is_number(number) or isinstance(number, bool) or not 0 < number < math.inf:
         hint = ", with a decimal point, not a comma" if "," in str(given) else ""

@@ -10,10 +10,12 @@ from ...codec.fragments import write_fragment
 from ...codec.records import Content, Patch
 from ...codec.types import same_value
 from ...errors import FbxError
+from ...options import TOP_LEVEL, NodePath, with_home
 from ...progress import tracked
 from ...scene.objects import is_object, name_position, without_class
 from ...scene.properties import value_start
 from ...tree import display
+from ...tree.calls import Call, calls_of, is_by_name, named_path
 from ...tree.document import Document, PathLike
 from ...tree.journal import Change, Step
 from ...tree.lookup.paths import literal_text
@@ -21,8 +23,7 @@ from ...tree.node import Node
 from ...tree.replay import Replay
 from ...tree.saving import files
 from ...tree.saving.drafts import snapshot
-from ..calls import Call, calls_of, is_by_name, named_path
-from ..edit import TOP_LEVEL
+from .. import tool_named
 from ..namesakes import namesakes_of
 from ..renaming import renaming_call
 from . import FORMAT
@@ -46,7 +47,7 @@ def save_recipe(document: Document, path: PathLike) -> list[str]:
     if not os.fspath(path).lower().endswith(".toml"):
         raise FbxError("a recipe's name ends in .toml", file=os.fspath(path))
     text, left_out = record(document)
-    files.replace(path, [text.encode()])
+    files.replace(with_home(path), [text.encode()])
     return left_out
 
 
@@ -63,12 +64,16 @@ def record(document: Document) -> Recording:
     if not calls:
         raise document.error("none of its edits can be said by name" if steps else "it has no edits")
     lines = [f"version = {FORMAT}"]
-    for command, options in (part for call in calls for part in (call[1]["steps"] if call[0] == "apply" else [call])):
-        lines += ["", "[[step]]", f'command = "{command}"']
-        lines += [
-            f"{name} = {_toml(value)}" for name, value in options.items() if value is not None and value is not False
-        ]
+    for command, options in (step for call in calls for step in _steps_of(call)):
+        lines += ["", "[[step]]", f'command = "{command}"', *(f"{key} = {_toml(options[key])}" for key in options)]
     return Recording("\n".join(lines) + "\n", left_out)
+
+
+def _steps_of(call: Call) -> list[Call]:
+    """A recipe that was applied is written out."""
+    if call[0] == "apply":
+        return [(name, tool_named(name).step_options(options)) for name, options in call[1]["recipe"].steps]
+    return [call]
 
 
 class _Recorder:
@@ -98,14 +103,16 @@ class _Recorder:
             yield from exports
 
     def _by_name(self, call: Call, first: Change) -> Call:
+        """The call with its path saying a name, where it said an id or a position."""
         command, options = call
-        if command != "remove" or is_by_name(options["path"]):
-            return call
-        self._replay.make_all_before(first)
-        nodes = self._replay.document.find_all(options["path"])
-        if len(nodes) != 1:
-            raise _NotPortableError
-        return command, options | {"path": _known(named_path(nodes[0]))}
+        for option in tool_named(command).options.values():
+            if isinstance(option, NodePath) and option.key in options and not is_by_name(options[option.key]):
+                self._replay.make_all_before(first)
+                nodes = self._replay.document.find_all(options[option.key])
+                if len(nodes) != 1:
+                    raise _NotPortableError
+                options = options | {option.key: _known(named_path(nodes[0]))}
+        return command, options
 
     def _single_edits(self, changes: list[Change]) -> list[Call]:
         """For changes that no command made."""

@@ -1,9 +1,10 @@
 """Change the axes or unit of the data together with the header, so that the scene looks the same."""
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from ...errors import FbxError, require
+from ...errors import FbxError
+from ...options import Axis, Choice, Switch, Unit
 from ...scene.settings import Settings
 from ...scene.space.axes import (
     AXIS_PROPERTIES,
@@ -14,14 +15,18 @@ from ...scene.space.axes import (
     right_handed,
     usual_front,
 )
-from ...scene.space.units import find_preset, parse_unit
+from ...scene.space.units import PRESETS, find_preset, parse_unit
+from ...tool import Changes, Tool
 from ...tree.document import Document
-from ...tree.journal import Changes
-from ...tree.loading.collector import collector_paused
-from ..calls import recorded_edit
 
 _OLDEST_VERSION = 6100
 _SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
+_PRESET = Choice(
+    f"convert and push down for {', '.join(PRESETS)}; godot is for 4.3 and later",
+    "PROGRAM",
+    {name: program.title for name, program in PRESETS.items()},
+    what="a preset",
+)
 
 
 class Target(NamedTuple):
@@ -29,51 +34,6 @@ class Target(NamedTuple):
     front: Direction | None
     unit: float | None
     push_down: bool
-
-
-def bake(
-    document: Document,
-    *,
-    up: str | None = None,
-    front: str | None = None,
-    unit: str | float | None = None,
-    push_down: bool = False,
-    preset: str | None = None,
-) -> Changes:
-    """Convert the scene to other axes or another unit, and with `push_down` clear the roots' turn and scale.
-
-    A `preset` names a program, and gives what the other options do not. What cannot be exact is refused.
-    """
-    import numpy as np
-
-    from ...scene.space.axis_map import IDENTITY, AxisMap
-    from .conversion import convert_scene
-
-    require(document, Document, "the document")
-    target = read_target(up=up, front=front, unit=unit, push_down=push_down, preset=preset)
-    if document.version < _OLDEST_VERSION:
-        raise document.error(f"version {document.version} cannot be baked; that takes {_OLDEST_VERSION} or later")
-    settings = document.scene.settings
-    old_frame, new_frame = settings.frame, target_frame(settings, target)
-    old_unit = 1.0 if settings.unit is None else settings.unit
-    if target.unit and not 0 < old_unit < math.inf:
-        raise document.error(f"its unit is {old_unit}; say what the data really is with `fix` first")
-    is_same_unit = not target.unit or math.isclose(old_unit, target.unit, rel_tol=_SAME_UNIT)
-    new_unit = target.unit or old_unit
-    change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
-    call = ("bake", {"up": up, "front": front, "unit": unit, "push_down": push_down, "preset": preset})
-    with collector_paused(), np.errstate(all="ignore"), recorded_edit(document, "Bake", call) as changes:
-        notes = settings.adopt()
-        for name in (*AXIS_PROPERTIES, *(name + "Sign" for name in AXIS_PROPERTIES), "UnitScaleFactor"):
-            if settings.node:
-                document.scene.properties_of(settings.node).drop_repeats(name)  # the data is converted by the last
-        change = change.times(1.0 if is_same_unit else old_unit / new_unit)
-        notes += convert_scene(document, change, target.push_down, (old_unit, new_unit), new_frame == USUAL_FRAME)
-        if new_frame:
-            settings.set_frame(new_frame)
-        if target.unit:
-            settings.set_unit(new_unit)
-    return Changes(changes, notes)
 
 
 def read_target(
@@ -95,6 +55,50 @@ def read_target(
     if target.up and target.front:
         right_handed(target.up, target.front)
     return target
+
+
+@Tool(example="bake --preset unity hero.fbx", label="Bake", check=read_target, pauses_collector=True)
+def bake(
+    document: Document,
+    *,
+    up: Annotated[str | None, Axis("the axis that is to point up")] = None,
+    front: Annotated[str | None, Axis("the axis that the model is to face")] = None,
+    unit: Annotated[str | float | None, Unit("what 1 is to mean")] = None,
+    push_down: Annotated[bool, Switch("move the roots' turn and scale into the data")] = False,
+    preset: Annotated[str | None, _PRESET] = None,
+) -> Changes:
+    """Convert the data and the header together to other axes or another unit, so the scene looks the same.
+
+    A `preset` names a program, and gives what the other options do not. What cannot be exact is refused.
+    """
+    import numpy as np
+
+    from ...scene.space.axis_map import IDENTITY, AxisMap
+    from .conversion import convert_scene
+
+    target = read_target(up=up, front=front, unit=unit, push_down=push_down, preset=preset)
+    if document.version < _OLDEST_VERSION:
+        raise document.error(f"version {document.version} cannot be baked; that takes {_OLDEST_VERSION} or later")
+    settings = document.scene.settings
+    old_frame, new_frame = settings.frame, target_frame(settings, target)
+    old_unit = 1.0 if settings.unit is None else settings.unit
+    if target.unit and not 0 < old_unit < math.inf:
+        raise document.error(f"its unit is {old_unit}; say what the data really is with `fix` first")
+    is_same_unit = not target.unit or math.isclose(old_unit, target.unit, rel_tol=_SAME_UNIT)
+    new_unit = target.unit or old_unit
+    change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
+    with np.errstate(all="ignore"):
+        notes = settings.adopt()
+        for name in (*AXIS_PROPERTIES, *(name + "Sign" for name in AXIS_PROPERTIES), "UnitScaleFactor"):
+            if settings.node:
+                document.scene.properties_of(settings.node).drop_repeats(name)  # the data is converted by the last
+        change = change.times(1.0 if is_same_unit else old_unit / new_unit)
+        notes += convert_scene(document, change, target.push_down, (old_unit, new_unit), new_frame == USUAL_FRAME)
+        if new_frame:
+            settings.set_frame(new_frame)
+        if target.unit:
+            settings.set_unit(new_unit)
+    return Changes(notes=notes)
 
 
 def target_frame(settings: Settings, target: Target) -> Frame | None:

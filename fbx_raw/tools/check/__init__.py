@@ -1,14 +1,15 @@
 """Finding what is wrong with a file, and what that does to an importer."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ...errors import require
 from ...escapes import printable
 from ...scene.network import Network
 from ...scene.objects import owner_of
+from ...tool import Report, Tool
+from ...tree.display import counted
 from ...tree.document import Document
-from ...tree.loading.collector import collector_paused
 from ...tree.loading.damaged import examined
 from ...tree.node import Node
 from ..textures import textures_in
@@ -16,6 +17,7 @@ from .container import container_faults, salvage_faults
 from .faults import KINDS, Fault
 
 _MISFITS = ("index-range", "layer-size", "key-count")
+_MOST_OF_A_KIND = 5
 
 
 class Finding(NamedTuple):
@@ -36,12 +38,38 @@ class Finding(NamedTuple):
         return printable(f"{self.severity} {self.code}: {self.place}: {self.text}. {self.effect} {self.remedy}")
 
 
+def findings_summary(findings: list[Finding]) -> str:
+    errors = sum(finding.severity == "error" for finding in findings)
+    warnings = len(findings) - errors
+    return f"{counted(errors, 'error')}, {counted(warnings, 'warning')}" if findings else "no faults found"
+
+
+def _report(found: list[Finding], as_json: bool) -> Report:
+    has_error = any(finding.severity == "error" for finding in found)
+    if as_json:
+        entries = [finding._asdict() | {"node": finding.node and finding.node.path} for finding in found]
+        return Report(fields={"findings": entries}, has_fault=has_error)
+    lines, seen = [], Counter[str]()
+    for finding in found:
+        seen[finding.code] += 1
+        if seen[finding.code] <= _MOST_OF_A_KIND:
+            lines.append(str(finding))
+    lines += [
+        f"({count - _MOST_OF_A_KIND:,} more of {code}; --json lists all)"
+        for code, count in seen.items()
+        if count > _MOST_OF_A_KIND
+    ]
+    return Report(lines, note=findings_summary(found), has_fault=has_error)
+
+
+@Tool(example="check hero.fbx", label="Check", report=_report, reads="damaged", pauses_collector=True)
 def check(document: Document) -> list[Finding]:
-    """The errors, and then the warnings. Open the file with `damaged=True` to have a broken one explained."""
-    require(document, Document, "the document")
-    with collector_paused():
-        faults = [*salvage_faults(document), *faults_in(examined(document))]
-        findings = [_finding(fault, document) for fault in faults]
+    """Find faults, and say what each does to an importer.
+
+    The errors come first. Open the file with `damaged=True` to have a broken one explained.
+    """
+    faults = [*salvage_faults(document), *faults_in(examined(document))]
+    findings = [_finding(fault, document) for fault in faults]
     return sorted(findings, key=lambda finding: finding.severity)
 
 

@@ -1,23 +1,24 @@
 """What differs between two files: in what they mean, or node by node."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from functools import partial
 from itertools import chain
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from ...codec.types import is_number
-from ...errors import FbxError, require
+from ...errors import FbxError
 from ...escapes import printable
+from ...options import OtherDocument, Real, Switch
 from ...progress import tracked
 from ...scene.matching import Matching
 from ...scene.meaning import sections_of
 from ...scene.network import Network, Tie
 from ...scene.objects import Identity
-from ...tree.document import Document
+from ...tool import Report, Tool
+from ...tree.document import Document, PathLike, load
 from ...tree.header import ticks_per_second
-from ...tree.loading.collector import collector_paused
 from ...tree.node import Node
 from .nodes import NodeComparer, NodeDifference
 
@@ -40,19 +41,45 @@ class Difference(NamedTuple):
         return f"{self.subject}: {self.text}"
 
 
-def diff(first: Document, second: Document, *, exact: bool = False, tolerance: float = 0.0) -> list[Difference]:
-    """Empty if the files mean the same, or with `exact` have the same nodes. Reals may differ by `tolerance`."""
-    for document in first, second:
-        require(document, Document, "each file")
-    check_tolerance(tolerance)
-    with collector_paused():
-        found = _exact(first, second, tolerance) if exact else _Comparison(first, second, tolerance).differences()
-        return [entry._replace(subject=printable(entry.subject), text=printable(entry.text)) for entry in found]
-
-
-def check_tolerance(tolerance: object) -> None:
-    if not (is_number(tolerance) and 0 <= tolerance < math.inf):  # type: ignore[operator]
+def _check_tolerance(tolerance: float) -> None:
+    if not 0 <= tolerance < math.inf:
         raise FbxError("the tolerance is a number from 0 up, such as 0.0001")
+
+
+def _check_files(files: list[str]) -> None:
+    if len(files) > 1 or os.path.isdir(files[0]):
+        raise FbxError("diff compares two files")
+
+
+def _report(found: list[Difference], first: str, as_json: bool) -> Report:
+    if not as_json:
+        return Report(list(map(str, found)), note="" if found else "no differences", has_fault=bool(found))
+    entries = [
+        entry._asdict() | {"first": entry.first and entry.first.path, "second": entry.second and entry.second.path}
+        for entry in found
+    ]
+    return Report(fields={"first": first, "differences": entries}, has_fault=bool(found))
+
+
+@Tool(
+    example="diff old.fbx hero.fbx",
+    label="Compare",
+    check=_check_tolerance,
+    check_batch=_check_files,
+    report=_report,
+    pauses_collector=True,
+)
+def diff(
+    first: Annotated[Document | PathLike, OtherDocument("the file to compare FILE with", "FIRST")],
+    second: Document,
+    *,
+    exact: Annotated[bool, Switch("compare node by node, with ids, types, order and times")] = False,
+    tolerance: Annotated[float, Real("let reals differ by up to X", what="a number such as 0.0001")] = 0.0,
+) -> list[Difference]:
+    """Show what differs between two files, whatever their encoding, ids and object order."""
+    first = first if isinstance(first, Document) else load(first)
+    found = _exact(first, second, tolerance) if exact else _Comparison(first, second, tolerance).differences()
+    return [entry._replace(subject=printable(entry.subject), text=printable(entry.text)) for entry in found]
 
 
 def _exact(first: Document, second: Document, tolerance: float) -> Iterator[Difference]:

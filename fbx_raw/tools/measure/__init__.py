@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...errors import require
 from ...escapes import printable
 from ...progress import tracked
 from ...scene.objects import name_of, plain_text
@@ -14,8 +13,8 @@ from ...scene.settings import AS_IMPORTERS_TAKE_IT, Settings
 from ...scene.space.axes import USUAL_FRAME, Frame
 from ...scene.space.boxes import Box, distance_from_origin, extents_of
 from ...scene.space.units import UNIT_NAMES, UNITS, describe_length, unit_symbol
+from ...tool import Report, Tool
 from ...tree.document import Document
-from ...tree.loading.collector import collector_paused
 from .advice import Suggestion, is_odd_size, suggestions_for
 
 if TYPE_CHECKING:
@@ -78,13 +77,28 @@ class Measurement(NamedTuple):
         return [(label, printable(text)) for label, text in rows]
 
 
+def _report(found: Measurement) -> Report:
+    from ...tree.json_values import json_values
+
+    roots = [
+        {"name": name, "rotation": json_values(rotation), "scale": json_values(scale)}
+        for name, rotation, scale in found.roots
+    ]
+    suggestions = [{"text": each.text, "command": each.command, "effect": each.effect} for each in found.suggestions]
+    size = found.size and json_values(found.size)
+    fields = found._asdict() | {"size": size, "roots": roots, "suggestions": suggestions}
+    return Report([f"{label + ':':<21}{text}" for label, text in found.rows()], fields, is_block=True)
+
+
+@Tool(example="measure hero.fbx", label="Measure", report=_report, pauses_collector=True)
 def measure(document: Document) -> Measurement:
-    """At rest, through every transform, blend shape and skin. It changes nothing."""
+    """Show the size in meters, which way it stands, the roots' rotation and scale, and what looks wrong.
+
+    The scene is measured at rest, through every transform, blend shape and skin.
+    """
     from .survey import Survey
 
-    require(document, Document, "the document")
-    with collector_paused():
-        return measurement_of(Survey(document))
+    return measurement_of(Survey(document))
 
 
 def measurement_of(survey: Survey) -> Measurement:

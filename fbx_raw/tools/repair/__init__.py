@@ -1,16 +1,17 @@
 """Mending what has one right answer, and salvaging what survives of a damaged file."""
 
-from ...errors import FbxError, require
+from typing import Annotated
+
+from ...errors import FbxError
 from ...escapes import printable
+from ...options import Switch
 from ...scene.graph import graph_of, link_of
 from ...scene.objects import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS, is_object
 from ...scene.properties import PROPERTY_LISTS
+from ...tool import Changes, Tool
 from ...tree.display import counted
 from ...tree.document import Document
-from ...tree.journal import Changes
-from ...tree.loading.collector import collector_paused
 from ...tree.loading.damaged import accept_mended, uncover_damage
-from ..calls import recorded_edit
 from ..check import faults_in
 from ..check.faults import KINDS, Fault
 
@@ -18,22 +19,32 @@ _WHOLE_WITHOUT_A_PART = (*PROPERTY_LISTS, "Video", "GlobalSettings")
 _MOST_NAMED = 20
 
 
-def repair(document: Document, *, salvage: bool = False) -> Changes:
-    """With `salvage`, also give up what is damaged beyond that; the result has to be saved under another name."""
-    require(document, Document, "the document")
-    with collector_paused(), recorded_edit(document, "Repair", ("repair", {})) as changes:
-        uncover_damage(document)
-        if document.damage and not document.children:
-            raise _refusal(document, document.damage[0].text, document.damage[0].place, "nothing survives")
-        faults = faults_in(document)
-        losses = [fault for fault in faults if fault.is_lost]
-        if losses and not salvage:
-            raise _refusal(document, losses[0].text, losses[0].place, "`repair --salvage -o NEW` writes what survives")
-        notes = _salvage(document, losses) if losses else []
-        faults = faults_in(document) if losses else faults
-        for fault in faults:
-            if fault.mend:
-                fault.mend()
+def _check_output(salvage: bool, output: str | None, dry_run: bool) -> None:
+    if salvage and not (output or dry_run):
+        raise FbxError("--salvage leaves the damaged file as it is, so give -o and a new name")
+
+
+@Tool(example="repair hero.fbx", label="Repair", check_batch=_check_output, reads="damaged", pauses_collector=True)
+def repair(
+    document: Document,
+    *,
+    salvage: Annotated[
+        bool, Switch("give up what is damaged, and keep the rest to be saved under another name", in_recipes=False)
+    ] = False,
+) -> Changes:
+    """Mend the faults that have one right answer."""
+    uncover_damage(document)
+    if document.damage and not document.children:
+        raise _refusal(document, document.damage[0].text, document.damage[0].place, "nothing survives")
+    faults = faults_in(document)
+    losses = [fault for fault in faults if fault.is_lost]
+    if losses and not salvage:
+        raise _refusal(document, losses[0].text, losses[0].place, "`repair --salvage -o NEW` writes what survives")
+    notes = _salvage(document, losses) if losses else []
+    faults = faults_in(document) if losses else faults
+    for fault in faults:
+        if fault.mend:
+            fault.mend()
     mended: dict[str, list[str]] = {}
     for fault in filter(lambda fault: fault.mend, faults):
         mended.setdefault(fault.code, []).append(fault.text)
@@ -41,7 +52,7 @@ def repair(document: Document, *, salvage: bool = False) -> Changes:
         notes.append(f"mended {code} ({first}, and {len(others):,} more)" if others else f"mended {code} ({first})")
     if left := [fault.code for fault in faults if not fault.mend and KINDS[fault.code].severity == "error"]:
         notes.append(f"left {counted(len(left), 'error')} with no one right answer: {', '.join(dict.fromkeys(left))}")
-    return Changes(changes, map(printable, notes))
+    return Changes(notes=map(printable, notes))
 
 
 def _salvage(document: Document, losses: list[Fault]) -> list[str]:

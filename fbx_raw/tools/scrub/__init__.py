@@ -4,7 +4,6 @@ from pathlib import Path
 
 from ...codec.schema import holds_object_name
 from ...codec.stamps import USUAL_CREATION_TIME, file_id
-from ...errors import require
 from ...progress import tracked
 from ...scene.media import media_of
 from ...scene.media_files import without_metadata
@@ -12,10 +11,9 @@ from ...scene.network import Network
 from ...scene.objects import FIRST_VERSION_WITH_IDS, full_names, name_of, name_position, with_name, without_class
 from ...scene.properties import value_start
 from ...scene.stored_paths import relative_path, with_slashes
+from ...tool import Changes, Tool
 from ...tree.document import Document, PathLike
-from ...tree.journal import Changes
 from ...tree.node import Node
-from ..calls import recorded_edit
 from ..renaming import rename_objects
 from ..texture_files import Image, images_of
 from ..texture_paths import distinct_paths, leads_to, renaming_notes, set_image_path
@@ -31,26 +29,25 @@ _SOURCES = ("Original|ApplicationActiveProject", "Original|ApplicationNativeFile
 _OWN_PATHS = ("DocumentUrl", "SrcDocumentUrl", "Original|FileName", *_SOURCES)
 
 
+@Tool(example="scrub hero.fbx", label="Scrub")
 def scrub(document: Document, *, destination: PathLike | None = None) -> Changes:
-    """Textures keep a relative path if it is harmless, and otherwise their file's name.
+    """Remove user names, machine paths, authors and timestamps.
 
-    `destination` is where the FBX will be saved, if that is elsewhere.
+    Textures keep a relative path if it is harmless, and otherwise their file's name.
     """
-    require(document, Document, "the document")
     network, fbx = Network(document), saved_at(document, destination)
     media = media_of(network)
     models = {name_of(node) for node in network.graph.of_kind("Model")}
     paths = _harmless_paths(document, images_of(media, fbx), fbx)
-    with recorded_edit(document, "Scrub", ("scrub", {})) as changes:
-        for image, path in paths.items():
-            set_image_path(image, path)
-        _scrub_names(network, models)
-        done = {node for medium in media for relative in (False, True) for node in medium.path_nodes(relative)}
-        for node in tracked(_suspects(document)):
-            if node not in done and not node.holds_array():
-                _scrub_node(node, models)
-        document.drop_comments()
-        document.keep_backups_apart()
+    for image, path in paths.items():
+        set_image_path(image, path)
+    _scrub_names(network, models)
+    done = {node for medium in media for relative in (False, True) for node in medium.path_nodes(relative)}
+    for node in tracked(_suspects(document)):
+        if node not in done and not node.holds_array():
+            _scrub_node(node, models)
+    document.drop_comments()
+    document.keep_backups_apart()
     notes = renaming_notes(paths) + [
         f"{image.name} lay in a folder whose name had to go; put it beside the FBX"
         + ("" if path == image.name else f", as {path}")
@@ -62,7 +59,7 @@ def scrub(document: Document, *, destination: PathLike | None = None) -> Changes
         for medium in media
         if medium.content and medium.content.types == "R" and holds_paths(medium.content.values[0])
     ]
-    return Changes(changes, notes)
+    return Changes(notes=notes)
 
 
 def _suspects(document: Document) -> list[Node]:

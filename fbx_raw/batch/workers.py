@@ -1,22 +1,21 @@
 """Working on several files side by side, and stopping so that every file that was rewritten is reported."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..errors import describe_failure
 from ..tree.rollback import shares_disk
-from .command import FAILED, Report
-from .memory import take_over_collector
-from .targets import Target
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
     from ctypes import c_bool
 
-Work: TypeAlias = Callable[[Target], Report]
+F = TypeVar("F")  # a file
+R = TypeVar("R")  # its result
 
 _MOST_WORKERS = 61  # Windows allows no more
 _POLL_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
@@ -31,42 +30,64 @@ class _Stop:
 _stop: "_Stop | c_bool" = _Stop()
 
 
+def take_over_collector() -> None:
+    """For a process of our own. Searching live trees, and freeing the last at exit, would take a third of the time."""
+    gc.disable()
+    atexit.register(gc.freeze)
+
+
+def free_previous_document() -> None:
+    """A tree is full of cycles, so only the cycle collector frees it."""
+    if not gc.isenabled():
+        gc.collect(1)  # all that was made since the last call is still in the two young generations
+
+
 def give_up_if_stopped() -> None:
     if _stop.value:
         raise KeyboardInterrupt
 
 
-def reports_of(
-    work: Work, targets: list[Target], jobs: int, use_threads: bool, writes: bool
-) -> Generator[Report | None, None, None]:
-    """One for each target, in their order. None for a file that an interruption left as it was."""
+def results_of(
+    work: Callable[[F], R],
+    failure: Callable[[F, Exception], R],
+    files: list[F],
+    jobs: int,
+    use_threads: bool,
+    writes: bool,
+) -> Generator[R | None, None, None]:
+    """A result for each file, in their order. None for a file that an interruption left as it was."""
     global _stop
-    workers, _stop = min(jobs, len(targets), _MOST_WORKERS), _Stop()
-    if len(targets) == 1 and not writes:
-        yield work(targets[0])
+    workers, _stop = min(jobs, len(files), _MOST_WORKERS), _Stop()
+    if len(files) == 1 and not writes:
+        yield work(files[0])
     elif workers > 1:
-        yield from _side_by_side(work, targets, workers, use_threads, writes)
+        yield from _side_by_side(work, failure, files, workers, use_threads, writes)
     else:
         with _hearing_interruptions(writes, _interrupt):
-            yield from (report for target in targets for report in _each(work, [target]))
+            yield from (result for file in files for result in _each(work, [file]))
 
 
-def _each(work: Work, targets: list[Target], is_worker: bool = False) -> list[Report | None]:
+def _each(work: Callable[[F], R], files: list[F], is_worker: bool = False) -> list[R | None]:
     if is_worker:
         shares_disk.set(True)
-    reports: list[Report | None] = [None] * len(targets)
+    results: list[R | None] = [None] * len(files)
     with suppress(KeyboardInterrupt):
-        for position, target in enumerate(targets):
+        for position, file in enumerate(files):
             give_up_if_stopped()
-            reports[position] = work(target)
-        return reports
+            results[position] = work(file)
+        return results
     _stop.value = True
-    return reports
+    return results
 
 
 def _side_by_side(
-    work: Work, targets: list[Target], workers: int, use_threads: bool, writes: bool
-) -> Iterator[Report | None]:
+    work: Callable[[F], R],
+    failure: Callable[[F, Exception], R],
+    files: list[F],
+    workers: int,
+    use_threads: bool,
+    writes: bool,
+) -> Iterator[R | None]:
     global _stop
     import multiprocessing
     from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
@@ -84,21 +105,21 @@ def _side_by_side(
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
 
-    # A file that is written is handed over alone, so that its report is not lost with a worker that is ended.
-    size = 1 if writes else max(1, min(8, len(targets) // (8 * workers)))
-    shares = [targets[start : start + size] for start in range(0, len(targets), size)]
+    # A file that is written is handed over alone, so that its result is not lost with a worker that is ended.
+    size = 1 if writes else max(1, min(8, len(files) // (8 * workers)))
+    shares = [files[start : start + size] for start in range(0, len(files), size)]
     with _hearing_interruptions(writes, _interrupt if use_threads else end_workers):
         try:
             futures = [pool.submit(_each, work, share, True) for share in shares]
             futures.reverse()
             for share in shares:
-                yield from _awaited(futures.pop(), share)
+                yield from _awaited(futures.pop(), share, failure)
         finally:
             _stop.value = True
             pool.shutdown(cancel_futures=True)
 
 
-def _awaited(future: "Future[list[Report | None]]", share: list[Target]) -> list[Report | None]:
+def _awaited(future: "Future[list[R | None]]", share: list[F], failure: Callable[[F, Exception], R]) -> list[R | None]:
     from concurrent.futures import BrokenExecutor
 
     while True:
@@ -108,8 +129,7 @@ def _awaited(future: "Future[list[Report | None]]", share: list[Target]) -> list
             continue
         except BrokenExecutor:
             error = OSError("a worker process was ended, perhaps for lack of memory; try a lower --jobs")
-            failures = [Report([], {"error": describe_failure(error, target.file)}, FAILED) for target in share]
-            return [None if _stop.value else failure for failure in failures]
+            return [None if _stop.value else failure(file, error) for file in share]
 
 
 def _start_worker(stop: "c_bool") -> None:
@@ -131,7 +151,7 @@ def _end_with_parent() -> None:
     assert parent
     parent.join()
     _stop.value = True
-    os._exit(FAILED)
+    os._exit(2)
 
 
 def _interrupt() -> None:

@@ -2,14 +2,15 @@
 
 import math
 from collections import Counter
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from ..codec.numbers import format_real
-from ..errors import require
-from ..escapes import printable
-from ..scene.settings import AS_IMPORTERS_TAKE_IT
-from ..scene.space.units import describe_unit
-from ..tree.document import Document
+from ...codec.numbers import format_real
+from ...escapes import printable
+from ...options import Switch
+from ...scene.settings import AS_IMPORTERS_TAKE_IT
+from ...scene.space.units import describe_unit
+from ...tool import Report, Tool
+from ...tree.document import Document
 
 
 class Info(NamedTuple):
@@ -51,8 +52,24 @@ class Info(NamedTuple):
         return [(label, printable(text)) for label, text in rows if text]
 
 
+def _report(
+    found: Info,
+    document: Document,
+    *,
+    sizes: Annotated[bool, Switch("also show the largest sections, classes and objects")] = False,
+) -> Report:
+    lines, fields = [f"{label + ':':<12}{text}" for label, text in found.rows()], found._asdict()
+    if sizes:
+        from .sizes import size_report
+
+        more_lines, fields["sizes"] = size_report(document)
+        lines += more_lines
+    return Report(lines, fields, is_block=True)
+
+
+@Tool(example="info hero.fbx", label="Info", report=_report, reads="little")
 def info(document: Document) -> Info:
-    require(document, Document, "the document")
+    """Show version, encoding, exporter, axes, unit, frame rate, object counts and takes."""
     settings = document.scene.settings
     frame, up, unit = settings.frame, settings.up, settings.unit
     if frame:

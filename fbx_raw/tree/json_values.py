@@ -7,9 +7,9 @@ from typing import Any
 
 from ..codec.records import Value
 from ..codec.schema import property_head
-from ..tree.display import MOST_LISTED_VALUES
-from ..tree.journal import Change
-from ..tree.node import Node
+from .display import MOST_LISTED_VALUES
+from .journal import Change
+from .node import Node
 
 
 def json_values(values: Sequence[Value], brief: bool = False) -> list[Any]:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from ..tree.document import Document
-from ..tree.journal import Change
-from ..tree.lookup.paths import parse_path
-from ..tree.node import Node
+from .document import Document
+from .journal import Change
+from .lookup.paths import parse_path
+from .node import Node
 
 # A command with its options, as a recipe has it.
 Call: TypeAlias = tuple[str, dict[str, Any]]

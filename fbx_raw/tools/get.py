@@ -1,0 +1,56 @@
+"""Printing the values of the nodes at a path."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ..options import NodePath, Whole
+from ..tool import Report, Tool
+
+if TYPE_CHECKING:
+    from ..tree.document import Document
+    from ..tree.node import Node
+
+
+def _report(found: list[tuple[Node, list[Any], str]], as_json: bool) -> Report:
+    from ..tree.display import in_full
+    from ..tree.json_values import json_values
+
+    if as_json:
+        matches = [{"path": node.path, "values": json_values(values), "types": types} for node, values, types in found]
+        return Report(fields={"matches": matches}, has_match=bool(found))
+    lines = [(f"{node.path}: " if len(found) > 1 else "") + in_full(values, types) for node, values, types in found]
+    return Report(lines, has_match=bool(found))
+
+
+@Tool(
+    example='get "GlobalSettings/Properties70/P[UnitScaleFactor]" hero.fbx', label="Get", report=_report, reads="little"
+)
+def get(
+    document: Document,
+    path: Annotated[str, NodePath("the nodes to read")],
+    *,
+    at: Annotated[int | None, Whole("only the value or array element N, from 0", lowest=0)] = None,
+) -> list[tuple[Node, list[Any], str]]:
+    """Print the values at a path.
+
+    Returns each node with its values and their types. A property's start after its name, type, label and flags.
+    """
+    from ..scene.properties import element_count, value_start
+    from ..tree.display import no_position
+
+    nodes, found = document.find_all(path), []
+    for node in nodes:
+        start = value_start(node)
+        if at is not None and at >= element_count(node) - start:
+            continue
+        values, types = node.values[start:], node.types[start:]
+        if at is None:
+            found.append((node, values, types))
+        elif node.array_shape:
+            found.append((node, [values[0][at].item()], "I" if types in "bc" else types.upper()))
+        else:
+            found.append((node, [values[at]], types[at]))
+    if at is not None and nodes and not found:
+        raise nodes[0].error(no_position(at, element_count(nodes[0]) - value_start(nodes[0])))
+    return found

@@ -1,0 +1,122 @@
+"""Where a file's bytes go."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ...errors import require
+from ...escapes import printable
+from ...progress import tracked
+from ...scene.graph import graph_of
+from ...scene.objects import FIRST_VERSION_WITH_IDS, name_of, objects_in
+from ...tree.display import byte_size
+from ...tree.document import Document
+from ...tree.node import Node
+
+_MOST_OBJECTS = 10
+_MOST_ROWS = 8
+_SMALLEST_SHARE = 0.02
+_LONGEST_TITLE = 200
+
+
+class Share(NamedTuple):
+    name: str  # the node name
+    bytes: int
+    nodes: list[Node]  # the largest first
+
+
+class Sizes(NamedTuple):
+    """Each list has the largest first."""
+
+    total: int
+    sections: list[Share]  # the top-level nodes
+    classes: list[Share]  # the objects, by node name
+    objects: list[Share]  # the ten largest
+
+
+class SizeRow(NamedTuple):
+    title: str
+    size: str
+    share: float  # of the file
+    node: Node  # the largest of those it counts
+
+
+def sizes(document: Document) -> Sizes:
+    """The sizes with all edits, in the encoding that the file was read in; for JSON, in binary."""
+    require(document, Document, "the document")
+    measured, total = document.as_written()
+    sections = dict(_sized(document.children, measured.children))
+    has_ids = document.version >= FIRST_VERSION_WITH_IDS
+    objects = dict(_sized(_objects(document, has_ids), _objects(measured, has_ids)))
+    largest = heapq.nlargest(_MOST_OBJECTS, objects, objects.__getitem__)
+    return Sizes(
+        total, _by_name(sections), _by_name(objects), [Share(node.name, objects[node], [node]) for node in largest]
+    )
+
+
+def size_tables(sizes: Sizes) -> list[tuple[str, list[SizeRow]]]:
+    """Headings with their rows. What is too small to matter is left out."""
+
+    def rows(shares: list[Share], titles: list[str]) -> list[SizeRow]:
+        every = [
+            SizeRow(title, byte_size(share.bytes), share.bytes / sizes.total, share.nodes[0])
+            for share, title in zip(shares[:_MOST_ROWS], titles, strict=False)
+        ]
+        return every[:3] + [row for row in every[3:] if row.share >= _SMALLEST_SHARE]
+
+    classes = [f"{len(share.nodes):,} {printable(share.name)}" for share in sizes.classes]
+    tables = [
+        ("Largest objects", rows(sizes.objects, _titles([share.nodes[0] for share in sizes.objects]))),
+        ("Classes", rows(sizes.classes, classes)),
+        ("Sections", rows(sizes.sections, [printable(share.name) for share in sizes.sections])),
+    ]
+    return [table for table in tables if table[1]]
+
+
+def size_report(document: Document) -> tuple[list[str], dict[str, Any]]:
+    """What `info --sizes` adds, as lines and as JSON."""
+
+    def totals(shares: list[Share]) -> list[dict[str, Any]]:
+        return [{"name": share.name, "count": len(share.nodes), "bytes": share.bytes} for share in shares]
+
+    measured = sizes(document)
+    lines = [f"{'Size:':<12}{byte_size(measured.total)}"]
+    for heading, rows in size_tables(measured):
+        lines += [f"{heading}:", *(f"{row.size:>12}{row.share:>5.0%}  {row.title}" for row in rows)]
+    return lines, {
+        "total": measured.total,
+        "sections": totals(measured.sections),
+        "classes": totals(measured.classes),
+        "objects": [{"path": share.nodes[0].path, "bytes": share.bytes} for share in measured.objects],
+    }
+
+
+def _titles(nodes: list[Node]) -> list[str]:
+    """Many exporters leave a mesh without a name, so it goes by its model's."""
+    nameless = [node for node in nodes if node.name == "Geometry" and not name_of(node)]
+    graph = graph_of(nameless[0].document) if nameless else None
+    users = {node: graph.objects.get(link.parent) for node in nameless if graph for link in graph.outgoing(node)[:1]}
+    titles = [
+        f"{node.name} {name_of(node)}".rstrip() + (f" of {name_of(user)}" if (user := users.get(node)) else "")
+        for node in nodes
+    ]
+    return [printable(title[:_LONGEST_TITLE]) + ("..." if len(title) > _LONGEST_TITLE else "") for title in titles]
+
+
+def _objects(document: Document, has_ids: bool) -> list[Node]:
+    """Before there were ids, the keys lay in the takes, so those count too."""
+    return objects_in(document) + ([] if has_ids else document.find_all("Takes/Take"))
+
+
+def _sized(nodes: list[Node], twins: list[Node]) -> Iterator[tuple[Node, int]]:
+    return zip(tracked(nodes), (twin.stored_size for twin in twins), strict=True)
+
+
+def _by_name(sized: dict[Node, int]) -> list[Share]:
+    totals: Counter[str] = Counter()
+    members: dict[str, list[Node]] = {}
+    for node in tracked(sorted(sized, key=sized.__getitem__, reverse=True)):
+        totals[node.name] += sized[node]
+        members.setdefault(node.name, []).append(node)
+    return [Share(name, total, members[name]) for name, total in totals.most_common()]

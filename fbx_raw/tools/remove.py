@@ -1,0 +1,30 @@
+"""Deleting the nodes at a path."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from ..options import All, NodePath, Switch, one_or_all
+from ..tool import Changes, Tool
+
+if TYPE_CHECKING:
+    from ..tree.document import Document
+
+
+@Tool(example='remove "Objects/Model[Cube]/Properties70/P[Lcl Translation]" hero.fbx', label="Remove")
+def remove(
+    document: Document,
+    path: Annotated[str, NodePath("the node to delete")],
+    *,
+    all: All = False,
+    raw: Annotated[bool, Switch("remove an object alone, leaving what refers to it")] = False,
+) -> Changes:
+    """Delete the node at a path; an object takes along what only it used."""
+    from .deleting import delete, remove_alone
+
+    nodes = one_or_all(document, path, document.find_all(path), all)
+    if raw:
+        remove_alone(nodes)
+    else:
+        delete(document, nodes)
+    return Changes()

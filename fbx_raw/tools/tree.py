@@ -1,0 +1,47 @@
+"""Printing the tree of nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ..escapes import printable
+from ..options import NodePath, Whole
+from ..tool import Report, Tool
+
+if TYPE_CHECKING:
+    from ..tree.document import Document
+    from ..tree.node import Node
+
+
+def _report(
+    found: list[Node], as_json: bool, *, depth: Annotated[int | None, Whole("show N levels", lowest=1)] = None
+) -> Report:
+    from ..tree.display import counted, summary
+    from ..tree.json_values import json_summary
+
+    def lines(node: Node, levels: int, indent: str) -> Iterator[str]:
+        children = node.children
+        hidden = f"  ({counted(len(children), 'node')} below)" if children and levels == 1 else ""
+        yield f"{indent}{printable(node.name)}: {summary(node, separator=', ')}".rstrip() + hidden
+        for child in children if levels != 1 else ():
+            yield from lines(child, levels - 1, indent + "  ")
+
+    def fields(node: Node, levels: int) -> dict[str, Any]:
+        own = {"name": node.name} | json_summary(node)
+        if levels == 1:
+            return own | {"child_count": len(node.children)}
+        return own | {"children": [fields(child, levels - 1) for child in node.children]}
+
+    report, levels = Report(is_block=True, has_match=bool(found)), depth or -1
+    if as_json:
+        return report._replace(fields={"nodes": [{"path": node.path} | fields(node, levels) for node in found]})
+    return report._replace(lines=[line for node in found for line in lines(node, levels, "")])
+
+
+@Tool(example="tree --path GlobalSettings --depth 3 hero.fbx", label="Tree", report=_report, reads="little")
+def tree(
+    document: Document, *, path: Annotated[str | None, NodePath("show only the nodes that this path matches")] = None
+) -> list[Node]:
+    """Show the nodes, with long arrays summarized."""
+    return document.children if path is None else document.find_all(path)
