@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .tree.document import Document as Document, dumps as dumps, load as load, loads as loads
     from .tree.journal import Change as Change
     from .tree.node import Node as Node
+    from .scene.media import Texture as Texture
     from .tool import Changes as Changes
     from .tools.info import Info as Info, info as info
     from .tools.info.sizes import Share as Share, Sizes as Sizes, sizes as sizes
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from .tools.measure import Measurement as Measurement, Root as Root, measure as measure
     from .tools.measure.advice import Suggestion as Suggestion
     from .tools.bake import bake as bake
-    from .tools.textures import Texture as Texture, textures as textures
+    from .tools.textures import textures as textures
     from .tools.rename import rename as rename
     from .tools.takes import TakeInfo as TakeInfo, takes as takes
     from .tools.scrub import scrub as scrub

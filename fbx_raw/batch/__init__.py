@@ -103,7 +103,7 @@ class Batch:
 
     def _refuse_shared_clips(self) -> None:
         """Only files whose names start alike can have clips of one name, so only those get a dry run first."""
-        from ..scene.stored_paths import safe_name
+        from ..scene.media.paths import safe_name
 
         starts = [safe_name(Path(file.path).stem.split("@")[0] + "@").casefold() for file in self.files]
         counts = Counter(starts)

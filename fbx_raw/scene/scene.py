@@ -18,6 +18,7 @@ from .tables import ConnectionTable, ObjectTable
 if TYPE_CHECKING:
     from ..tree.document import Document
     from ..tree.node import Node
+    from .media import Medium
 
 T = TypeVar("T", bound=SceneObject)
 
@@ -127,6 +128,13 @@ class Scene:
     @property
     def poses(self) -> list[Pose]:
         return self._typed(Pose, "Pose")
+
+    @property
+    def media(self) -> list[Medium]:
+        """The images, videos and sounds that the scene embeds or refers to."""
+        from .media import media_of
+
+        return media_of(self)
 
     def properties_of(self, node: Node) -> Properties:
         """Also for a node that has properties and is no object, such as `GlobalSettings`."""

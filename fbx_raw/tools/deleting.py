@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from ..progress import tracked
 from ..scene.editing.definitions import count_objects
 from ..scene.meaning import cited_object
-from ..scene.media import media_of
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, is_object, name_position, subclass_of
 from ..scene.skins import clusters_of
@@ -164,20 +163,13 @@ def _remove_pose_entries(network: Network, doomed: dict[Node, None], identities:
 
 def _pass_on_content(network: Network, doomed: dict[Node, None]) -> None:
     """Of the videos that have one path, only one holds the embedded file."""
-    media = media_of(network) if any(node.name == "Video" for node in doomed) else []
-    held = {medium.key for medium in media if medium.content and medium.holder not in doomed}
+    media = network.document.scene.media if any(node.name == "Video" for node in doomed) else []
+    held = {medium.key for medium in media if medium.content and medium.objects[0].node not in doomed}
     lost = {
         medium.key: medium.content
         for medium in media
-        if medium.holder in doomed and medium.key not in held and medium.content
+        if medium.objects[0].node in doomed and medium.key not in held and medium.content
     }
     for medium in media:
-        if medium.holder and medium.holder not in doomed and (content := lost.pop(medium.key, None)):
-            set_content(medium.holder, content.values[0])
-
-
-def set_content(holder: Node, data: bytes) -> None:
-    if content := holder.find("Content"):
-        content.set([data], "R")
-    else:
-        holder.add("Content", [data], "R")
+        if medium.holder and medium.holder.node not in doomed and (content := lost.pop(medium.key, None)):
+            medium.set_content(content.values[0])

@@ -9,10 +9,10 @@ from ..codec.schema import holds_raw_data
 from ..errors import FbxError
 from ..progress import spans
 from ..scene.arrays import natural_width
-from ..scene.media_files import with_fitting_ending
+from ..scene.media.formats import with_fitting_ending
+from ..scene.media.paths import file_name, safe_name
 from ..scene.objects import name_of, owner_of
 from ..scene.properties import value_start
-from ..scene.stored_paths import file_name, safe_name
 from ..tree.journal import Change
 from ..tree.node import Node
 from ..tree.saving import files

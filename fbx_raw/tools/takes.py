@@ -11,8 +11,8 @@ from ..escapes import escape
 from ..options import Folder, Group, Name
 from ..progress import checkpoint
 from ..scene.media import lost_texture_notes
+from ..scene.media.paths import safe_name
 from ..scene.objects import preloaded_objects
-from ..scene.stored_paths import safe_name
 from ..scene.takes import TakeInfo as TakeInfo
 from ..scene.takes import active_take_nodes, take_nodes, takes_in
 from ..tool import Changes, Report, Tool, or_lists

@@ -2,79 +2,23 @@
 
 import itertools
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import FbxError
 from ..progress import checkpoint
-from ..scene.known_places import known_places
-from ..scene.media import Medium, embedded_by_key, file_at
-from ..scene.media_files import has_media_ending, is_media, with_fitting_ending
-from ..scene.stored_paths import is_absolute, path_key, safe_name, tails
+from ..scene.media.formats import has_media_ending, is_media, with_fitting_ending
+from ..scene.media.images import Image, is_same_file, read_file
+from ..scene.media.paths import known_places, path_key, safe_name, tails
 from ..tree.document import Document
 from ..tree.saving import files
 
 
-class Image:
-    """The media that mean one file, as they were when this was made."""
-
-    def __init__(self, first: Medium, file: Path | None, is_embedded: bool) -> None:
-        self.media: list[Medium] = []
-        self.file, self.is_embedded = file, is_embedded
-        self.name, self.origin = first.file_name, first.path or first.relative_path
-
-
-def images_of(media: list[Medium], destination: Path | None) -> list[Image]:
-    """A file that is found by its name alone is taken only if no other image has that name."""
-    embedded = embedded_by_key(media)
-    stated = [(medium, medium.relative_path, medium.path) for medium in media]
-    # One scene often holds the full paths of several machines.
-    relatives = {
-        path_key(full): path_key(relative)
-        for _, relative, full in stated
-        if full and "/" in path_key(relative) and not is_absolute(relative)
-    }
-    images: dict[tuple[bool, object], Image] = {}
-    for medium, relative, full in stated:
-        is_embedded, stored = bool(embedded) and medium.key in embedded, path_key(full or relative)
-        file = None if is_embedded else _file_by_path(medium, (relative, full), destination)
-        key = is_embedded, medium.key if is_embedded else file or relatives.get(stored, stored)
-        images.setdefault(key, Image(medium, file, is_embedded)).media.append(medium)
-    names = Counter(path_key(image.name) for image in images.values())
-    for image in images.values():
-        if not (image.file or image.is_embedded) and names[path_key(image.name)] == 1:
-            first = image.media[0]
-            image.file = first.file_on_disk(destination) or first.file_on_disk(first.document.path)
-    return list(images.values())
-
-
-def _file_by_path(medium: Medium, paths: tuple[str, str], destination: Path | None) -> Path | None:
-    document = medium.document
-    old = file_at(document, paths, document.path)
-    new = old if destination == document.path else file_at(document, paths, destination)
-    is_repointed = medium.objects[0] in known_places(document).repointed
-    return new if new and (is_repointed or not old or is_same_file(document, old, new)) else old
-
-
-def is_same_file(document: Document, first: Path, second: Path) -> bool:
-    """Or a copy."""
-    if first == second:
-        return True
-    planned = known_places(document).planned
-    sizes = {len(planned[path]) if path in planned else os.path.getsize(path) for path in (first, second)}
-    return len(sizes) == 1 and _read(document, first) == _read(document, second)
-
-
 def read_medium(document: Document, path: Path) -> bytes | None:
     """None unless both its name and its first bytes are those of an image or a video."""
-    data = _read(document, path) if has_media_ending(os.path.realpath(path)) else b""
+    data = read_file(document, path) if has_media_ending(os.path.realpath(path)) else b""
     return data if is_media(data) else None
-
-
-def _read(document: Document, path: Path) -> bytes:
-    planned = known_places(document).planned
-    return planned[path] if path in planned else files.read(path)
 
 
 class Search:

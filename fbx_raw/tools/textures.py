@@ -1,30 +1,22 @@
 """Listing textures, mending their paths, and moving their files into and out of the FBX."""
 
-import itertools
 import os
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated
 
-from ..caching import cached_property
 from ..errors import FbxError
 from ..escapes import printable
 from ..options import Folder, Group, Name, StoredPath, Switch
-from ..scene.editing.definitions import count_objects, define_all, undefined_objects
-from ..scene.known_places import known_places
-from ..scene.media import Medium, embedded_by_key, media_of, slots_of
-from ..scene.network import Network
-from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, identity_of, name_of
-from ..scene.properties import properties_of
-from ..scene.stored_paths import is_absolute, local_path, relative_path, with_slashes
+from ..scene.editing.definitions import define_all, undefined_objects
+from ..scene.media import Medium, Texture, embedded_by_key, textures_in
+from ..scene.media.images import Image, distinct_paths, images_of, leads_to, renaming_notes
+from ..scene.media.paths import is_absolute, known_places, local_path, relative_path, saved_at, with_slashes
+from ..scene.objects import SceneObject
 from ..tool import Changes, Report, Tool, or_lists
 from ..tree.document import Document, PathLike
-from ..tree.node import Node
-from .deleting import set_content
-from .properties import append_property
-from .texture_files import Extraction, Image, Search, images_of, read_medium
-from .texture_paths import distinct_paths, leads_to, renaming_notes, set_image_path, set_paths
+from .texture_files import Extraction, Search, read_medium
 
 _REPLACE = Group(
     "replace the start of paths",
@@ -34,16 +26,6 @@ _REPLACE = Group(
     },
     what="the old start of a path and the new one",
 )
-
-
-class Texture(NamedTuple):
-    name: str
-    path: str
-    relative_path: str
-    slots: list[str]  # what it feeds, such as `Material Paint: DiffuseColor`
-    status: Literal["embedded", "found", "missing"]
-    file: Path | None  # where it was found
-    node: Node
 
 
 def texture_lines(texture: Texture) -> list[str]:
@@ -73,7 +55,7 @@ def _check_search(search: str | None) -> None:
 def _listed(document: Document, *, destination: PathLike | None = None, dry_run: bool = False) -> list[Texture]:
     if not dry_run:
         known_places(document).planned.clear()
-    return textures_in(Network(document), saved_at(document, destination))
+    return textures_in(document, saved_at(document, destination))
 
 
 @or_lists(_listed)
@@ -117,39 +99,13 @@ def textures(
     return Changes(notes=work.notes)
 
 
-def saved_at(document: Document, destination: PathLike | None) -> Path | None:
-    """The file from which the document's paths will start."""
-    if not destination:
-        return document.path
-    fbx = Path(os.path.abspath(destination))
-    known_places(document).named.add(fbx.parent)
-    return fbx
-
-
-def textures_in(network: Network, destination: Path | None = None) -> list[Texture]:
-    document, media = network.document, media_of(network)
-    embedded, listed = embedded_by_key(media), []
-    for medium in media:
-        file = None if medium.key in embedded else medium.file_on_disk(destination or document.path)
-        file = None if file in known_places(document).planned else file
-        for node in medium.textures or medium.objects:
-            status: Literal["embedded", "found", "missing"] = (
-                "embedded" if medium.key in embedded else "found" if file else "missing"
-            )
-            listed.append(
-                Texture(name_of(node), medium.path, medium.relative_path, slots_of(network, node), status, file, node)
-            )
-    return listed
-
-
 class _Work:
     def __init__(self, document: Document, destination: Path | None) -> None:
         self.notes: list[str] = []
         self._document, self._destination = document, destination
-        self._network = Network(document)
-        self._media = media_of(self._network)
+        self._media = document.scene.media
         self._known = known_places(document)
-        self._searched: set[Node] = set()
+        self._searched: set[SceneObject] = set()
 
     @property
     def fbx(self) -> Path:
@@ -182,7 +138,7 @@ class _Work:
                 place = local_path(full or relative or "", folder, self._known.named)
                 if relative is None:
                     relative = relative_path(place, folder) if place and folder else medium.relative_path
-                set_paths(medium, full or relative, relative)
+                medium.set_paths(full or relative, relative)
 
     def search(self, folder: Path) -> None:
         images = self._images()
@@ -193,7 +149,7 @@ class _Work:
             if found := search.file_for(image):
                 relative = self._path_to(found)
                 for medium in image.media:
-                    set_paths(medium, found.as_posix() if is_absolute(medium.path) else relative, relative)
+                    medium.set_paths(found.as_posix() if is_absolute(medium.path) else relative, relative)
                     self._searched.update(medium.objects)
             else:
                 self.notes.append(f"{image.name} is still missing: {search.why_not(image)}")
@@ -206,30 +162,30 @@ class _Work:
         self.notes += [f"{'would extract' if dry_run else 'extracted'} {path}" for path in dict.fromkeys(paths)]
         for (medium, _), path in zip(held, paths, strict=True) if unembed else ():
             relative = self._path_to(path)
-            set_paths(medium, relative, relative)
+            medium.set_paths(relative, relative)
             self._known.repointed.update(medium.objects)
-            for content in medium.holder.find_all("Content") if medium.holder else ():
+            for content in medium.holder.node.find_all("Content") if medium.holder else ():
                 content.remove()
 
     def embed(self) -> None:
         for image in self._images():
             if image.file and (data := read_medium(self._document, image.file)):
                 for medium in {medium.key: medium for medium in reversed(image.media)}.values():
-                    set_content(medium.holder or self._add_video(medium), data)
+                    medium.set_content(data)
                 self.notes.append(f"embedded {image.file}")
             elif not image.is_embedded:
                 self.notes.append(f"{image.file or image.name} was not embedded: {self._why_not_embedded(image)}")
-        self._media = media_of(Network(self._document))
+        self._media = self._document.scene.media
         if self._searched:  # the way to where they were found is of no more use, and names this machine's folders
             for image, path in self._relative_paths().items():
                 if image.is_embedded and image.media[0].objects[-1] in self._searched:
-                    set_image_path(image, path)
+                    image.set_path(path)
         self._show_to_the_sdk([medium for image in self._images() if image.is_embedded for medium in image.media])
 
     def make_relative(self) -> None:
         paths = self._relative_paths()
         for image, path in paths.items():
-            set_image_path(image, path)
+            image.set_path(path)
         self.notes += renaming_notes(paths)
 
     def _images(self) -> list[Image]:
@@ -270,45 +226,8 @@ class _Work:
         return path
 
     def _show_to_the_sdk(self, media: list[Medium]) -> None:
-        """It extracts a file only from a video that has a `Path`, and reads only the kinds that are defined."""
         for medium in media:
-            holder = medium.holder or (self._add_video(medium) if medium.file_name else None)
-            if holder and medium.file_name:
-                self._state_path(holder, medium.path or medium.relative_path)
+            if medium.file_name:
+                medium.state_path()
         if media and undefined_objects(self._document).keys() & {"Video", "Texture"}:
-            define_all(self._document)
-
-    def _state_path(self, video: Node, path: str) -> None:
-        stated = properties_of(video).get("Path", [])
-        for node in stated:
-            if node.types[-1] == "S" and not node.values[-1]:
-                node.values[-1] = path
-        if not stated:
-            append_property(video, ["Path", "KString", "XRefUrl", ""], [path])
-
-    @cached_property
-    def _identities_in_use(self) -> set[Identity]:
-        graph = self._network.graph
-        return graph.cited | graph.objects.keys()
-
-    def _add_video(self, medium: Medium) -> Node:
-        """For a texture that has none, since only a video can hold a file."""
-        document, texture = self._document, medium.textures[0]
-        has_ids = document.version >= FIRST_VERSION_WITH_IDS
-        identities = (
-            itertools.count(1) if has_ids else (f"Video::{name_of(texture)} {number}" for number in itertools.count(1))
-        )
-        identity = next(free for free in identities if free not in self._identities_in_use)
-        self._identities_in_use.add(identity)
-        assert texture.parent
-        video = texture.parent.add("Video", [identity, *[f"Video::{name_of(texture)}"] * has_ids, "Clip"])
-        full, relative = medium.path or medium.relative_path, medium.relative_path or medium.path
-        video.add("Type", ["Clip"])
-        self._state_path(video, full)
-        video.add("Filename", [full])
-        video.add("RelativeFilename", [relative])
-        connections = document.find("Connections") or document.add("Connections")
-        connections.add("C" if has_ids else "Connect", ["OO", identity, identity_of(texture)])
-        if document.find("Definitions/ObjectType[Video]"):
-            count_objects(document, [video], 1)
-        return video
+            define_all(self._document)  # it reads only the kinds that are defined

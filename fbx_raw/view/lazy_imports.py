@@ -5,7 +5,7 @@
 
 from ..codec.numbers import format_real, shortest_single
 from ..scene.media import lost_texture_notes
-from ..scene.media_files import is_image
+from ..scene.media.formats import is_image
 from ..scene.objects import FIRST_VERSION_WITH_OBJECTS, is_object, owner_of
 from ..scene.properties import property_owner
 from ..scene.settings import is_time

@@ -8,14 +8,13 @@ from typing import Any
 from ..errors import FbxError
 from ..escapes import printable
 from ..scene.graph import Graph
-from ..scene.network import Network
+from ..scene.media import textures_in
 from ..scene.objects import FIRST_VERSION_WITH_IDS, owner_of
 from ..scene.settings import Clock, Settings
 from ..scene.takes import takes_in
 from ..tools.check import check
 from ..tools.info import info
 from ..tools.info.sizes import size_tables, sizes
-from ..tools.textures import textures_in
 from ..tree.document import Document
 from ..tree.node import Node
 from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory
@@ -47,7 +46,7 @@ class OpenFile:
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)), is_slow=True)
         self.measured = Deferred(jobs, "Measuring the scene", lambda: measure_scene(document), is_slow=True)
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
-        self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(Network(document)), is_slow=True)
+        self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document), is_slow=True)
         self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
         self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document))
         self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}

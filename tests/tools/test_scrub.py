@@ -17,7 +17,7 @@ from test_texture_files import painted
 from fbx_raw import dumps, loads, scrub, textures
 from fbx_raw.codec.ascii.comments import is_taken_for_binary
 from fbx_raw.codec.stamps import USUAL_CREATION_TIME
-from fbx_raw.scene.media_files import without_metadata
+from fbx_raw.scene.media.formats import without_metadata
 from fbx_raw.tools.scrub.private_text import holds_paths, without_paths
 
 FOLDERS = [

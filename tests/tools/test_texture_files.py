@@ -14,8 +14,7 @@ from studio import USER
 from test_textures import give_path, put
 
 from fbx_raw import FbxError, apply, check, dumps, load, loads, scrub, textures
-from fbx_raw.scene import stored_paths
-from fbx_raw.scene.media import textures_lost_at
+from fbx_raw.scene.media import paths, textures_lost_at
 from fbx_raw.tools.apply import Recipe
 from fbx_raw.tools.payloads import export_array, save_bytes, suggested_name
 
@@ -221,10 +220,10 @@ def test_a_search_writes_a_full_path_only_in_place_of_one(tmp_path):
 @pytest.fixture
 def share(tmp_path, monkeypatch):
     """A local folder that passes for a share. Windows tells those by their drive, and would trust all of this one."""
-    folder, is_remote = tmp_path / "share", stored_paths._is_remote
-    monkeypatch.setattr(stored_paths, "_is_remote", lambda path: path.is_relative_to(folder) or is_remote(path))
+    folder, is_remote = tmp_path / "share", paths._is_remote
+    monkeypatch.setattr(paths, "_is_remote", lambda path: path.is_relative_to(folder) or is_remote(path))
     if folder.drive:
-        monkeypatch.setattr(stored_paths, "_opens_share", lambda one, path: path.is_relative_to(one))
+        monkeypatch.setattr(paths, "_opens_share", lambda one, path: path.is_relative_to(one))
     put(folder / "art/a.png", WOOD)
     return folder
 
@@ -250,13 +249,13 @@ SHARES = ["//nas/art", "Y:"] if os.name == "nt" else ["//nas/art", "/net/nas"]
 @pytest.mark.parametrize("root", SHARES)
 def test_naming_one_share_opens_no_other(tmp_path, monkeypatch, root):
     """`local_path` only works on the text."""
-    monkeypatch.setattr(stored_paths, "_is_network_drive", lambda drive: drive in ("X:", "Y:"))
+    monkeypatch.setattr(paths, "_is_network_drive", lambda drive: drive in ("X:", "Y:"))
     folder, path = Path(f"{root}/maps"), f"{root}/maps/a.png"
-    assert stored_paths.local_path(path, tmp_path) is None
-    assert stored_paths.local_path(path, folder) == stored_paths.local_path(path, tmp_path, [folder]) == Path(path)
-    assert stored_paths.local_path("a.png", folder) == Path(path)
+    assert paths.local_path(path, tmp_path) is None
+    assert paths.local_path(path, folder) == paths.local_path(path, tmp_path, [folder]) == Path(path)
+    assert paths.local_path("a.png", folder) == Path(path)
     for other in "//other/art/a.png", "X:/a.png", "/net/other/a.png", "//?/UNC/other/a/a.png", "smb://nas/art/a.png":
-        assert stored_paths.local_path(other, folder, [Path("/"), Path("//"), Path("/net")]) is None
+        assert paths.local_path(other, folder, [Path("/"), Path("//"), Path("/net")]) is None
 
 
 def test_textures_are_judged_from_the_destination(tmp_path):

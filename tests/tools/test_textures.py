@@ -5,7 +5,7 @@ from robot import checker_png
 from studio import FOLDER
 
 from fbx_raw import FbxError, dumps, load, remove, textures
-from fbx_raw.scene.stored_paths import local_path
+from fbx_raw.scene.media.paths import local_path
 
 PNG = checker_png()
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ...escapes import printable
+from ...scene.media import textures_in
 from ...scene.network import Network
 from ...scene.objects import owner_of
 from ...tool import Report, Tool
@@ -12,7 +13,6 @@ from ...tree.display import counted
 from ...tree.document import Document
 from ...tree.loading.damaged import examined
 from ...tree.node import Node
-from ..textures import textures_in
 from .container import container_faults, salvage_faults
 from .faults import KINDS, Fault
 
@@ -105,7 +105,7 @@ def _scene_faults(document: Document) -> Iterator[Fault]:
     yield from attributes.attribute_faults(network)
     yield from curves.curve_faults(document)
     yield from values.value_faults(document)
-    for texture in textures_in(network) if document.path else ():
+    for texture in textures_in(document) if document.path else ():
         if texture.status == "missing":
             yield Fault("missing-texture", texture.node, f"{texture.relative_path or texture.path} is not found")
     if document.version < values.OLDEST_VERSION_FOR_PYTHON_IMPORTER:

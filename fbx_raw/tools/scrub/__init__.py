@@ -5,19 +5,16 @@ from pathlib import Path
 from ...codec.schema import holds_object_name
 from ...codec.stamps import USUAL_CREATION_TIME, file_id
 from ...progress import tracked
-from ...scene.media import media_of
-from ...scene.media_files import without_metadata
+from ...scene.media.formats import without_metadata
+from ...scene.media.images import Image, distinct_paths, images_of, leads_to, renaming_notes
+from ...scene.media.paths import relative_path, saved_at, with_slashes
 from ...scene.network import Network
 from ...scene.objects import FIRST_VERSION_WITH_IDS, full_names, name_of, name_position, with_name, without_class
 from ...scene.properties import value_start
-from ...scene.stored_paths import relative_path, with_slashes
 from ...tool import Changes, Tool
 from ...tree.document import Document, PathLike
 from ...tree.node import Node
 from ..renaming import rename_objects
-from ..texture_files import Image, images_of
-from ..texture_paths import distinct_paths, leads_to, renaming_notes, set_image_path
-from ..textures import saved_at
 from .private_text import blob_without_paths, has_slash, holds_paths, is_impersonal, user_names, without_paths
 
 _STAMP = {"Year": 1970, "Month": 1, "Day": 1, "Hour": 10, "Minute": 0, "Second": 0, "Millisecond": 0}
@@ -36,11 +33,11 @@ def scrub(document: Document, *, destination: PathLike | None = None) -> Changes
     Textures keep a relative path if it is harmless, and otherwise their file's name.
     """
     network, fbx = Network(document), saved_at(document, destination)
-    media = media_of(network)
+    media = document.scene.media
     models = {name_of(node) for node in network.graph.of_kind("Model")}
     paths = _harmless_paths(document, images_of(media, fbx), fbx)
     for image, path in paths.items():
-        set_image_path(image, path)
+        image.set_path(path)
     _scrub_names(network, models)
     done = {node for medium in media for relative in (False, True) for node in medium.path_nodes(relative)}
     for node in tracked(_suspects(document)):
@@ -55,7 +52,7 @@ def scrub(document: Document, *, destination: PathLike | None = None) -> Changes
         if image.file and not (leads_to(path, fbx, image) or leads_to(path, document.path, image))
     ]
     notes += [
-        f"the file embedded in {name_of(medium.objects[0])} has paths inside it, which stay"
+        f"the file embedded in {medium.objects[0].name} has paths inside it, which stay"
         for medium in media
         if medium.content and medium.content.types == "R" and holds_paths(medium.content.values[0])
     ]

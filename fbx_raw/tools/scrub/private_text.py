@@ -6,7 +6,7 @@ import struct
 from collections.abc import Container, Iterator
 
 from ...escapes import to_bytes, to_text
-from ...scene.stored_paths import is_absolute, with_slashes
+from ...scene.media.paths import is_absolute, with_slashes
 
 _ENDING = r"\.(?i:png|jpe?g|tga|tiff?|psd|exr|dds|bmp|fbx|obj|max|m[ab]|blend|txt|json)\b"
 # What ends a path although a name could hold it: the next setting, the next path, or an escaped line end or quote.

@@ -1,13 +1,15 @@
-"""File paths as an FBX holds them, which may come from any system."""
+"""File paths as an FBX holds them, which may come from any system, and the files that they lead to on this one."""
 
 import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..escapes import printable
+from ...escapes import printable
+from ...tree.document import Document, PathLike
+from ..objects import SceneObject
 
 _ROOT = re.compile(r"[A-Za-z]:|/|[A-Za-z]+://")
 # Shares, Windows device paths, and the folders in which Unix mounts a host as soon as it is named.
@@ -93,3 +95,46 @@ def _is_network_drive(drive: str) -> bool:
     import ctypes
 
     return bool(getattr(ctypes, "windll").kernel32.GetDriveTypeW(drive + "\\") == _NETWORK_DRIVE)  # noqa: B009
+
+
+class KnownPlaces:
+    """What the work on a document has learned about the disk, which its next steps must go by."""
+
+    def __init__(self) -> None:
+        self.named: set[Path] = set()  # folders that the user has named, and that may so be opened on a share
+        self.planned: dict[Path, bytes] = {}  # files that a dry run would have written
+        self.repointed: set[SceneObject] = set()  # objects whose paths now start from where the document will be saved
+
+    def has_file(self, path: Path) -> bool:
+        return path in self.planned or os.path.isfile(path)
+
+
+def known_places(document: Document) -> KnownPlaces:
+    places = document.cache.get(KnownPlaces)
+    if not isinstance(places, KnownPlaces):
+        places = document.cache[KnownPlaces] = KnownPlaces()
+    return places
+
+
+def saved_at(document: Document, destination: PathLike | None) -> Path | None:
+    """The file from which the document's paths will start."""
+    if not destination:
+        return document.path
+    fbx = Path(os.path.abspath(destination))
+    known_places(document).named.add(fbx.parent)
+    return fbx
+
+
+def found_file(document: Document, paths: Sequence[str], fbx: Path | None) -> Path | None:
+    """Where importers look: by each path, and by name beside the FBX and in its `.fbm` folder."""
+    name = next(filter(None, map(file_name, paths)), "")
+    by_name = [name, f"{fbx.stem}.fbm/{name}"] if fbx and name else []
+    return file_at(document, [*paths, *by_name], fbx)
+
+
+def file_at(document: Document, paths: Sequence[str], fbx: Path | None) -> Path | None:
+    """The first file that one of the paths leads to."""
+    known = known_places(document)
+    named = [*known.named, document.path.parent] if document.path else known.named
+    places = (local_path(stored, fbx and fbx.parent, named) for stored in dict.fromkeys(paths))
+    return next((place for place in places if place and known.has_file(place)), None)

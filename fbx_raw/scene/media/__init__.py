@@ -1,0 +1,200 @@
+"""The files that a scene uses. A file has its path in a `Video` and in the textures that show it."""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from ...tree.document import Document
+from ...tree.node import Node
+from .paths import file_name, found_file, known_places, with_slashes
+
+if TYPE_CHECKING:
+    from ..objects import SceneObject
+    from ..scene import Scene
+
+_KINDS = ("Texture", "Video", "Audio")
+_FULL_PATHS = ("FileName", "Filename", "OriginalFilename", "Path")
+_RELATIVE_PATHS = ("RelativeFilename", "RelPath")
+
+
+class Medium:
+    """An image, a video or a sound, with the objects that stood for it when `scene.media` was read."""
+
+    def __init__(self, holder: SceneObject | None, textures: list[SceneObject]) -> None:
+        self.holder, self.textures = holder, textures  # the holder is a `Video` or an `Audio`
+
+    def __repr__(self) -> str:
+        return f"<Medium {self.file_name}>"
+
+    @property
+    def objects(self) -> list[SceneObject]:
+        return [self.holder, *self.textures] if self.holder else self.textures
+
+    @property
+    def document(self) -> Document:
+        return self.objects[0].scene.document
+
+    @property
+    def path(self) -> str:
+        return next(filter(None, (node.values[-1] for node in self.path_nodes(relative=False))), "")
+
+    @property
+    def relative_path(self) -> str:
+        return next(filter(None, (node.values[-1] for node in self.path_nodes(relative=True))), "")
+
+    @property
+    def file_name(self) -> str:
+        return file_name(self.relative_path) or file_name(self.path)
+
+    @property
+    def key(self) -> object:
+        """Media with one path are one file, which exporters embed only once."""
+        return with_slashes(self.path or self.relative_path) or self.objects[0]
+
+    @property
+    def content(self) -> Node | None:
+        """The node that has the embedded file, unless it is empty."""
+        node = self.holder.node.find("Content") if self.holder else None
+        return node if node and (node.has_slow_values or (node.types == "R" and node.values[0])) else None
+
+    def path_nodes(self, relative: bool) -> Iterator[Node]:
+        """The nodes whose last value is the path."""
+        names = _RELATIVE_PATHS if relative else _FULL_PATHS
+        for owner in self.objects:
+            # Most callers want only the first, so the properties are read after these.
+            yield from (node for node in owner.node.children if node.name in names and node.types[-1:] == "S")
+            own = owner.props.own
+            nodes = [node for name in names for node in own.get(name, ())]
+            if not relative:  # 3ds Max keeps its own copy
+                nodes += [same[0] for name, same in own.items() if name.lower().endswith("|filename")]
+            yield from (node for node in nodes if node.types[-1:] == "S")
+
+    def file_on_disk(self, fbx: Path | None) -> Path | None:
+        return found_file(self.document, (self.relative_path, self.path), fbx)
+
+    def set_paths(self, full: str, relative: str) -> None:
+        """In every place that has one. An empty one stays so in a property, and in a texture that is a shader."""
+        places = [(node, full) for node in self.path_nodes(False)] + [
+            (node, relative) for node in self.path_nodes(True)
+        ]
+        is_file = self.holder or any(node.types == "S" and node.values[0] for node, _ in places)
+        if relative != self.relative_path:
+            known_places(self.document).repointed.update(self.objects)
+        for node, path in places:
+            if node.values[-1] or (node.types == "S" and is_file):
+                node.values[-1] = path
+
+    def set_content(self, data: bytes) -> None:
+        """Embed a file. A texture that has no video gets one, since only a video can hold a file."""
+        with self.document.edit("Embed"):
+            holder = (self.holder or self._add_video()).node
+            if content := holder.find("Content"):
+                content.set([data], "R")
+            else:
+                holder.add("Content", [data], "R")
+
+    def state_path(self) -> None:
+        """The SDK extracts an embedded file only from a video that has the property `Path`."""
+        props, path = (self.holder or self._add_video()).props, self.path or self.relative_path
+        for node in props.own.get("Path") or [props.append("Path", ("KString", "XRefUrl", ""), [path])]:
+            if node.types[-1] == "S" and not node.values[-1]:
+                node.values[-1] = path
+
+    def _add_video(self) -> SceneObject:
+        from ..editing.creating import is_taken
+        from ..editing.definitions import define_all
+
+        texture, full, relative = self.textures[0], self.path, self.relative_path
+        scene, name = texture.scene, texture.name
+        if not scene.has_ids:
+            numbered = (f"{texture.name} {number}" for number in itertools.count(1))
+            name = next(free for free in numbered if not is_taken(scene, f"Video::{free}"))
+        if not scene.document.find("Definitions/ObjectType[Video]"):  # then the textures may be undefined too
+            define_all(scene.document)
+        self.holder = video = scene.create("Video", name, parent=texture)
+        video.node.add("Type", ["Clip"])
+        self.state_path()
+        video.node.add("Filename", [full or relative])
+        video.node.add("RelativeFilename", [relative or full])
+        return video
+
+
+class Texture(NamedTuple):
+    name: str
+    path: str
+    relative_path: str
+    slots: list[str]  # what it feeds, such as `Material Paint: DiffuseColor`
+    status: Literal["embedded", "found", "missing"]
+    file: Path | None  # where it was found
+    node: Node
+
+
+def media_of(scene: Scene) -> list[Medium]:
+    """Textures that are made by a formula have no path, and are left out."""
+    held = {one: Medium(one, []) for one in scene.objects("Video") + scene.objects("Audio")}
+    lone = []
+    for texture in scene.objects("Texture"):
+        if medium := next((held[one] for one in texture.inputs() if one in held), None):
+            medium.textures.append(texture)
+        else:
+            lone.append(Medium(None, [texture]))
+    return [medium for medium in (*held.values(), *lone) if medium.file_name or medium.content]
+
+
+def embedded_by_key(media: list[Medium]) -> dict[object, Node]:
+    return {medium.key: content for medium in reversed(media) if (content := medium.content)}
+
+
+def textures_in(document: Document, destination: Path | None = None) -> list[Texture]:
+    """A row for every texture, and for a video or sound that has none. Paths start from `destination`, if given."""
+    from ..titles import Titles
+
+    media, titles = document.scene.media, Titles(document.scene)
+    embedded, listed = embedded_by_key(media), []
+    for medium in media:
+        file = None if medium.key in embedded else medium.file_on_disk(destination or document.path)
+        file = None if file in known_places(document).planned else file
+        status: Literal["embedded", "found", "missing"]
+        status = "embedded" if medium.key in embedded else "found" if file else "missing"
+        for one in medium.textures or medium.objects:
+            slots = [": ".join(filter(None, [titles.of(user), slot])) for user, slot in _slots_of(one)]
+            listed.append(Texture(one.name, medium.path, medium.relative_path, slots, status, file, one.node))
+    return listed
+
+
+def _slots_of(texture: SceneObject) -> list[tuple[SceneObject, str]]:
+    """What the texture feeds and by which property, also through a layered texture."""
+    connections = texture.outgoing + [one for layered in texture.users("LayeredTexture") for one in layered.outgoing]
+    return [
+        (one.parent, one.parent_property) for one in connections if one.parent and one.parent.kind != "LayeredTexture"
+    ]
+
+
+def textures_lost_at(document: Document, destination: Path) -> list[str]:
+    """The names of the files that are found from the document's own file, and would not be from `destination`."""
+    home, destination = document.path, Path(os.path.abspath(destination))
+    if home is None or Path(os.path.abspath(home)).parent == destination.parent:
+        return []
+
+    def is_lost(medium: Medium) -> bool:
+        return bool(medium.file_on_disk(home)) and not medium.file_on_disk(destination)
+
+    # The connections of a large file take long to read, and are needed only once a path is in doubt.
+    scene = document.scene
+    owners = (scene.object_of(node) for node in scene.object_nodes() if node.name in _KINDS)
+    if not any(is_lost(Medium(None, [owner])) for owner in owners if owner):
+        return []
+    media = scene.media
+    embedded = embedded_by_key(media)
+    return list(dict.fromkeys(medium.file_name for medium in media if medium.key not in embedded and is_lost(medium)))
+
+
+def lost_texture_notes(document: Document, destination: Path) -> list[str]:
+    if not (names := textures_lost_at(document, destination)):
+        return []
+    listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+    return [f"textures not found from the new folder: {listed}; copy them along, or use `textures --search`"]
