@@ -9,7 +9,10 @@ from .objects import Connection, ObjectId, SceneObject
 from .properties import own_values
 
 if TYPE_CHECKING:
+    from ..codec.arrays import Array
     from ..tree.node import Node
+    from .animation.playback import Seconds
+    from .animation.takes import Take
 
 BONE_CLASSES = frozenset(("LimbNode", "Limb", "Root"))
 _AIMED_CLASSES = frozenset(("Camera", "CameraStereo", "Light"))
@@ -92,6 +95,18 @@ class Model(SceneObject):
         """The clusters through which this bone moves skins."""
         users = dict.fromkeys(connection.parent for connection in self.outgoing if connection.is_plain)
         return [one for one in users if isinstance(one, Cluster)]
+
+    def world_matrix(self, take: Take | str | None = None, seconds: Seconds = 0) -> Array:
+        """4 by 4, for column vectors, or one for each of an array of times. Without a take: at rest."""
+        return self.scene.world_matrices([self], take, seconds)[0]  # type: ignore[no-any-return]
+
+    def local_matrix(self, take: Take | str | None = None, seconds: Seconds = 0) -> Array:
+        """As `world_matrix`, but as if the model had no parent."""
+        return self.scene.local_matrices([self], take, seconds)[0]  # type: ignore[no-any-return]
+
+    def world_points(self, take: Take | str | None = None, seconds: Seconds = 0) -> Array:
+        """Its vertices, with blend shapes and skin: n by 3, or times by n by 3."""
+        return self.scene.world_points([self], take, seconds)[0]
 
     def is_off(self, switch: str) -> bool:
         """Whether a property such as `Visibility` is stated, and is 0."""

@@ -14,6 +14,7 @@ from ..tree.loading.preload import preloaded_children
 if TYPE_CHECKING:
     from ..tree.document import Document
     from ..tree.node import Node
+    from .animation.tracks import Track
     from .properties import Properties
     from .scene import Scene
 
@@ -87,6 +88,11 @@ class SceneObject:
         """The connections whose child this object is, in file order."""
         scene = self.scene
         return [*(scene._connections or scene._read_connections()).by_child.get(self._id, ())]
+
+    @property
+    def tracks(self) -> dict[str, list[Track]]:
+        """What animates it in any take, by the property's name."""
+        return self.scene.takes.tracks_of(self)
 
     def inputs(self, kind: str | None = None, subclass: str | None = None) -> list[SceneObject]:
         """The objects that are connected to this one, such as a model's materials."""

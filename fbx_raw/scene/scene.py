@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from ..codec.schema import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
+from ..errors import require
 from ..progress import tracked
 from ..tree.loading.collector import collector_paused
+from .animation.takes import Take, Takes
 from .meshes import BlendShapeChannel, Cluster, Material, Mesh, Skin
 from .models import Model, Pose
 from .objects import Connection, ObjectId, SceneObject, is_object, of_kind
@@ -16,8 +18,10 @@ from .settings import Settings
 from .tables import ConnectionTable, ObjectTable
 
 if TYPE_CHECKING:
+    from ..codec.arrays import Array
     from ..tree.document import Document
     from ..tree.node import Node
+    from .animation.playback import Playback, Seconds
     from .media import Medium
 
 T = TypeVar("T", bound=SceneObject)
@@ -38,6 +42,7 @@ class Scene:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.settings = Settings(document)
+        self.takes = Takes(self)
         self._objects: ObjectTable | None = None
         self._connections: ConnectionTable | None = None
         self._handles: dict[Node, SceneObject] = {}
@@ -155,6 +160,47 @@ class Scene:
         """From and to that id, whether or not an object has it."""
         table = self._read_connections()
         return [*table.by_child.get(object_id, ()), *table.by_parent.get(object_id, ())]
+
+    # Evaluation, in the file's axes and unit. Without a take the scene is at rest. Asking for many models and times
+    # at once is far quicker than asking for each. An array of `seconds` gives the result an axis for the times.
+
+    def world_matrices(self, models: Sequence[Model], take: Take | str | None = None, seconds: Seconds = 0) -> Array:
+        """Models by 4 by 4, or models by times by 4 by 4, for column vectors."""
+        from .space.transforms import world_matrices
+
+        playback = self._playback(models, take, seconds)
+        return playback.shaped(world_matrices(self, models, playback), 1)
+
+    def local_matrices(self, models: Sequence[Model], take: Take | str | None = None, seconds: Seconds = 0) -> Array:
+        """As `world_matrices`, but as if no model had a parent."""
+        from .space.transforms import local_matrices
+
+        playback = self._playback(models, take, seconds)
+        return playback.shaped(local_matrices(models, playback), 1)
+
+    def world_points(
+        self, models: Sequence[Model], take: Take | str | None = None, seconds: Seconds = 0
+    ) -> list[Array]:
+        """For each model its vertices, n by 3 or times by n by 3, with blend shapes and skin. n is 0 if it has none."""
+        from .space.surfaces import world_points
+
+        playback = self._playback(models, take, seconds)
+        return list(map(playback.shaped, world_points(self, models, playback)))
+
+    def _playback(self, models: Sequence[Model], take: Take | str | None, seconds: Seconds) -> Playback:
+        from .animation.playback import Playback
+
+        if not self.has_sections:
+            raise self.document.error(f"version {self.document.version} is too old to be evaluated")
+        require(models, Sequence, "`models`")
+        for model in models:
+            require(model, Model, "each of `models`")
+        if take is not None and not isinstance(take, str):
+            require(take, Take, "`take`, if it is no name,")
+        for one in (*models, take) if isinstance(take, Take) else models:
+            if one.scene is not self:
+                raise one.node.error("it is not in this scene")
+        return Playback(self.takes[take] if isinstance(take, str) else take, seconds)
 
     # Edits. Each is one undo step.
 

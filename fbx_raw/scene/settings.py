@@ -96,8 +96,12 @@ class Settings:
         return float(rate) if rate and 0 < rate < math.inf else None
 
     @property
+    def ticks_per_second(self) -> int:
+        return ticks_per_second(self.document)
+
+    @property
     def clock(self) -> Clock:
-        return Clock(ticks_per_second(self.document), self.frame_rate)
+        return Clock(self.ticks_per_second, self.frame_rate)
 
     @property
     def exporter(self) -> str | None:

@@ -12,7 +12,6 @@ from ..scene.meaning import cited_object
 from ..scene.network import Network
 from ..scene.objects import full_names, name_of, stated_subclass, with_name
 from ..scene.skins import clusters_of, is_bone, skins_of
-from ..scene.space.transforms import world_matrices
 from ..tree.node import Node
 from .renaming import rename_objects
 
@@ -127,7 +126,8 @@ class _Succession:
     @cached_property
     def _at_rest(self) -> dict[Node, Array]:
         models = list(self.hierarchy.models)
-        return dict(zip(models, world_matrices(self.hierarchy, models), strict=True))
+        scene = self.network.document.scene
+        return dict(zip(models, scene.world_matrices(list(map(scene.object_of, models))), strict=True))
 
     @cached_property
     def _pose_entries(self) -> dict[object, list[Node]]:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ...codec.arrays import Array, read_only
 from ...tree.node import Node
-from ..parts import children_by_name
+from ..arrays import children_by_name, numbers_of, set_array
 from ..space.axis_map import scaled
 from . import tangents
 from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds
@@ -95,17 +95,19 @@ class Curve:
         arrays = ticks, keys.values, *_as_runs(np.zeros(ticks.size), *flags_and_slots)
         with self.node.document.edit("Set Keys"):
             for name, array, code in zip(("KeyTime", "KeyValueFloat", *_ATTRIBUTES), arrays, "lfifi", strict=True):
-                _put(self.node, name, array, code)
+                set_array(self.node, name, array, code)
             for name, end in zip(_EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
                 if end != _extrapolation(block := self.node.find(name)):
-                    block = block or self.node.add(name)
-                    _put(block, "Type", end.mode, "C")
-                    _put(block, "Repetition", end.cycles, "I")
+                    if block:
+                        block.remove()
+                    block = self.node.add(name)
+                    block.add("Type", [end.mode], "C")
+                    block.add("Repetition", [end.cycles], "I")
 
     def is_flat(self, tolerance: float) -> bool:
         """Whether the values are this close together, and the stated slopes this close to 0."""
         nodes, values = children_by_name(self.node), self.values
-        slots = _listed_attributes(nodes["Key"])[1].ravel() if "Key" in nodes else _array(nodes.get(_ATTRIBUTES[1]))
+        slots = _listed_attributes(nodes["Key"])[1].ravel() if "Key" in nodes else numbers_of(nodes.get(_ATTRIBUTES[1]))
         slopes = np.concatenate([slots[0::4], slots[1::4]])
         return not values.size or bool(values.max() - values.min() <= tolerance and (np.abs(slopes) <= tolerance).all())
 
@@ -116,7 +118,7 @@ class Curve:
                 if node.name == "Default":
                     node.set([value], "D")
                 elif node.name == "KeyValueFloat":
-                    node.values[0] = np.full(_array(node).size, value, float)
+                    node.values[0] = np.full(numbers_of(node).size, value, float)
                 elif node.name == "Key":
                     listed = list(node.values)
                     for at in _letter_positions(listed):
@@ -140,10 +142,10 @@ class Curve:
             if values := nodes.get("KeyValueFloat"):
                 if all(name in nodes for name in _ATTRIBUTES):
                     self._scale_slopes(nodes, factor)
-                values.values[0] = scaled(_array(values).astype(np.float64), factor)
+                values.values[0] = scaled(numbers_of(values).astype(np.float64), factor)
 
     def _scale_slopes(self, nodes: dict[str, Node], factor: float) -> None:
-        data = _array(nodes["KeyAttrDataFloat"])
+        data = numbers_of(nodes["KeyAttrDataFloat"])
         if not (np.count_nonzero(data[0::4]) or np.count_nonzero(data[1::4])):
             return
         values = self.values
@@ -162,7 +164,7 @@ class Curve:
     def _column(self, name: str, offset: int, dtype: type) -> Array:
         nodes = children_by_name(self.node)
         if not (keys := nodes.get("Key")):
-            return read_only(_array(nodes.get(name)).astype(dtype, copy=False))
+            return read_only(numbers_of(nodes.get(name)).astype(dtype, copy=False))
         listed = keys.content().values
         try:
             return read_only(np.array([listed[at + offset] for at in _letter_positions(listed)], dtype))
@@ -177,7 +179,7 @@ class Curve:
 
     def _attributes(self, nodes: dict[str, Node], count: int) -> tuple[Array, Array, Array]:
         """For each key: the run of keys that shares its attribute, its flags, and its four slots."""
-        flags, data, counts = (_array(nodes.get(name)) for name in _ATTRIBUTES)
+        flags, data, counts = (numbers_of(nodes.get(name)) for name in _ATTRIBUTES)
         if not count:
             return np.empty(0, np.int64), np.empty(0, np.int32), np.empty((0, 4), np.float32)
         if not (
@@ -189,20 +191,6 @@ class Curve:
             raise self.node.error("its key attributes do not fit its keys")
         runs = np.minimum(counts, count).cumsum(dtype=np.int64).searchsorted(np.arange(count, dtype=np.int64), "right")
         return runs, flags[runs], data.reshape(-1, 4)[runs]
-
-
-def _array(node: Node | None) -> Array:
-    content = node.content() if node else None
-    if node and content and content.types and not content.is_array:
-        raise node.error("it should be an array")
-    return content.values[0] if content and content.types else np.empty(0)
-
-
-def _put(parent: Node, name: str, value: Any, code: str) -> None:
-    if node := parent.find(name):
-        node.set([value], code)
-    else:
-        parent.add(name, [value], code)
 
 
 def _as_runs(runs: Array, flags: Array, slots: Array) -> tuple[Array, Array, Array]:

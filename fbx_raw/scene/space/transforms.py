@@ -6,10 +6,11 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import checkpoint
-from ...tree.node import Node
-from ..effective import ONE, ZERO
-from ..hierarchy import Hierarchy
+from ..animation.playback import Playback
+from ..models import Model
+from ..properties import ONE, ZERO
 from ..property_table import PropertyTable
+from ..scene import Scene
 from .rotations import ORDERS, inverses, rotation_matrices
 
 # `InheritType`
@@ -59,12 +60,24 @@ def geometry_matrices(models: PropertyTable) -> Array:
     return affine(rotations * models.vectors("GeometricScaling", ONE)[:, None], models.vectors("GeometricTranslation"))
 
 
-def world_matrices(hierarchy: Hierarchy, nodes: Sequence[Node]) -> Array:
-    """4 by 4, at rest. Ask for all at once, since their ancestors are worked out anew."""
-    ordered = hierarchy.down_to(nodes)
-    rows: dict[Node | None, int] = {model.owner: row for row, model in enumerate(ordered)}
-    parents = np.array([rows.get(model.parent, _NO_PARENT) for model in ordered], np.int64)
-    models = PropertyTable(ordered)
+def world_matrices(scene: Scene, models: Sequence[Model], playback: Playback) -> Array:
+    """Models by times by 4 by 4."""
+    ordered, count = scene.top_down(models), playback.seconds.size
+    rows: dict[Model | None, int] = {model: row for row, model in enumerate(ordered)}
+    parents = np.array([rows.get(model.parent, _NO_PARENT) for model in ordered], np.int64)[:, None]
+    # Each time has a hierarchy of its own, so that all of them take one pass.
+    parents = np.where(parents == _NO_PARENT, _NO_PARENT, parents * count + np.arange(count, dtype=np.int64))
+    worlds = _matrices(playback.table(ordered), parents.ravel())
+    return worlds.reshape(len(ordered), count, 4, 4).take([rows[model] for model in models], 0)
+
+
+def local_matrices(models: Sequence[Model], playback: Playback) -> Array:
+    """Models by times by 4 by 4."""
+    parents = np.full(len(models) * playback.seconds.size, _NO_PARENT, np.int64)
+    return _matrices(playback.table(models), parents).reshape(len(models), playback.seconds.size, 4, 4)
+
+
+def _matrices(models: PropertyTable, parents: Array) -> Array:
     rotations, scales = rotations_of(models), models.vectors("Lcl Scaling", ONE)
     positions = _positions(models, rotations, scales)
     (children,) = (parents != _NO_PARENT).nonzero()
@@ -78,7 +91,7 @@ def world_matrices(hierarchy: Hierarchy, nodes: Sequence[Node]) -> Array:
         rotations[sheared] *= scales[parents[sheared], :, None]
     worlds = _chained(affine(rotations, positions), parents, np.matmul)
     worlds[:, :, :3] *= scales[:, None]
-    return worlds.take([rows[node] for node in nodes], 0)
+    return worlds
 
 
 def affine(linear: Array, translation: Sequence[float] | Array = ZERO) -> Array:

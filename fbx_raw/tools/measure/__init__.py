@@ -130,7 +130,7 @@ def _remarks(survey: Survey, settings: Settings, frame: Frame, unit: float) -> I
             f"{AS_IMPORTERS_TAKE_IT}; `repair` makes them count" + (f", and it is then {stated}" if stated else ""),
         )
     if shown != box:
-        first, count = plain_text(name_of(survey.hidden[0].owner)), len(survey.hidden)
+        first, count = plain_text(name_of(survey.hidden[0].node)), len(survey.hidden)
         hidden = f"{first} is hidden" if count == 1 else f"{first} and {count - 1:,} more are hidden"
         yield (
             "Hidden",

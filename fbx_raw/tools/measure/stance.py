@@ -13,7 +13,6 @@ from ...scene.objects import name_of, plain_text
 from ...scene.parts import children_by_name, parts_of, stored_matrix
 from ...scene.space.axes import Direction, Frame, right_handed
 from ...scene.space.boxes import Box, extents_of
-from ...scene.space.transforms import world_matrices
 from ...tree.node import Node
 
 _LANDMARKS = {
@@ -49,7 +48,9 @@ def stance_of(hierarchy: Hierarchy, box: Box | None, frame: Frame | None) -> Sta
     """By an upright human skeleton, or else by the one axis on which the box starts at 0. `frame` is the header's."""
     bones = _landmarks(hierarchy)
     if "hips" in bones and "head" in bones:
-        places = dict(zip(bones, world_matrices(hierarchy, list(bones.values()))[:, :3, 3], strict=True))
+        scene = hierarchy.network.document.scene
+        models = list(map(scene.object_of, bones.values()))
+        places = dict(zip(bones, scene.world_matrices(models)[:, :3, 3], strict=True))
         stance = _straight_body(places)
         if stance and frame and stance.up == frame.up:
             return stance

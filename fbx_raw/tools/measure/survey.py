@@ -29,13 +29,11 @@ class Survey:
         self.document = document
         with collector_paused(), np.errstate(all="ignore"):
             hierarchy = Hierarchy(Network(document))
-            self.surfaces = surfaces_of(hierarchy)
+            self.surfaces = surfaces_of(document.scene)
             self.box = _box_of(self.surfaces)
-            hidden = hierarchy.hidden([surface.model.owner for surface in self.surfaces if surface.model])
-            self.shown = [surface for surface in self.surfaces if not (surface.model and surface.model.owner in hidden)]
-            self.hidden = [
-                surface.model for surface in self.surfaces if surface.model and surface.model.owner in hidden
-            ]
+            hidden = hierarchy.hidden([surface.model.node for surface in self.surfaces if surface.model])
+            self.shown = [surface for surface in self.surfaces if not (surface.model and surface.model.node in hidden)]
+            self.hidden = [surface.model for surface in self.surfaces if surface.model and surface.model.node in hidden]
             self.shown_box = _box_of(self.shown) if self.hidden else self.box
             self.stance = stance_of(hierarchy, self.shown_box, Settings(document).frame)
             self.roots = Roots.read(hierarchy.roots())
