@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import require
 from ..models import BONE_CLASSES, Model
-from ..objects import TOP_IDS, Connection, ObjectId, SceneObject
+from ..objects import TOP_IDS, Connection, ObjectId, SceneObject, with_name
 from ..standard_properties import INTEGER
 from .definitions import count_objects
 
@@ -123,6 +123,19 @@ def unused_id(scene: Scene) -> int:
 def is_taken(scene: Scene, object_id: ObjectId) -> bool:
     """The connections that a removed object has left behind must not attach to a newcomer."""
     return bool(object_id in TOP_IDS or scene.with_id(object_id) or scene.connections_of(object_id))
+
+
+def unused_names(scene: Scene, wanted: dict[SceneObject, str]) -> dict[SceneObject, str]:
+    """New names for objects. Where a name is also the id, one that is in use gets `_` at its end."""
+    if scene.has_ids:
+        return wanted
+    names, used = {}, {one.id for one in scene.objects()}
+    for one, name in wanted.items():
+        while with_name(one.full_name, name) in used:
+            name += "_"
+        used.add(with_name(one.full_name, name))
+        names[one] = name
+    return names
 
 
 def section_of(scene: Scene, name: str) -> Node:

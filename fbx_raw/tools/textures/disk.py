@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import FbxError
-from ..progress import checkpoint
-from ..scene.media.formats import has_media_ending, is_media, with_fitting_ending
-from ..scene.media.images import Image, is_same_file, read_file
-from ..scene.media.paths import known_places, path_key, safe_name, tails
-from ..tree.document import Document
-from ..tree.saving import files
+from ...errors import FbxError
+from ...progress import checkpoint
+from ...scene.media.formats import has_media_ending, is_media, with_fitting_ending
+from ...scene.media.images import Image, is_same_file, read_file
+from ...scene.media.paths import known_places, path_key, safe_name, tails
+from ...tree.document import Document
+from ...tree.saving import files
 
 
 def read_medium(document: Document, path: Path) -> bytes | None:
@@ -22,7 +22,7 @@ def read_medium(document: Document, path: Path) -> bytes | None:
 
 
 class Search:
-    """Each file under a folder goes to the image whose stored folders agree furthest with its own."""
+    """A search of a folder, in which a file goes to the image whose stored folders agree furthest with its own."""
 
     def __init__(self, document: Document, folder: Path, images: list[Image]) -> None:
         if not os.path.isdir(folder):

@@ -1,122 +1,39 @@
-"""Listing textures, mending their paths, and moving their files into and out of the FBX."""
+"""What the options of `textures` do to a scene's media."""
 
 import os
 import posixpath
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-from ..errors import FbxError
-from ..escapes import printable
-from ..options import Folder, Group, Name, StoredPath, Switch
-from ..scene.editing.definitions import define_all, undefined_objects
-from ..scene.media import Medium, Texture, embedded_by_key, textures_in
-from ..scene.media.images import Image, distinct_paths, images_of, leads_to, renaming_notes
-from ..scene.media.paths import is_absolute, known_places, local_path, relative_path, saved_at, with_slashes
-from ..scene.objects import SceneObject
-from ..tool import Changes, Report, Tool, or_lists
-from ..tree.document import Document, PathLike
-from .texture_files import Extraction, Search, read_medium
-
-_REPLACE = Group(
-    "replace the start of paths",
-    {
-        "replace": Name("the start of the paths to change", "OLD"),
-        "replace_with": StoredPath("their new start", "NEW", label="With"),
-    },
-    what="the old start of a path and the new one",
-)
+from ...errors import FbxError
+from ...scene.editing.definitions import define_all, undefined_objects
+from ...scene.media import Medium, embedded_by_key
+from ...scene.media.images import Image, distinct_paths, images_of, leads_to, renaming_notes
+from ...scene.media.paths import is_absolute, known_places, local_path, relative_path, saved_at, with_slashes
+from ...scene.objects import SceneObject
+from ...tree.document import Document, PathLike
+from .disk import Extraction, Search, read_medium
 
 
-def texture_lines(texture: Texture) -> list[str]:
-    details = [("path", texture.path), ("relative", texture.relative_path), ("found at", str(texture.file or ""))]
-    details += [("feeds", slot) for slot in texture.slots]
-    lines = [f"{texture.name}: {texture.status}", *(f"  {label}: {text}" for label, text in details if text)]
-    return list(map(printable, lines))
+class TextureEditor:
+    """One call's edits, with `notes` on them. The user has named `folders`, so these may be on a share."""
 
-
-def _report(found: list[Texture]) -> Report:
-    entries = [entry._asdict() | {"file": entry.file and str(entry.file), "node": entry.node.path} for entry in found]
-    return Report([line for entry in found for line in texture_lines(entry)], {"textures": entries})
-
-
-def _check(replace: Sequence[str] | None, embed: bool, unembed: bool) -> None:
-    if replace and not replace[0]:
-        raise FbxError(f"`replace` takes {_REPLACE.what}")
-    if embed and unembed:
-        raise FbxError("embed and unembed undo each other; give one")
-
-
-def _check_search(search: str | None) -> None:
-    if search and not os.path.isdir(search):
-        raise FbxError(f"there is no folder `{search}` to search")
-
-
-def _listed(document: Document, *, destination: PathLike | None = None, dry_run: bool = False) -> list[Texture]:
-    if not dry_run:
-        known_places(document).planned.clear()
-    return textures_in(document, saved_at(document, destination))
-
-
-@or_lists(_listed)
-@Tool(
-    example="textures --relative hero.fbx",
-    label="Edit Textures",
-    check=_check,
-    check_step=_check_search,
-    report=_report,
-)
-def textures(
-    document: Document,
-    *,
-    replace: Annotated[Sequence[str] | None, _REPLACE] = None,
-    search: Annotated[PathLike | None, Folder("find missing files by name under this folder")] = None,
-    extract: Annotated[PathLike | None, Folder("write embedded files to this folder", receives="media")] = None,
-    unembed: Annotated[bool, Switch("extract, by default to NAME.fbm, and point there")] = False,
-    embed: Annotated[bool, Switch("put the images and videos into the file")] = False,
-    relative: Annotated[bool, Switch("make every path relative to the file")] = False,
-    destination: PathLike | None = None,
-    dry_run: bool = False,
-) -> Changes:
-    """List textures, mend their paths, or extract or embed their files.
-
-    With no option, the textures. Otherwise each option is applied, in this order.
-    """
-    if not dry_run:
-        known_places(document).planned.clear()
-    work = _Work(document, saved_at(document, destination))
-    search, extract = (folder and work.chosen(folder) for folder in (search, extract))
-    if replace:
-        work.replace(*replace)
-    if search:
-        work.search(Path(search))
-    if extract or unembed:
-        work.extract(Path(extract) if extract else work.fbx.with_suffix(".fbm"), unembed, dry_run)
-    if embed:
-        work.embed()
-    if relative:
-        work.make_relative()
-    return Changes(notes=work.notes)
-
-
-class _Work:
-    def __init__(self, document: Document, destination: Path | None) -> None:
+    def __init__(
+        self, document: Document, destination: PathLike | None, dry_run: bool, folders: list[PathLike | None]
+    ) -> None:
         self.notes: list[str] = []
-        self._document, self._destination = document, destination
+        self._document, self._destination, self._dry_run = document, saved_at(document, destination), dry_run
         self._media = document.scene.media
         self._known = known_places(document)
         self._searched: set[SceneObject] = set()
+        self._known.named.update(Path(os.path.abspath(folder)) for folder in folders if folder)
+        if not dry_run:
+            self._known.planned.clear()
 
     @property
     def fbx(self) -> Path:
         if self._destination is None:
             raise FbxError("this document was made from bytes, so there is no folder for paths to start from")
         return self._destination
-
-    def chosen(self, folder: PathLike) -> Path:
-        path = Path(os.path.abspath(folder))
-        self._known.named.add(path)
-        return path
 
     def replace(self, old: str, new: str) -> None:
         """Either kind of slash and any letter case match, but only whole folder names."""
@@ -140,9 +57,9 @@ class _Work:
                     relative = relative_path(place, folder) if place and folder else medium.relative_path
                 medium.set_paths(full or relative, relative)
 
-    def search(self, folder: Path) -> None:
+    def search(self, folder: PathLike) -> None:
         images = self._images()
-        search = Search(self._document, folder, images)
+        search = Search(self._document, Path(os.path.abspath(folder)), images)
         for image in images:
             if image.is_embedded or all(self._shows(medium, image) for medium in image.media):
                 continue
@@ -154,12 +71,13 @@ class _Work:
             else:
                 self.notes.append(f"{image.name} is still missing: {search.why_not(image)}")
 
-    def extract(self, folder: Path, unembed: bool, dry_run: bool) -> None:
-        embedded, extraction = embedded_by_key(self._media), Extraction(self._document, folder, dry_run)
+    def extract(self, chosen: PathLike | None, unembed: bool) -> None:
+        folder = Path(os.path.abspath(chosen)) if chosen else self.fbx.with_suffix(".fbm")
+        embedded, extraction = embedded_by_key(self._media), Extraction(self._document, folder, self._dry_run)
         contents = [(medium, medium.content or embedded.get(medium.key)) for medium in self._media]
         held = [(medium, content.values[0]) for medium, content in contents if content and content.types == "R"]
         paths = [extraction.write(medium.file_name, data) for medium, data in held]
-        self.notes += [f"{'would extract' if dry_run else 'extracted'} {path}" for path in dict.fromkeys(paths)]
+        self.notes += [f"{'would extract' if self._dry_run else 'extracted'} {path}" for path in dict.fromkeys(paths)]
         for (medium, _), path in zip(held, paths, strict=True) if unembed else ():
             relative = self._path_to(path)
             medium.set_paths(relative, relative)
@@ -204,7 +122,7 @@ class _Work:
         return distinct_paths({image: self._wanted_relative(image) for image in self._images()}, self.fbx)
 
     def _wanted_relative(self, image: Image) -> str | None:
-        """It names no folder of this machine that the file did not name, unless that is the way to a file in use."""
+        """The path names no new folder of this machine, unless that is the way to a file in use."""
         medium, folder = image.media[0], self.fbx.parent
         stored = next((path for path in (medium.relative_path, medium.path) if path and not is_absolute(path)), None)
         stored = stored and posixpath.normpath(with_slashes(stored))
