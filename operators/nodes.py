@@ -127,7 +127,7 @@ class FBXRAW_OT_paste(FileOperator):
 class _PropertyOperator(NodeOperator):
     @classmethod
     def obstacle(cls) -> str:
-        is_too_old = workspace.active and workspace.active.document.version < lazy.FIRST_VERSION_WITH_OBJECTS
+        is_too_old = workspace.active and not workspace.active.document.scene.has_sections
         return "Files this old have no lists of properties" if is_too_old else super().obstacle()
 
     @property

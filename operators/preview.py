@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 import bpy
 
 from ..fbx_raw import FbxError
+from ..fbx_raw.view import lazy
 from .running import keep_going
 from .space_choices import chosen_options
 from .state import set_redraws_viewport, sidebar, workspace
@@ -67,7 +68,8 @@ def current_stage() -> "Stage | None":
     keep_going()
     if file and measured and measured.measurement.box:
         with suppress(FbxError):  # the panel says what is wrong with the choices
-            return stage_for(measured.measurement.box, *file.predicted_space(space.tool, chosen_options(space)))
+            predicted = lazy.predict_space(file.document.scene.settings, space.tool, chosen_options(space))
+            return stage_for(measured.measurement.box, *predicted)
     return None
 
 

@@ -80,7 +80,7 @@ def _get_row_text(placeholder: Any) -> str:
 
 def _get_property_text(placeholder: Any) -> str:
     file, rows = workspace.active, property_rows()[placeholder.index :][:1]
-    return "".join(lazy.label_of(row.node, None, file.clock).text for row in rows if file)
+    return "".join(lazy.label_of(row.node, file.clock).text for row in rows if file)
 
 
 def _get_property(_view: Any) -> int:

@@ -81,7 +81,7 @@ class FBXRAW_PT_nodes(FilePanel):
     def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         view = sidebar(context)
         if file.summary.get():
-            file.graph.get()  # ahead of the first click, which nearly always needs it
+            file.scene.get()  # ahead of the first click, which nearly always needs it
         row = layout.row()
         row.row().prop(view, "mode", expand=True)
         arrows = row.row(align=True)
@@ -106,8 +106,8 @@ class FBXRAW_PT_nodes(FilePanel):
                 sort_lock=True,
                 item_dyntip_propname="tooltip",
             )
-        elif ready(layout, file.graph):
-            ready(layout, file.scene)
+        elif ready(layout, file.scene):
+            ready(layout, file.scene_tree)
 
         if (
             outline

@@ -74,24 +74,21 @@ class FBXRAW_PT_connections(SelectionPanel):
     def draw_selection(
         self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
     ) -> None:
-        owner = lazy.owner_of(selection.node)
+        owner = file.document.scene.object_of(selection.node)
         if owner is None:
             hint(layout, "Select an object")
             return
-        graph = ready(layout, file.graph)
-        if graph is None:
+        if ready(layout, file.scene) is None:
             return
-        sides = ("outgoing", "Belongs to", graph.outgoing(owner)), ("incoming", "Has", graph.incoming(owner))
-        for name, heading, links in sides:
+        sides = ("outgoing", "Belongs to", owner.outgoing), ("incoming", "Has", owner.incoming)
+        for name, heading, connections in sides:
             column = layout.column(align=True)
-            hint(column, heading if links else f"{heading} nothing")
-            for found in links[file.pager(name).fit(len(links))]:
-                title, icon, other, connection = lazy.link_row(found, graph, name == "outgoing")
+            hint(column, heading if connections else f"{heading} nothing")
+            for connection in connections[file.pager(name).fit(len(connections))]:
                 row = column.split(factor=_LINK_SHARE, align=True)
-                link(row, file, title, icon, other)
-                row.operator("fbx_raw.go", text="", icon="LINKED", emboss=False).target = file.node_numbers.number(
-                    connection
-                )
+                link(row, file, *lazy.connection_row(connection, name == "outgoing"))
+                number = file.node_numbers.number(connection.node)
+                row.operator("fbx_raw.go", text="", icon="LINKED", emboss=False).target = number
             page_row(column, name)
 
 

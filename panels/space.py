@@ -21,7 +21,8 @@ class FBXRAW_PT_space(FilePanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
-        if file.document.version < lazy.FIRST_VERSION_WITH_OBJECTS:
+        scene = file.document.scene
+        if not scene.has_sections:
             paragraph(layout, "A file this old states neither axes nor a unit.")
             return
         view = sidebar(context)
@@ -29,7 +30,7 @@ class FBXRAW_PT_space(FilePanel):
         layout.column(align=True).prop(space, "tool", expand=True)
         _drop_downs(layout, space)
         try:
-            predicted = file.predicted_space(space.tool, options)
+            predicted = lazy.predict_space(scene.settings, space.tool, options)
         except FbxError as error:
             problem(layout, printable(error.cause[:1].upper() + error.cause[1:]))
             return

@@ -27,20 +27,21 @@ class FBXRAW_PT_values(SelectionPanel):
     def draw_selection(
         self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
     ) -> None:
-        shape, editors = ready(layout, selection.shape), sidebar(context).editors
-        if shape is None:
+        editor, editors = ready(layout, selection.editor), sidebar(context).editors
+        if editor is None:
             return
         label(layout, lazy.title_of(selection.node), lazy.icon_of(selection.node))
-        if shape.kind == "array":
-            _array(layout, file, selection, editors, shape.width)
-        elif shape.kind == "bytes":
+        if editor.kind == "array":
+            _array(layout, file, selection, editors, editor.width)
+        elif editor.kind == "bytes":
             _bytes(layout, file, selection, editors)
         else:
             _fields(layout, file, selection, editors)
 
 
 def _fields(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any) -> None:
-    fields = selection.prepare_fields(file.graph.get(), file.clock)
+    file.scene.get()  # for the objects that ids lead to
+    fields = selection.prepare_fields(file.clock)
     resize(editors.fields, len(fields))
     if not fields:
         hint(layout, "No values")
@@ -56,8 +57,7 @@ def _fields(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edit
 
 
 def _field(layout: Layout, file: lazy.OpenFile, field: lazy.Field, slot: Any) -> None:
-    is_bare_time = field.editor == "time" and field.label == "Value"
-    rest = labelled(layout, "Ticks" if is_bare_time else field.label, _LABEL_SHARE)
+    rest = labelled(layout, field.label, _LABEL_SHARE)
     if field.editor == "fixed":
         label(rest, field.text)
     elif field.editor == "switch":

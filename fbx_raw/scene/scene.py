@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from ..codec.schema import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
-from ..errors import require
+from ..errors import FbxError, require
 from ..progress import tracked
 from ..tree.loading.collector import collector_paused
 from .animation.takes import Take, Takes
@@ -49,6 +49,7 @@ class Scene:
         self._templates: dict[tuple[str, str | None], Template] = {}
         self._other_properties: dict[Node, Properties] = {}
         self._last_id = 0
+        self.structure_revision = 0  # rises when objects or connections that were read come, go or lead elsewhere
         document.watch(self._top_level_changed)
 
     def __repr__(self) -> str:
@@ -68,6 +69,11 @@ class Scene:
     def is_read(self) -> bool:
         """Whether objects and connections can be had at once. The first reading of a large file takes a while."""
         return self._connections is not None
+
+    def read(self) -> Scene:
+        """Read objects and connections now, rather than when they are first asked for."""
+        self._read_connections()
+        return self
 
     # Objects
 
@@ -95,7 +101,10 @@ class Scene:
         """The object that the node is, or is a part of. No other object is read for this."""
         while node and not is_object(node):
             node = node.parent
-        return self._handle(node) if node else None
+        try:
+            return self._handle(node) if node else None
+        except FbxError:
+            return None  # too damaged to read, so it is not among `objects` either
 
     def object_nodes(self) -> list[Node]:
         """The objects' nodes with none decoded, for counting. Those without a name are among them."""
@@ -318,13 +327,17 @@ class Scene:
     def _top_level_changed(self, node: Node, moves: bool) -> None:
         if node.name in ("Objects", "Connections", "Model") or (moves and node.exists and node.stored_size):
             self._objects = self._connections = None
+            self.structure_revision += 1
 
     def _object_changed(self, node: Node, moves: bool) -> None:
         if not (self._objects and self._objects.follow(node)):
             self._objects = self._connections = None
         elif moves and self._connections and (handle := self._handles.get(node)):
             self._connections.resolve(handle._id)
+        if moves or self._objects is None:
+            self.structure_revision += 1
 
     def _connection_changed(self, node: Node, moves: bool) -> None:
+        self.structure_revision += 1
         if self._connections and (node.name == "Children" or not self._connections.follow(node)):
             self._connections = None

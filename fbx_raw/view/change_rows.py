@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from ..progress import tracked
-from ..scene.objects import owner_of
 from ..scene.properties import value_start
 from ..tree.document import Document
 from ..tree.journal import Change
@@ -32,7 +31,8 @@ def listed_changes(document: Document) -> list[Change]:
 
 def change_row(change: Change) -> ChangeRow:
     target = change.node.nearest_existing()
-    owner = (target and owner_of(target)) or (None if value_start(change.node) else change.node.holder)
+    changed = change.node.document.scene.object_of(target)
+    owner = changed.node if changed else None if value_start(change.node) else change.node.holder
     is_named = owner and owner is not change.node and owner.name not in ("Objects", "Connections")
     where = f"{title_of(owner)}: " if owner and is_named else ""
     return ChangeRow(where + title_of(change.node), _ICONS[change.kind], *change.texts(), target)

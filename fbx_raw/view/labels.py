@@ -6,9 +6,9 @@ from ..codec.records import Value
 from ..errors import FbxError
 from ..escapes import printable
 from ..scene.choices import choices_of, is_switch
-from ..scene.graph import ROOTS, Graph, Link, end_positions, link_of
-from ..scene.objects import Identity, is_object, name_of, subclass_of, without_class
+from ..scene.objects import TOP_IDS, Connection, ObjectId, SceneObject, is_object, without_class
 from ..scene.properties import value_count, value_start
+from ..scene.scene import Scene
 from ..scene.settings import Clock, is_time
 from ..tree import display
 from ..tree.node import Node
@@ -99,29 +99,29 @@ def title_of(node: Node) -> str:
     try:
         if value_start(node):
             return _fitted(node.values[0])
-        if end_positions(node):
+        if Connection.stated_by(node):
             return "Connection"
-        return _fitted(
-            f"{node.name} {name_of(node)}".rstrip()
-            if is_object(node) or node.name in ("Take", "ObjectType")
-            else node.name
-        )
+        if stated := _as_object(node):
+            return _fitted(f"{node.name} {stated.name}".rstrip())
+        if node.name in ("Take", "ObjectType") and node.types[:1] == "S":
+            return _fitted(f"{node.name} {without_class(node.values[0])}".rstrip())
     except FbxError:
-        return _fitted(node.name)
+        pass
+    return _fitted(node.name)
 
 
-def end_title(identity: Identity, graph: Graph | None) -> str:
-    """One end of a connection."""
-    if graph and identity in graph.objects:
-        return title_of(graph.objects[identity])
-    if identity in ROOTS:
+def end_title(scene: Scene, object_id: ObjectId) -> str:
+    """One end of a connection. The id stands in for the object until the scene is read."""
+    if scene.is_read and (end := scene.with_id(object_id)):
+        return title_of(end.node)
+    if object_id in TOP_IDS:
         return "Scene"
-    return _fitted(without_class(str(identity))) + (" (missing)" if graph else "")
+    return _fitted(without_class(str(object_id))) + (" (missing)" if scene.is_read else "")
 
 
-def label_of(node: Node, graph: Graph | None, clock: Clock) -> Label:
+def label_of(node: Node, clock: Clock) -> Label:
     try:
-        return Label(_fitted(_text(node, graph, clock)), icon_of(node))
+        return Label(_fitted(_text(node, clock)), icon_of(node))
     except FbxError:
         return Label(f"{_fitted(node.name)}  (damaged)", "ERROR")
 
@@ -148,25 +148,29 @@ def values_text(node: Node, clock: Clock) -> str:
     return ", ".join(_value_text(values[at]) for at in shown) + (", ..." if count > len(shown) else "")
 
 
-def _text(node: Node, graph: Graph | None, clock: Clock) -> str:
+def _as_object(node: Node) -> SceneObject | None:
+    return node.document.scene.object_of(node) if is_object(node) else None
+
+
+def _text(node: Node, clock: Clock) -> str:
     if node.has_slow_values or node.array_shape:
         return f"{node.name}  {values_text(node, clock)}"
-    if is_object(node) and node.types[-1:] == "S":
-        subclass = subclass_of(node)
-        return f"{node.name}  {' '.join(filter(None, [name_of(node), subclass and f'({subclass})']))}".rstrip()
-    if link := link_of(node):
-        return _link_text(link, graph)
+    if (stated := _as_object(node)) and node.types[-1] == "S":
+        words = [stated.name, stated.subclass and f"({stated.subclass})"]
+        return f"{node.name}  {' '.join(filter(None, words))}".rstrip()
+    if connection := Connection.stated_by(node):
+        return _connection_text(node.document.scene, connection)
     return f"{node.values[0] if value_start(node) else node.name}  {values_text(node, clock)}".rstrip()
 
 
-def _link_text(link: Link, graph: Graph | None) -> str:
+def _connection_text(scene: Scene, connection: Connection) -> str:
     """The ends' names alone where those tell them apart."""
-    ends = link.child, link.parent
-    names = [name_of(graph.objects[end]) if graph and end in graph.objects else "" for end in ends]
+    ends = connection.child_id, connection.parent_id
+    names = [found.name if scene.is_read and (found := scene.with_id(end)) else "" for end in ends]
     child, parent = (
-        name if name and names[0] != names[1] else end_title(end, graph) for name, end in zip(names, ends, strict=True)
+        name if name and names[0] != names[1] else end_title(scene, end) for name, end in zip(names, ends, strict=True)
     )
-    sides = (child, link.child_property), (parent, link.parent_property)
+    sides = (child, connection.child_property), (parent, connection.parent_property)
     return " → ".join(": ".join(filter(None, side)) for side in sides)
 
 
@@ -191,15 +195,11 @@ def icon_of(node: Node) -> str:
         return _ARRAY
     if start := value_start(node):
         return _property_icon(node, node.types[start:])
-    if is_object(node):
-        return _BY_SUBCLASS.get(node.name, {}).get(subclass_of(node)) or icon_of_class(node.name)
+    if stated := _as_object(node):
+        return _BY_SUBCLASS.get(node.name, {}).get(stated.subclass) or _BY_NAME.get(node.name, "CUBE")
     if node.name in _BY_NAME:
         return _BY_NAME[node.name]
     return {"R": "FILE", "S": "FONT_DATA", "": "FILE_FOLDER"}.get(node.types, "DOT")
-
-
-def icon_of_class(name: str) -> str:
-    return _BY_NAME.get(name, "CUBE")
 
 
 def _property_icon(node: Node, types: str) -> str:

@@ -6,7 +6,7 @@
 from ..codec.numbers import format_real, shortest_single
 from ..scene.media import lost_texture_notes
 from ..scene.media.formats import is_image
-from ..scene.objects import FIRST_VERSION_WITH_OBJECTS, is_object, owner_of
+from ..scene.objects import is_object
 from ..scene.properties import property_owner
 from ..scene.settings import is_time
 from ..scene.space.axes import DIRECTIONS, parse_direction
@@ -33,7 +33,8 @@ from .browsing.outline import Group
 from .comparison import Comparison
 from .labels import icon_of, label_of, title_of, values_text
 from .open_file import OpenFile, stamp_of
-from .selection import PropertyRow, Selection, arrays, fields, for_picker, link_row
+from .preview import predict_space
+from .selection import PropertyRow, Selection, arrays, connection_row, fields, for_picker
 from .selection.arrays import array_rows, element_text, hex_rows
 from .selection.clipboard import Clipboard
 from .selection.fields import Field

@@ -3,14 +3,12 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from ..errors import FbxError
 from ..escapes import printable
-from ..scene.graph import Graph
 from ..scene.media import textures_in
-from ..scene.objects import FIRST_VERSION_WITH_IDS, owner_of
-from ..scene.settings import Clock, Settings
+from ..scene.scene import Scene
+from ..scene.settings import Clock
 from ..scene.takes import takes_in
 from ..tools.check import check
 from ..tools.info import info
@@ -23,7 +21,7 @@ from .change_rows import ChangeRow, change_row, listed_changes
 from .jobs import Deferred, Jobs
 from .labels import Label, label_of
 from .pager import Pager
-from .preview import PredictedSpace, measure_scene, predict_space
+from .preview import measure_scene
 from .recovery import Recovery
 from .selection import Selection
 
@@ -42,7 +40,6 @@ class OpenFile:
         self.shows_scene = False
         self.problem = ""  # why the last entry was refused
         self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
-        self.graph = Deferred(jobs, "Reading the connections", lambda: Graph(document))
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)), is_slow=True)
         self.measured = Deferred(jobs, "Measuring the scene", lambda: measure_scene(document), is_slow=True)
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
@@ -50,12 +47,12 @@ class OpenFile:
         self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
         self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document))
         self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
-        self.scene: Deferred[SceneTree] = Deferred(jobs, "Arranging the scene", self._arrange_scene)
+        self.scene_tree = Deferred(jobs, "Arranging the scene", lambda: SceneTree(document))
+        self._scene = Deferred(jobs, "Reading the connections", document.scene.read)
         self._jobs = jobs
         self._tree_outline = Outline(NodeTree(document))
         self._scene_outline: Outline | None = None
         self._clock: Clock | None = None
-        self._settings: Settings | None = None
         self._revision = document.revision
 
     @property
@@ -75,15 +72,22 @@ class OpenFile:
         return self._clock
 
     @property
+    def scene(self) -> Deferred[Scene]:
+        """The document's scene, once asking for objects and connections takes no time. An edit can undo that."""
+        if self._scene.peek() and not self.document.scene.is_read:
+            self._scene.reset()
+        return self._scene
+
+    @property
     def outline(self) -> Outline | None:
         """None until the scene is first arranged. After an edit, the old arrangement stands in for the new."""
         if not self.shows_scene:
             return self._tree_outline
-        scene = self.scene.get() if self.graph.get() else None
+        tree = self.scene_tree.get() if self.scene.get() else None
         outline = self._scene_outline
-        if scene and (outline is None or outline.tree is not scene):
-            outline = self._scene_outline = outline or Outline(scene)
-            outline.tree = scene
+        if tree and (outline is None or outline.tree is not tree):
+            outline = self._scene_outline = outline or Outline(tree)
+            outline.tree = tree
             outline.refresh()
             outline.reveal(self.node)
         return outline
@@ -92,14 +96,13 @@ class OpenFile:
         """Call once the document may have changed."""
         if self._revision == self.document.revision or self._jobs.foreground:
             return
-        self._revision, self._clock, self._settings, self.problem = self.document.revision, None, None, ""
+        self._revision, self._clock, self.problem = self.document.revision, None, ""
         self._reset_overviews()
         self.pagers["changes"].go_to(0)
-        graph = self.graph.peek()
-        if graph is None or not graph.is_current:
-            self.graph.reset()
-        if self.graph.peek() is None or self.document.version < FIRST_VERSION_WITH_IDS:  # which shows takes too
-            self.scene.reset()
+        if not self._scene.peek():
+            self._scene.reset()
+        if not ((tree := self.scene_tree.peek()) and tree.is_current):
+            self.scene_tree.reset()
         if self.search:
             self.search.after_edit()
         self._tree_outline.refresh()
@@ -125,19 +128,17 @@ class OpenFile:
         self.forget_search()
         self.disk.settle()
         self._reset_overviews()
-        self.graph.reset()
-        self.scene.reset()
-
-    def predicted_space(self, tool: str, options: dict[str, Any]) -> PredictedSpace:
-        self._settings = self._settings or Settings(self.document)
-        return predict_space(self._settings, tool, options)
+        self._scene.reset()
+        self.scene_tree.reset()
 
     def label(self, outline: Outline, index: int) -> Label:
         item, _, size = outline.rows[index]
         if isinstance(item, Group):
             return Label(f"{item.start:,} to {item.start + size - 1:,}", "THREE_DOTS")
         node, note = outline.tree.node_of(item), outline.tree.note_on(item)
-        label = label_of(node, self.graph.get() if node.name in ("C", "Connect") else None, self.clock)
+        if node.name in ("C", "Connect"):
+            self.scene.get()  # for the names of its ends
+        label = label_of(node, self.clock)
         text = label.text
         if self.shows_scene:  # which is deep, and so short of room
             text = text.replace("AnimationCurveNode", "Curves", 1).removeprefix("Animation")
@@ -156,11 +157,11 @@ class OpenFile:
     def go_to(self, node: Node | None) -> None:
         """Select the node and reveal it: in the raw tree if it is no part of the scene."""
         self._select(node)
-        self.show_scene(self.shows_scene and (node is None or owner_of(node) is not None))
+        self.show_scene(self.shows_scene and (node is None or self.document.scene.object_of(node) is not None))
 
     def start_search(self, text: str) -> NodeSearch:
         """The slow part; `adopt_search` shows the result."""
-        return NodeSearch(self.document, text, self.graph_now, self._jobs)
+        return NodeSearch(self.document, text, self._jobs)
 
     def adopt_search(self, search: NodeSearch) -> None:
         self.forget_search()
@@ -172,10 +173,6 @@ class OpenFile:
         if self.search:
             self.search.count.reset()
         self.search = None
-
-    def graph_now(self) -> Graph:
-        """For work that cannot wait for the next redraw."""
-        return self.graph.peek() or Graph(self.document)
 
     def pager(self, name: str) -> Pager:
         return self.pagers.get(name) or (self.selection.pagers[name] if self.selection else Pager(1))
@@ -192,9 +189,6 @@ class OpenFile:
         self.selection, self.problem = Selection(node, self._jobs) if node else None, ""
         if node:
             self.history.visit(node)
-
-    def _arrange_scene(self) -> SceneTree:
-        return SceneTree(self.document, self.graph_now())
 
     def _list_changes(self) -> list[ChangeRow]:
         listed = listed_changes(self.document)

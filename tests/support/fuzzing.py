@@ -106,7 +106,7 @@ def browse(document):
             file.go_to(node)
         for index in range(len(file.outline.rows) if file.outline else 0):
             assert all(map(is_safe, file.label(file.outline, index).text))
-    assert not re.search("internal error", file.scene.problem + file.graph.problem), file.scene.problem
+    assert not re.search("internal error", file.scene_tree.problem + file.scene.problem), file.scene_tree.problem
 
 
 READERS = {

@@ -22,5 +22,6 @@ def search(file, text):
 def fields_at(file, path):
     file.follow_edits()
     file.go_to(file.document.find(path))
-    assert file.selection.shape.get().kind == "fields"
-    return file.selection.prepare_fields(file.graph.get(), file.clock)
+    assert file.selection.editor.get().kind == "fields"
+    file.scene.get()
+    return file.selection.prepare_fields(file.clock)

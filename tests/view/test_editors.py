@@ -14,7 +14,6 @@ from viewing import fields_at, opened
 from fbx_raw import FbxError, dumps, loads
 from fbx_raw.escapes import escape, to_text, unescape
 from fbx_raw.scene.arrays import natural_width
-from fbx_raw.scene.graph import Graph
 from fbx_raw.scene.settings import Clock
 from fbx_raw.tools import payloads
 from fbx_raw.tools.copies import duplicate
@@ -122,7 +121,7 @@ def test_array_pages_range_and_elements(shown):
     node = shown.document.find("**/Vertices")
     shown.go_to(node)
     selection = shown.selection
-    assert selection.shape.get() == ("array", 3)
+    assert selection.editor.get() == ("array", 3)
     selection.pager.go_to(10**9)
     rows = arrays.array_rows(node, selection.pager.span, 3, 7, shown.clock)
     assert rows[-1] == (35, [(105, "61.728"), (106, "0.5"), (107, "-0.544")]) and len(rows) == 4
@@ -180,11 +179,10 @@ def test_a_duplicated_model_is_a_second_model_to_ufbx(write, tmp_path, version):
     document = loads(write(builder.scene(version), version))
     duplicate(document.find("Objects/Model"))
     rename_node(document.find("Objects/Model[Cube]"), "First")
-    graph = Graph(document)
-    first, second = document.find_all("Objects/Model")
-    assert graph.identities[first] != graph.identities[second] and second.path == "Objects/Model[Cube.001]"
-    for node in first, second:
-        assert len(graph.outgoing(node)) == 1 and len(graph.incoming(node)) == (version == 7400)
+    first, second = document.scene.models
+    assert first.id != second.id and second.node.path == "Objects/Model[Cube.001]"
+    for model in first, second:
+        assert len(model.outgoing) == 1 and len(model.incoming) == (version == 7400)
     assert len(document.steps) == 2
     document.save(tmp_path / "two.fbx")
     (read,) = read_with_ufbx([tmp_path / "two.fbx"], tmp_path)
@@ -271,7 +269,7 @@ def test_a_copy_does_not_inherit_a_deleted_objects_connections(write, version):
     document = loads(write(builder.scene(version), version))
     duplicate(document.find("Objects/Model"))[0].node.remove()
     copy = duplicate(document.find("Objects/Model"))[0].node
-    assert len(Graph(document).outgoing(copy)) == 1
+    assert len(document.scene.object_of(copy).outgoing) == 1
 
 
 @pytest.mark.parametrize(("old", "new"), [(6100, 7400), (7400, 6100)])

@@ -10,10 +10,12 @@ from builder import N, block, leaf
 from viewing import opened, search, texts
 
 from fbx_raw import FbxError, dumps, fix, loads, sizes
-from fbx_raw.scene.templates import inherited_properties
+from fbx_raw.progress import checkpoint
 from fbx_raw.tools.info.sizes import size_tables
 from fbx_raw.view.change_rows import change_row, listed_changes
-from fbx_raw.view.selection import link_row
+from fbx_raw.view.jobs import Job, Jobs
+from fbx_raw.view.open_file import OpenFile
+from fbx_raw.view.selection import connection_row, property_rows
 from fbx_raw.view.workspace import Workspace
 
 
@@ -87,6 +89,9 @@ def test_the_scene_of_version_6_has_the_curves_of_its_takes(write):
     file.document.find("Takes").remove()
     file.follow_edits()
     assert texts(file) == ["Model  Cube (Mesh)"]
+    file.document.undo()
+    file.follow_edits()
+    assert len(texts(file)) == 2
 
 
 def test_loops_and_very_long_chains_of_parents():
@@ -103,15 +108,59 @@ def test_loops_and_very_long_chains_of_parents():
 
 
 def test_connections_in_both_directions(shown):
-    graph, material = shown.graph.get(), shown.document.find("Objects/Material")
-    assert [link_row(link, graph, True).title for link in graph.outgoing(material)] == ["Model Robot"]
-    assert [link_row(link, graph, False).title for link in graph.incoming(material)] == [
-        "Texture Checker  [DiffuseColor]"
-    ]
+    (material,) = shown.scene.get().materials
+    assert [connection_row(found, True).title for found in material.outgoing] == ["Model Robot"]
+    assert [connection_row(found, False).title for found in material.incoming] == ["Texture Checker  [DiffuseColor]"]
     shown.document.find("Objects/Texture").remove()
     shown.follow_edits()
-    graph = shown.graph.get()
-    assert link_row(graph.incoming(material)[0], graph, False).title.startswith(f"{robot.TEXTURE} (missing)")
+    assert connection_row(material.incoming[0], False).title.startswith(f"{robot.TEXTURE} (missing)")
+
+
+def test_the_scene_is_arranged_anew_only_when_objects_or_connections_change(shown):
+    document, arm = shown.document, shown.document.find("Objects/Model[Arm]")
+    shown.show_scene(True)
+
+    def is_arranged_anew():
+        tree = shown.outline.tree
+        shown.follow_edits()
+        return shown.outline.tree is not tree
+
+    arm.find("Version").values[0] = 7
+    arm.values[1] = "Model::Leg"
+    assert not is_arranged_anew()
+    document.find("Connections/C[#1]").values[2] = 0
+    assert is_arranged_anew() and "Model  Leg (LimbNode)" in texts(shown)
+    arm.values[0] = 77
+    assert is_arranged_anew() and "Model  Leg (LimbNode)  [not connected]" in texts(shown)
+    arm.remove()
+    assert is_arranged_anew() and "Leg" not in str(texts(shown))
+    document.undo()
+    assert is_arranged_anew() and "Leg" in str(texts(shown))
+
+
+def test_drawing_reads_no_connections_while_an_edit_is_paused(write):
+    jobs = Jobs()
+    file = OpenFile(loads(write(robot.robot())), jobs)
+    unfold_all(file)
+    assert "  Robot → Scene" in texts(file)
+
+    def change_an_id():
+        file.document.find("Objects/Material").values[0] = 77  # which makes the scene forget what it has read
+        checkpoint()
+
+    jobs.start_foreground(Job("", change_an_id), 0)
+    assert f"  {robot.ROBOT} → Scene" in texts(file) and file.scene.get() is None and not file.document.scene.is_read
+    jobs.advance(60)
+    file.follow_edits()
+    assert "  Robot → Scene" in texts(file)
+
+
+def test_a_node_with_an_id_but_no_name_is_found_in_the_raw_tree(write):
+    file = opened(write([*builder.header(), block("Objects", model(5, "Named"), N("Model", "L", (6,), []))]))
+    file.show_scene(True)
+    assert texts(file) == ["Model  Named (Null)  [not connected]"]
+    assert search(file, "6").hits[0] is file.node is file.document.find("Objects/Model[#1]")
+    assert not file.shows_scene and texts(file)[file.outline.selected_index] == "  Model  6"
 
 
 @pytest.mark.parametrize(
@@ -165,17 +214,20 @@ def test_back_and_forward_pass_over_removed_nodes(shown):
 
 
 def test_defaults_come_from_the_template_of_the_right_subclass(shown):
+    def inherited(node):
+        return [row.name for row in property_rows(node) if row.is_inherited]
+
     document = shown.document
-    assert list(inherited_properties(document.find("Objects/Model[Robot]"))) == [
+    assert inherited(document.find("Objects/Model[Robot]")) == [
         "RotationOrder",
         "Show",
         "Lcl Rotation",
         "Lcl Scaling",
     ]
     geometry = document.find("Objects/Geometry")
-    assert list(inherited_properties(geometry)) == ["Casts Shadows"]
+    assert inherited(geometry) == ["Casts Shadows"]
     geometry.values[2] = "Shape"
-    assert not inherited_properties(geometry)
+    assert not inherited(geometry)
 
 
 def test_sizes_are_those_of_the_file_that_saving_writes(shown):
@@ -209,7 +261,7 @@ def test_a_damaged_node_is_shown_as_such():
     file = opened(b"; FBX 7.4.0\nUV: *2 { a: 1,x }")
     file.go_to(file.document.children[0])
     assert texts(file) == ["UV  (damaged)"]
-    assert file.selection.shape.get() is None and "`x`" in file.selection.shape.problem
+    assert file.selection.editor.get() is None and "`x`" in file.selection.editor.problem
 
 
 def test_rows_decode_nothing_long(write):
@@ -245,15 +297,15 @@ def test_a_change_on_disk_is_noticed_and_a_touch_is_not(file):
 def test_every_corpus_file_can_be_browsed(corpus):
     for row in [row for row in corpus if row["status"] == "ok"][::4]:
         file = opened(row["path"].read_bytes())
-        graph = file.graph.get()
+        scene = file.scene.get()
         for node in itertools.islice(file.document.walk(), 0, None, 23):
             file.go_to(node)
             text, icon = file.label(file.outline, file.outline.selected_index)
             assert text.replace("\xa0", "").isprintable() and icon != "ERROR", (row["file"], node)
             selection = file.selection
             assert selection.location.get() and selection.properties.get(), (row["file"], node)
-            if selection.shape.get().kind == "fields":
-                assert len(selection.prepare_fields(graph, file.clock)) == min(len(node.types), 12)
+            if selection.editor.get().kind == "fields":
+                assert len(selection.prepare_fields(file.clock)) == min(len(node.types), 12)
         file.show_scene(True)
-        assert all(file.outline.tree.lineage_of(node)[-1].node is node for node in graph.identities)
+        assert all(file.outline.tree.lineage_of(one.node)[-1].node is one.node for one in scene.objects())
         assert file.sizes.get() and not file.document.changes

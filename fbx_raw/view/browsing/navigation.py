@@ -1,13 +1,13 @@
 """Going to a node: by a search, by a link, or back and forward."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 
 from ...errors import FbxError
 from ...escapes import unescape
 from ...progress import tracked
-from ...scene.graph import Graph
 from ...tree.document import Document
 from ...tree.lookup.paths import parse_path
 from ...tree.node import Node
@@ -18,14 +18,11 @@ _MOST_REMEMBERED = 200
 
 
 class NodeSearch:
-    """Searching from one field: by text, id or path."""
+    """A search by text, id or path. The first hit is found at once, and the rest between redraws."""
 
-    """The first hit is found at once, and the rest between redraws."""
-
-    def __init__(self, document: Document, text: str, graph: Callable[[], Graph], jobs: Jobs) -> None:
+    def __init__(self, document: Document, text: str, jobs: Jobs) -> None:
         self.text = text
         self._document = document
-        self._graph = graph
         self._unread: Iterator[Node] | None = self._matches()
         first = next(self._unread, None)
         self.hits = [first] if first else []
@@ -40,7 +37,7 @@ class NodeSearch:
         return f"{self.index + 1:,} of {len(self.hits):,}{'' if is_complete else '+'}"
 
     def step(self, direction: int) -> Node | None:
-        """The next or previous hit that has not been removed since. Round the end only once all are known."""
+        """The next or previous hit that has not been removed since. It wraps around only once all are known."""
         wraps = self.count.get() is not None
         count = len(self.hits)
         for distance in range(1, count + 1):
@@ -79,15 +76,17 @@ class NodeSearch:
         return chain(with_id, self._document.search(unescape(text)))
 
     def _with_id(self, digits: str) -> Iterator[Node]:
-        graph, number = self._graph(), int(digits)
-        if number in graph.objects:
-            yield graph.objects[number]
-        yield from (link.node for link in graph.citing(number))
+        scene, number = self._document.scene, int(digits)
+        if first := scene.with_id(number):
+            yield first.node
+        yield from (connection.node for connection in scene.connections_of(number))
         citing = self._document.find_all("Objects/Pose/PoseNode/Node") + self._document.find_all("Documents/Document")
         yield from (node for node in citing if node.values[:1] == [number])
-        for node, identity in tracked(list(graph.identities.items())):
-            if identity == number or (len(digits) >= _SHORTEST_PART_OF_ID and digits in str(identity)):
-                yield node
+        for node in tracked(scene.object_nodes()):  # with those that have no name, and so are no objects
+            with suppress(FbxError):
+                stated = str(node.values[0]) if node.types[:1] in ("L", "I", "S") else ""
+                if stated == digits or (len(digits) >= _SHORTEST_PART_OF_ID and digits in stated):
+                    yield node
 
 
 def _could_be_path(text: str) -> bool:

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple, Protocol
 from ...errors import FbxError
 from ...escapes import printable
 from ...progress import checkpoint, tracked
-from ...scene.graph import ROOTS, Graph
-from ...scene.objects import FIRST_VERSION_WITH_OBJECTS, name_of, subclass_of
+from ...scene.objects import TOP_IDS, SceneObject, without_class
 from ...tree.document import Document
 from ...tree.node import Node
 
 GROUP_SIZE = 500  # a longer child list folds into groups, which keeps the rows few
+_TAKE_CURVES = "Takes/Take/Model"  # where older files have a model's curves, which are no objects there
 
 
 class Tree(Protocol):
-    """Its items are anything hashable, and None is the top."""
+    """What an outline shows. An item is anything hashable, and None is the top."""
 
     def children(self, item: Any) -> Sequence[Hashable]: ...
 
@@ -159,30 +159,36 @@ class Branch(NamedTuple):
 class SceneTree:
     """Models by parent, each with all that is connected to it."""
 
-    def __init__(self, document: Document, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, document: Document) -> None:
+        self._scene = scene = document.scene.read()
+        self._revision, self._structure_revision = document.revision, scene.structure_revision
         self._children: dict[Node | None, list[Branch]] = {None: []}
         self._homes: dict[Node, Branch] = {}  # where each object is shown when it is gone to
-        self._takes: dict[object, list[Node]] = {}
-        # Before version 7000 the curves are no objects, but lie in each take under the model's name.
-        for curves in document.find_all("Takes/Take/Model"):
-            if curves.types == "S":
-                self._takes.setdefault(curves.values[0], []).append(curves)
+        self._curves: dict[object, list[tuple[Node, str]]] = {}  # by the model's id, each with its note
+        for curves in document.find_all(_TAKE_CURVES):
+            if curves.types == "S" and (take := curves.parent):
+                name = without_class(take.values[0]) if take.types[:1] == "S" else ""
+                self._curves.setdefault(curves.values[0], []).append((curves, f"curves in {name}"))
 
-        objects = sorted(graph.identities, key=lambda node: node.name != "Model")
-        for node in tracked(objects):
-            parents = [link.parent for link in graph.outgoing(node)]
-            owners = [graph.objects[parent] for parent in parents if parent in graph.objects]
-            if not any(_holds(owner, node) for owner in owners):
-                is_loose = (
-                    node.name == "Model"
-                    and document.version >= FIRST_VERSION_WITH_OBJECTS
-                    and not set(parents) & set(ROOTS)
-                )
-                self._add_top(node, "not connected" if is_loose else "")
-        for node in objects:
-            if node not in self._homes:
-                self._add_top(node, "in a loop of connections")
+        objects = sorted(scene.objects(), key=lambda one: one.kind != "Model")
+        self._count = len(objects)
+        for one in tracked(objects):
+            outgoing = one.outgoing
+            if not any(found.parent and _holds(found.parent.node, one.node) for found in outgoing):
+                # In the oldest files a model is a top-level node, and needs no connection to the top.
+                is_placed = one.node.parent is None or any(found.parent_id in TOP_IDS for found in outgoing)
+                self._add_top(one, "not connected" if one.kind == "Model" and not is_placed else "")
+        for one in objects:
+            if one.node not in self._homes:
+                self._add_top(one, "in a loop of connections")
+
+    @property
+    def is_current(self) -> bool:
+        """The scene does not count changes to the curves inside takes, so any edit may have touched them."""
+        document = self._scene.document
+        if self._revision != document.revision and (self._curves or document.find(_TAKE_CURVES)):
+            return False
+        return self._structure_revision == self._scene.structure_revision
 
     def children(self, item: Branch | None) -> list[Branch]:
         return self._children[None] if item is None else self._children.get(item.node, [])
@@ -194,8 +200,10 @@ class SceneTree:
         return item.node
 
     def note_on(self, item: Branch) -> str:
-        if subclass_of(item.node) == "Cluster" and not name_of(item.node):
-            return printable(", ".join(name_of(bone.node) for bone in self.children(item)))
+        shown = self._scene.object_of(item.node)
+        if shown and shown.subclass == "Cluster" and not shown.name:
+            bones = (self._scene.object_of(branch.node) for branch in self.children(item))
+            return printable(", ".join(bone.name for bone in bones if bone))
         return printable(item.note)
 
     def lineage_of(self, node: Node) -> list[Branch]:
@@ -209,28 +217,32 @@ class SceneTree:
             above = lineage[-1].parent
         return lineage[::-1]
 
-    def _add_top(self, top: Node, note: str) -> None:
-        self._homes[top] = Branch(top, None, note)
-        self._children[None].append(self._homes[top])
+    def _add_top(self, top: SceneObject, note: str) -> None:
+        self._homes[top.node] = Branch(top.node, None, note)
+        self._children[None].append(self._homes[top.node])
         waiting = deque([top])
         while waiting:
-            node = waiting.popleft()
-            checkpoint(len(self._homes), len(self.graph.identities))
-            if branches := self._branches_of(node):
-                self._children[node] = branches
-            for branch in branches:
-                if branch.node not in self._homes and _holds(node, branch.node):
+            parent = waiting.popleft()
+            checkpoint(len(self._homes), self._count)
+            branches = self._branches_of(parent)
+            if branches:
+                self._children[parent.node] = [branch for branch, _ in branches]
+            for branch, child in branches:
+                if branch.node not in self._homes and _holds(parent.node, branch.node):
                     self._homes[branch.node] = branch
-                    waiting.append(branch.node)
+                    if child:
+                        waiting.append(child)
 
-    def _branches_of(self, node: Node) -> list[Branch]:
-        objects = self.graph.objects
-        links = [link for link in self.graph.incoming(node) if link.child in objects]
-        branches = [Branch(objects[link.child], node, link.parent_property) for link in tracked(links)]
-        takes = self._takes.get(self.graph.identities.get(node), [])
-        branches += [Branch(curves, node, f"curves in {name_of(curves.parent)}") for curves in takes if curves.parent]
+    def _branches_of(self, parent: SceneObject) -> list[tuple[Branch, SceneObject | None]]:
+        branches: dict[Branch, SceneObject | None] = {
+            Branch(child.node, parent.node, connection.parent_property): child
+            for connection in tracked(parent.incoming)
+            if (child := connection.child)
+        }
+        for curves, note in self._curves.get(parent.id, ()):
+            branches[Branch(curves, parent.node, note)] = None
         # What a model is made of comes before the models below it.
-        return sorted(dict.fromkeys(branches), key=lambda branch: branch.node.name == "Model" and not branch.note)
+        return sorted(branches.items(), key=lambda pair: pair[0].node.name == "Model" and not pair[0].note)
 
 
 def _holds(parent: Node, child: Node) -> bool:

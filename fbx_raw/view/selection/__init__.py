@@ -8,11 +8,9 @@ from ...codec.types import fit
 from ...errors import FbxError
 from ...escapes import printable
 from ...scene.arrays import natural_width
-from ...scene.graph import Graph, Link
-from ...scene.objects import is_object
-from ...scene.properties import element_count, properties_of, property_owner, value_start
+from ...scene.objects import TOP_IDS, Connection
+from ...scene.properties import element_count, property_owner, value_start
 from ...scene.settings import Clock
-from ...scene.templates import inherited_properties
 from ...tools.namesakes import drop_namesakes
 from ...tools.payloads import bytes_of, holds_bytes
 from ...tree.display import byte_size
@@ -26,8 +24,8 @@ from .fields import Field
 _LARGEST_SINGLE = 3.4e38
 
 
-class Shape(NamedTuple):
-    """Which editor the values get."""
+class ValuesEditor(NamedTuple):
+    """Which editor a node's values get, and how many columns an array has in it."""
 
     kind: Literal["fields", "array", "bytes"]
     width: int = 1
@@ -39,11 +37,10 @@ class PropertyRow(NamedTuple):
     is_inherited: bool
 
 
-class LinkRow(NamedTuple):
+class ConnectionRow(NamedTuple):
     title: str
     icon: str
     other: Node | None  # None for the scene itself, and for an object that is missing
-    connection: Node
 
 
 class Location(NamedTuple):
@@ -71,7 +68,7 @@ class Selection:
         self.node = node
         self.pager = Pager(fields.PAGE_SIZE)  # its position is the chosen element of an array
         self.pagers = {"values": self.pager, "outgoing": Pager(6), "incoming": Pager(6)}
-        self.shape = Deferred(jobs, "Reading the values", self._read_values)
+        self.editor = Deferred(jobs, "Reading the values", self._read_values)
         self.spread = Deferred(jobs, "Measuring the array", lambda: arrays.spread_of(node))
         self.location = Deferred(jobs, "Finding the node's place", self._locate)
         self.properties = Deferred(jobs, "Reading the properties", self._list_properties)
@@ -92,13 +89,14 @@ class Selection:
         return arrays.element_text(self.node, self.pager.position) if has_elements else ""
 
     def reset(self) -> None:
-        for deferred in self.shape, self.spread, self.location, self.properties:
+        for deferred in self.editor, self.spread, self.location, self.properties:
             deferred.reset()
 
-    def prepare_fields(self, graph: Graph | None, clock: Clock) -> list[Field]:
-        wanted = (self.node.document.revision, self.pager.span, graph)
+    def prepare_fields(self, clock: Clock) -> list[Field]:
+        document = self.node.document
+        wanted = (document.revision, self.pager.span, document.scene.is_read)
         if wanted != self._fields_for:
-            self.fields, self._fields_for = fields.fields_of(self.node, self.pager.span, graph, clock), wanted
+            self.fields, self._fields_for = fields.fields_of(self.node, self.pager.span, clock), wanted
         return self.fields
 
     def drag_color(self, picked: Sequence[float]) -> None:
@@ -120,18 +118,18 @@ class Selection:
             drop_namesakes(self.node)
         self._drag = _Drag(document.revision, original) if changes else None
 
-    def _read_values(self) -> Shape:
+    def _read_values(self) -> ValuesEditor:
         node = self.node
         if holds_bytes(node):
-            shape, size, count = Shape("bytes"), arrays.BYTES_PER_PAGE, len(bytes_of(node))
+            editor, size, count = ValuesEditor("bytes"), arrays.BYTES_PER_PAGE, len(bytes_of(node))
         elif node.array_shape:
-            shape = Shape("array", natural_width(node))
-            size, count = arrays.ROWS_PER_PAGE * shape.width, element_count(node)
+            editor = ValuesEditor("array", natural_width(node))
+            size, count = arrays.ROWS_PER_PAGE * editor.width, element_count(node)
         else:
-            shape, size, count = Shape("fields"), fields.PAGE_SIZE, element_count(node)
+            editor, size, count = ValuesEditor("fields"), fields.PAGE_SIZE, element_count(node)
         self.pager.size = size
         self.pager.fit(count)
-        return shape
+        return editor
 
     def _locate(self) -> Location:
         node, place = self.node, self.node.stored_place
@@ -151,15 +149,19 @@ def for_picker(color: Sequence[float]) -> list[float]:
 
 
 def property_rows(owner: Node) -> list[PropertyRow]:
-    own = [PropertyRow(name, node, False) for name, nodes in properties_of(owner).items() for node in nodes]
-    inherited = inherited_properties(owner) if is_object(owner) else {}
-    return own + [PropertyRow(name, node, True) for name, node in inherited.items()]
+    props = owner.document.scene.properties_of(owner)
+    own = [PropertyRow(name, node, False) for name, nodes in props.own.items() for node in nodes]
+    return own + [PropertyRow(name, node, True) for name, node in props.inherited.items()]
 
 
-def link_row(link: Link, graph: Graph, is_outgoing: bool) -> LinkRow:
-    identity = link.parent if is_outgoing else link.child
-    other = graph.objects.get(identity)
-    properties = " → ".join(filter(None, [link.child_property, link.parent_property]))
-    title = end_title(identity, graph)
-    icon = icon_of(other) if other else "SCENE_DATA" if title == "Scene" else "ERROR"
-    return LinkRow(title + (f"  [{printable(properties)}]" if properties else ""), icon, other, link.node)
+def connection_row(connection: Connection, is_outgoing: bool) -> ConnectionRow:
+    """The connection's far end, as seen from its child if it is outgoing, and else from its parent."""
+    other, other_id = (
+        (connection.parent, connection.parent_id) if is_outgoing else (connection.child, connection.child_id)
+    )
+    title = end_title(connection.node.document.scene, other_id)
+    if properties := " → ".join(filter(None, [connection.child_property, connection.parent_property])):
+        title += f"  [{printable(properties)}]"
+    if other:
+        return ConnectionRow(title, icon_of(other.node), other.node)
+    return ConnectionRow(title, "SCENE_DATA" if other_id in TOP_IDS else "ERROR", None)

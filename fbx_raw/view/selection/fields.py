@@ -8,8 +8,7 @@ from ...codec.records import Value
 from ...errors import FbxError
 from ...escapes import printable
 from ...scene.choices import choices_of, is_switch
-from ...scene.graph import ROOTS, Graph, end_positions
-from ...scene.objects import name_position
+from ...scene.objects import TOP_IDS, Connection, name_position
 from ...scene.properties import value_count, value_start
 from ...scene.settings import Clock, is_time
 from ...tools.namesakes import drop_namesakes
@@ -39,11 +38,11 @@ class Field(NamedTuple):
     link_title: str = ""  # what the value stands for, with or without a link
 
 
-def fields_of(node: Node, span: slice, graph: Graph | None, clock: Clock) -> list[Field]:
+def fields_of(node: Node, span: slice, clock: Clock) -> list[Field]:
     """A property's own values come before what describes it."""
     values, labels = node.values, _labels(node)
     fields = [
-        _field(node, at, values[at], labels[at] if at < len(labels) else f"{at:,}", graph, clock)
+        _field(node, at, values[at], labels[at] if at < len(labels) else f"{at:,}", clock)
         for at in range(span.start, span.stop)
     ]
     return sorted(fields, key=lambda field: field.is_head)
@@ -88,7 +87,7 @@ def _assign(node: Node, position: int, value: Value) -> None:
         drop_namesakes(node)
 
 
-def _field(node: Node, position: int, value: Value, label: str, graph: Graph | None, clock: Clock) -> Field:
+def _field(node: Node, position: int, value: Value, label: str, clock: Clock) -> Field:
     code, start = node.types[position], value_start(node)
     if code == "S" and len(value) > _LONGEST_EDITABLE:
         return Field(position, label, f"{len(value):,} characters, too many for a field", "fixed")
@@ -99,22 +98,18 @@ def _field(node: Node, position: int, value: Value, label: str, graph: Graph | N
         named = choices if value in choices else choices | {value: f"{value} (unknown)"}
         return field._replace(editor="choice", choices=tuple((key, printable(name)) for key, name in named.items()))
     if is_time(node, position):
-        return field._replace(editor="time", time=seconds_and_frames(value, clock))
-    if position == 0 and end_positions(node):
+        label = "Ticks" if value_count(node) == 1 and position == start else label
+        return field._replace(editor="time", label=label, time=seconds_and_frames(value, clock))
+    scene, connection = node.document.scene, Connection.stated_by(node)
+    if position == 0 and connection:
         return field._replace(link_title=" to ".join(_END_KINDS.get(letter, "?") for letter in value[:2]))
-    if graph and _may_cite(node, position, value):
-        target = graph.objects.get(value)
-        if target is not node and (target or position in (end_positions(node) or ())):
-            return field._replace(link=target, link_title=end_title(value, graph))
+    is_end = connection is not None and position in connection.id_positions
+    may_be_id = (code == "L" or (code == "S" and position >= start)) and value not in TOP_IDS
+    if scene.is_read and (is_end or may_be_id):
+        cited = scene.with_id(value)
+        if is_end or (cited and cited.node is not node):
+            return field._replace(link=cited.node if cited else None, link_title=end_title(scene, value))
     return field
-
-
-def _may_cite(node: Node, position: int, value: Value) -> bool:
-    if position in (end_positions(node) or ()):
-        return True
-    return value not in ROOTS and (
-        node.types[position] == "L" or (node.types[position] == "S" and position >= value_start(node))
-    )
 
 
 def _labels(node: Node) -> tuple[str, ...]:
@@ -127,8 +122,9 @@ def _labels(node: Node) -> tuple[str, ...]:
         return _HEAD_LABELS[start] + own + extra
     if (position := name_position(node)) is not None:
         return _OBJECT_LABELS[1 - position :]
-    if ends := end_positions(node):
-        return ("Kind", "Child", *["Property"][: ends[1] - 2], "Parent", "Property")
+    if connection := Connection.stated_by(node):
+        child = ("Child", "Property") if connection.id_positions[1] == 3 else ("Child",)
+        return ("Kind", *child, "Parent", "Property")
     if count == 2 and is_time(node, 0):
         return ("Start", "Stop")
     return own if count == 1 or color_of(node) else ()

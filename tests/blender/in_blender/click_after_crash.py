@@ -39,7 +39,7 @@ def steps():
     file.go_to(file.document.find("Vertices"))
     yield from until(lambda: workspace.jobs.current and workspace.jobs.current.label == "Reading the values")
     yield from sidebar.press("ESC")
-    assert file.selection.shape.is_stopped and workspace.jobs.current is None
+    assert file.selection.editor.is_stopped and workspace.jobs.current is None
     yield from sidebar.screenshot("cancelled")
     yield from sidebar.click("fbx_raw.resume")
     yield from until(file.selection.spread.peek)
