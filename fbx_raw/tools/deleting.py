@@ -8,7 +8,6 @@ from ..scene.meaning import cited_object
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, is_object, name_position, subclass_of
 from ..scene.skins import clusters_of
-from ..scene.takes import active_take_nodes, take_nodes
 from ..tree.calls import recorded_edit
 from ..tree.document import Document
 from ..tree.journal import Change
@@ -39,7 +38,11 @@ def delete_node(node: Node) -> list[Change]:
 def delete(document: Document, nodes: list[Node]) -> None:
     """A node that is no object goes alone, except that a take or a layer element goes from all that lists it."""
     chosen = set(nodes)
-    by_name = take_nodes(document) if any(node.name in ("AnimationStack", "Take") for node in nodes) else {}
+    by_name = (
+        {take.name: take.nodes for take in document.scene.takes}
+        if any(node.name in ("AnimationStack", "Take") for node in nodes)
+        else {}
+    )
     stacks = {name: [part for part in parts if part.name != "Take"] for name, parts in by_name.items()}
     # A take's entry stays while another stack has its name.
     gone = {name for name, parts in by_name.items() if chosen.issuperset(stacks[name] or parts[:1])}
@@ -49,9 +52,9 @@ def delete(document: Document, nodes: list[Node]) -> None:
         _delete_objects(Network(document), objects)
     remove_layer_elements(nodes)
     remove_alone(nodes)
-    for active in active_take_nodes(document) if gone else ():
+    for active in document.scene.takes.active_nodes if gone else ():
         if active.values[-1] in gone:
-            active.values[-1] = next(iter(take_nodes(document)), "")
+            active.values[-1] = next(iter(document.scene.takes.names), "")
 
 
 def remove_alone(nodes: list[Node]) -> None:

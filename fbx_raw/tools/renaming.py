@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from ..codec.schema import holds_object_name
 from ..escapes import escape
 from ..progress import tracked
+from ..scene.animation.takes import take_file
 from ..scene.graph import ROOTS, Graph, end_positions, graph_of
 from ..scene.hierarchy import Hierarchy
 from ..scene.network import Network
@@ -24,7 +25,6 @@ from ..scene.objects import (
 from ..scene.properties import properties_of, value_start
 from ..scene.shapes import CHANNEL, SHAPE, channels_of, meshes_of, shape_name, shapes_of
 from ..scene.skins import is_bone
-from ..scene.takes import active_take_nodes, take_nodes
 from ..tree.calls import Call, named_path, recorded_edit
 from ..tree.document import Document
 from ..tree.journal import Change
@@ -214,7 +214,7 @@ def _is_inner_shape(node: Node) -> bool:
 
 def rename_takes(document: Document, names: dict[str, str]) -> None:
     """Their stacks, their entries in `Takes`, and whatever says which is active."""
-    takes = take_nodes(document) if names else {}
+    takes = {take.name: take.nodes for take in document.scene.takes} if names else {}
     counts = Counter(names.get(name, name) for name in takes)
     for old, new in names.items():
         if not new or counts[new] > 1:
@@ -223,14 +223,10 @@ def rename_takes(document: Document, names: dict[str, str]) -> None:
             at = node.types.index("S")
             node.values[at] = new if node.name == "Take" else with_name(node.values[at], new)
             for derived in node.find_all("FileName"):
-                if derived.values == [_take_file(old)]:
-                    derived.values[0] = _take_file(new)
-    for node in active_take_nodes(document) if names else ():
+                if derived.values == [take_file(old)]:
+                    derived.values[0] = take_file(new)
+    for node in document.scene.takes.active_nodes if names else ():
         node.values[-1] = names.get(node.values[-1], node.values[-1])
-
-
-def _take_file(name: str) -> str:
-    return name.replace(" ", "_") + ".tak"
 
 
 def _is_take(node: Node) -> bool:

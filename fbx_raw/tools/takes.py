@@ -4,7 +4,7 @@ import gc
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from ..errors import FbxError, NoMatchError
 from ..escapes import escape
@@ -13,8 +13,6 @@ from ..progress import checkpoint
 from ..scene.media import lost_texture_notes
 from ..scene.media.paths import safe_name
 from ..scene.objects import preloaded_objects
-from ..scene.takes import TakeInfo as TakeInfo
-from ..scene.takes import active_take_nodes, take_nodes, takes_in
 from ..tool import Changes, Report, Tool, or_lists
 from ..tree.document import Document, PathLike, dumps
 from ..tree.loading.collector import collector_paused
@@ -33,6 +31,30 @@ _RENAME = Group(
     },
     what="the old name and the new one",
 )
+
+
+class TakeInfo(NamedTuple):
+    name: str
+    seconds: float
+    frames: float | None  # None where the file states no frame rate
+    is_active: bool
+    start_seconds: float
+    start_frame: float | None
+    is_from_keys: bool  # the file states no length, so the span is that of the keys
+
+
+def takes_in(document: Document) -> list[TakeInfo]:
+    scene, found = document.scene, []
+    clock, active = scene.settings.clock, {node.values[-1] for node in scene.takes.active_nodes}
+    per_frame = clock.ticks_per_frame
+    for take in scene.takes:
+        start, stop, is_from_keys = take.tick_span
+        seconds, start_seconds = (ticks / clock.ticks_per_second for ticks in (stop - start, start))
+        frames, start_frame = (round(ticks / per_frame, 3) if per_frame else None for ticks in (stop - start, start))
+        found.append(
+            TakeInfo(take.name, seconds, frames, take.name in active, start_seconds, start_frame, is_from_keys)
+        )
+    return found
 
 
 def take_line(take: TakeInfo) -> str:
@@ -86,7 +108,7 @@ def takes(
     if keep or drop:
         preloaded_objects(document)  # deleting needs them all, and in one go they are listed faster too
     kept = _matching(document, keep or "*", optional or not keep)
-    dropped = set(take_nodes(document)) - set(kept) if kept else set()
+    dropped = set(document.scene.takes.names) - set(kept) if kept else set()
     _drop(document, dropped | set(_matching(document, drop or (), optional)))
     # A wildcard and a split mean the takes that are kept, so they must not fall on others.
     is_passed_over = optional and not kept
@@ -95,14 +117,14 @@ def takes(
             raise FbxError("this document was made from bytes, so there is no name for {file}")
         new = rename[1].replace("{file}", stem or "")
         rename_takes(document, dict.fromkeys(_matching(document, rename[0], optional), new))
-    splits = not is_passed_over and (take_nodes(document) or not optional)
+    splits = not is_passed_over and (document.scene.takes.names or not optional)
     clips = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else {}
     lost = lost_texture_notes(document, next(iter(clips))) if clips else []
     return Changes(notes=[*clips.values(), *lost], clips=clips)
 
 
 def _matching(document: Document, patterns: str | Sequence[str], optional: bool) -> list[str]:
-    names, found = list(take_nodes(document)), []
+    names, found = document.scene.takes.names, []
     for pattern in [patterns] if isinstance(patterns, str) else patterns:
         matches = [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))
         if not (matches or optional):
@@ -114,13 +136,13 @@ def _matching(document: Document, patterns: str | Sequence[str], optional: bool)
 
 def _drop(document: Document, names: set[str]) -> None:
     if names:
-        delete(document, [node for name, nodes in take_nodes(document).items() if name in names for node in nodes])
+        delete(document, [node for take in document.scene.takes if take.name in names for node in take.nodes])
 
 
 def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: bool) -> dict[Path, str]:
     """As `NAME@TAKE.fbx`, which Unity takes for a clip of NAME. Returns a note on each."""
     ending = ".json" if document.encoding == "json" else ".fbx"
-    paths = {name: folder / (safe_name(f"{stem}@{name}") + ending) for name in take_nodes(document)}
+    paths = {name: folder / (safe_name(f"{stem}@{name}") + ending) for name in document.scene.takes.names}
     if not paths:
         raise document.error("it has no takes to split")
     if len({str(path).casefold() for path in paths.values()}) < len(paths):
@@ -144,7 +166,7 @@ def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: b
 
 def _clips(document: Document) -> Iterator[tuple[str, bytes]]:
     """Halving the takes again and again, so that no clip costs as much as the whole file."""
-    waiting = [(list(take_nodes(document)), dumps(document))]
+    waiting = [(document.scene.takes.names, dumps(document))]
     while waiting:
         names, data = waiting.pop()
         halves = filter(None, (names[len(names) // 2 :], names[: len(names) // 2]))
@@ -160,7 +182,7 @@ def _clips(document: Document) -> Iterator[tuple[str, bytes]]:
 
 def _with_only(document: Document, names: list[str]) -> bytes:
     preloaded_objects(document)
-    _drop(document, set(take_nodes(document)) - set(names))
-    for active in active_take_nodes(document):
+    _drop(document, set(document.scene.takes.names) - set(names))
+    for active in document.scene.takes.active_nodes:
         active.values[-1] = names[0]
     return dumps(document)

@@ -9,10 +9,10 @@ from ..escapes import printable
 from ..scene.media import textures_in
 from ..scene.scene import Scene
 from ..scene.settings import Clock
-from ..scene.takes import takes_in
 from ..tools.check import check
 from ..tools.info import info
 from ..tools.info.sizes import size_tables, sizes
+from ..tools.takes import takes_in
 from ..tree.document import Document
 from ..tree.node import Node
 from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...codec.arrays import Array
+from ...codec.arrays import Array, fit_array
 from ...errors import FbxError
 
 # Interpolations, as the bits that stand for them in a file.
@@ -38,7 +38,7 @@ class Keys(NamedTuple):
     def linear(cls, ticks_per_second: int, seconds: ArrayLike, values: ArrayLike) -> "Keys":
         ticks = np.rint(as_seconds(seconds).ravel() * ticks_per_second).astype(np.int64)
         kinds, tangents = np.full(ticks.size, LINEAR, np.int32), np.zeros((ticks.size, 2))
-        return cls(ticks_per_second, ticks, np.ravel(values), kinds, tangents, tangents + USUAL_WEIGHT)
+        return cls(ticks_per_second, ticks, fit_array(values, "d"), kinds, tangents, tangents + USUAL_WEIGHT)
 
     def at(self, seconds: Array) -> Array:
         """The values at a flat array of times. There has to be a key."""

@@ -171,6 +171,8 @@ class Takes:
             raise document.error("animation can be added only to a file of version 7000 or later")
         if not name or name in self:
             raise document.error(f"two takes would be called `{name}`" if name else "a take needs a name")
+        if stop < start:
+            raise document.error("a take cannot stop before it starts")
         with document.edit("Add Take"):
             stack = scene.create("AnimationStack", name)
             if not (section := document.find("Takes")):

@@ -154,11 +154,11 @@ class Track(NodeHandle):
         return [Channel(_AXIS_NUMBERS.get(name), Curve(child, rate), None) for name, child in below]
 
     def curve(self, channel: str | None = None) -> Curve | None:
-        """`channel` is X, Y or Z, and can be left out for a property of one number."""
+        """`channel` is X, Y or Z, and is left out for a property of one number."""
         axis, channels = self._axis_of(channel), self.channels
-        if axis is None and (self.stated_defaults.keys() - {0} or any(one.axis for one in channels)):
+        if axis is None and (self.stated_defaults or any(one.axis is not None for one in channels)):
             raise self.node.error("it animates three numbers, so name a channel: X, Y or Z")
-        found = [one.curve for one in channels if (one.axis or 0) == (axis or 0)]
+        found = [one.curve for one in channels if one.axis == axis]
         return found[-1] if found and (self.scene_object or found[-1].node.find("Key")) else None
 
     def set_curve(self, channel: str | None, seconds: ArrayLike, values: ArrayLike) -> Curve:
@@ -169,12 +169,10 @@ class Track(NodeHandle):
         track, scene = self._object_to_add_to(), self.scene
         with scene.document.edit("Set Keys"):
             if not (curve := self.curve(channel)):
-                names = [name for name in self.props.own if name.startswith("d|")]
-                name = (
-                    _DEFAULT_NAMES[self._axis_of(channel) or 0]
-                    if len(names) != 1 or names[0] in _DEFAULT_NAMES
-                    else names[0]
-                )
+                axis, names = self._axis_of(channel), self._default_names()
+                if axis is not None and names and not self.stated_defaults:
+                    raise self.node.error("it animates one number, so leave out the channel")
+                name = next(iter(names), f"d|{track.name}") if axis is None else _DEFAULT_NAMES[axis]
                 added = scene.create("AnimationCurve", "")
                 added.node.add("Default", [self.props.number(name)], "D")
                 added.node.add("KeyVer", [_KEY_VERSION])
