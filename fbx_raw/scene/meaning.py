@@ -1,14 +1,22 @@
-"""Which nodes and values say something about the scene, as against how and when it was written."""
+"""What a file says about its scene, as against how and when it was written, and digests of that."""
 
-from collections.abc import Hashable
+import hashlib
+from collections.abc import Hashable, Iterable
 
+from ..codec.numbers import format_real
 from ..codec.records import Content, Value
 from ..codec.schema import PROPERTY_HEADS
 from ..tree.document import Document
 from ..tree.node import Node
-from .objects import is_object, name_position, plain_text
+from .models import cited_id
+from .objects import TOP_IDS, Connection, SceneObject, is_object, name_position, plain_text
 from .properties import PROPERTY_LISTS, value_start
+from .titles import Titles
 
+TOP, MISSING = "Scene", "a missing object"
+
+# Where the order of connections means something: a model's material slots, for one.
+_ORDERED_KINDS = {"Model": "Material", "LayeredTexture": "Texture", "AnimationStack": "AnimationLayer"}
 # By the parent's name.
 _INCIDENTAL = {
     "": {"FileId", "CreationTime", "Creator", "Summary", "Connections", "Relations", "Model"},
@@ -29,6 +37,29 @@ _INCIDENTAL_PROPERTIES = {
 }
 # Text cannot tell these apart.
 _SAME_FLAGS = {"\0": "F", "\1": "T"}
+
+
+def parent_end(connection: Connection) -> SceneObject | str:
+    """The parent, or what to call one that is no object."""
+    return connection.parent or (TOP if connection.parent_id in TOP_IDS else MISSING)
+
+
+def child_end(connection: Connection) -> SceneObject | str:
+    return connection.child or (TOP if connection.child_id in TOP_IDS else MISSING)
+
+
+def ordered_inputs(one: SceneObject) -> list[SceneObject]:
+    kind = _ORDERED_KINDS.get(one.kind)
+    return one.inputs(kind) if kind else []
+
+
+def constituents(one: SceneObject) -> list[tuple[SceneObject, tuple[str, str]]]:
+    """Its inputs, with the properties that connect them. A bone is no part of a skin; that would close a loop."""
+    return [
+        (child, connection.properties)
+        for connection in one.incoming
+        if (child := connection.child) and (child.kind != "Model" or one.kind == "Model")
+    ]
 
 
 def sections_of(document: Document) -> list[Node]:
@@ -69,19 +100,6 @@ def meant_content(node: Node) -> Content:
     return Content(tuple(map(_respelled, values[first:], types[first:])), types[first:])
 
 
-def cited_object(node: Node) -> Value | None:
-    """The identity that a pose's entry, or the `Node` in it, names."""
-    entry = node.find("Node") if node.name == "PoseNode" else node
-    is_citing = (
-        entry
-        and entry.name == "Node"
-        and entry.parent
-        and entry.parent.name == "PoseNode"
-        and entry.types in ("L", "I", "S")
-    )
-    return entry.values[0] if entry and is_citing else None
-
-
 def sibling_key(node: Node) -> Hashable:
     """What tells the node from its namesakes wherever it stands among them, such as a property's name."""
     if not (node.name in PROPERTY_HEADS or node.has_children or is_object(node)):
@@ -93,3 +111,75 @@ def sibling_key(node: Node) -> Hashable:
 
 def _respelled(value: Value, code: str) -> Value:
     return plain_text(value) if code == "S" else _SAME_FLAGS.get(value, value) if code == "C" else value
+
+
+def digest_of(value: Value) -> str:
+    """Of an array or raw bytes. Arrays of equal numbers have one digest, whatever their type."""
+    if not isinstance(value, bytes):
+        import numpy as np
+
+        with np.errstate(invalid="ignore"):
+            reals = value.astype("<f8") + 0.0  # which makes -0 into 0
+            reals[np.isnan(reals)] = np.nan
+            is_exact = value.dtype.kind == "f" or np.array_equal(reals.astype(value.dtype), value)
+        value = (reals if is_exact else value.astype("<i8")).view("u1").data
+    return hashlib.sha256(value).hexdigest()[:16]
+
+
+def stable_text(value: Value) -> str:
+    """The same for equal values of different types."""
+    if isinstance(value, float):
+        return format_real(value + 0.0)
+    return str(value) if isinstance(value, int | str) else digest_of(value)
+
+
+class Fingerprints:
+    """Digests that are equal for equal objects, whatever their ids, encoding or order.
+
+    A digest is worked out on first use, since that decodes the object's arrays.
+    """
+
+    def __init__(self, titles: Titles) -> None:
+        self._titles = titles
+        self._own: dict[SceneObject, str] = {}
+        self._below: dict[SceneObject, str] = {}
+
+    def own(self, one: SceneObject) -> str:
+        """Of the object's nodes, without its name."""
+        if one not in self._own:
+            self._own[one] = self._of_nodes(one.node)
+        return self._own[one]
+
+    def below(self, top: SceneObject) -> str:
+        """Of all that is connected to the object, at any depth. Without recursion, as a chain can be long."""
+        known, entered, waiting = self._below, set(), [top]
+        while top not in known:
+            one = waiting[-1]
+            if one not in entered:
+                entered.add(one)
+                waiting += [part for part, _ in constituents(one) if part not in known and part not in entered]
+                continue
+            waiting.pop()
+            names = [self._titles.names[child] for child in one.inputs()]
+            digests = [
+                (self.own(part), known.get(part), properties, len(part.outgoing))
+                for part, properties in constituents(one)
+            ]
+            known.setdefault(one, _unordered([*names, *digests]))
+        return known[top]
+
+    def _of_nodes(self, node: Node) -> str:
+        if node.name == "Node" and (object_id := cited_id(node)) is not None:
+            cited = self._titles.scene.with_id(object_id)
+            return _digest(cited and self._titles.names[cited])
+        values = tuple(map(stable_text, meant_content(node).values))
+        return _digest((node.name, values, _unordered(map(self._of_nodes, meant_children(node)))))
+
+
+def _unordered(items: Iterable[object]) -> str:
+    return _digest(sorted(map(ascii, items)))
+
+
+def _digest(item: object) -> str:
+    """Unlike `hash`, the same in every run."""
+    return hashlib.blake2b(ascii(item).encode(), digest_size=8).hexdigest()

@@ -143,6 +143,11 @@ class Connection:
         return Connection(node, values[1], values[parent], child_property, parent_property)
 
     @property
+    def properties(self) -> tuple[str, str]:
+        """The child's and the parent's."""
+        return self.child_property, self.parent_property
+
+    @property
     def is_plain(self) -> bool:
         """Whether it joins two objects, and no property."""
         return not (self.child_property or self.parent_property)

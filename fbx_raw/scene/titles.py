@@ -40,6 +40,13 @@ class Titles:
             self._known[one, levels] = self._describe(one, levels)
         return self._known[one, levels]
 
+    def grouped(self, objects: list[SceneObject]) -> dict[str, list[SceneObject]]:
+        """By title."""
+        groups: dict[str, list[SceneObject]] = {}
+        for one in tracked(objects):
+            groups.setdefault(self.of(one), []).append(one)
+        return groups
+
     def _describe(self, one: SceneObject, levels: int) -> str:
         kind, name = self.names[one]
         if kind in ("AnimationCurve", "AnimationCurveNode") and levels and (title := self._animation(one, levels)):

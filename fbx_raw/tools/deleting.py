@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..progress import tracked
 from ..scene.editing.definitions import count_objects
-from ..scene.meaning import cited_object
+from ..scene.models import cited_id
 from ..scene.network import Network
 from ..scene.objects import FIRST_VERSION_WITH_IDS, Identity, is_object, name_position, subclass_of
 from ..scene.skins import clusters_of
@@ -153,7 +153,7 @@ def _remove_pose_entries(network: Network, doomed: dict[Node, None], identities:
     emptied = []
     for pose in (node for node in network.graph.of_kind("Pose") if node not in doomed):
         entries = pose.find_all("PoseNode")
-        gone = [entry for entry in entries if cited_object(entry) in identities]
+        gone = [entry for entry in entries if cited_id(entry) in identities]
         if gone and len(gone) == len(entries):
             emptied.append(pose)
         elif gone:

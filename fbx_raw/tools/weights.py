@@ -8,7 +8,7 @@ from ..caching import cached_property
 from ..codec.arrays import Array
 from ..progress import tracked
 from ..scene.hierarchy import Hierarchy
-from ..scene.meaning import cited_object
+from ..scene.models import cited_id
 from ..scene.network import Network
 from ..scene.objects import full_names, name_of, stated_subclass, with_name
 from ..scene.skins import clusters_of, is_bone, skins_of
@@ -134,7 +134,7 @@ class _Succession:
         entries: dict[object, list[Node]] = {}
         for pose in self.network.graph.of_kind("Pose"):
             for entry in pose.find_all("PoseNode") if stated_subclass(pose) == "BindPose" else ():
-                entries.setdefault(cited_object(entry), []).append(entry)
+                entries.setdefault(cited_id(entry), []).append(entry)
         return entries
 
     def _rename_relinked(self) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from ...progress import tracked
 from ...scene.effective import ZERO
 from ...scene.hierarchy import Hierarchy
-from ...scene.meaning import cited_object
+from ...scene.models import cited_id
 from ...scene.objects import subclass_of
 from ...scene.parts import children_by_name, parts_of, stored_matrix
 from ...scene.space.axis_map import IDENTITY, AxisMap, scaled
@@ -61,7 +61,7 @@ def convert_cluster(cluster: Node, plan: Plan, hierarchy: Hierarchy) -> None:
 
 def convert_pose(pose: Node, plan: Plan, hierarchy: Hierarchy) -> None:
     for entry in pose.find_all("PoseNode"):
-        cited, local = cited_object(entry), entry.find("Local")
+        cited, local = cited_id(entry), entry.find("Local")
         node = None if cited is None else hierarchy.network.graph.objects.get(cited)
         is_local = node and node.name == "Model" and local and local.values not in ([0], ["F"], ["N"], ["\0"])
         outer = plan.changes[hierarchy.models[node].parent] if node and is_local else plan.scene

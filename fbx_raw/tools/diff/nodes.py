@@ -1,21 +1,22 @@
 """How two nodes, and the nodes below them, differ."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from ...codec.records import Content, Value
 from ...codec.schema import property_head
 from ...codec.types import same_value
 from ...progress import tracked
-from ...scene.meaning import cited_object, meant_children, meant_content, sibling_key
-from ...scene.objects import Identity, without_class
+from ...scene.meaning import meant_children, meant_content, sibling_key
+from ...scene.models import cited_id
+from ...scene.objects import is_object, plain_text, without_class
 from ...scene.properties import value_start
 from ...tree import display
+from ...tree.document import Document
 from ...tree.node import Node
-
-# A property's default by its name, in the first file and in the second.
-Defaults = Callable[[int], Mapping[str, Node]]
+from . import Difference
+from .matching import Matching
 
 
 class NodeDifference(NamedTuple):
@@ -27,25 +28,21 @@ class NodeDifference(NamedTuple):
 
 
 class NodeComparer:
-    def __init__(
-        self, tolerance: float, exact: bool, cited: Callable[[int, Identity], tuple[Hashable, str]] | None = None
-    ) -> None:
-        """`cited` says, for the first file (0) or the second, which object an id stands for and what it is called."""
+    def __init__(self, tolerance: float, exact: bool, matching: Matching | None = None) -> None:
+        """With a `matching`, a pose's entries go by their objects, and a template stands in for a lacking property."""
         self._tolerance = tolerance
         self._exact = exact
-        self._cited = cited
+        self._matching = matching
 
-    def nodes(
-        self, first: Node, second: Node, trail: tuple[str, ...] = (), defaults: Defaults | None = None
-    ) -> Iterator[NodeDifference]:
-        is_citation = self._cited and first.name == "Node" and cited_object(first) is not None
+    def nodes(self, first: Node, second: Node, trail: tuple[str, ...] = ()) -> Iterator[NodeDifference]:
+        is_citation = self._matching and first.name == "Node" and cited_id(first) is not None
         if not (is_citation or first.has_same_bytes(second)):
             old, new = self._content(first), self._content(second)
             if text := value_change(first.name, old, new, self._tolerance, self._exact):
                 yield NodeDifference("changed", trail, text, first, second)
         # In a pose, the same id may stand for another object.
-        if not first.has_same_bytes(second, below=True) or (self._cited and first.name == "Pose"):
-            yield from self.lists(self._children(first), self._children(second), (first, second), trail, defaults)
+        if not first.has_same_bytes(second, below=True) or (self._matching and first.name == "Pose"):
+            yield from self.lists(self._children(first), self._children(second), (first, second), trail)
 
     def lists(
         self,
@@ -53,16 +50,15 @@ class NodeComparer:
         seconds: list[Node],
         parents: tuple[Node | None, Node | None],
         trail: tuple[str, ...] = (),
-        defaults: Defaults | None = None,
     ) -> Iterator[NodeDifference]:
         old, new = self._by_key(0, firsts), self._by_key(1, seconds)
         for key, node in tracked(list(old.items())):
             if key not in new:
-                yield from self._lone(0, node, parents, trail, defaults)
+                yield from self._lone(0, node, parents, trail)
             elif not (node.has_same_bytes(new[key]) and not node.has_children and not new[key].has_children):
                 yield from self.nodes(node, new[key], (*trail, self._step(0, node)))
         for node in (node for key, node in new.items() if key not in old):
-            yield from self._lone(1, node, parents, trail, defaults)
+            yield from self._lone(1, node, parents, trail)
         if self._exact and [key for key in old if key in new] != [key for key in new if key in old]:
             yield NodeDifference("reordered", trail, "the nodes in it are in another order", *parents)
 
@@ -72,12 +68,13 @@ class NodeComparer:
         node: Node,
         parents: tuple[Node | None, Node | None],
         trail: tuple[str, ...],
-        defaults: Defaults | None,
     ) -> Iterator[NodeDifference]:
         """A node that only this side has. For a property, the other side may have a default instead."""
         trail, start = (*trail, self._step(side, node)), value_start(node)
         ends = (parents[0], node) if side else (node, parents[1])
-        default = defaults(1 - side).get(node.values[0]) if defaults and start else None
+        other, default = parents[1 - side], None
+        if self._matching and start and other and is_object(other):
+            default = other.document.scene.properties_of(other).defaults.get(node.values[0])
         if default is None:
             values = display.summary(node, own=True) if start or not node.has_children else ""
             kind: Literal["added", "removed"] = "added" if side else "removed"
@@ -104,14 +101,22 @@ class NodeComparer:
         return keyed
 
     def _named(self, side: int, node: Node) -> tuple[Hashable, str]:
-        if self._cited and node.name == "PoseNode" and (identity := cited_object(node)) is not None:
-            return self._cited(side, identity)
+        if self._matching and node.name == "PoseNode" and (object_id := cited_id(node)) is not None:
+            cited = node.document.scene.with_id(object_id)
+            return (self._matching.pair_key(side, cited) or cited, plain_text(cited.name)) if cited else (None, "")
         key = sibling_key(node)
         return key, without_class(str(key or ""))
 
     def _step(self, side: int, node: Node) -> str:
         name = self._named(side, node)[1]
         return str(node.values[0]) if value_start(node) else f"{node.name} {name}".rstrip()
+
+
+def exact_differences(first: Document, second: Document, tolerance: float) -> Iterator[Difference]:
+    comparer = NodeComparer(tolerance, exact=True)
+    for kind, _, text, old, new in comparer.lists(first.children, second.children, (None, None)):
+        node = new if kind == "added" else old
+        yield Difference(kind, node.path if node else "/", text, old, new)
 
 
 def _own_part(content: Content, start: int) -> Content:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.meaning import cited_object
+from ...scene.models import cited_id
 from ...scene.network import MISSING, Network, Tie
 from ...scene.objects import stated_subclass
 from ...scene.parts import parts_of
@@ -60,7 +60,7 @@ def _kinds(ties: list[Tie]) -> set[str]:
 def _is_broken(network: Network, node: Node) -> bool:
     kind, above, below = _kind(node), _kinds(network.parents(node)), _kinds(network.children(node))
     if kind == "Pose":
-        return not any(cited_object(entry) in network.graph.objects for entry in node.find_all("PoseNode"))
+        return not any(cited_id(entry) in network.graph.objects for entry in node.find_all("PoseNode"))
     if kind == "Texture":
         return not (above or below)  # three.js fails on that
     if kind == "AnimationCurveNode" and "AnimationCurveNode" not in above:

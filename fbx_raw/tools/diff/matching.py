@@ -2,18 +2,18 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TypeAlias
 
-from ..progress import checkpoint
-from ..tree.node import Node
-from .fingerprints import Fingerprints
-from .network import Network, Tie
+from ...progress import checkpoint
+from ...scene.meaning import Fingerprints, child_end, constituents, parent_end
+from ...scene.objects import Connection, SceneObject
+from ...scene.titles import Titles
 
 # Objects of the first file, and of the second, each with what it must share with its partner.
-_Candidates: TypeAlias = tuple[dict[Node, Hashable], dict[Node, Hashable]]
-_Key: TypeAlias = Callable[[int, Node], Hashable]  # given the side, 0 or 1
+_Candidates: TypeAlias = tuple[dict[SceneObject, Hashable], dict[SceneObject, Hashable]]
+_Key: TypeAlias = Callable[[int, SceneObject], Hashable]  # given the side, 0 or 1
 
 _MOST_TRIED_PAIRS = 2500
 _MOST_PAIRED_PATIENTLY = 50
@@ -22,63 +22,61 @@ _MOST_PAIRED_PATIENTLY = 50
 class Matching:
     """Unique names are paired first, and each pair then pairs what is connected to it."""
 
-    def __init__(self, first: Network, second: Network, agree: Callable[[Node, Node], bool] | None = None) -> None:
+    def __init__(
+        self, first: Titles, second: Titles, agree: Callable[[SceneObject, SceneObject], bool] | None = None
+    ) -> None:
         """`agree` says whether two objects are the same but for rounding."""
         self._agree = agree
-        self.partners: tuple[dict[Node, Node], dict[Node, Node]] = ({}, {})
-        self._networks = first, second
+        self.partners: tuple[dict[SceneObject, SceneObject], dict[SceneObject, SceneObject]] = ({}, {})
+        self.titles = first, second
         self._prints = Fingerprints(first), Fingerprints(second)
-        self._fresh_pairs: deque[tuple[Node, Node]] = deque()
+        self._fresh_pairs: deque[tuple[SceneObject, SceneObject]] = deque()
         self._undecided: deque[_Candidates] = deque()
 
-        self._pair(self._left(lambda network, node: network.names[node][1]), _alike, only_unique=True)
-        self._undecided.append(self._left(Network.is_at_top))
+        self._pair(self._left(lambda one: one.name), _alike, only_unique=True)
+        self._undecided.append(self._left(lambda one: not one.users()))
         self._spread()
-        if any(
-            len(paired) == len(network.objects) for paired, network in zip(self.partners, self._networks, strict=True)
-        ):
+        if any(len(paired) == len(titles.names) for paired, titles in zip(self.partners, self.titles, strict=True)):
             return
         self._pair(self._left(), self._whole, only_unique=False)  # moved
         self._spread()
         self._pair_renamed()
         # Curve nodes are all called T, R or S, so the name alone says nothing.
         self._pair(
-            self._left(lambda network, node: network.names[node][1] and node.name != "AnimationCurveNode"),
+            self._left(lambda one: one.name and one.kind != "AnimationCurveNode"),
             _alike,
             only_unique=False,
         )
         self._spread()
 
-    def number(self, side: int, end: Node | str) -> Hashable:
+    def pair_key(self, side: int, end: SceneObject | str) -> Hashable:
         """The same for both of a pair; None for an object that has no partner."""
         if isinstance(end, str):
             return end
         return self.partners[1].get(end) if side else end if end in self.partners[0] else None
 
-    def _left(
-        self, wanted: Callable[[Network, Node], object] = lambda network, node: True, by_name: bool = True
-    ) -> _Candidates:
+    def _left(self, wanted: Callable[[SceneObject], object] | None = None, by_name: bool = True) -> _Candidates:
         first, second = (
             {
-                node: network.names[node] if by_name else node.name
-                for node in network.objects
-                if node not in paired and wanted(network, node)
+                one: name if by_name else one.kind
+                for one, name in titles.names.items()
+                if one not in paired and (not wanted or wanted(one))
             }
-            for network, paired in zip(self._networks, self.partners, strict=True)
+            for titles, paired in zip(self.titles, self.partners, strict=True)
         )
         return dict(first), dict(second)
 
     def _spread(self) -> None:
-        """Nothing is decided on weaker grounds while a pair remains whose parts have not been looked at."""
+        """Nothing is decided on weaker grounds while a pair remains whose constituents have not been looked at."""
         while self._fresh_pairs or self._undecided:
-            checkpoint(len(self.partners[0]), len(self._networks[0].objects))
+            checkpoint(len(self.partners[0]), len(self.titles[0].names))
             if self._fresh_pairs:
-                self._pair_parts(*self._fresh_pairs.popleft())
+                self._pair_constituents(*self._fresh_pairs.popleft())
             else:
                 self._decide(self._undecided.popleft())
 
-    def _pair_parts(self, one: Node, other: Node) -> None:
-        if not ((first := self._parts(0, one)) and (second := self._parts(1, other))):
+    def _pair_constituents(self, one: SceneObject, other: SceneObject) -> None:
+        if not ((first := self._constituents(0, one)) and (second := self._constituents(1, other))):
             return
         keys = list(first.values())
         if keys == list(second.values()) and len(set(keys)) == len(keys):  # as is usual, and leaves nothing to decide
@@ -88,13 +86,9 @@ class Matching:
             self._pair((first, second), _alike, only_unique=True)
             self._undecided.append((first, second))
 
-    def _parts(self, side: int, node: Node) -> dict[Node, Hashable]:
-        network, paired = self._networks[side], self.partners[side]
-        return {
-            other: (network.names[other], properties)
-            for other, properties in network.children(node)
-            if isinstance(other, Node) and other not in paired and (other.name != "Model" or node.name == "Model")
-        }
+    def _constituents(self, side: int, one: SceneObject) -> dict[SceneObject, Hashable]:
+        names, paired = self.titles[side].names, self.partners[side]
+        return {part: (names[part], properties) for part, properties in constituents(one) if part not in paired}
 
     def _decide(self, candidates: _Candidates) -> None:
         """Among namesakes in one place: by their other connections, then their content, and at last their order."""
@@ -127,25 +121,22 @@ class Matching:
             self._spread()
             for pair in list(itertools.islice(reversed(self.partners[0].items()), len(self.partners[0]) - known)):
                 first, second = (
-                    {part: part.name for part in self._parts(side, node)} for side, node in enumerate(pair)
+                    {part: part.kind for part in self._constituents(side, one)} for side, one in enumerate(pair)
                 )
                 waiting.append((dict(first), dict(second)))
 
-    def _nameless(self, side: int, node: Node) -> Hashable:
-        ties = self._networks[side].children(node)
-        data = sorted(
-            self._prints[side].own(part) for part, _ in ties if isinstance(part, Node) and part.name != "Model"
-        )
-        return self._parents(side, node), self._own(side, node), *data
+    def _nameless(self, side: int, one: SceneObject) -> Hashable:
+        data = sorted(self._own(side, part) for part in one.inputs() if part.kind != "Model")
+        return self._parents(side, one), self._own(side, one), *data
 
     def _unpaired(self, candidates: _Candidates) -> _Candidates:
         first, second = (
-            {node: shared for node, shared in side.items() if node not in paired}
+            {one: shared for one, shared in side.items() if one not in paired}
             for side, paired in zip(candidates, self.partners, strict=True)
         )
         return first, second
 
-    def _join(self, first: Node, second: Node) -> None:
+    def _join(self, first: SceneObject, second: SceneObject) -> None:
         self.partners[0][first], self.partners[1][second] = second, first
         self._fresh_pairs.append((first, second))
 
@@ -154,11 +145,11 @@ class Matching:
         left = self._unpaired(candidates)
         # A key may be dear, so it is not worked out for an object that has no possible partner.
         in_both = set(left[0].values()) & set(left[1].values())
-        groups: dict[Hashable, tuple[list[Node], list[Node]]] = {}
+        groups: dict[Hashable, tuple[list[SceneObject], list[SceneObject]]] = {}
         for side in 0, 1:
-            for node, shared in left[side].items():
+            for one, shared in left[side].items():
                 if shared in in_both:
-                    groups.setdefault((shared, key(side, node)), ([], []))[side].append(node)
+                    groups.setdefault((shared, key(side, one)), ([], []))[side].append(one)
         for firsts, seconds in groups.values():
             if not only_unique or len(firsts) == len(seconds) == 1:
                 for first, second in zip(firsts, seconds, strict=False):
@@ -167,30 +158,33 @@ class Matching:
                         return True
         return False
 
-    def _whole(self, side: int, node: Node) -> Hashable:
-        return self._own(side, node), self._below(side, node)
+    def _whole(self, side: int, one: SceneObject) -> Hashable:
+        return self._own(side, one), self._below(side, one)
 
-    def _own(self, side: int, node: Node) -> Hashable:
-        return self._prints[side].own(node)
+    def _own(self, side: int, one: SceneObject) -> Hashable:
+        return self._prints[side].own(one)
 
-    def _below(self, side: int, node: Node) -> Hashable:
-        return self._prints[side].below(node)
+    def _below(self, side: int, one: SceneObject) -> Hashable:
+        return self._prints[side].below(one)
 
-    def _placed(self, content: _Key, side: int, node: Node) -> Hashable:
-        return self._parents(side, node), content(side, node)
+    def _placed(self, content: _Key, side: int, one: SceneObject) -> Hashable:
+        return self._parents(side, one), content(side, one)
 
-    def _whole_in_place(self, side: int, node: Node) -> Hashable:
-        return self._around(side, node), self._whole(side, node)
+    def _whole_in_place(self, side: int, one: SceneObject) -> Hashable:
+        return self._around(side, one), self._whole(side, one)
 
-    def _parents(self, side: int, node: Node) -> Hashable:
-        return self._paired_among(side, self._networks[side].parents(node))
+    def _parents(self, side: int, one: SceneObject) -> Hashable:
+        return self._paired_among(side, one.outgoing, parent_end)
 
-    def _around(self, side: int, node: Node) -> Hashable:
-        return self._parents(side, node), self._paired_among(side, self._networks[side].children(node))
+    def _around(self, side: int, one: SceneObject) -> Hashable:
+        children = self._paired_among(side, one.incoming, child_end)
+        return self._parents(side, one), children
 
-    def _paired_among(self, side: int, ties: Iterable[Tie]) -> Hashable:
-        return frozenset((number, tie.properties) for tie in ties if (number := self.number(side, tie.other)))
+    def _paired_among(
+        self, side: int, connections: list[Connection], end_of: Callable[[Connection], SceneObject | str]
+    ) -> Hashable:
+        return frozenset((key, one.properties) for one in connections if (key := self.pair_key(side, end_of(one))))
 
 
-def _alike(side: int, node: Node) -> None:
+def _alike(side: int, one: SceneObject) -> None:
     """The key that tells no candidates apart."""
