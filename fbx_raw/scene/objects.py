@@ -166,6 +166,27 @@ def of_kind(objects: list[SceneObject | None], kind: str | None, subclass: str |
     ]
 
 
+def missing_ids(scene: Scene) -> set[ObjectId]:
+    """The ids that connections cite and that nothing in the file has."""
+    connections = [one for one in scene.connections if not (one.child and one.parent)]
+    cited = {one.child_id for one in connections if not one.child}
+    cited |= {one.parent_id for one in connections if not one.parent}
+    cited.difference_update(TOP_IDS)
+    # A connection may also lead to a document, to an attribute in a model, or to an object that has lost its name.
+    others = scene.document.find_all("Documents/Document") + scene.object_nodes() if cited else []
+    if cited and not scene.has_ids:
+        others += scene.document.find_all("Objects/Model/NodeAttributeName")
+    return cited.difference(node.values[0] for node in others if node.types.startswith(("L", "I", "S")))
+
+
+def stray_nodes(scene: Scene) -> list[Node]:
+    """What stands among the objects or the connections without being one, as parts do whose holder was lost."""
+    usual = ("LSS", "ISS") if scene.has_ids else ("SS",)
+    objects, connections = map(scene.document.find_all, ["Objects/*", "Connections/*"])
+    strays = [node for node in objects if node.name != "GlobalSettings" and not node.types.startswith(usual)]
+    return strays + [node for node in connections if not Connection.stated_by(node)]
+
+
 def is_object(node: Node) -> bool:
     """Or was one, until it was removed. Before version 6000 the models stand at the top level."""
     holder = node.holder

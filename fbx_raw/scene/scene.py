@@ -132,6 +132,13 @@ class Scene:
         return [mesh for model in tracked(self.models) if (mesh := model.mesh)]
 
     @property
+    def geometries(self) -> list[SceneObject]:
+        """Meshes, curves, NURBS and shapes. Before version 7000 they lie in the models, so those are among them."""
+        if self.has_ids:
+            return self.objects("Geometry")
+        return [one for one in self.objects() if one.kind in ("Geometry", "Model")]
+
+    @property
     def materials(self) -> list[Material]:
         return self._typed(Material, "Material")
 

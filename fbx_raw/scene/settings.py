@@ -62,6 +62,11 @@ class Settings:
         return self._found[1]
 
     @property
+    def is_missing(self) -> bool:
+        """Before version 7000 a file may do without."""
+        return self.document.scene.has_ids and self.node is None
+
+    @property
     def is_ignored(self) -> bool:
         """Whether it stands in a list that importers skip, so that they go by their defaults."""
         return bool(ignored_settings(self.document)) and not self.document.find("GlobalSettings/Properties70/P")

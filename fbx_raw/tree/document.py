@@ -102,6 +102,11 @@ class Document:
         return [] if self._container._edited else list(self._source.damage)
 
     @property
+    def is_salvaged(self) -> bool:
+        """Whether damaged parts of its file were given up, so that it has to be saved under another name."""
+        return self._container.values == [SALVAGED]
+
+    @property
     def children(self) -> list[Node]:
         return self._root.children
 
@@ -283,7 +288,7 @@ class Document:
         ):
             raise self.error(f"as {self.encoding} it would no longer be what its name says; save it under another")
         output = self._render()
-        if path == self._first_path and self._container.values == [SALVAGED]:
+        if path == self._first_path and self.is_salvaged:
             raise self.error("what was salvaged lacks parts of this file, so save it under another name")
         return output
 

@@ -41,23 +41,28 @@ _SUBDEFORMERS = ("Cluster", "BlendShapeChannel")
 def create(scene: Scene, kind: str, name: str, subclass: str, parent: SceneObject | None) -> SceneObject:
     for text in kind, name, subclass:
         require(text, str, "an object's kind, name or subclass")
+    with scene.document.edit("Create"):
+        created = add_object(scene, kind, name, subclass)
+        count_objects(scene.document, [created.node], 1)
+        if parent or kind == "Model":
+            connect(scene, created, parent, "", "")
+    return created
+
+
+def add_object(scene: Scene, kind: str, name: str, subclass: str) -> SceneObject:
+    """Neither connected nor counted in `Definitions`, as suits one that takes the place of a lost object."""
     blank = _BLANKS.get(kind, _Blank(kind))
     subclass = subclass or blank.subclass
     full_name = f"{'SubDeformer' if subclass in _SUBDEFORMERS else blank.class_name}::{name}"
     if not scene.has_ids and is_taken(scene, full_name):
         raise scene.document.error(f"it has a {full_name} already, and its version knows objects by name")
-    with scene.document.edit("Create"):
-        values = [unused_id(scene), full_name, subclass] if scene.has_ids else [full_name, subclass]
-        node = section_of(scene, "Objects").add(kind, values)
-        count_objects(scene.document, [node], 1)
-        created = scene.object_of(node)
-        assert created
-        if blank.version:
-            node.add("Version", [blank.version])
-        _furnish(created)
-        if parent or kind == "Model":
-            connect(scene, created, parent, "", "")
-    return created
+    values = [unused_id(scene), full_name, subclass] if scene.has_ids else [full_name, subclass]
+    added = scene.object_of(section_of(scene, "Objects").add(kind, values))
+    assert added
+    if blank.version:
+        added.node.add("Version", [blank.version])
+    _furnish(added)
+    return added
 
 
 def _furnish(created: SceneObject) -> None:
@@ -90,13 +95,15 @@ def connect(
                 raise child.node.error("it would be its own ancestor")
             while old := child.parent_connection:
                 old.node.remove()
-        top = TOP_IDS[0] if scene.has_ids else TOP_IDS[1]
-        return add_connection(scene, child.id, parent.id if parent else top, child_property, parent_property)
+        return add_connection(scene, child.id, parent.id if parent else None, child_property, parent_property)
 
 
 def add_connection(
-    scene: Scene, child: ObjectId, parent: ObjectId, child_property: str = "", parent_property: str = ""
+    scene: Scene, child: ObjectId, parent: ObjectId | None, child_property: str = "", parent_property: str = ""
 ) -> Connection:
+    """No other connection goes for it. None stands for the top of the hierarchy."""
+    if parent is None:
+        parent = TOP_IDS[0] if scene.has_ids else TOP_IDS[1]
     ends = [child, *filter(None, [child_property]), parent, *filter(None, [parent_property])]
     values = [("P" if child_property else "O") + ("P" if parent_property else "O"), *ends]
     types = "".join("S" if isinstance(value, str) else "L" for value in values)

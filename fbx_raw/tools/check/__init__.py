@@ -1,20 +1,18 @@
 """Finding what is wrong with a file, and what that does to an importer."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...escapes import printable
-from ...scene.media import textures_in
-from ...scene.network import Network
-from ...scene.objects import owner_of
 from ...tool import Report, Tool
-from ...tree.display import counted
-from ...tree.document import Document
-from ...tree.loading.damaged import examined
-from ...tree.node import Node
-from .container import container_faults, salvage_faults
 from .faults import KINDS, Fault
+
+if TYPE_CHECKING:
+    from ...tree.document import Document
+    from ...tree.node import Node
 
 _MISFITS = ("index-range", "layer-size", "key-count")
 _MOST_OF_A_KIND = 5
@@ -39,6 +37,8 @@ class Finding(NamedTuple):
 
 
 def findings_summary(findings: list[Finding]) -> str:
+    from ...tree.display import counted
+
     errors = sum(finding.severity == "error" for finding in findings)
     warnings = len(findings) - errors
     return f"{counted(errors, 'error')}, {counted(warnings, 'warning')}" if findings else "no faults found"
@@ -68,6 +68,9 @@ def check(document: Document) -> list[Finding]:
 
     The errors come first. Open the file with `damaged=True` to have a broken one explained.
     """
+    from ...tree.loading.damaged import examined
+    from .file import salvage_faults
+
     faults = [*salvage_faults(document), *faults_in(examined(document))]
     findings = [_finding(fault, document) for fault in faults]
     return sorted(findings, key=lambda finding: finding.severity)
@@ -75,12 +78,15 @@ def check(document: Document) -> list[Finding]:
 
 def faults_in(document: Document) -> list[Fault]:
     """Of a document whose values can all be read."""
+    from .file import container_faults
+
     in_scene = list(_scene_faults(document)) if document.children else []
-    unsound = {owner_of(fault.node) for fault in in_scene if fault.node and fault.code in _MISFITS} - {None}
+    owner_of = document.scene.object_of
+    unsound = {owner_of(fault.node) for fault in in_scene if fault.code in _MISFITS} - {None}
     # An array's own length is the right count only if it fits the rest of its object.
     in_container = [
         fault._replace(mend=None, is_lost=True)
-        if fault.code == "array-count" and fault.node and owner_of(fault.node) in unsound
+        if fault.code == "array-count" and owner_of(fault.node) in unsound
         else fault
         for fault in container_faults(document)
     ]
@@ -94,24 +100,20 @@ def _lies_in(node: Node | None, holders: set[Node]) -> bool:
 
 
 def _scene_faults(document: Document) -> Iterator[Fault]:
-    from . import attributes, curves, header, links, meshes, repeats, values
+    """In the order in which they are listed and mended."""
+    from . import curves, file, meshes, objects, values
 
-    network = Network(document)
-    graph = network.graph
-    yield from repeats.repeat_faults(document)
-    yield from header.header_faults(document)
-    yield from links.link_faults(document, graph)
-    yield from meshes.mesh_faults(graph)
-    yield from attributes.attribute_faults(network)
-    yield from curves.curve_faults(document)
+    scene = document.scene
+    yield from values.repeat_faults(scene)
+    yield from file.header_faults(document)
+    yield from objects.connection_faults(scene)
+    yield from objects.definition_faults(document)
+    yield from meshes.mesh_faults(scene)
+    yield from objects.attribute_faults(scene)
+    yield from curves.curve_faults(scene)
     yield from values.value_faults(document)
-    for texture in textures_in(document) if document.path else ():
-        if texture.status == "missing":
-            yield Fault("missing-texture", texture.node, f"{texture.relative_path or texture.path} is not found")
-    if document.version < values.OLDEST_VERSION_FOR_PYTHON_IMPORTER:
-        yield Fault("old-version", None, f"its version is {document.version}")
-    elif document.encoding != "binary":
-        yield Fault("ascii", None, "it is text")
+    yield from objects.texture_faults(document)
+    yield from file.format_faults(document)
 
 
 def _finding(fault: Fault, document: Document) -> Finding:

@@ -7,20 +7,20 @@ import numpy as np
 
 from ...codec.types import ARRAY_DTYPES
 from ...progress import tracked
-from ...tree.document import Document
+from ...scene.arrays import arrays_in
+from ...scene.scene import Scene
 from ...tree.node import Node
 from .faults import Fault
-from .meshes import arrays_in
 
-_PARTS = ("KeyTime", "KeyValueFloat", "KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
+_KEY_ARRAYS = ("KeyTime", "KeyValueFloat", "KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 _NONE = np.empty(0)
 
 
-def curve_faults(document: Document) -> Iterator[Fault]:
+def curve_faults(scene: Scene) -> Iterator[Fault]:
     sound: set[tuple[int, ...]] = set()  # most curves share all their arrays but the values
-    for curve in tracked(document.find_all("Objects/AnimationCurve")):
+    for curve in tracked([one.node for one in scene.objects("AnimationCurve")]):
         numbers = {name: content[0][0] for name, content in curve.child_contents() if content[1] in ARRAY_DTYPES}
-        times, values, flags, data, repeats = map(numbers.get, _PARTS, repeat(_NONE))
+        times, values, flags, data, repeats = map(numbers.get, _KEY_ARRAYS, repeat(_NONE))
         if (layout := (id(times), values.size, flags.size, data.size, id(repeats))) in sound:
             continue
         counts = {"values": values.size, "tangents": sum(repeats.tolist())}
@@ -30,7 +30,7 @@ def curve_faults(document: Document) -> Iterator[Fault]:
         if not faults:
             sound.add(layout)
         yield from faults
-    for keys in tracked(document.find_all("Takes/**/Key")):
+    for keys in tracked(scene.document.find_all("Takes/**/Key")):
         stated = keys.parent and keys.parent.find("KeyCount")
         times = [value for value, code in zip(keys.values, keys.types, strict=True) if code == "L"]
         yield from _key_faults(

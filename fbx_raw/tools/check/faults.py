@@ -1,9 +1,12 @@
 """The kinds of fault. Scripts rely on their codes, so those never change."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from __future__ import annotations
 
-from ...tree.node import Node
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from ...tree.node import Node
 
 
 class Kind(NamedTuple):

@@ -7,11 +7,10 @@ from functools import partial
 import numpy as np
 
 from ...codec.arrays import Array
-from ...codec.types import ARRAY_DTYPES
 from ...progress import tracked
-from ...scene.arrays import WIDTHS
-from ...scene.graph import Graph
-from ...scene.objects import FIRST_VERSION_WITH_IDS
+from ...scene.arrays import WIDTHS, arrays_in
+from ...scene.objects import SceneObject
+from ...scene.scene import Scene
 from ...tree.node import Node
 from .faults import Fault
 
@@ -25,26 +24,22 @@ _LAYERS = {
 } | dict.fromkeys(["Materials", "Smoothing", "EdgeCrease", "VertexCrease", "PolygonGroup", "Hole", "Visibility"], "")
 
 
-def mesh_faults(graph: Graph) -> Iterator[Fault]:
-    kinds = ("Geometry",) if graph.document.version >= FIRST_VERSION_WITH_IDS else ("Geometry", "Model")
-    for holder in tracked([node for node in graph.identities if node.name in kinds]):
+def mesh_faults(scene: Scene) -> Iterator[Fault]:
+    for geometry in tracked(scene.geometries):
+        holder = geometry.node
         arrays = arrays_in(holder)
         if "Points" in arrays:
             yield from _nurbs_faults(holder, arrays)
         if "Indexes" in arrays or not ("Vertices" in arrays or "PolygonVertexIndex" in arrays):
             continue
-        if "Vertices" not in arrays and graph.document.damage:
+        if "Vertices" not in arrays and scene.document.damage:
             continue  # they were lost, which is a fault of its own, and not one of each skin and shape
         count = arrays["Vertices"].values[0].size // 3 if "Vertices" in arrays else 0
         if "PolygonVertexIndex" in arrays:
             yield from _polygon_faults(holder, arrays, count)
-            yield from _material_faults(holder, graph)
-        for user in holder.find_all("Shape") + _deformers_of(holder, graph):
+            yield from _material_faults(geometry)
+        for user in holder.find_all("Shape") + _deformers_of(geometry):
             yield from _deformer_faults(arrays_in(user), count)
-
-
-def arrays_in(holder: Node) -> dict[str, Node]:
-    return {node.name: node for node in holder.children if node.types in ARRAY_DTYPES}
 
 
 def _polygon_faults(holder: Node, arrays: dict[str, Node], vertices: int) -> Iterator[Fault]:
@@ -99,12 +94,11 @@ def _map_to_all(layer: Node) -> None:
         node.set(["AllSame"], "S")
 
 
-def _material_faults(holder: Node, graph: Graph) -> Iterator[Fault]:
+def _material_faults(geometry: SceneObject) -> Iterator[Fault]:
     """Against the model with the most slots, since instances may differ."""
-    users = [holder] if holder.name == "Model" else [graph.objects.get(link.parent) for link in graph.outgoing(holder)]
-    parts = [[graph.objects.get(link.child) for link in graph.incoming(user)] for user in users if user]
-    slots = max((sum(part is not None and part.name == "Material" for part in some) for some in parts), default=0)
-    for layer in holder.find_all("LayerElementMaterial")[:1] if slots else ():
+    users = [geometry] if geometry.kind == "Model" else geometry.users()
+    slots = max((len(user.inputs("Material")) for user in users), default=0)
+    for layer in geometry.node.find_all("LayerElementMaterial")[:1] if slots else ():
         if node := arrays_in(layer).get("Materials"):
             yield from _range_faults(node, -1, slots, f"{slots:,} materials")
 
@@ -123,14 +117,13 @@ def _nurbs_faults(holder: Node, arrays: dict[str, Node]) -> Iterator[Fault]:
             yield Fault("layer-size", node, f"it has {size:,} knots, for {count:,} points of order {order}")
 
 
-def _deformers_of(holder: Node, graph: Graph) -> list[Node]:
+def _deformers_of(geometry: SceneObject) -> list[Node]:
     """The skins and their clusters, and the blend shapes down to their geometry."""
     found: dict[Node, None] = {}
-    level = [holder]
-    for kinds in ("Deformer",), ("Deformer",), ("Geometry",):
-        below = (graph.objects.get(link.child) for node in level for link in graph.incoming(node))
-        level = list(dict.fromkeys(node for node in below if node and node.name in kinds))
-        found |= dict.fromkeys(level)
+    level = [geometry]
+    for kind in "Deformer", "Deformer", "Geometry":
+        level = list(dict.fromkeys(below for above in level for below in above.inputs(kind)))
+        found |= dict.fromkeys(one.node for one in level)
     return list(found)
 
 
@@ -150,7 +143,7 @@ def _range_faults(node: Node, lowest: int, limit: int, what: str) -> Iterator[Fa
     indices: Array = node.values[0]
     if indices.size and not (lowest <= indices.min() and indices.max() < limit):
         wrong = np.flatnonzero(~((indices >= lowest) & (indices < limit)))
-        others = f", and {wrong.size - 1:,} more are out of range" * (wrong.size > 1)
+        others = f", and {wrong.size - 1:,} more are out of range" if wrong.size > 1 else ""
         yield Fault("index-range", node, f"element {wrong[0]} is {indices[wrong[0]]}, but there are {what}{others}")
 
 

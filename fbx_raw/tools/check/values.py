@@ -1,4 +1,4 @@
-"""Single values: those that are not finite, and those of a type that Blender's Python importer does not expect."""
+"""Single values that are not finite, are stated twice, or have a type that Blender's Python importer stops at."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -7,25 +7,41 @@ from functools import partial
 import numpy as np
 
 from ...codec.records import Alike, Content
-from ...codec.schema import MATRICES, property_head, property_signature
+from ...codec.schema import MATRICES, PROPERTY_HEADS, property_head, property_signature
 from ...codec.types import fit_all
 from ...errors import FbxError
 from ...progress import tracked
 from ...scene.arrays import WIDTHS
 from ...scene.objects import is_object
+from ...scene.properties import own_values
+from ...scene.scene import Scene
 from ...scene.space.transforms import PIVOTS
+from ...tree.display import summary
 from ...tree.document import Document
-from ...tree.loading.preload import samples_of
+from ...tree.loading.preload import samples_of, with_repeats_below
 from ...tree.node import Node
 from .faults import Fault
+from .file import OLDEST_VERSION_FOR_PYTHON_IMPORTER
 
-OLDEST_VERSION_FOR_PYTHON_IMPORTER = 7100
 _SPATIAL_ARRAYS = frozenset(
     """Vertices Points Normals Tangents Binormals UV Weights FullWeights Transform TransformLink Matrix
     KnotVector KnotVectorU KnotVectorV KeyValueFloat""".split()  # noqa: SIM905
 )
 _TRANSFORM_PARTS = ("Lcl ", "PreRotation", "PostRotation", "Geometric", *PIVOTS, "d|")
 _STRICT_TYPES = ("D", "DD", "DDD", "DDDD", "I", "F")
+_OTHER_OWNERS = ("GlobalSettings", "Definitions/ObjectType/PropertyTemplate", "Documents/Document")
+
+
+def repeat_faults(scene: Scene) -> Iterator[Fault]:
+    """Properties that are stated more than once, with different values."""
+    document = scene.document
+    owners = [node for path in _OTHER_OWNERS for node in document.find_all(path)]
+    owners += [node for section in document.find_all("Objects") for node in with_repeats_below(section, PROPERTY_HEADS)]
+    for props in map(scene.properties_of, tracked(owners)):
+        for name, (*others, last) in props.own.items():
+            if differing := [node for node in others if repr(own_values(node)) != repr(own_values(last))]:
+                text = f"it is stated as {summary(differing[0], own=True)} and as {summary(last, own=True)}"
+                yield Fault("repeated-property", last, text, partial(props.drop_repeats, name, last))
 
 
 def value_faults(document: Document) -> Iterator[Fault]:
@@ -41,7 +57,7 @@ def value_faults(document: Document) -> Iterator[Fault]:
 
 
 def _stand_ins(alike: Alike) -> Iterable[Content]:
-    """One of them has a fault if any of the records has."""
+    """A few contents, of which one has a fault if any of the records has."""
     name, content, columns = alike
     if not columns:
         return [content]
@@ -71,9 +87,8 @@ def _not_finite(name: str, content: Content) -> str:
         if name not in _SPATIAL_ARRAYS or (finite := np.isfinite(values[0])).all():
             return ""
         wrong = np.flatnonzero(~finite)
-        return f"element {wrong[0]} is {values[0][wrong[0]]}" + f", and {wrong.size - 1:,} more are not finite" * (
-            wrong.size > 1
-        )
+        others = f", and {wrong.size - 1:,} more are not finite" if wrong.size > 1 else ""
+        return f"element {wrong[0]} is {values[0][wrong[0]]}{others}"
     for value in values if "D" in types or "F" in types else ():
         if isinstance(value, float) and not math.isfinite(value):
             return f"it holds {value}"

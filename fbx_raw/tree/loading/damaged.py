@@ -57,6 +57,11 @@ def accept_mended(document: Document, with_losses: bool = False) -> None:
     document._container.set([SALVAGED if with_losses else "rebuilt"])
 
 
+def salvage_losses(document: Document) -> list[tuple[str, str]]:
+    """The place and the description of what salvaging gives up, also once that is done."""
+    return [(entry.place, entry.text) for entry in document._source.damage if entry.is_lost]
+
+
 def holders_of_damage(document: Document) -> dict[int, Node]:
     wanted = {entry.holder for entry in document.damage} - {-1}
     nodes = document.walk() if wanted else ()
