@@ -213,9 +213,9 @@ class Scene:
             require(model, Model, "each of `models`")
         if take is not None and not isinstance(take, str):
             require(take, Take, "`take`, if it is no name,")
-        for one in (*models, take) if isinstance(take, Take) else models:
-            if one.scene is not self:
-                raise one.node.error("it is not in this scene")
+        for node in [model.node for model in models] + ([take.node] if isinstance(take, Take) else []):
+            if node.document is not self.document:
+                raise node.error("it is not in this scene")
         return Playback(self.takes[take] if isinstance(take, str) else take, seconds)
 
     # Edits. Each is one undo step.

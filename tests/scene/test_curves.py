@@ -194,6 +194,7 @@ def test_new_keys_get_the_tick_rate_of_their_file_and_share_an_attribute():
         (curve_of([0, 1], [0, 1], KeyAttrDataFloat=("f", [1])), "attributes do not fit"),
         (curve_of([0, 1], [0, 1], KeyAttrFlags=("d", [4])), "attributes do not fit"),
         (curve_of([0, 1], [0, 1], KeyTime=("S", "soon")), "should be an array"),
+        (curve_of([0, 1], [0, 1], KeyTime=("d", [0, 0.5])), "whole numbers"),
         (listed_curve("x,L"), "time and its value"),
         (listed_curve("0,U,s,0,0,a,1"), "lacks the numbers"),
     ],

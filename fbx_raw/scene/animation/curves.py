@@ -164,7 +164,10 @@ class Curve:
     def _column(self, name: str, offset: int, dtype: type) -> Array:
         nodes = children_by_name(self.node)
         if not (keys := nodes.get("Key")):
-            return read_only(numbers_of(nodes.get(name)).astype(dtype, copy=False))
+            stored = numbers_of(nodes.get(name))
+            if stored.size and not np.can_cast(stored.dtype, dtype):
+                raise nodes[name].error("it should hold whole numbers")
+            return read_only(stored.astype(dtype, copy=False))
         listed = keys.content().values
         try:
             return read_only(np.array([listed[at + offset] for at in _letter_positions(listed)], dtype))
@@ -184,7 +187,8 @@ class Curve:
             return np.empty(0, np.int64), np.empty(0, np.int32), np.empty((0, 4), np.float32)
         if not (
             data.size == 4 * flags.size == 4 * counts.size
-            and (flags.dtype.kind, data.dtype, counts.dtype.kind) == ("i", "f4", "i")
+            and data.dtype == "f4"
+            and flags.dtype.kind == counts.dtype.kind == "i"
             and counts.sum(dtype=np.int64) >= count
             and counts.min() >= 0
         ):

@@ -45,7 +45,7 @@ class Keys(NamedTuple):
         # In whole ticks, so that a time that was computed in another way still meets its key or its cycle's end.
         ticks, first, last = np.rint(seconds * self.ticks_per_second), float(self.ticks[0]), float(self.ticks[-1])
         if first == last:
-            return np.where(ticks < first, self.values[0], self.values[-1])
+            return self.values.take(np.where(ticks < first, 0, -1))
         inside, offsets = ticks.clip(first, last), np.zeros(ticks.size)
         for end, (mode, cycles) in enumerate((self.before, self.after)):
             if mode not in ("K", "R", "M", "A"):

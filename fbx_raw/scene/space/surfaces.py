@@ -61,8 +61,9 @@ def world_points(scene: Scene, models: Sequence[Model], playback: Playback) -> l
     """For each model, times by n by 3."""
     found = {model: [np.empty((playback.seconds.size, 0, 3))] for model in models}
     pieces = [piece for model in tracked(list(found)) for piece in _pieces([model])]
-    for piece, (points, matrices) in zip(pieces, _placed(scene, pieces, playback, is_simplified=False), strict=True):
-        found[piece.model].append(moved(points, matrices))
+    with np.errstate(all="ignore"):  # a point that is not finite stays so
+        for piece, placed in zip(pieces, _placed(scene, pieces, playback, is_simplified=False), strict=True):
+            found[piece.model].append(moved(*placed))
     return [np.concatenate(found[model], 1) for model in models]
 
 
@@ -133,7 +134,7 @@ def _blended(piece: _Piece, playback: Playback, is_simplified: bool) -> Array:
             indices, offsets = _indexed(nodes, "Vertices", 3, points.shape[1], None if is_simplified else mask)
             if points is piece.points:
                 points = points.astype(np.float64, copy=False).repeat(shares.size, 0)
-            np.add.at(points, (slice(None), indices), offsets * shares[:, None, None])
+            np.add.at(points.swapaxes(0, 1), indices, offsets[:, None] * shares[:, None])
     return points
 
 
