@@ -52,7 +52,7 @@ class FBXRAW_OT_duplicate(NodeOperator):
     bl_label = "Duplicate Node"
 
     def task(self) -> Task:
-        return self.edit(partial(lazy.duplicate, self.node), selects_added=True)
+        return self.edit(partial(lazy.duplicate_node, self.node), selects_added=True)
 
 
 class FBXRAW_OT_rename_node(Dialog, NodeOperator):
@@ -85,7 +85,7 @@ class FBXRAW_OT_delete_node(NodeOperator):
     bl_label = "Delete Node"
 
     def task(self) -> Task:
-        return self.edit(partial(lazy.delete_node, self.node))
+        return self.edit(partial(self.file.document.scene.delete, [self.node]))
 
 
 class FBXRAW_OT_copy(NodeOperator):
@@ -140,7 +140,7 @@ class _PropertyOperator(NodeOperator):
 
 @on_first_use
 def _kinds() -> Items:
-    return [(kind, kind.title(), f"Stored as {stored[0]}") for kind, stored in lazy.CUSTOM_KINDS.items()]
+    return [(kind, kind.title(), f"Stored as {stored[0][0]}") for kind, stored in lazy.CUSTOM_KINDS.items()]
 
 
 class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
@@ -185,7 +185,9 @@ class FBXRAW_OT_override(_PropertyOperator):
         listed = self.file.selection.properties.get()
         if listed is None:
             raise FbxError("the properties are still being read")
-        return self.edit(partial(lazy.override_property, self.owner, listed[1][self.row].name), True)
+        return self.edit(
+            partial(self.file.document.scene.properties_of(self.owner).override, listed[1][self.row].name), True
+        )
 
 
 CLASSES = (

@@ -12,11 +12,13 @@ from ..codec.schema import PROPERTY_HEADS, property_signature
 from ..codec.types import NUMBER_CODES
 from ..errors import FbxError, require
 from ..tree.display import counted
+from ..tree.saving.drafts import snapshot
 from .objects import SceneObject, is_object
 from .standard_properties import NUMBER, STANDARD, Head, users_head
 
 if TYPE_CHECKING:
     from ..tree.document import Document
+    from ..tree.journal import Change
     from ..tree.node import Node
 
 ZERO, ONE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
@@ -165,6 +167,14 @@ class Properties(MutableMapping[str, Any]):
             self.drop_repeats(name, node)
         return [node for node in added if node.exists]
 
+    def override(self, name: str) -> list[Change]:
+        """Copy a default from the template into the object, where an edit affects that object alone."""
+        if name not in self.inherited:
+            raise self.owner.error(f"it inherits no property called `{name}`")
+        with self.owner.document.edit("Override Default") as changes:
+            self.put([snapshot(self.defaults[name])])
+        return changes
+
     def drop_repeats(self, name: str, kept: Node | None = None) -> None:
         """Leave one node for the property, by default the one in effect, since importers differ on which counts."""
         nodes = self.own.get(name, [])
@@ -292,6 +302,13 @@ def statements_of(node: Node) -> list[Node]:
     if not (holder and holder.name in PROPERTY_LISTS and holder.parent and value_start(node)):
         return [node]
     return node.document.scene.properties_of(holder.parent).own[node.values[0]]
+
+
+def drop_other_statements(node: Node) -> None:
+    """Leave this as the only node for its property."""
+    for other in statements_of(node):
+        if other is not node:
+            other.remove()
 
 
 def _fitted_to(holder: Node, draft: Draft) -> Draft:

@@ -12,7 +12,7 @@ from ..tree.loading.collector import collector_paused
 from .animation.takes import Take, Takes
 from .meshes import BlendShapeChannel, Cluster, Material, Mesh, Skin
 from .models import Model, Pose
-from .objects import Connection, ObjectId, SceneObject, is_object, of_kind
+from .objects import Connection, ObjectId, SceneObject, is_object
 from .properties import Properties, Template
 from .settings import Settings
 from .tables import ConnectionTable, ObjectTable
@@ -20,6 +20,7 @@ from .tables import ConnectionTable, ObjectTable
 if TYPE_CHECKING:
     from ..codec.arrays import Array
     from ..tree.document import Document
+    from ..tree.journal import Change
     from ..tree.node import Node
     from .animation.playback import Playback, Seconds
     from .media import Medium
@@ -90,8 +91,11 @@ class Scene:
     def find(self, name: str, kind: str | None = None) -> SceneObject | None: ...
     def find(self, name: str, kind: str | None = None) -> SceneObject | None:
         """The first object of that name, or None. Without a `kind`, a model goes before its mesh or material."""
-        found = of_kind([*self._read_objects().named(name)], kind, None)
+        found = [one for one in self.find_all(name) if kind in (None, one.kind)]
         return next((one for one in found if one.kind == "Model"), found[0] if found else None)
+
+    def find_all(self, name: str) -> list[SceneObject]:
+        return self._read_objects().named(name)
 
     def with_id(self, object_id: ObjectId | None) -> SceneObject | None:
         """Of several that share the id, the first."""
@@ -246,17 +250,17 @@ class Scene:
 
         disconnect(self, child, parent, property)
 
-    def delete(self, objects: Iterable[SceneObject | Node]) -> None:
+    def delete(self, objects: Iterable[SceneObject | Node]) -> list[Change]:
         """With their connections, the models below them and whatever only they used."""
         from .editing.deleting import delete
 
-        delete(self, [one.node if isinstance(one, SceneObject) else one for one in objects])
+        return delete(self, [one.node if isinstance(one, SceneObject) else one for one in objects])
 
     def duplicate(self, original: T) -> T:
         """A copy under a numbered name. A copied model has the same parent, and shares the mesh and materials."""
-        from .editing.copying import duplicate_object
+        from .editing.copying import duplicate
 
-        return duplicate_object(original)
+        return duplicate(original)
 
     def rename(self, names: Mapping[Any, str]) -> None:
         """Give objects new names all at once, so that two can trade theirs. What cites a name follows."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def _check_text(text: str) -> None:
     from ..codec.fragments import read_fragment
-    from ..scene.objects import FIRST_VERSION_WITH_IDS
+    from ..codec.schema import FIRST_VERSION_WITH_IDS
 
     read_fragment(text, "", FIRST_VERSION_WITH_IDS)
 
@@ -35,9 +35,9 @@ def add(
 
     A property replaces the one of its name.
     """
+    from ..scene.editing.copying import insert_drafts
     from ..scene.editing.definitions import count_objects
     from ..scene.objects import name_position
-    from .properties import insert_drafts
 
     if path == TOP_LEVEL:
         added = document.add_text(text)

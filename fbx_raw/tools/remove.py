@@ -20,11 +20,11 @@ def remove(
     raw: Annotated[bool, Switch("remove an object alone, leaving what refers to it")] = False,
 ) -> Changes:
     """Delete the node at a path; an object takes along what only it used."""
-    from .deleting import delete, remove_alone
-
     nodes = one_or_all(document, path, document.find_all(path), all)
     if raw:
-        remove_alone(nodes)
+        for node in nodes:
+            if node.exists:  # it may have gone with an earlier one
+                node.remove()
     else:
-        delete(document, nodes)
+        document.scene.delete(nodes)
     return Changes()

@@ -12,7 +12,6 @@ from ..tool import Changes, Tool
 
 if TYPE_CHECKING:
     from ..tree.document import Document
-    from ..tree.node import Node
 
 
 def _pattern(old: str, new: str, regex: bool) -> re.Pattern[str]:
@@ -40,9 +39,7 @@ def rename(
     ] = None,
 ) -> Changes:
     """Replace text in the names of objects, and wherever they are cited."""
-    from ..scene.objects import full_names, subclass_of, with_name, without_class
-    from ..scene.shapes import CHANNEL, SHAPE
-    from .renaming import rename_inner_shapes, rename_objects
+    from ..scene.editing.renaming import rename_inner_shapes
 
     pattern = _pattern(old, new, regex)
 
@@ -56,18 +53,10 @@ def rename(
                 end = match.end()
         return "".join(pieces) + name[end:]
 
-    wanted = None if kind is None else kind.strip().lower()
-    names: dict[Node, str] = {}
-    for node, full_name in tracked(list(full_names(document).items())):
-        name = without_class(full_name)
-        if not (name and pattern.search(name)) or node.name == "SceneInfo":
-            continue
-        if wanted in (None, node.name.lower(), subclass_of(node).lower()):
-            changed = replaced(name)
-            if not changed and node.name == "Model":
-                raise node.error("it would be left with no name")
-            names[node] = with_name(full_name, changed)
-    rename_objects(document, names)
-    if wanted in (None, CHANNEL.lower(), SHAPE.lower()):
-        rename_inner_shapes(document, replaced)
+    scene, wanted = document.scene, None if kind is None else kind.strip().lower()
+    matching = [one for one in tracked(scene.objects()) if (name := one.name) and pattern.search(name)]
+    chosen = [one for one in matching if wanted in (None, one.kind.lower(), one.subclass.lower())]
+    scene.rename({one: replaced(one.name) for one in chosen if one.kind != "SceneInfo"})
+    if wanted in (None, "blendshapechannel", "shape"):
+        rename_inner_shapes(scene, replaced)
     return Changes()

@@ -27,19 +27,18 @@ def set_value(
     all: All = False,
 ) -> Changes:
     """Change the values at a path."""
-    from .namesakes import drop_namesakes
-    from .typed_values import assign_text
+    from ..scene.editing.typed_values import assign_text
+    from ..scene.properties import drop_other_statements
 
     for node in one_or_all(document, path, _one_for_each_property(document.find_all(path)), all):
         assign_text(node, value, at)
-        drop_namesakes(node)
+        drop_other_statements(node)
     return Changes()
 
 
 def _one_for_each_property(nodes: list[Node]) -> list[Node]:
     """Of several statements of one property, the one that counts."""
-    from ..scene.properties import PROPERTY_LISTS, value_start
-    from .namesakes import namesakes_of
+    from ..scene.properties import PROPERTY_LISTS, statements_of, value_start
 
     found: dict[object, Node] = {}
     for node in nodes:
@@ -47,5 +46,5 @@ def _one_for_each_property(nodes: list[Node]) -> list[Node]:
         key = (
             (holder.parent, node.values[0]) if holder and holder.name in PROPERTY_LISTS and value_start(node) else node
         )
-        found[key] = namesakes_of(node)[-1] if key in found else node
+        found[key] = statements_of(node)[-1] if key in found else node
     return list(found.values())

@@ -10,6 +10,8 @@ from ..errors import FbxError, NoMatchError
 from ..escapes import escape
 from ..options import Folder, Group, Name
 from ..progress import checkpoint
+from ..scene.editing.deleting import delete
+from ..scene.editing.renaming import rename_takes
 from ..scene.media import lost_texture_notes
 from ..scene.media.paths import safe_name
 from ..scene.objects import preloaded_objects
@@ -18,8 +20,6 @@ from ..tree.document import Document, PathLike, dumps
 from ..tree.loading.collector import collector_paused
 from ..tree.lookup.paths import Pattern
 from ..tree.saving import backups, files
-from .deleting import delete
-from .renaming import rename_takes
 
 Names = str | Sequence[str] | None
 

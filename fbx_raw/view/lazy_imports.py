@@ -4,6 +4,9 @@
 # mypy: implicit-reexport
 
 from ..codec.numbers import format_real, shortest_single
+from ..scene.editing.copying import duplicate_node, paste
+from ..scene.editing.renaming import rename_node, shown_name
+from ..scene.editing.typed_values import CUSTOM_KINDS, add_custom_property
 from ..scene.media import lost_texture_notes
 from ..scene.media.formats import is_image
 from ..scene.objects import is_object
@@ -11,14 +14,8 @@ from ..scene.properties import property_owner
 from ..scene.settings import is_time
 from ..scene.space.axes import DIRECTIONS, parse_direction
 from ..scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
-from ..tools import payloads
 from ..tools.check import findings_summary
-from ..tools.copies import duplicate, paste
-from ..tools.deleting import delete_node
 from ..tools.measure import Measurement, size_in_metres, size_text
-from ..tools.payloads import bytes_of
-from ..tools.properties import CUSTOM_KINDS, add_custom_property, override_property
-from ..tools.renaming import rename_node, shown_name
 from ..tools.takes import take_facts, take_line
 from ..tools.textures import texture_lines
 from ..tree.display import byte_size, counted, described_array
@@ -34,7 +31,8 @@ from .comparison import Comparison
 from .labels import icon_of, label_of, title_of, values_text
 from .open_file import OpenFile, stamp_of
 from .preview import predict_space
-from .selection import PropertyRow, Selection, arrays, connection_row, fields, for_picker
+from .selection import PropertyRow, Selection, arrays, connection_row, fields, for_picker, payloads
 from .selection.arrays import array_rows, element_text, hex_rows
 from .selection.clipboard import Clipboard
 from .selection.fields import Field
+from .selection.payloads import bytes_of

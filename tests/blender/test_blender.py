@@ -13,8 +13,8 @@ from programs import CHAIR, CHECKOUT
 from studio import USER, studio
 
 import fbx_raw
-from fbx_raw.tools.copies import duplicate
-from fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property
+from fbx_raw.scene.editing.copying import duplicate_node
+from fbx_raw.scene.editing.typed_values import CUSTOM_KINDS, add_custom_property
 
 
 def test_the_zip_is_valid_and_holds_only_the_addon(blender):
@@ -103,7 +103,7 @@ def test_importers_read_a_large_array_that_we_compressed(blender, tmp_path):
 
 def test_importers_see_a_duplicate_and_its_custom_properties(blender, tmp_path):
     document = fbx_raw.load(CHAIR)
-    copy = duplicate(document.find("Objects/Model"))[0].node
+    copy = duplicate_node(document.find("Objects/Model"))[0].node
     for kind, text in zip(CUSTOM_KINDS, ["0.5", "-7", "true", "é", "1,2,3", "1,0.5,0"], strict=True):
         add_custom_property(copy, kind, kind, text)
     document.save(tmp_path / "two.fbx")

@@ -3,7 +3,7 @@
 import pytest
 
 from fbx_raw import add, set_value
-from fbx_raw.tools.copies import paste
+from fbx_raw.scene.editing.copying import paste
 
 CUBE, HEALTH = "Objects/Model[Cube]", 'P: "Health", "Number", "", "A+U", 7'
 

@@ -8,8 +8,7 @@ import robot
 from builder import N, block, leaf, prop
 
 from fbx_raw import FbxError, diff, dump, dumps, fix, loads
-from fbx_raw.tools.copies import duplicate
-from fbx_raw.tools.properties import override_property
+from fbx_raw.scene.editing.copying import duplicate_node
 
 ROBOT = "Objects/Model[Robot]"
 
@@ -80,7 +79,7 @@ def test_changes_read_as_sentences(pair):
     vertices[[0, 1, 7]] += [0.24, 0.32, 0.1]
     second.find("**/Vertices").values[0] = vertices
     second.find("**/PolygonVertexIndex").values[0] = [0, 1, -3]
-    override_property(second.find(ROBOT), "Lcl Rotation")[0].node.values[5] = 90
+    second.scene.find("Robot").props.override("Lcl Rotation")[0].node.values[5] = 90
     second.find("**/P[Armed]").remove()
     second.find("**/Content").values[0] = robot.checker_png()[::-1]
     second.find("**/Transform").values[0] = [1.0] * 16
@@ -105,13 +104,13 @@ def test_changes_read_as_sentences(pair):
 
 
 def test_stating_a_default_changes_nothing(pair):
-    override_property(pair[1].find(ROBOT), "Lcl Scaling")
+    pair[1].scene.find("Robot").props.override("Lcl Scaling")
     assert lines(*pair) == []
 
 
 def test_objects_added_removed_and_renamed(pair):
     first, second = pair
-    duplicate(second.find("Objects/Model[Arm]"))
+    duplicate_node(second.find("Objects/Model[Arm]"))
     second.find("Objects/Material").values[1] = "Material::Rust"
     for node in second.find_all("Objects/Deformer"):
         node.remove()

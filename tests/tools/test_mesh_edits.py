@@ -9,7 +9,7 @@ from programs import read_with_ufbx
 from puppet import SETS, puppet
 
 from fbx_raw import FbxError, check, dumps, loads, remove, rename
-from fbx_raw.tools.renaming import rename_node
+from fbx_raw.scene.editing.renaming import rename_node
 
 BODY = {"Hips": [1, 0.5, 0, 0], "Arm": [0, 0.25, 0.5, 0], "Hand": [0, 0.25, 0.25, 0.5], "Thumb": [0, 0, 0.25, 0.5]}
 GLOVE = {"Hand": [1, 0.5, 0, 0], "Thumb": [0, 0.5, 1, 1]}

@@ -6,8 +6,8 @@ from studio import studio
 import fbx_raw
 from fbx_raw import FbxError, apply, dumps, load, load_recipe, loads
 from fbx_raw.cli import main
+from fbx_raw.scene.editing.renaming import rename_node
 from fbx_raw.tools.apply.recording import save_recipe
-from fbx_raw.tools.renaming import rename_node
 
 # Users keep these, so this text has to go on working as it stands.
 FORMAT_1 = """version = 1

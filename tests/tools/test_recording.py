@@ -4,10 +4,9 @@ import pytest
 
 import fbx_raw
 from fbx_raw import apply, dumps, load, load_recipe
+from fbx_raw.scene.editing.renaming import rename_node
 from fbx_raw.tools.apply import recording
 from fbx_raw.tools.apply.recording import record, save_recipe
-from fbx_raw.tools.deleting import delete_node
-from fbx_raw.tools.renaming import rename_node
 
 UNIT = "**/GlobalSettings/*/*[UnitScaleFactor]"
 
@@ -44,7 +43,7 @@ def test_a_block_is_recorded_whole_whatever_its_label(hero, tmp_path, label):
     with hero.edit(label):
         fbx_raw.remove(hero, "Objects/Model[Hat]")
         hero.find(UNIT).values[-1] = 2.54
-        delete_node(hero.find("Objects/Model[mixamorig:Spine]"))
+        hero.scene.delete([hero.scene.find("mixamorig:Spine")])
         rename_node(hero.find("Objects/Model[Body]"), "Torso")
         hero.find("Objects/Texture[bumps]").remove()
         hero.find("Objects/Video[bumps]").remove()

@@ -16,7 +16,7 @@ from test_textures import give_path, put
 from fbx_raw import FbxError, apply, check, dumps, load, loads, scrub, textures
 from fbx_raw.scene.media import paths, textures_lost_at
 from fbx_raw.tools.apply import Recipe
-from fbx_raw.tools.payloads import export_array, save_bytes, suggested_name
+from fbx_raw.view.selection.payloads import export_array, save_bytes, suggested_name
 
 WOOD, METAL = checker_png(8), checker_png(16)
 SHORTENERS = {"scrub": scrub, "relative": lambda document, **where: textures(document, relative=True, **where)}

@@ -14,12 +14,11 @@ from viewing import fields_at, opened
 from fbx_raw import FbxError, dumps, loads
 from fbx_raw.escapes import escape, to_text, unescape
 from fbx_raw.scene.arrays import natural_width
+from fbx_raw.scene.editing.copying import duplicate_node
+from fbx_raw.scene.editing.renaming import rename_node
+from fbx_raw.scene.editing.typed_values import CUSTOM_KINDS, add_custom_property
 from fbx_raw.scene.settings import Clock
-from fbx_raw.tools import payloads
-from fbx_raw.tools.copies import duplicate
-from fbx_raw.tools.properties import CUSTOM_KINDS, add_custom_property, override_property
-from fbx_raw.tools.renaming import rename_node
-from fbx_raw.view.selection import arrays, fields, for_picker
+from fbx_raw.view.selection import arrays, fields, for_picker, payloads
 from fbx_raw.view.selection.arrays import hex_rows
 from fbx_raw.view.selection.clipboard import Clipboard
 
@@ -177,7 +176,7 @@ def test_raw_bytes(shown, tmp_path):
 @pytest.mark.parametrize("version", [6100, 7400])
 def test_a_duplicated_model_is_a_second_model_to_ufbx(write, tmp_path, version):
     document = loads(write(builder.scene(version), version))
-    duplicate(document.find("Objects/Model"))
+    duplicate_node(document.find("Objects/Model"))
     rename_node(document.find("Objects/Model[Cube]"), "First")
     first, second = document.scene.models
     assert first.id != second.id and second.node.path == "Objects/Model[Cube.001]"
@@ -191,17 +190,17 @@ def test_a_duplicated_model_is_a_second_model_to_ufbx(write, tmp_path, version):
 
 def test_names_stay_apart_where_they_are_identities(write):
     document = loads(write(builder.scene(6100), 6100))
-    duplicate(document.find("Objects/Model"))
+    duplicate_node(document.find("Objects/Model"))
     for name in "Cube.001", "Scene":
         with pytest.raises(FbxError, match="another object"):
             rename_node(document.find("Objects/Model[Cube]"), name)
-    duplicate(document.find("**/Property[Note]"))
+    duplicate_node(document.find("**/Property[Note]"))
     assert document.find("**/Property[Note.001]")
 
 
 def test_definitions_count_a_copy(shown):
     for path in "Objects/Model", "Objects/Video":
-        duplicate(shown.document.find(path))
+        duplicate_node(shown.document.find(path))
     counts = ["Definitions/Count", "Definitions/*[Model]/Count", "Definitions/*[Video]/Count"]
     assert [shown.document.find(path).values[0] for path in counts] == [6, 3, 1]
 
@@ -241,10 +240,10 @@ def test_pasting_keeps_types_that_text_cannot_tell():
 def test_overriding_a_default_leaves_the_template_alone(shown):
     document = shown.document
     geometry = document.find("Objects/Geometry")
-    override_property(geometry, "Casts Shadows")[-1].node.values[4] = 0
+    document.scene.properties_of(geometry).override("Casts Shadows")[-1].node.values[4] = 0
     assert [node.values[4] for node in loads(dumps(document)).find_all("**/P[Casts Shadows]")] == [1, 0]
     with pytest.raises(FbxError, match="inherits no"):
-        override_property(geometry, "Casts Shadows")
+        document.scene.properties_of(geometry).override("Casts Shadows")
 
 
 @pytest.mark.parametrize("version", [6100, 7400])
@@ -267,8 +266,8 @@ def test_custom_properties(write, version):
 @pytest.mark.parametrize("version", [6100, 7400])
 def test_a_copy_does_not_inherit_a_deleted_objects_connections(write, version):
     document = loads(write(builder.scene(version), version))
-    duplicate(document.find("Objects/Model"))[0].node.remove()
-    copy = duplicate(document.find("Objects/Model"))[0].node
+    duplicate_node(document.find("Objects/Model"))[0].node.remove()
+    copy = duplicate_node(document.find("Objects/Model"))[0].node
     assert len(document.scene.object_of(copy).outgoing) == 1
 
 
@@ -300,7 +299,7 @@ def test_a_copy_of_an_old_model_leaves_the_children_with_the_original(write):
     parent = builder.N("Model", "S", ("Parent",), [leaf("Children", "S", "Child")])
     document = loads(write([*builder.header(5000), parent, builder.N("Model", "S", ("Child",), [])], 5000))
     for name in "Child", "Parent":
-        duplicate(document.find(f"Model[{name}]"))
+        duplicate_node(document.find(f"Model[{name}]"))
     assert [(node.path, node.values) for node in document.find_all("*/Children")] == [
         ("Model[Parent]/Children", ["Child", "Child.001"])
     ]

@@ -11,7 +11,7 @@ from trees import plain_tree
 
 from fbx_raw import dumps, load, loads
 from fbx_raw.progress import checkpoint
-from fbx_raw.tools.copies import duplicate
+from fbx_raw.scene.editing.copying import duplicate_node
 from fbx_raw.tree.loading.collector import collector_paused
 from fbx_raw.view.jobs import Deferred, Job, Jobs
 
@@ -41,7 +41,7 @@ def test_work_in_steps_gives_the_same_result(large):
 def test_cancelling_at_any_checkpoint_leaves_document_and_file_alone(large):
     def work(document):
         with document.edit("Both"):
-            duplicate(document.find("Many"))
+            duplicate_node(document.find("Many"))
             document.find("Vertices").values[0] = document.find("Vertices").values[0][::-1][:2000]
             document.save()
 

@@ -12,8 +12,9 @@ from ...codec.types import same_value
 from ...errors import FbxError
 from ...options import TOP_LEVEL, NodePath, with_home
 from ...progress import tracked
-from ...scene.objects import is_object, name_position, without_class
-from ...scene.properties import value_start
+from ...scene.editing.renaming import renaming_call
+from ...scene.objects import is_object, name_position
+from ...scene.properties import statements_of, value_start
 from ...tree import display
 from ...tree.calls import Call, calls_of, is_by_name, named_path
 from ...tree.document import Document, PathLike
@@ -24,8 +25,6 @@ from ...tree.replay import Replay
 from ...tree.saving import files
 from ...tree.saving.drafts import snapshot
 from .. import tool_named
-from ..namesakes import namesakes_of
-from ..renaming import renaming_call
 from . import FORMAT
 
 T = TypeVar("T")
@@ -160,14 +159,14 @@ def _text_of(node: Node) -> str:
 
 def _path_to_set(node: Node) -> str:
     """`set` takes all statements of a property for one."""
-    if node.parent and len(namesakes_of(node)) > 1:
+    if node.parent and len(statements_of(node)) > 1:
         return f"{_known(named_path(node.parent))}/{node.name}[{literal_text(node.values[0])}]"
     return _known(named_path(node))
 
 
 def _removal(node: Node, stated: set[Node | None]) -> list[Call]:
     """Setting or adding a property removes its other statements anyway."""
-    others = [other for other in namesakes_of(node) if other is not node]
+    others = [other for other in statements_of(node) if other is not node]
     if not others:
         return [("remove", {"path": _known(named_path(node)), "raw": True})]
     if not stated.isdisjoint(others):
@@ -181,11 +180,11 @@ def _removal(node: Node, stated: set[Node | None]) -> list[Call]:
 
 
 def _renaming(node: Node, change: Change) -> Call:
-    position = _known(name_position(node))
+    position, renamed = _known(name_position(node)), _known(node.document.scene.object_of(node))
     old, new = change.old, change.new
     if old[:position] != new[:position] or old[position + 1 :] != new[position + 1 :] or len(old) != len(new):
         raise _NotPortableError
-    return _known(renaming_call(node, without_class(str(new[position]))))
+    return _known(renaming_call(renamed, str(new[position])))
 
 
 def _assignments(change: Change) -> Iterator[dict[str, Any]]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ...codec.schema import PROPERTY_HEADS
 from ...scene.effective import Effective
-from ..properties import append_property
 
 # A type's name, label and flags.
 Head = tuple[str, str, str]
@@ -22,7 +21,9 @@ def state(properties: Effective, name: str, numbers: Sequence[float], head: Head
     else:
         default = properties.defaults.nodes.get(name)
         described = default.values[1:4] if default and default.name == "P" else head
-        properties.own[name] = [append_property(properties.owner, [name, *described], list(numbers))]
+        properties.own[name] = [
+            properties.owner.document.scene.properties_of(properties.owner).append(name, tuple(described), numbers)
+        ]
 
 
 def state_once(properties: Effective, name: str) -> None:

@@ -14,7 +14,6 @@ from ...scene.properties import value_start
 from ...scene.scene import Scene
 from ...tree.document import Document, PathLike
 from ...tree.node import Node
-from ..renaming import rename_objects
 from .private_text import blob_without_paths, has_slash, holds_paths, is_impersonal, user_names, without_paths
 
 _STAMP = {"Year": 1970, "Month": 1, "Day": 1, "Hour": 10, "Minute": 0, "Second": 0, "Millisecond": 0}
@@ -96,9 +95,7 @@ def _scrub_names(scene: Scene, models: set[str]) -> None:
         for one in tracked(scene.objects())
         if has_slash(one.full_name) and (clean := without_paths(one.name, models)) != one.name
     }
-    rename_objects(
-        scene.document, {one.node: with_name(one.full_name, name) for one, name in unused_names(scene, names).items()}
-    )
+    scene.rename(unused_names(scene, names))
 
 
 def _scrub_node(node: Node, models: set[str]) -> None:

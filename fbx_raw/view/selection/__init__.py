@@ -9,10 +9,8 @@ from ...errors import FbxError
 from ...escapes import printable
 from ...scene.arrays import natural_width
 from ...scene.objects import TOP_IDS, Connection
-from ...scene.properties import element_count, property_owner, value_start
+from ...scene.properties import drop_other_statements, element_count, property_owner, value_start
 from ...scene.settings import Clock
-from ...tools.namesakes import drop_namesakes
-from ...tools.payloads import bytes_of, holds_bytes
 from ...tree.display import byte_size
 from ...tree.node import Node
 from ..jobs import Deferred, Jobs
@@ -20,6 +18,7 @@ from ..labels import end_title, icon_of
 from ..pager import Pager
 from . import arrays, fields
 from .fields import Field
+from .payloads import bytes_of, holds_bytes
 
 _LARGEST_SINGLE = 3.4e38
 
@@ -115,7 +114,7 @@ class Selection:
         start = value_start(self.node)
         with document.edit("Set Color") as changes:
             self.node.values[start : start + 3] = color
-            drop_namesakes(self.node)
+            drop_other_statements(self.node)
         self._drag = _Drag(document.revision, original) if changes else None
 
     def _read_values(self) -> ValuesEditor:

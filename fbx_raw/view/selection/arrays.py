@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ...progress import spans
+from ...scene.editing.typed_values import assign_text, parse_value
 from ...scene.settings import Clock, is_time
-from ...tools.typed_values import assign_text, parse_value
 from ...tree import display
 from ...tree.node import Node
 from ..labels import rounded, rounded_to_fit, seconds_and_frames, time_text

@@ -2,7 +2,7 @@
 
 from ...codec.records import Draft
 from ...escapes import escape, unescape
-from ...tools.copies import paste
+from ...scene.editing.copying import paste
 from ...tree.display import byte_size
 from ...tree.document import Document
 from ...tree.journal import Change

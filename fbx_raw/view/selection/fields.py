@@ -8,12 +8,11 @@ from ...codec.records import Value
 from ...errors import FbxError
 from ...escapes import printable
 from ...scene.choices import choices_of, is_switch
+from ...scene.editing.renaming import rename_node, set_full_names
+from ...scene.editing.typed_values import assign, parse_value, with_class
 from ...scene.objects import TOP_IDS, Connection, name_position
-from ...scene.properties import value_count, value_start
+from ...scene.properties import drop_other_statements, value_count, value_start
 from ...scene.settings import Clock, is_time
-from ...tools.namesakes import drop_namesakes
-from ...tools.renaming import rename_node, rename_objects
-from ...tools.typed_values import assign, parse_value, with_class
 from ...tree import display
 from ...tree.node import Node
 from ..labels import end_title, seconds_and_frames
@@ -63,8 +62,8 @@ def color_of(node: Node) -> list[float] | None:
 def enter(node: Node, position: int, text: str) -> None:
     """Give one field the text that was typed into it."""
     value = parse_value(node, text, node.types[position], whole=True)
-    if position == name_position(node):
-        rename_objects(node.document, {node: with_class(node, position, value)})
+    if position == name_position(node) and (renamed := node.document.scene.object_of(node)):
+        set_full_names(renamed.scene, {renamed: with_class(node, position, value)})
     elif position == 0 and (value_start(node) or node.name == "Take"):
         rename_node(node, value)
     else:
@@ -84,7 +83,7 @@ def enter_time(node: Node, position: int, text: str, ticks_per_unit: float | Non
 def _assign(node: Node, position: int, value: Value) -> None:
     with node.document.edit("Set"):
         assign(node, position, [value])
-        drop_namesakes(node)
+        drop_other_statements(node)
 
 
 def _field(node: Node, position: int, value: Value, label: str, clock: Clock) -> Field:

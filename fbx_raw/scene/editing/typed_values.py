@@ -3,20 +3,47 @@
 import re
 from collections.abc import Sequence
 
-from ..codec.inference import known_types
-from ..codec.numbers import parse_number
-from ..codec.records import Value
-from ..codec.types import NUMBER_CODES, Flag
-from ..errors import FbxError
-from ..escapes import unescape
-from ..scene.objects import name_position, with_name
-from ..scene.properties import value_count, value_start
-from ..tree.display import counted, no_position
-from ..tree.node import Node
+from ...codec.inference import known_types
+from ...codec.numbers import parse_number
+from ...codec.records import Value
+from ...codec.types import NUMBER_CODES, Flag
+from ...errors import FbxError
+from ...escapes import unescape
+from ...tree.display import counted, no_position
+from ...tree.journal import Change
+from ...tree.node import Node
+from ..objects import name_position, with_name
+from ..properties import value_count, value_start
+from ..standard_properties import COLOR, INTEGER, NUMBER, SWITCH, TEXT, VECTOR, Head, as_users_own
 
 _WORD = re.compile(r'\s*(?:"([^"]*)"\s*|([^,]*))(,|\Z)')
 _DECIMAL_HINT = "; decimals take a point, not a comma"
 _TRUTH = {"true": 1, "false": 0}
+
+# With the values that a new one starts from.
+CUSTOM_KINDS: dict[str, tuple[Head, list[Value]]] = {
+    "NUMBER": (NUMBER, [0.0]),
+    "INTEGER": (INTEGER, [0]),
+    "BOOLEAN": (SWITCH, [0]),
+    "TEXT": (TEXT, [""]),
+    "VECTOR": (VECTOR, [0.0] * 3),
+    "COLOR": (COLOR, [1.0] * 3),
+}
+
+
+def add_custom_property(owner: Node, name: str, kind: str, text: str) -> list[Change]:
+    """With no `text`, the value is zero, empty or white."""
+    name, props = unescape(name).strip(), owner.document.scene.properties_of(owner)
+    if not name:
+        raise FbxError("a property needs a name")
+    if props.node(name):
+        raise owner.error(f"it already has a property called `{name}`")
+    head, values = CUSTOM_KINDS[kind]
+    with owner.document.edit("Add Custom Property") as changes:
+        added = props.append(name, as_users_own(head), values)
+        if text:
+            assign_text(added, text)
+    return changes
 
 
 def assign_text(node: Node, text: str, at: int | None = None) -> None:
@@ -103,7 +130,7 @@ def _words(text: str) -> list[str]:
 def _assign_elements(node: Node, text: str, at: int | None) -> None:
     import numpy as np
 
-    from ..codec.arrays import fit_array
+    from ...codec.arrays import fit_array
 
     numbers = [parse_value(node, word, "D") for word in _words(text)]
     if at is None:

@@ -4,18 +4,18 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from ..codec.records import Chunk
-from ..codec.schema import holds_raw_data
-from ..errors import FbxError
-from ..progress import spans
-from ..scene.arrays import natural_width
-from ..scene.media.formats import with_fitting_ending
-from ..scene.media.paths import file_name, safe_name
-from ..scene.objects import name_of, owner_of
-from ..scene.properties import value_start
-from ..tree.journal import Change
-from ..tree.node import Node
-from ..tree.saving import files
+from ...codec.records import Chunk
+from ...codec.schema import holds_raw_data
+from ...errors import FbxError
+from ...progress import spans
+from ...scene.arrays import natural_width
+from ...scene.media.formats import with_fitting_ending
+from ...scene.media.paths import file_name, safe_name
+from ...scene.objects import name_of, owner_of
+from ...scene.properties import value_start
+from ...tree.journal import Change
+from ...tree.node import Node
+from ...tree.saving import files
 
 _CSV_ROWS_AT_ONCE = 2048
 

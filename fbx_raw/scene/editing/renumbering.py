@@ -1,14 +1,55 @@
-"""A mesh's layers cite its UV sets, colors and other elements by number, and importers stop at the first gap."""
+"""What is known by its position has to be renumbered when one before it goes: slots, and a mesh's layer elements."""
+
+from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..tree.node import Node
-from ..tree.saving.drafts import snapshot
+from ...tree.saving.drafts import snapshot
+from ..models import Model
+
+if TYPE_CHECKING:
+    from ...tree.node import Node
+    from ..objects import SceneObject
 
 _UV = "LayerElementUV"
 _MADE_FOR_UV = ("LayerElementTangent", "LayerElementBinormal")  # for the set in their own layer
+
+
+def close_slots(doomed: Collection[SceneObject]) -> None:
+    """For the materials of models and the textures of layered textures, before these objects go."""
+    holders = (user for one in doomed if one.kind in ("Material", "Texture") for user in one.users())
+    meshes: dict[SceneObject, None] = {}
+    for holder in dict.fromkeys(holder for holder in holders if holder not in doomed):
+        if holder.kind == "LayeredTexture":
+            stays = [layer not in doomed for layer in holder.inputs("Texture")]
+            for node in (node for node in holder.node.children if node.name in ("BlendModes", "Alphas")):
+                values = node.values[0].tolist() if node.array_shape else node.values
+                if len(values) == len(stays):
+                    node.set([value for value, is_kept in zip(values, stays, strict=True) if is_kept])
+        elif isinstance(holder, Model):
+            meshes |= dict.fromkeys(holder.geometries)
+    for mesh in meshes:
+        users = [mesh] if isinstance(mesh, Model) else mesh.users("Model")
+        slots = {tuple(one not in doomed for one in user.inputs("Material")) for user in users if user not in doomed}
+        for node in mesh.node.find_all("LayerElementMaterial/Materials"):
+            _renumber(node, [stays for stays in slots if any(stays)])
+
+
+def _renumber(node: Node, slots: list[tuple[bool, ...]]) -> None:
+    """The faces of a material that goes get the first one."""
+    import numpy as np
+
+    if not (slots and node.types == "i"):
+        return
+    old, results = node.values[0], []
+    for stays in slots:
+        new_slots = (np.cumsum(stays, dtype=np.int32) - 1) * stays
+        results.append(np.where((old >= 0) & (old < len(stays)), new_slots.take(old, mode="clip"), old))
+    if not all(np.array_equal(results[0], other) for other in results):
+        raise node.error("models with other materials share this mesh, and their faces would change color")
+    node.values[0] = results[0]
 
 
 class _Entry(NamedTuple):
@@ -19,7 +60,7 @@ class _Entry(NamedTuple):
 
 
 def remove_layer_elements(nodes: Iterable[Node]) -> None:
-    """Those among the nodes go, and the later ones of their kind move up."""
+    """A mesh's layers cite its UV sets, colors and other elements by number, and importers stop at the first gap."""
     by_mesh: dict[Node, list[Node]] = {}
     for node in nodes:
         if _is_element(node) and node.parent and node.exists:

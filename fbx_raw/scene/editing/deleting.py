@@ -1,0 +1,162 @@
+"""Deleting objects with their connections, and with whatever only they used."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...progress import tracked
+from ...tree.calls import recorded_edit
+from ..models import Model, cited_id
+from ..objects import TOP_IDS, ObjectId, SceneObject, is_object
+from .definitions import count_objects
+from .renumbering import close_slots, remove_layer_elements
+
+if TYPE_CHECKING:
+    from ...tree.journal import Change
+    from ...tree.node import Node
+    from ..scene import Scene
+
+# What is connected to these is only listed or steered by them, so they neither keep it nor take it along.
+_REFERRING = (
+    "Collection",
+    "CollectionExclusive",
+    "SelectionNode",
+    "SelectionSet",
+    "GroupSelection",
+    "Container",
+    "Constraint",
+    "Implementation",
+    "Pose",
+)
+
+
+def delete(scene: Scene, nodes: list[Node]) -> list[Change]:
+    """A node that is no object goes alone, except that a take or a layer element goes from all that lists it."""
+    for node in nodes:
+        if node.document is not scene.document:
+            raise node.error("it is not in this scene")
+    chosen, gone = set(nodes), {}
+    for take in scene.takes if any(node.name in ("AnimationStack", "Take") for node in nodes) else ():
+        # A take's entry stays while another stack has its name.
+        if chosen.issuperset([node for node in take.nodes if node.name != "Take"] or take.nodes[:1]):
+            gone[take.name] = take.nodes
+    call = ("remove", {"path": nodes[0].path}) if len(nodes) == 1 else None
+    nodes = list(dict.fromkeys(nodes + [node for take_nodes in gone.values() for node in take_nodes]))
+    with recorded_edit(scene.document, "Remove", call) as changes:
+        if objects := [one for node in nodes if is_object(node) and node.exists and (one := scene.object_of(node))]:
+            _delete_objects(scene, objects)
+        remove_layer_elements(nodes)
+        _remove_alone(nodes)
+        for active in scene.takes.active_nodes if gone else ():
+            if active.values[-1] in gone:
+                active.values[-1] = next(iter(scene.takes.names), "")
+    return changes
+
+
+def disconnect(scene: Scene, child: SceneObject, parent: SceneObject | None, parent_property: str | None) -> None:
+    with scene.document.edit("Disconnect"):
+        for connection in child.outgoing:
+            is_between = connection.parent is parent if parent else connection.parent_id in TOP_IDS
+            if is_between and parent_property in (None, connection.parent_property):
+                _remove_connection(connection.node, {child.id})
+
+
+def _remove_alone(nodes: list[Node]) -> None:
+    for node in nodes:
+        if node.exists:  # it may have gone with an earlier one
+            node.remove()
+
+
+def _remove_connection(node: Node, child_ids: set[ObjectId]) -> None:
+    if node.name == "Children" and node.exists:  # several in one, before version 6000
+        node.set([name for name in node.values if name not in child_ids])
+    else:
+        _remove_alone([node])
+
+
+def _delete_objects(scene: Scene, chosen: list[SceneObject]) -> None:
+    doomed = _with_dependents(chosen)
+    if any(isinstance(one, Model) and one.clusters for one in doomed):
+        from .weights import pass_on_weights  # which loads numpy
+
+        doomed = _with_dependents([*chosen, *pass_on_weights(scene, set(chosen), doomed)])
+    close_slots(doomed)
+    # An id that a surviving twin shares is still in use.
+    ids = {one.id for one in doomed} - {one.id for twins in scene.twins for one in twins if one not in doomed}
+    doomed |= dict.fromkeys(_remove_pose_entries(scene, doomed, ids))
+    _pass_on_content(scene, doomed)
+    connections = [connection for one in doomed if one.id in ids for connection in scene.connections_of(one.id)]
+    count_objects(scene.document, [one.node for one in doomed], -1)
+    for one in tracked(list(doomed)):
+        one.node.remove()
+    for connection in tracked(connections):
+        _remove_connection(connection.node, ids)
+    if not scene.has_ids:
+        for node in scene.document.find_all("Takes/Take/*") + scene.document.find_all("Relations/*"):
+            if node.types[:1] == "S" and node.name not in ("FileName", "Comments") and node.values[0] in ids:
+                node.remove()
+
+
+def _with_dependents(chosen: list[SceneObject]) -> dict[SceneObject, None]:
+    doomed = dict.fromkeys(chosen)
+    waiting = list(doomed)
+    # The reasons that each object still has to stay, by the kind of reason. Counting down keeps this linear.
+    reasons: dict[SceneObject, list[set[SceneObject]]] = {}
+    while waiting:
+        one = waiting.pop()
+        for other in tracked(one.inputs() + one.users()):
+            if other in doomed:
+                continue
+            if other not in reasons:
+                reasons[other] = list(map(set, _reasons_to_stay(other)))
+            for left in reasons[other]:
+                if one in left:
+                    left.remove(one)
+                    if not left and other not in doomed:
+                        doomed[other] = None
+                        waiting.append(other)
+    return doomed
+
+
+def _reasons_to_stay(one: SceneObject) -> list[list[SceneObject]]:
+    """An object goes when all in any one of these lists have gone."""
+    if isinstance(one, Model):
+        return [[parent]] if (parent := one.parent) else []
+    users = one.users()
+    if one.kind == "AnimationCurveNode":
+        return [[user for user in users if (user.kind == "AnimationLayer") == is_layer] for is_layer in (True, False)]
+    if one.kind != "BindingTable":
+        users = [user for user in users if user.kind not in _REFERRING and not user.kind.startswith("MotionBuilder")]
+    if one.kind == "Implementation" or one.subclass in ("Cluster", "Skin"):
+        # A cluster is nothing without its bone, nor a skin without clusters.
+        return [users, [member for member in one.inputs() if member.kind in ("Model", "Deformer", "Material")]]
+    return [users]
+
+
+def _remove_pose_entries(scene: Scene, doomed: dict[SceneObject, None], ids: set[ObjectId]) -> list[SceneObject]:
+    """Returns the poses that would have none left."""
+    emptied: list[SceneObject] = []
+    for pose in (pose for pose in scene.poses if pose not in doomed):
+        entries = pose.node.find_all("PoseNode")
+        gone = [entry for entry in entries if cited_id(entry) in ids]
+        if gone and len(gone) == len(entries):
+            emptied.append(pose)
+        elif gone:
+            _remove_alone(gone)
+            for count in pose.node.find_all("NbPoseNodes"):
+                count.set([len(entries) - len(gone)])
+    return emptied
+
+
+def _pass_on_content(scene: Scene, doomed: dict[SceneObject, None]) -> None:
+    """Of the videos that have one path, only one holds the embedded file."""
+    media = scene.media if any(one.kind == "Video" for one in doomed) else []
+    held = {medium.key for medium in media if medium.content and medium.holder not in doomed}
+    lost = {
+        medium.key: medium.content
+        for medium in media
+        if medium.holder in doomed and medium.key not in held and medium.content
+    }
+    for medium in media:
+        if medium.holder and medium.holder not in doomed and (content := lost.pop(medium.key, None)):
+            medium.set_content(content.values[0])
