@@ -10,7 +10,6 @@ from ..errors import FbxError, NoMatchError
 from ..escapes import escape
 from ..options import Folder, Group, Name
 from ..progress import checkpoint
-from ..scene.editing.deleting import delete
 from ..scene.editing.renaming import rename_takes
 from ..scene.media import lost_texture_notes
 from ..scene.media.paths import safe_name
@@ -116,7 +115,7 @@ def takes(
         if "{file}" in rename[1] and stem is None:
             raise FbxError("this document was made from bytes, so there is no name for {file}")
         new = rename[1].replace("{file}", stem or "")
-        rename_takes(document, dict.fromkeys(_matching(document, rename[0], optional), new))
+        rename_takes(document.scene, dict.fromkeys(_matching(document, rename[0], optional), new))
     splits = not is_passed_over and (document.scene.takes.names or not optional)
     clips = _split(document, Path(split), stem or "take", dry_run, backup) if split and splits else {}
     lost = lost_texture_notes(document, next(iter(clips))) if clips else []
@@ -136,7 +135,7 @@ def _matching(document: Document, patterns: str | Sequence[str], optional: bool)
 
 def _drop(document: Document, names: set[str]) -> None:
     if names:
-        delete(document, [node for take in document.scene.takes if take.name in names for node in take.nodes])
+        document.scene.delete([node for take in document.scene.takes if take.name in names for node in take.nodes])
 
 
 def _split(document: Document, folder: Path, stem: str, dry_run: bool, backup: bool) -> dict[Path, str]:

@@ -69,7 +69,7 @@ def test_it_reads_the_same_scene_from_either_version(hero):
 
 @pytest.mark.parametrize("version", [7400, 6100])
 def test_skins_have_clusters_with_bones_and_weights(write, version):
-    scene = fbx_raw.loads(write(puppet({"Body": {"Hips": {0: 1.0, 2: 0.25}}}, version), version)).scene
+    scene = fbx_raw.loads(write(puppet({"Body": {"Hips": [1.0, 0, 0.25, 0]}}, version), version)).scene
     (mesh,) = scene.meshes
     ((cluster,),) = (skin.clusters for skin in mesh.skins)
     assert cluster.bone.name == "Hips" and cluster.bone.clusters == [cluster] and cluster.skin is mesh.skins[0]
