@@ -17,7 +17,6 @@ from ...tree.display import counted
 from ...tree.document import Document
 from ...tree.loading.damaged import accept_mended
 from ..check.faults import Fault
-from ..deleting import delete
 
 _WHOLE_WITHOUT_A_PART = (*PROPERTY_LISTS, "Video", "GlobalSettings")
 _MOST_NAMED = 20
@@ -155,7 +154,7 @@ def _drop_broken_chains(scene: Scene) -> list[str]:
     links = {one: kind for one in scene.objects() if (kind := _kind(one)) in _CHAINS}
     broken = list(_skins_with_holes(scene))
     while broken := broken + [one for one in tracked(list(links)) if one.exists and _is_broken(one)]:
-        delete(scene.document, [one.node for one in broken])
+        scene.delete([one.node for one in broken])
         broken = []
     counts = Counter(_CHAINS[kind][0] for one, kind in links.items() if not one.exists)
     lost = ", ".join(counted(count, noun) for noun, count in counts.items())
