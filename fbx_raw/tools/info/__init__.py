@@ -1,16 +1,18 @@
 """What a file is, at a glance."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from ...codec.numbers import format_real
 from ...escapes import printable
 from ...options import Switch
-from ...scene.settings import AS_IMPORTERS_TAKE_IT
 from ...scene.space.units import describe_unit
 from ...tool import Report, Tool
-from ...tree.document import Document
+
+if TYPE_CHECKING:
+    from ...tree.document import Document
 
 
 class Info(NamedTuple):
@@ -31,6 +33,9 @@ class Info(NamedTuple):
 
     def rows(self) -> list[tuple[str, str]]:
         """Labels and printable text."""
+        from ...codec.numbers import format_real
+        from ...scene.settings import AS_IMPORTERS_TAKE_IT
+
         axes = {
             "right-handed": f"{self.up} up, {self.front} front",
             "left-handed": f"{self.up} up, {self.front} front, left-handed",
@@ -93,8 +98,7 @@ def info(document: Document) -> Info:
         fps=settings.frame_rate,
         objects=dict(counts.most_common()),
         takes=[
-            next((value for value in node.values if isinstance(value, str)), "").removeprefix("AnimStack::")
-            for node in takes
+            next((one.removeprefix("AnimStack::") for one in node.values if isinstance(one, str)), "") for node in takes
         ],
         settings_ignored=settings.is_ignored,
     )

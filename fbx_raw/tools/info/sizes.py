@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 from ...errors import require
 from ...escapes import printable
 from ...progress import tracked
-from ...scene.graph import graph_of
-from ...scene.objects import FIRST_VERSION_WITH_IDS, name_of, objects_in
 from ...tree.display import byte_size
 from ...tree.document import Document
 from ...tree.node import Node
@@ -47,8 +45,7 @@ def sizes(document: Document) -> Sizes:
     require(document, Document, "the document")
     measured, total = document.as_written()
     sections = dict(_sized(document.children, measured.children))
-    has_ids = document.version >= FIRST_VERSION_WITH_IDS
-    objects = dict(_sized(_objects(document, has_ids), _objects(measured, has_ids)))
+    objects = dict(_sized(_objects(document), _objects(measured)))
     largest = heapq.nlargest(_MOST_OBJECTS, objects, objects.__getitem__)
     return Sizes(
         total, _by_name(sections), _by_name(objects), [Share(node.name, objects[node], [node]) for node in largest]
@@ -67,7 +64,7 @@ def size_tables(sizes: Sizes) -> list[tuple[str, list[SizeRow]]]:
 
     classes = [f"{len(share.nodes):,} {printable(share.name)}" for share in sizes.classes]
     tables = [
-        ("Largest objects", rows(sizes.objects, _titles([share.nodes[0] for share in sizes.objects]))),
+        ("Largest objects", rows(sizes.objects, [_title(share.nodes[0]) for share in sizes.objects])),
         ("Classes", rows(sizes.classes, classes)),
         ("Sections", rows(sizes.sections, [printable(share.name) for share in sizes.sections])),
     ]
@@ -92,21 +89,18 @@ def size_report(document: Document) -> tuple[list[str], dict[str, Any]]:
     }
 
 
-def _titles(nodes: list[Node]) -> list[str]:
+def _title(node: Node) -> str:
     """Many exporters leave a mesh without a name, so it goes by its model's."""
-    nameless = [node for node in nodes if node.name == "Geometry" and not name_of(node)]
-    graph = graph_of(nameless[0].document) if nameless else None
-    users = {node: graph.objects.get(link.parent) for node in nameless if graph for link in graph.outgoing(node)[:1]}
-    titles = [
-        f"{node.name} {name_of(node)}".rstrip() + (f" of {name_of(user)}" if (user := users.get(node)) else "")
-        for node in nodes
-    ]
-    return [printable(title[:_LONGEST_TITLE]) + ("..." if len(title) > _LONGEST_TITLE else "") for title in titles]
+    one = node.document.scene.object_of(node)
+    name = one.name if one else str(next(iter(node.values), ""))
+    users = one.users() if one and one.kind == "Geometry" and not name else []
+    title = f"{node.name} {name}".rstrip() + (f" of {users[0].name}" if users else "")
+    return printable(title[:_LONGEST_TITLE]) + ("..." if len(title) > _LONGEST_TITLE else "")
 
 
-def _objects(document: Document, has_ids: bool) -> list[Node]:
-    """Before there were ids, the keys lay in the takes, so those count too."""
-    return objects_in(document) + ([] if has_ids else document.find_all("Takes/Take"))
+def _objects(document: Document) -> list[Node]:
+    """A take of version 6 is no object, but holds its keys, so it counts too."""
+    return document.scene.object_nodes() + ([] if document.scene.has_ids else document.find_all("Takes/Take"))
 
 
 def _sized(nodes: list[Node], twins: list[Node]) -> Iterator[tuple[Node, int]]:

@@ -154,7 +154,7 @@ def _drop_broken_chains(scene: Scene) -> list[str]:
     links = {one: kind for one in scene.objects() if (kind := _kind(one)) in _CHAINS}
     broken = list(_skins_with_holes(scene))
     while broken := broken + [one for one in tracked(list(links)) if one.exists and _is_broken(one)]:
-        scene.delete([one.node for one in broken])
+        scene.delete(broken)
         broken = []
     counts = Counter(_CHAINS[kind][0] for one, kind in links.items() if not one.exists)
     lost = ", ".join(counted(count, noun) for noun, count in counts.items())

@@ -1,0 +1,132 @@
+"""Listing, renaming, dropping and splitting takes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from ...errors import FbxError, NoMatchError
+from ...escapes import escape
+from ...options import Folder, Group, Name
+from ...tool import Changes, Report, Tool, or_lists
+
+if TYPE_CHECKING:
+    from ...tree.document import Document, PathLike
+
+Names = str | Sequence[str] | None
+
+_RENAME = Group(
+    "give takes another name; {file} in NEW is the file's name",
+    {
+        "rename": Name("the take's name; * is a wildcard", "OLD"),
+        "rename_to": Name("its new name; {file} is the file's", "NEW", label="To"),
+    },
+    what="the old name and the new one",
+)
+
+
+class TakeInfo(NamedTuple):
+    name: str
+    seconds: float
+    frames: float | None  # None where the file states no frame rate
+    is_active: bool
+    start_seconds: float
+    start_frame: float | None
+    is_from_keys: bool  # the file states no length, so the span is that of the keys
+
+
+def takes_in(document: Document) -> list[TakeInfo]:
+    scene, found = document.scene, []
+    clock, active = scene.settings.clock, {node.values[-1] for node in scene.takes.active_nodes}
+    per_frame = clock.ticks_per_frame
+    for take in scene.takes:
+        start, stop, is_from_keys = take.tick_span
+        seconds, start_seconds = (ticks / clock.ticks_per_second for ticks in (stop - start, start))
+        frames, start_frame = (round(ticks / per_frame, 3) if per_frame else None for ticks in (stop - start, start))
+        found.append(
+            TakeInfo(take.name, seconds, frames, take.name in active, start_seconds, start_frame, is_from_keys)
+        )
+    return found
+
+
+def take_line(take: TakeInfo) -> str:
+    return f"{escape(take.name)}: {', '.join(take_facts(take))}"
+
+
+def take_facts(take: TakeInfo) -> list[str]:
+    seconds, start = _seconds(take.seconds), _seconds(take.start_seconds)
+    facts = [seconds if take.frames is None else f"{take.frames:g} frames ({seconds})"]
+    if take.is_from_keys:
+        facts = [f"keys span {facts[0]}", "but the file states no length"]
+    if take.start_seconds:
+        facts.append(
+            f"starts at {start}" if take.start_frame is None else f"starts at frame {take.start_frame:g} ({start})"
+        )
+    if take.is_active:
+        facts.append("active")
+    return facts
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:.3g} s" if abs(seconds) < 100 else f"{seconds:.0f} s"
+
+
+def _report(found: list[TakeInfo]) -> Report:
+    return Report(list(map(take_line, found)), {"takes": [take._asdict() for take in found]})
+
+
+@or_lists(takes_in)
+@Tool(example='takes --rename "*" "{file}" hero.fbx', label="Edit Takes", report=_report)
+def takes(
+    document: Document,
+    *,
+    rename: Annotated[Sequence[str] | None, _RENAME] = None,
+    keep: Annotated[
+        Names, Name("drop all other takes; * is a wildcard", "NAME", what="a take's name", repeats=True)
+    ] = None,
+    drop: Annotated[
+        Names, Name("drop this take, with its layers and curves", "NAME", what="a take's name", repeats=True)
+    ] = None,
+    split: Annotated[PathLike | None, Folder("write one file for each take to this folder", receives="clips")] = None,
+    dry_run: bool = False,
+    backup: bool = True,
+    optional: bool = False,
+) -> Changes:
+    """List, rename, drop or split animation takes.
+
+    With no option, the takes. Otherwise it keeps and drops, renames, and then writes one file for each take.
+    """
+    from ...scene.editing.renaming import rename_takes
+
+    scene, stem = document.scene, document.path.stem if document.path else None
+    if keep or drop:
+        scene.objects()  # deleting needs them all, and once they are read together the takes are listed faster too
+    kept = set(_matching(document, keep or "*", optional or not keep))
+    dropped = set(_matching(document, drop or (), optional))
+    if doomed := [take for take in scene.takes if take.name in dropped or (kept and take.name not in kept)]:
+        scene.delete(node for take in doomed for node in take.nodes)
+    # A wildcard and a split mean the takes that are kept, so they must not fall on others.
+    is_passed_over = optional and not kept
+    if rename and not (is_passed_over and "*" in rename[0]):
+        if "{file}" in rename[1] and stem is None:
+            raise FbxError("this document was made from bytes, so there is no name for {file}")
+        new = rename[1].replace("{file}", stem or "")
+        rename_takes(scene, dict.fromkeys(_matching(document, rename[0], optional), new))
+    if not split or is_passed_over or (optional and not scene.takes):
+        return Changes()
+    from .splitting import split_takes
+
+    return split_takes(document, split, stem or "take", dry_run, backup)
+
+
+def _matching(document: Document, patterns: str | Sequence[str], optional: bool) -> list[str]:
+    from ...tree.lookup.paths import Pattern
+
+    names, found = document.scene.takes.names, []
+    for pattern in [patterns] if isinstance(patterns, str) else patterns:
+        matches = [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))
+        if not (matches or optional):
+            listed = ", ".join(f"`{name}`" for name in names[:10]) or "none"
+            raise document.error(f"no take matches `{pattern}`; it has {listed}", NoMatchError)
+        found += matches
+    return found
