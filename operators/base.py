@@ -1,4 +1,4 @@
-"""What all operators share. None has the UNDO option: a document keeps its own history."""
+"""What all operators share. No operator has the UNDO option, since a document keeps its own history."""
 
 import os
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.errors import describe_failure
@@ -20,9 +20,32 @@ FRESH: Any = {"SKIP_SAVE"}
 HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 _DIALOG_WIDTH = 380
 Items = list[tuple[str, str, str]]
+_shown_items: dict[object, Items] = {}
+_PROPERTIES: dict[type, Any] = {bool: BoolProperty, int: IntProperty, float: FloatProperty, str: StringProperty}
 
 
-class Operator(bpy.types.Operator):
+def parameter(name: str = "", description: str = "", **settings: object) -> Any:
+    """An operator's property, declared like a dataclass's field: `row: int = parameter(min=0)`."""
+    return _Parameter({"name": name, "description": description, "options": FRESH} | settings)
+
+
+class _Parameter(dict[str, object]):
+    """The keywords for one of Blender's property functions."""
+
+
+class HasParameters:
+    """Moves each `parameter` into the annotations, where Blender looks for properties and mypy wants types."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name, settings in list(vars(cls).items()):
+            if isinstance(settings, _Parameter):
+                make = EnumProperty if "items" in settings else _PROPERTIES[cls.__annotations__[name]]
+                cls.__annotations__[name] = make(**settings)
+                delattr(cls, name)
+
+
+class Operator(HasParameters, bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         obstacle = "FBX Raw is busy; Esc cancels" if workspace.jobs.foreground else cls.obstacle()
@@ -48,7 +71,7 @@ class Operator(bpy.types.Operator):
         return outcome.report_through(self)
 
     def at_once(self, action: Callable[[], object]) -> Task:
-        """For what takes no time."""
+        """A task for an action that takes no time, and may touch `bpy`."""
 
         def finish(_result: None) -> None:
             action()
@@ -132,11 +155,8 @@ class Dialog:
         return result
 
 
-class ChoosesFile:
-    if TYPE_CHECKING:
-        filepath: str
-    else:
-        filepath: StringProperty(name="File Path", subtype="FILE_PATH", options=FRESH)
+class ChoosesFile(HasParameters):
+    filepath: str = parameter("File Path", subtype="FILE_PATH")
 
     def chosen_path(self) -> str:
         if not self.filepath:
@@ -156,6 +176,13 @@ class ChoosesFile:
             self.pin()
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
+
+
+def kept_alive(drop_down: object, items: Items) -> Items:
+    """For a drop-down whose items change. Blender holds no reference to their strings."""
+    if _shown_items.get(drop_down) != items:
+        _shown_items[drop_down] = items
+    return _shown_items[drop_down]
 
 
 def on_first_use(list_items: Callable[[], Items]) -> Callable[[Any, Any], Items]:

@@ -1,30 +1,26 @@
 """Moving about in the active file. Nothing here changes it."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..fbx_raw.view import lazy
-from .base import FRESH, FileOperator, NodeOperator
+from .base import FileOperator, NodeOperator, parameter
 from .running import Task
 from .state import workspace
 
 
-class _Browses(FileOperator):
+class _Navigation(FileOperator):
     bl_options = {"INTERNAL"}
 
 
-class _Steps(_Browses):
-    """Has a button for each direction."""
+class _StepNavigation(_Navigation):
+    """An operator with a button for each direction."""
 
     tooltips = ("", "")
 
-    if TYPE_CHECKING:
-        direction: int
-    else:
-        direction: IntProperty(default=1, min=-1, max=1, options=FRESH)
+    direction: int = parameter(default=1, min=-1, max=1)
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
@@ -34,16 +30,13 @@ class _Steps(_Browses):
         return self.at_once(partial(self.file.go_to, node or self.file.node))
 
 
-class FBXRAW_OT_toggle(_Browses):
+class FBXRAW_OT_toggle(_Navigation):
     """Show or hide what is below this row"""
 
     bl_idname = "fbx_raw.toggle"
     bl_label = "Unfold"
 
-    if TYPE_CHECKING:
-        row: int
-    else:
-        row: IntProperty(min=0, options=FRESH)
+    row: int = parameter(min=0)
 
     def task(self) -> Task:
         file, outline, index = self.file, self.file.outline, self.row
@@ -51,15 +44,15 @@ class FBXRAW_OT_toggle(_Browses):
             return self.at_once(lambda: None)
         item = outline.rows[index].item
 
-        def finish(_children: object) -> None:
+        def finish(_result: None) -> None:
             # Selecting it also keeps Blender's list from scrolling back to the row selected before.
             file.select_row(index)
             outline.toggle(item)
 
-        return Task("Unfolding", lambda: isinstance(item, lazy.Group) or outline.tree.children(item), finish)
+        return Task("Unfolding", partial(outline.read_below, item), finish)
 
 
-class FBXRAW_OT_fold_all(_Browses):
+class FBXRAW_OT_fold_all(_Navigation):
     """Fold every row"""
 
     bl_idname = "fbx_raw.fold_all"
@@ -70,16 +63,13 @@ class FBXRAW_OT_fold_all(_Browses):
         return self.at_once(lambda: outline and outline.fold_all())
 
 
-class FBXRAW_OT_go(_Browses):
+class FBXRAW_OT_go(_Navigation):
     """Select a node"""
 
     bl_idname = "fbx_raw.go"
     bl_label = "Go to Node"
 
-    if TYPE_CHECKING:
-        target: int
-    else:
-        target: IntProperty(min=0, options=FRESH)
+    target: int = parameter(min=0)
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
@@ -90,7 +80,7 @@ class FBXRAW_OT_go(_Browses):
         return self.at_once(partial(self.file.go_to, self.file.node_numbers.node(self.target)))
 
 
-class FBXRAW_OT_retrace(_Steps):
+class FBXRAW_OT_retrace(_StepNavigation):
     """Go back or forward through the nodes you have selected"""
 
     bl_idname = "fbx_raw.retrace"
@@ -101,7 +91,7 @@ class FBXRAW_OT_retrace(_Steps):
         return self.go_to(self.file.history.step(self.direction or 1))
 
 
-class FBXRAW_OT_next_hit(_Steps):
+class FBXRAW_OT_next_hit(_StepNavigation):
     """Go to the next or previous match"""
 
     bl_idname = "fbx_raw.next_hit"
@@ -112,17 +102,14 @@ class FBXRAW_OT_next_hit(_Steps):
         return self.go_to(self.file.search.step(self.direction or 1) if self.file.search else None)
 
 
-class FBXRAW_OT_turn_page(_Steps):
+class FBXRAW_OT_turn_page(_StepNavigation):
     """Show the next or previous page"""
 
     bl_idname = "fbx_raw.turn_page"
     bl_label = "Turn Page"
     tooltips = ("Show the previous page", "Show the next page")
 
-    if TYPE_CHECKING:
-        pager: str
-    else:
-        pager: StringProperty(options=FRESH)
+    pager: str = parameter()
 
     @classmethod
     def obstacle(cls) -> str:
@@ -138,19 +125,16 @@ class FBXRAW_OT_pick_element(NodeOperator):
     bl_idname = "fbx_raw.pick_element"
     bl_label = "Pick Element"
 
-    if TYPE_CHECKING:
-        index: int
-    else:
-        index: IntProperty(min=0, options=FRESH)
+    index: int = parameter(min=0)
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         node = workspace.active and workspace.active.node
         shape = node and node.array_shape
-        value = (
-            f": {lazy.element_text(node, properties.index)}" if node and shape and properties.index < shape[1] else ""
-        )
-        return f"Edit element {properties.index:,}{value}"
+        text = f"Edit element {properties.index:,}"
+        if node and shape and properties.index < shape[1]:
+            return f"{text}: {lazy.arrays.element_text(node, properties.index)}"
+        return text
 
     def task(self) -> Task:
         return self.at_once(partial(self.file.selection.pager.go_to, self.index))
@@ -162,10 +146,7 @@ class FBXRAW_OT_copy_path(NodeOperator):
     bl_idname = "fbx_raw.copy_path"
     bl_label = "Copy Path"
 
-    if TYPE_CHECKING:
-        as_python: bool
-    else:
-        as_python: BoolProperty(options=FRESH)
+    as_python: bool = parameter()
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
@@ -181,7 +162,7 @@ class FBXRAW_OT_copy_path(NodeOperator):
         return Task("Copying", lambda: node.path, finish)
 
 
-class FBXRAW_OT_resume(_Browses):
+class FBXRAW_OT_resume(_Navigation):
     """Start the work that was cancelled again"""
 
     bl_idname = "fbx_raw.resume"

@@ -4,20 +4,19 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import FRESH, ChoosesFile, FileOperator
+from .base import ChoosesFile, FileOperator, Items, kept_alive, parameter
 from .running import Result, Task
 from .state import workspace
 
 _EXACT = "Compare node by node, with ids, types, order and timestamps"
 _TOLERANCE = "Let real numbers differ by up to this much"
 _MOST_REPORTED = 20
-_file_items: list[tuple[str, str, str]] = []  # Blender needs the strings of an enum's items kept alive
 
 
 class FBXRAW_OT_diff(ChoosesFile, FileOperator):
@@ -26,13 +25,9 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
     bl_idname = "fbx_raw.diff"
     bl_label = "Compare"
 
-    if TYPE_CHECKING:
-        exact: bool
-        tolerance: float
-    else:
-        exact: BoolProperty(name="Exact", description=_EXACT, options=FRESH)
-        tolerance: FloatProperty(name="Tolerance", description=_TOLERANCE, min=0, precision=6, options=FRESH)
-        filter_glob: StringProperty(default="*.fbx;*.json", options={"HIDDEN"})
+    exact: bool = parameter("Exact", _EXACT)
+    tolerance: float = parameter("Tolerance", _TOLERANCE, min=0, precision=6)
+    filter_glob: str = parameter(default="*.fbx;*.json", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         return self.browse(context)
@@ -43,9 +38,8 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
 
         def compare() -> "tuple[lazy.OpenFile, list[fbx_raw.Difference]]":
             other = workspace.read(path)
-            return other, fbx_raw.diff(
-                other.document, file.document, exact=exact, tolerance=tolerance
-            ) if is_script else []
+            found = fbx_raw.diff(other.document, file.document, exact=exact, tolerance=tolerance) if is_script else []
+            return other, found
 
         def finish(result: "tuple[lazy.OpenFile, list[fbx_raw.Difference]]") -> str | None:
             other, found = result
@@ -67,12 +61,8 @@ class FBXRAW_OT_show_difference(FileOperator):
     bl_label = "Show Difference"
     bl_options = {"INTERNAL"}
 
-    if TYPE_CHECKING:
-        index: int
-        side: int
-    else:
-        index: IntProperty(min=0, options=FRESH)
-        side: IntProperty(min=0, max=1, options=FRESH)
+    index: int = parameter(min=0)
+    side: int = parameter(min=0, max=1)
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
@@ -82,12 +72,9 @@ class FBXRAW_OT_show_difference(FileOperator):
         return self.at_once(partial(workspace.show_difference, self.index, self.side))
 
 
-def _list_files(_choices: Any, _context: Any) -> list[tuple[str, str, str]]:
+def _list_files(_choices: Any, _context: Any) -> Items:
     items = [(str(index), file.name, printable(str(file.document.path))) for index, file in enumerate(workspace.files)]
-    items.append(("NONE", "Choose a File", "Compare nothing"))
-    if items != _file_items:
-        _file_items[:] = items
-    return _file_items
+    return kept_alive("compared files", [*items, ("NONE", "Choose a File", "Compare nothing")])
 
 
 def _get_file(side: int) -> int:

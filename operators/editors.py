@@ -1,4 +1,4 @@
-"""The properties behind the value editors. They hold nothing: they read from and write to the selected node."""
+"""The properties behind the value editors. Their values are read from and written to the selected node."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -8,17 +8,16 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError
-from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
+from .base import Items, kept_alive
 from .running import Task, start
 from .state import redraw, workspace
 
 _LARGEST_INDEX = 2**31 - 1
-_choice_items: dict[int, list[tuple[str, str, str]]] = {}  # Blender needs the strings of an enum's items kept alive
 
 
 def enter(work: Callable[[], object], keep_edits: bool = True) -> None:
-    """A property cannot report, so a refusal shows in the panel."""
+    """Run the edit behind a field. A Blender property cannot report, so a refusal shows in the panel."""
     file = workspace.active
 
     def attempt(file: "lazy.OpenFile") -> None:
@@ -26,7 +25,7 @@ def enter(work: Callable[[], object], keep_edits: bool = True) -> None:
             file.problem = ""
             work()
         except FbxError as error:
-            file.problem = printable(error.cause[:1].upper() + error.cause[1:])
+            file.problem = lazy.capitalized(error.cause)
 
     if file and not workspace.jobs.foreground:
         outcome = start(Task("Editing", partial(attempt, file)), may_pause=True, keep_edits=keep_edits)
@@ -38,11 +37,11 @@ def _selection() -> "lazy.Selection | None":
 
 
 @cache
-def _no_field() -> "lazy.Field":
-    return lazy.Field(-1, "", "")
+def _no_field() -> "lazy.fields.Field":
+    return lazy.fields.Field(-1, "", "")
 
 
-def _field(slot: Any) -> "lazy.Field":
+def _field(slot: Any) -> "lazy.fields.Field":
     selection = _selection()
     return selection.fields[slot.index] if selection and slot.index < len(selection.fields) else _no_field()
 
@@ -62,11 +61,9 @@ def _set_switch(slot: Any, is_on: bool) -> None:
         _set_text(slot, str(int(is_on)))
 
 
-def _list_choices(slot: Any, _context: Any) -> list[tuple[str, str, str]]:
-    items = [(str(number), name, f"Stored as {number}") for number, name in _field(slot).choices] or [("", "", "")]
-    if _choice_items.get(slot.index) != items:
-        _choice_items[slot.index] = items
-    return _choice_items[slot.index]
+def _list_choices(slot: Any, _context: Any) -> Items:
+    items = [(str(number), name, f"Stored as {number}") for number, name in _field(slot).choices]
+    return kept_alive(slot.index, items or [("", "", "")])
 
 
 def _get_choice(slot: Any) -> int:
@@ -119,7 +116,7 @@ class FBXRAW_PG_field(bpy.types.PropertyGroup):
 
 def _get_color(_editors: Any) -> list[float]:
     selection = _selection()
-    return lazy.for_picker((selection and selection.color) or [0.0] * 3)
+    return selection.picker_color if selection else [0.0, 0.0, 0.0]
 
 
 def _set_color(_editors: Any, picked: Sequence[float]) -> None:

@@ -2,15 +2,15 @@
 
 import os
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, IntProperty, StringProperty
+from bpy.props import CollectionProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import FRESH, HIDDEN, ChoosesFile, FileOperator, Operator
+from .base import HIDDEN, ChoosesFile, FileOperator, Operator, parameter
 from .running import Result, Task
 from .state import show_tab, workspace
 
@@ -42,13 +42,9 @@ class FBXRAW_OT_open(ChoosesFile, Operator):
     bl_idname = "fbx_raw.open"
     bl_label = "Open in FBX Raw"
 
-    if TYPE_CHECKING:
-        directory: str
-        files: Any
-    else:
-        directory: StringProperty(subtype="DIR_PATH", options=HIDDEN)
-        files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=HIDDEN)
-        filter_glob: StringProperty(default="*.fbx;*.json", options={"HIDDEN"})
+    directory: str = parameter(subtype="DIR_PATH", options=HIDDEN)
+    files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=HIDDEN)  # type: ignore[valid-type]
+    filter_glob: str = parameter(default="*.fbx;*.json", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if not (self.filepath or self.directory):
@@ -79,10 +75,7 @@ class FBXRAW_OT_open_recent(Operator):
     bl_label = "Open Recent"
     bl_options = {"INTERNAL"}
 
-    if TYPE_CHECKING:
-        index: int
-    else:
-        index: IntProperty(min=0, options=FRESH)
+    index: int = parameter(min=0)
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
@@ -92,7 +85,7 @@ class FBXRAW_OT_open_recent(Operator):
         return _open_files([workspace.recent.paths[self.index]])
 
 
-class _Discards(FileOperator):
+class _DiscardingOperator(FileOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if not self.file.document.modified:
             return self.execute(context)
@@ -101,7 +94,7 @@ class _Discards(FileOperator):
         return {"RUNNING_MODAL"}
 
 
-class FBXRAW_OT_close(_Discards):
+class FBXRAW_OT_close(_DiscardingOperator):
     """Close the file"""
 
     bl_idname = "fbx_raw.close"
@@ -111,7 +104,7 @@ class FBXRAW_OT_close(_Discards):
         return self.at_once(partial(workspace.close, self.file))
 
 
-class FBXRAW_OT_reload(_Discards):
+class FBXRAW_OT_reload(_DiscardingOperator):
     """Read the file from disk again"""
 
     bl_idname = "fbx_raw.reload"

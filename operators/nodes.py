@@ -1,15 +1,14 @@
 """Edits to the selected node and its surroundings."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import escape, unescape
 from ..fbx_raw.view import lazy
-from .base import FRESH, Dialog, FileOperator, Items, NodeOperator, on_first_use
+from .base import Dialog, FileOperator, Items, NodeOperator, on_first_use, parameter
 from .running import Result, Task
 from .state import workspace
 
@@ -22,14 +21,9 @@ class FBXRAW_OT_add_node(Dialog, FileOperator):
     bl_options = {"INTERNAL"}
     bl_property = "node_name"
 
-    if TYPE_CHECKING:
-        node_name: str
-        node_values: str
-        at_top: bool
-    else:
-        node_name: StringProperty(name="Name", description="The node's name, such as Version", options=FRESH)
-        node_values: StringProperty(name="Values", description='As in ASCII FBX, such as 1, 2.5, "text"', options=FRESH)
-        at_top: BoolProperty(name="At the Top Level", description="Add it outside all other nodes", options=FRESH)
+    node_name: str = parameter("Name", "The node's name, such as Version")
+    node_values: str = parameter("Values", 'As in ASCII FBX, such as 1, 2.5, "text"')
+    at_top: bool = parameter("At the Top Level", "Add it outside all other nodes")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         node = self.file.node
@@ -62,10 +56,7 @@ class FBXRAW_OT_rename_node(Dialog, NodeOperator):
     bl_label = "Rename"
     bl_property = "new_name"
 
-    if TYPE_CHECKING:
-        new_name: str
-    else:
-        new_name: StringProperty(name="Name", description="The new name", options=FRESH)
+    new_name: str = parameter("Name", "The new name")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         try:
@@ -110,10 +101,7 @@ class FBXRAW_OT_paste(FileOperator):
     bl_description = "Insert the ASCII FBX that is on the clipboard"
     bl_options = {"INTERNAL"}
 
-    if TYPE_CHECKING:
-        inside: bool
-    else:
-        inside: BoolProperty(name="Inside", description="Paste inside the selected node, not after it", options=FRESH)
+    inside: bool = parameter("Inside", "Paste inside the selected node, not after it")
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
@@ -150,18 +138,9 @@ class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
     bl_label = "Add Custom Property"
     bl_property = "property_name"
 
-    if TYPE_CHECKING:
-        property_name: str
-        kind: str
-        value: str
-    else:
-        property_name: StringProperty(name="Name", description="The property's name", options=FRESH)
-        kind: EnumProperty(
-            name="Type",
-            description="What the property holds",
-            items=_kinds,
-        )
-        value: StringProperty(name="Value", description="Such as 2.5, true, some text, or 1,0.5,0", options=FRESH)
+    property_name: str = parameter("Name", "The property's name")
+    kind: str = parameter("Type", "What the property holds", items=_kinds, options=set())
+    value: str = parameter("Value", "Such as 2.5, true, some text, or 1,0.5,0")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         return self.ask(context, self.bl_label, "Add")
@@ -176,10 +155,7 @@ class FBXRAW_OT_override(_PropertyOperator):
     bl_idname = "fbx_raw.override"
     bl_label = "Override Default"
 
-    if TYPE_CHECKING:
-        row: int
-    else:
-        row: IntProperty(min=0, options=FRESH)
+    row: int = parameter(min=0)
 
     def task(self) -> Task:
         listed = self.file.selection.properties.get()

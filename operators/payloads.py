@@ -3,18 +3,18 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import FRESH, ChoosesFile, NodeOperator
+from .base import ChoosesFile, NodeOperator, parameter
 from .running import Result, Task
 
 
-class _Exports(ChoosesFile, NodeOperator):
+class _ExportOperator(ChoosesFile, NodeOperator):
+    check_existing: bool = parameter(default=True, options={"HIDDEN"})
+
     def suggest_path(self) -> None:
         folder = os.path.dirname(str(self.file.document.path))
         self.filepath = self.filepath or os.path.join(folder, lazy.payloads.suggested_name(self.node))
@@ -24,22 +24,17 @@ class _Exports(ChoosesFile, NodeOperator):
         return Task("Exporting", partial(write, self.node, path), lambda _result: f"Wrote {printable(path)}")
 
 
-class FBXRAW_OT_export_array(_Exports):
+class FBXRAW_OT_export_array(_ExportOperator):
     """Write the array to a file, in rows as shown"""
 
     bl_idname = "fbx_raw.export_array"
     bl_label = "Export Array"
 
-    if TYPE_CHECKING:
-        format: str
-    else:
-        format: EnumProperty(
-            name="Format",
-            description="The kind of file",
-            items=[("NPY", "NumPy (.npy)", "Exact and compact"), ("CSV", "Text (.csv)", "For a spreadsheet")],
-            options=FRESH,
-        )
-        check_existing: BoolProperty(default=True, options={"HIDDEN"})
+    format: str = parameter(
+        "Format",
+        "The kind of file",
+        items=[("NPY", "NumPy (.npy)", "Exact and compact"), ("CSV", "Text (.csv)", "For a spreadsheet")],
+    )
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         self.suggest_path()
@@ -53,14 +48,11 @@ class FBXRAW_OT_export_array(_Exports):
         return self.export(lazy.payloads.export_array)
 
 
-class FBXRAW_OT_save_bytes(_Exports):
+class FBXRAW_OT_save_bytes(_ExportOperator):
     """Write the raw bytes, such as an embedded image, to a file"""
 
     bl_idname = "fbx_raw.save_bytes"
     bl_label = "Save Bytes"
-
-    if not TYPE_CHECKING:
-        check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         self.suggest_path()

@@ -19,6 +19,8 @@ _WATCH_SECONDS = 1.0
 
 
 class Task(NamedTuple):
+    """What an operator or a field has to do, as a slow part and a quick one."""
+
     label: str
     work: Callable[[], Any]  # may be paused and cancelled, and must not touch bpy
     finish: Callable[[Any], str | None] = lambda result: None  # takes its result, and gives what to report
@@ -34,8 +36,8 @@ class Outcome(NamedTuple):
         return {"CANCELLED"} if self.level == "ERROR" else {"FINISHED"}
 
 
-class _Pump:
-    """What is in flight between the calls from Blender."""
+class _Waiting:
+    """The state of `fbx_raw.wait`, which advances the jobs between redraws."""
 
     unfinished: tuple[Job[Any], Task] | None = None
     timers: dict[int, Any] = {}  # by window, since Esc has to be listened for in each
@@ -49,7 +51,7 @@ def start(task: Task, may_pause: bool, keep_edits: bool = True) -> Outcome:
         job.run()
     if job.is_over:
         return _conclude(job, task, keep_edits)
-    _Pump.unfinished = job, task
+    _Waiting.unfinished = job, task
     keep_going()
     redraw()
     return Outcome("INFO", None)
@@ -57,9 +59,13 @@ def start(task: Task, may_pause: bool, keep_edits: bool = True) -> Outcome:
 
 def keep_going() -> None:
     """See to it that unfinished jobs go on. Safe to call while drawing."""
-    is_unheard = len(_Pump.timers) < len(bpy.context.window_manager.windows)
-    if (workspace.jobs.current or _Pump.unfinished) and is_unheard and not bpy.app.timers.is_registered(_start_pump):
-        bpy.app.timers.register(_start_pump, persistent=True)
+    has_idle_window = len(_Waiting.timers) < len(bpy.context.window_manager.windows)
+    if (
+        (workspace.jobs.current or _Waiting.unfinished)
+        and has_idle_window
+        and not bpy.app.timers.is_registered(_start_waiting)
+    ):
+        bpy.app.timers.register(_start_waiting, persistent=True)
 
 
 def _conclude(job: Job[Any], task: Task, keep_edits: bool = True) -> Outcome:
@@ -72,19 +78,19 @@ def _conclude(job: Job[Any], task: Task, keep_edits: bool = True) -> Outcome:
         return Outcome("ERROR", describe_failure(error))
     finally:
         if workspace.jobs.may_pause:
-            _look_after_files(keep_edits)
+            _after_task(keep_edits)
 
 
-def _look_after_files(keep_edits: bool) -> None:
+def _after_task(keep_edits: bool) -> None:
     if workspace.active and keep_edits:
         workspace.active.recovery.keep()
-    if workspace.files and not bpy.app.timers.is_registered(_watch):
-        bpy.app.timers.register(_watch, first_interval=_WATCH_SECONDS, persistent=True)
+    if workspace.files and not bpy.app.timers.is_registered(_watch_files):
+        bpy.app.timers.register(_watch_files, first_interval=_WATCH_SECONDS, persistent=True)
     redraw()
 
 
-def _watch() -> float | None:
-    """Notices changes on disk, stores the edits of a dragged color, and resumes jobs after a .blend is loaded."""
+def _watch_files() -> float | None:
+    """Notice changes on disk, store the edits of a dragged color, and resume jobs after a .blend is loaded."""
     if not workspace.jobs.foreground:
         for file in workspace.files:
             file.recovery.keep()
@@ -94,16 +100,16 @@ def _watch() -> float | None:
     return _WATCH_SECONDS if workspace.files else None
 
 
-def _start_pump() -> None:
+def _start_waiting() -> None:
     for window in bpy.context.window_manager.windows:
-        if window.as_pointer() not in _Pump.timers:
+        if window.as_pointer() not in _Waiting.timers:
             with bpy.context.temp_override(window=window):
                 getattr(bpy.ops, "fbx_raw").wait("INVOKE_DEFAULT")  # noqa: B009
 
 
-def _stop_pump(window: int) -> None:
-    if window in _Pump.timers:
-        bpy.context.window_manager.event_timer_remove(_Pump.timers.pop(window))
+def _stop_waiting(window: int) -> None:
+    if window in _Waiting.timers:
+        bpy.context.window_manager.event_timer_remove(_Waiting.timers.pop(window))
 
 
 class FBXRAW_OT_wait(bpy.types.Operator):
@@ -118,7 +124,7 @@ class FBXRAW_OT_wait(bpy.types.Operator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         self._window = context.window.as_pointer()
-        _Pump.timers[self._window] = context.window_manager.event_timer_add(0.001, window=context.window)
+        _Waiting.timers[self._window] = context.window_manager.event_timer_add(0.001, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -133,19 +139,19 @@ class FBXRAW_OT_wait(bpy.types.Operator):
         if jobs.current is not job or time.monotonic() > self._next_redraw:
             self._next_redraw = time.monotonic() + _PROGRESS_SECONDS
             redraw()
-        has_ended = _Pump.unfinished and _Pump.unfinished[0].is_over
+        has_ended = _Waiting.unfinished and _Waiting.unfinished[0].is_over
         if jobs.current and not has_ended:
             return {"PASS_THROUGH"}
         # Blender shows an operator's report only when the operator ends.
-        _stop_pump(self._window)
-        if _Pump.unfinished:
-            unfinished, _Pump.unfinished = _Pump.unfinished, None
+        _stop_waiting(self._window)
+        if _Waiting.unfinished:
+            unfinished, _Waiting.unfinished = _Waiting.unfinished, None
             _conclude(*unfinished).report_through(self)
         keep_going()
         return {"FINISHED"}
 
     def cancel(self, context: bpy.types.Context | None) -> None:
-        _stop_pump(self._window)
+        _stop_waiting(self._window)
         keep_going()
 
 
@@ -163,10 +169,10 @@ class FBXRAW_OT_cancel(bpy.types.Operator):
 
 
 def unregister() -> None:
-    for window in list(_Pump.timers):
-        _stop_pump(window)
-    _Pump.unfinished = None
-    for timer in _watch, _start_pump:
+    for window in list(_Waiting.timers):
+        _stop_waiting(window)
+    _Waiting.unfinished = None
+    for timer in _watch_files, _start_waiting:
         if bpy.app.timers.is_registered(timer):
             bpy.app.timers.unregister(timer)
 

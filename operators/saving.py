@@ -1,14 +1,12 @@
 """Saving the active file, in place or as another."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import FRESH, HIDDEN, ChoosesFile, FileOperator, Items, on_first_use
+from .base import HIDDEN, ChoosesFile, FileOperator, Items, on_first_use, parameter
 from .running import Result, Task
 from .state import workspace
 
@@ -40,12 +38,8 @@ class FBXRAW_OT_save(FileOperator):
     bl_idname = "fbx_raw.save"
     bl_label = "Save"
 
-    if TYPE_CHECKING:
-        backup: bool
-        force: bool
-    else:
-        backup: BoolProperty(name="Backup", description="Keep the previous file", default=True, options=FRESH)
-        force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
+    backup: bool = parameter("Backup", "Keep the previous file", default=True)
+    force: bool = parameter("Force", _FORCE)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if self.force or not self.file.disk.has_changed:
@@ -78,33 +72,22 @@ class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
     bl_idname = "fbx_raw.save_as"
     bl_label = "Save As"
 
-    if TYPE_CHECKING:
-        encoding: str
-        version: int
-        version_choice: str
-        force: bool
-    else:
-        encoding: EnumProperty(name="Encoding", description="How the file is written", items=_ENCODINGS, options=FRESH)
-        version: IntProperty(options=HIDDEN)
-        version_choice: EnumProperty(
-            name="Version",
-            description="The FBX version, for a file of version 7",
-            items=_versions,
-            options=FRESH,
-        )
-        force: BoolProperty(name="Force", description=_FORCE, options=FRESH)
-        check_existing: BoolProperty(default=True, options={"HIDDEN"})
-        filter_glob: StringProperty(default="*.fbx;*.json", options={"HIDDEN"})
+    encoding: str = parameter("Encoding", "How the file is written", items=_ENCODINGS)
+    version: int = parameter(options=HIDDEN)
+    version_choice: str = parameter("Version", "The FBX version, for a file of version 7", items=_versions)
+    force: bool = parameter("Force", _FORCE)
+    check_existing: bool = parameter(default=True, options={"HIDDEN"})
+    filter_glob: str = parameter(default="*.fbx;*.json", options={"HIDDEN"})
 
-    pinned_encoding = ""
+    own_encoding = ""  # of the file, when the browser opened
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         self.filepath = self.filepath or str(self.file.document.path)
-        self.pinned_encoding = self.file.document.encoding
+        self.own_encoding = self.file.document.encoding
         return self.browse(context)
 
     def check(self, context: bpy.types.Context | None) -> bool:
-        is_json = (self.pinned_encoding if self.encoding == "keep" else self.encoding) == "json"
+        is_json = (self.own_encoding if self.encoding == "keep" else self.encoding) == "json"
         return self.ensure_ending(".json" if is_json else ".fbx", (".fbx", ".json"))
 
     def task(self) -> Task:

@@ -11,7 +11,7 @@ workspace = Workspace()
 _redrawn_regions = {"UI"}
 TAB = "FBX Raw"
 
-_waiting: list[int] = []  # the areas, by address, whose sidebar has yet to be drawn
+_tries: list[int] = []  # the address of the area whose tab is to be chosen, once for each try that is left
 _MOST_TRIES = 20
 
 
@@ -51,22 +51,22 @@ def unregister() -> None:
 
 
 def show_tab(context: bpy.types.Context) -> None:
-    """So that a dropped file does not open out of sight."""
+    """Open the sidebar at our tab, so that a dropped file does not open out of sight."""
     area = context.area
     if area and area.type == "VIEW_3D":
         setattr(area.spaces.active, "show_region_ui", True)  # noqa: B010
-        _waiting[:] = [area.as_pointer()] * _MOST_TRIES
+        _tries[:] = [area.as_pointer()] * _MOST_TRIES
         if not bpy.app.timers.is_registered(_choose_tab):
             bpy.app.timers.register(_choose_tab)
 
 
 def _choose_tab() -> float | None:
     """A tab can be chosen only once the sidebar has been drawn."""
-    address = _waiting.pop()
+    address = _tries.pop()
     areas = (area for window in bpy.context.window_manager.windows for area in window.screen.areas)
     for region in (region for area in areas if area.as_pointer() == address for region in area.regions):
         if region.type == "UI" and not region.is_property_readonly("active_panel_category"):
             region.active_panel_category = TAB
             region.tag_redraw()
             return None
-    return 0.05 if _waiting else None
+    return 0.05 if _tries else None

@@ -1,4 +1,4 @@
-"""The window manager's properties behind the lists, the search field and the switches. They hold nothing."""
+"""The properties behind the lists, the search field and the switches. The workspace holds their values."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,14 +9,13 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from . import preview
+from .base import Items, kept_alive
 from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
 from .recipes import FBXRAW_PG_recipe
 from .running import Task, start
 from .space_choices import FBXRAW_PG_space
 from .state import redraw, workspace
-
-_file_items: list[tuple[str, str, str]] = []  # Blender needs the strings of an enum's items kept alive
 
 
 def resize(placeholders: Any, count: int) -> None:
@@ -33,14 +32,12 @@ def property_rows() -> "list[lazy.PropertyRow]":
     return listed[1] if listed else []
 
 
-def _list_files(_view: Any, _context: Any) -> list[tuple[str, str, str]]:
+def _list_files(_view: Any, _context: Any) -> Items:
     items = [
         (str(index), f"* {file.name}" if file.document.modified else file.name, printable(str(file.document.path)))
         for index, file in enumerate(workspace.files)
     ]
-    if items != _file_items:
-        _file_items[:] = items
-    return _file_items
+    return kept_alive("files", items)
 
 
 def _get_file(_view: Any) -> int:
@@ -71,16 +68,16 @@ def _set_row(_view: Any, index: int) -> None:
 def _get_row_text(placeholder: Any) -> str:
     file = workspace.active
     outline = file and file.outline
-    return (
-        file.label(outline, placeholder.index).text
-        if file and outline and placeholder.index < len(outline.rows)
-        else ""
-    )
+    if file and outline and placeholder.index < len(outline.rows):
+        return file.label(outline, placeholder.index).text
+    return ""
 
 
 def _get_property_text(placeholder: Any) -> str:
-    file, rows = workspace.active, property_rows()[placeholder.index :][:1]
-    return "".join(lazy.label_of(row.node, file.clock).text for row in rows if file)
+    file, rows = workspace.active, property_rows()
+    return (
+        lazy.label_of(rows[placeholder.index].node, file.clock).text if file and placeholder.index < len(rows) else ""
+    )
 
 
 def _get_property(_view: Any) -> int:

@@ -38,7 +38,7 @@ class Panel(bpy.types.Panel):
 
 
 class FilePanel(Panel):
-    """Shown while a file is open."""
+    """A panel that is shown while a file is open."""
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -55,7 +55,7 @@ class FilePanel(Panel):
 
 
 class SelectionPanel(FilePanel):
-    """Keeps its place while no node is selected."""
+    """A panel about the selected node. It keeps its place while none is selected."""
 
     def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
         if file.selection:
@@ -70,7 +70,7 @@ class SelectionPanel(FilePanel):
 
 
 def characters(share: float = 1.0) -> int:
-    """About how many fit in this share of the panel's width."""
+    """About how many characters fit in this share of the panel's width."""
     context = bpy.context
     pixels = (context.region.width / context.preferences.system.ui_scale - _MARGIN_PIXELS) * share
     return max(8, int(pixels / _CHARACTER_PIXELS))
@@ -96,7 +96,7 @@ def labelled(layout: Layout, text: str, share: float = LABEL_SHARE) -> Layout:
 
 
 def paragraph(layout: Layout, text: str, share: float = 1.0) -> None:
-    """Labels do not wrap by themselves. `share` is how much of the panel's width the layout has."""
+    """Wrapped text, which Blender's labels lack. `share` is how much of the panel's width the layout has."""
     column = layout.column(align=True)
     for line in textwrap.wrap(text[:2000], characters(share), max_lines=8, placeholder=" ..."):
         label(column, line)
@@ -126,9 +126,8 @@ def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.N
     row = layout.row(align=True)
     row.alignment = "LEFT"
     if node:
-        row.operator(
-            "fbx_raw.go", text=text, icon=icon, emboss=False, translate=False
-        ).target = file.node_numbers.number(node)
+        number = file.node_numbers.number(node)
+        row.operator("fbx_raw.go", text=text, icon=icon, emboss=False, translate=False).target = number
     else:
         label(row, text, icon)
 
@@ -149,7 +148,7 @@ def page_row(layout: Layout, name: str) -> None:
 
 
 def ready(layout: Layout, deferred: Deferred[T]) -> T | None:
-    """The result; or None, having drawn why there is none yet."""
+    """The deferred result. While there is none, this draws why and returns None."""
     result = deferred.get()
     if deferred.problem:
         problem(layout, deferred.problem)

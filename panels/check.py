@@ -30,7 +30,7 @@ class FBXRAW_PT_check(FilePanel):
             column.scale_y = 0.85
             title = lazy.title_of(finding.node) if finding.node else printable(finding.place).capitalize()
             link(column, file, title, _ICONS[finding.severity], finding.node)
-            text = f"{finding.text[:1].upper()}{finding.text[1:]}. {finding.effect}"
-            paragraph(column, printable(text.replace("`", "")), 0.95)
+            text = lazy.capitalized(f"{finding.text}. {finding.effect}")
+            paragraph(column, text.replace("`", ""), 0.95)
             hint(column, f"{finding.code}, Repair mends it" if finding.mended_by == "repair" else finding.code)
         page_row(layout, "findings")

@@ -109,11 +109,7 @@ class FBXRAW_PT_nodes(FilePanel):
         elif ready(layout, file.scene):
             ready(layout, file.scene_tree)
 
-        if (
-            outline
-            and file.node
-            and (outline.selected_index < 0 or outline.node_at(outline.selected_index) is not file.node)
-        ):
+        if outline and file.node and outline.selected_node is not file.node:
             hint(layout, f"Selected: {lazy.title_of(file.node)}")  # what the buttons act on has no row of its own
         row = layout.row()
         buttons = row.row(align=True)

@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 
 from ..fbx_raw import FbxError
-from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from ..operators.space_choices import CUSTOM, DROP_DOWNS, KEEP, chosen_options
 from ..operators.state import sidebar
@@ -32,7 +31,7 @@ class FBXRAW_PT_space(FilePanel):
         try:
             predicted = lazy.predict_space(scene.settings, space.tool, options)
         except FbxError as error:
-            problem(layout, printable(error.cause[:1].upper() + error.cause[1:]))
+            problem(layout, lazy.capitalized(error.cause))
             return
         button(enabled_if(layout, options), space.tool, None, "CHECKMARK", **options)
 
@@ -42,14 +41,12 @@ class FBXRAW_PT_space(FilePanel):
         enabled_if(row, view.preview).operator("fbx_raw.frame_preview")
         if measured := ready(layout, file.measured):
             box = measured.measurement.box
-            size = (
-                lazy.size_text(lazy.size_in_metres(box, predicted.frame, predicted.unit))
-                if box
-                else "Nothing to measure"
-            )
+            size = "Nothing to measure"
+            if box:
+                size = lazy.size_text(lazy.size_in_metres(box, predicted.frame, predicted.unit))
             paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
             for _, remark in measured.measurement.remarks:
-                paragraph(layout, printable(remark[:1].upper() + remark[1:]))
+                paragraph(layout, lazy.capitalized(remark))
             _suggestions(layout, measured.measurement)
 
 

@@ -14,7 +14,7 @@ _LARGEST_UNASKED_BYTES = 2 * 10**6  # Blender decodes an image in one go, and ca
 
 
 class _Picture:
-    """Only the one on show is kept."""
+    """The thumbnail on show. No other is kept."""
 
     previews: Any = None
     wanted: bytes | None = None

@@ -56,7 +56,7 @@ def _fields(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edit
         hint(layout, lazy.counted(selection.pager.count, "value"))
 
 
-def _field(layout: Layout, file: lazy.OpenFile, field: lazy.Field, slot: Any) -> None:
+def _field(layout: Layout, file: lazy.OpenFile, field: lazy.fields.Field, slot: Any) -> None:
     rest = labelled(layout, field.label, _LABEL_SHARE)
     if field.editor == "fixed":
         label(rest, field.text)
@@ -85,13 +85,13 @@ def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edito
     if width > 1:
         label(labelled(facts, "Rows"), f"{pager.count // width:,} of {width}")
     rest = labelled(facts, "Range")
-    if spread := ready(rest, selection.spread):
-        label(rest, spread.range(file.clock if lazy.is_time(node, 0) else None))
-        if spread.non_finite:
+    if statistics := ready(rest, selection.statistics):
+        label(rest, lazy.arrays.range_text(node, statistics, file.clock))
+        if statistics.non_finite:
             rest = labelled(facts, "Not finite")
             rest.alert = True
-            text = f"{spread.non_finite:,}, first at {spread.first_non_finite:,}"
-            rest.operator("fbx_raw.pick_element", text=text, translate=False).index = spread.first_non_finite
+            text = f"{statistics.non_finite:,}, first at {statistics.first_non_finite:,}"
+            rest.operator("fbx_raw.pick_element", text=text, translate=False).index = statistics.first_non_finite
         elif node.types in "fd":
             label(labelled(facts, "Not finite"), "none")
     if not pager.count:
@@ -100,7 +100,7 @@ def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edito
     grid = layout.box().column(align=True)
     number_share = min(0.4, (len(f"{pager.span.stop // width:,}") + 1.5) / characters())
     room = characters(1 - number_share) // width - 2
-    for number, cells in lazy.array_rows(node, pager.span, width, room, file.clock):
+    for number, cells in lazy.arrays.array_rows(node, pager.span, width, room, file.clock):
         split = grid.split(factor=number_share, align=True)
         hint(split, f"{number:,}")
         row = split.split(align=True)
@@ -118,7 +118,7 @@ def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edito
 
 
 def _bytes(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any) -> None:
-    data = lazy.bytes_of(selection.node)
+    data = lazy.payloads.bytes_of(selection.node)
     hint(layout, lazy.byte_size(len(data)))
     if data and selection.node.name == "Content":
         thumbnail.draw(layout, data)
@@ -126,7 +126,7 @@ def _bytes(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edito
         grid = layout.box().column(align=True)
         grid.scale_y = 0.8
         is_wide = characters() >= _NARROWEST_HEX_WITH_TEXT
-        for row in lazy.hex_rows(data, selection.pager.span):
+        for row in lazy.arrays.hex_rows(data, selection.pager.span):
             split = grid.split(factor=min(0.3, (len(str(selection.pager.span.stop)) + 2) / characters()))
             hint(split, row.offset)
             split = split.split(factor=0.65) if is_wide else split

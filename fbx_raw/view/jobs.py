@@ -33,7 +33,7 @@ class Job(Generic[T]):
         self._may_run, self._has_stopped = threading.Semaphore(0), threading.Semaphore(0)
 
     def run(self) -> None:
-        """All of it, without a thread."""
+        """Do all the work now, without a thread."""
         try:
             self.result = self._work()
         except Cancelled:
@@ -122,7 +122,7 @@ class Jobs:
                 self.foreground = None
 
     def cancel(self) -> None:
-        """The foreground job if there is one, and otherwise every preparation."""
+        """Cancel the foreground job if there is one, and otherwise every preparation."""
         if self.foreground:
             self.foreground.cancel()
             self.foreground = None
@@ -153,7 +153,7 @@ class Deferred(Generic[T]):
         return self.peek()
 
     def peek(self) -> T | None:
-        """Starts no work."""
+        """The result, if there is one. No work is started."""
         return self._job.result if self._job else None
 
     @property
@@ -171,5 +171,5 @@ class Deferred(Generic[T]):
 
 
 def without_file(error: Exception) -> str:
-    """The sidebar already shows which file it is."""
+    """An error's message without the file's name, which the sidebar shows already."""
     return str(FbxError(error.cause, place=error.place)) if isinstance(error, FbxError) else describe_failure(error)

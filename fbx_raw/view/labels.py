@@ -72,6 +72,11 @@ class Label(NamedTuple):
     icon: str
 
 
+def capitalized(text: str) -> str:
+    """A message as the start of a sentence, safe to draw. Unlike `str.capitalize`, this keeps the other capitals."""
+    return printable(text[:1].upper() + text[1:])
+
+
 def rounded(number: float, digits: int = 7) -> str:
     return f"{number:.{digits}g}" if isinstance(number, float) else str(number)
 
@@ -82,7 +87,7 @@ def rounded_to_fit(number: float, characters: int) -> str:
 
 
 def seconds_and_frames(ticks: int, clock: Clock) -> tuple[str, str]:
-    """The frames are empty where the file states no rate."""
+    """A time as two numbers. The frames are empty where the file states no rate."""
     per_frame = clock.ticks_per_frame
     return _decimals(ticks / clock.ticks_per_second, 6), _decimals(ticks / per_frame, 3) if per_frame else ""
 

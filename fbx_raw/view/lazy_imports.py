@@ -11,7 +11,6 @@ from ..scene.media import lost_texture_notes
 from ..scene.media.formats import is_image
 from ..scene.objects import is_object
 from ..scene.properties import property_owner
-from ..scene.settings import is_time
 from ..scene.space.axes import DIRECTIONS, parse_direction
 from ..scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
 from ..tools.check import findings_summary
@@ -19,20 +18,14 @@ from ..tools.measure import Measurement, size_in_metres, size_text
 from ..tools.takes import take_facts, take_line
 from ..tools.textures import texture_lines
 from ..tree.display import byte_size, counted, described_array
-from ..tree.document import load
 from ..tree.journal import Change
 from ..tree.node import Node
 from ..tree.saving import backups, files
 from ..tree.saving.conversion import VERSIONS
-from ..tree.saving.files import identity
 from .batch_log import BatchLog
-from .browsing.outline import Group
 from .comparison import Comparison
-from .labels import icon_of, label_of, title_of, values_text
-from .open_file import OpenFile, stamp_of
+from .labels import capitalized, icon_of, label_of, title_of, values_text
+from .open_file import OpenFile
 from .preview import predict_space
-from .selection import PropertyRow, Selection, arrays, connection_row, fields, for_picker, payloads
-from .selection.arrays import array_rows, element_text, hex_rows
+from .selection import PropertyRow, Selection, arrays, connection_row, fields, payloads
 from .selection.clipboard import Clipboard
-from .selection.fields import Field
-from .selection.payloads import bytes_of

@@ -13,7 +13,7 @@ from ..tools.check import check
 from ..tools.info import info
 from ..tools.info.sizes import size_tables, sizes
 from ..tools.takes import takes_in
-from ..tree.document import Document
+from ..tree.document import Document, load
 from ..tree.node import Node
 from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory
 from .browsing.outline import Group, NodeTree, Outline, SceneTree
@@ -55,6 +55,15 @@ class OpenFile:
         self._clock: Clock | None = None
         self._revision = document.revision
 
+    @classmethod
+    def read(cls, path: str, jobs: Jobs, recovery_folder: Path | None) -> "OpenFile":
+        """A damaged file opens too, if anything of it survives."""
+        stamp = _stamp_of(path)
+        document = load(path, damaged=True)
+        if document.damage and not document.children:
+            raise FbxError(document.damage[0].text, file=path, place=document.damage[0].place)
+        return cls(document, jobs, recovery_folder, stamp)
+
     @property
     def name(self) -> str:
         return printable(self.document.path.name) if self.document.path else ""
@@ -80,7 +89,7 @@ class OpenFile:
 
     @property
     def outline(self) -> Outline | None:
-        """None until the scene is first arranged. After an edit, the old arrangement stands in for the new."""
+        """The rows on show: None until the scene is first arranged, and the old ones while it is arranged anew."""
         if not self.shows_scene:
             return self._tree_outline
         tree = self.scene_tree.get() if self.scene.get() else None
@@ -160,7 +169,7 @@ class OpenFile:
         self.show_scene(self.shows_scene and (node is None or self.document.scene.object_of(node) is not None))
 
     def start_search(self, text: str) -> NodeSearch:
-        """The slow part; `adopt_search` shows the result."""
+        """The slow part of a search; `adopt_search` shows the result."""
         return NodeSearch(self.document, text, self._jobs)
 
     def adopt_search(self, search: NodeSearch) -> None:
@@ -211,8 +220,8 @@ class DiskWatch:
         return self._is_due and bool(self._comparison.get() or self._comparison.is_stopped)
 
     def look(self) -> bool:
-        """Whether there is news."""
-        stamp = stamp_of(self._document.path)
+        """Whether the file's size, times or identity have moved since the last look."""
+        stamp = _stamp_of(self._document.path)
         if stamp == self._stamp:
             return False
         self._stamp, self._is_due = stamp, True
@@ -220,12 +229,12 @@ class DiskWatch:
         return True
 
     def settle(self) -> None:
-        """The file is known to be as the document last wrote it, or no longer matters."""
-        self._stamp, self._is_due = stamp_of(self._document.path), False
+        """Take the file as unchanged: the document has just written it, or is being closed."""
+        self._stamp, self._is_due = _stamp_of(self._document.path), False
         self._comparison.reset()
 
 
-def stamp_of(path: str | os.PathLike[str] | None) -> object:
+def _stamp_of(path: str | os.PathLike[str] | None) -> object:
     with suppress(OSError, ValueError):
         if path is not None:
             status = os.stat(path)

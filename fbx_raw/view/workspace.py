@@ -32,7 +32,7 @@ class Workspace:
         self._by_last_use: list[lazy.OpenFile] = []
 
     def shut_down(self) -> None:
-        """Unsaved edits stay on disk."""
+        """Forget all files. Their unsaved edits stay on disk, to be offered again."""
         self.jobs.cancel()
         self.stop_comparing()
         for file in self.files:
@@ -59,11 +59,7 @@ class Workspace:
         same = self._file_at(path)
         if same and not anew and (same.document.modified or not same.document.changed_on_disk()):
             return same
-        stamp = lazy.stamp_of(path)
-        document = lazy.load(path, damaged=True)
-        if document.damage and not document.children:
-            raise FbxError(document.damage[0].text, file=path, place=document.damage[0].place)
-        return lazy.OpenFile(document, self.jobs, self._recovery_folder, stamp)
+        return lazy.OpenFile.read(path, self.jobs, self._recovery_folder)
 
     def adopt(self, file: lazy.OpenFile) -> lazy.OpenFile:
         """Make what `read` gave the active file, in place of any other opening of it."""
@@ -84,7 +80,7 @@ class Workspace:
         return self.activate(file)
 
     def close(self, file: lazy.OpenFile) -> None:
-        """Its unsaved edits are discarded."""
+        """Close the file, and discard its unsaved edits."""
         if self.comparison and file in self.compared_files:
             self.stop_comparing()
         file.stop()
@@ -116,7 +112,7 @@ class Workspace:
 
     @property
     def compared_files(self) -> tuple[lazy.OpenFile | None, lazy.OpenFile | None]:
-        """The old and the new. Until there is a comparison, the active file is the new one."""
+        """The old file and the new. Until there is a comparison, the active file is the new one."""
         if self.comparison is None:
             return None, self.active
         old, new = (next(file for file in self.files if file.document is one) for one in self.comparison.documents)
@@ -159,9 +155,10 @@ class Workspace:
             self.active.changes.reset()
 
     def _file_at(self, path: str) -> lazy.OpenFile | None:
-        wanted = lazy.identity(path)
+        wanted = lazy.files.identity(path)
         return next(
-            (file for file in self.files if file.document.path and lazy.identity(file.document.path) == wanted), None
+            (file for file in self.files if file.document.path and lazy.files.identity(file.document.path) == wanted),
+            None,
         )
 
 
@@ -174,7 +171,7 @@ class RecentFiles:
 
     @property
     def paths(self) -> list[str]:
-        """The newest first."""
+        """The paths, newest first."""
         if self._paths is None:
             self._paths = []
             with suppress(FbxError, ValueError, TypeError):

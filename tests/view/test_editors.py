@@ -18,7 +18,7 @@ from fbx_raw.scene.editing.copying import duplicate_node
 from fbx_raw.scene.editing.renaming import rename_node
 from fbx_raw.scene.editing.typed_values import CUSTOM_KINDS, add_custom_property
 from fbx_raw.scene.settings import Clock
-from fbx_raw.view.selection import arrays, fields, for_picker, payloads
+from fbx_raw.view.selection import arrays, fields, payloads
 from fbx_raw.view.selection.arrays import hex_rows
 from fbx_raw.view.selection.clipboard import Clipboard
 
@@ -91,7 +91,7 @@ def test_the_tick_rate_follows_the_header(write, header, mark, rate):
 def test_dragging_a_color_is_one_step_and_keeps_what_it_only_rounded(shown):
     fields_at(shown, "**/P[DiffuseColor]")
     selection, document = shown.selection, shown.document
-    red, green, blue = for_picker(selection.color)
+    red, green, blue = selection.picker_color
     for moved in 0.5, 0.25:
         selection.drag_color([red, moved, blue])
         shown.follow_edits()
@@ -129,7 +129,7 @@ def test_array_pages_range_and_elements(shown):
         arrays.enter_element(node, 7, "2,5")
     for index, text in (9, "nan"), (20, "-inf"), (0, "-100"):
         arrays.enter_element(node, index, text)
-    assert arrays.spread_of(node) == ((-100, 5 * 12.3456), 2, 9)
+    assert arrays.statistics_of(node) == ((-100, 5 * 12.3456), 2, 9)
 
 
 def test_history_holds_no_copy_of_a_long_array_for_each_element(write):

@@ -84,7 +84,8 @@ class NodeSearch:
         yield from (node for node in citing if node.values[:1] == [number])
         for node in tracked(scene.object_nodes()):  # with those that have no name, and so are no objects
             with suppress(FbxError):
-                stated = str(node.values[0]) if node.types[:1] in ("L", "I", "S") else ""
+                values, types, _ = node.content()
+                stated = str(values[0]) if types[:1] in ("L", "I", "S") else ""
                 if stated == digits or (len(digits) >= _SHORTEST_PART_OF_ID and digits in stated):
                     yield node
 

@@ -65,6 +65,15 @@ class Outline:
         item = self.rows[index].item
         return None if isinstance(item, Group) else self.tree.node_of(item)
 
+    @property
+    def selected_node(self) -> Node | None:
+        return self.node_at(self.selected_index) if self.selected_index >= 0 else None
+
+    def read_below(self, item: Hashable) -> None:
+        """The slow part of unfolding."""
+        if not isinstance(item, Group):
+            self.tree.children(item)
+
     def can_unfold(self, item: Hashable) -> bool:
         return isinstance(item, Group) or self.tree.has_children(item)
 
@@ -98,7 +107,7 @@ class Outline:
         self.selected_index = next((index for index, row in enumerate(self.rows) if row.item == self._selected), -1)
 
     def _walk(self) -> Iterator[Row]:
-        """Without recursion, since a chain of bones may be of any length. An item inside itself stays folded."""
+        """The rows in order, with no recursion, as a chain of bones can be long. An item inside itself stays folded."""
         open_lists: dict[Hashable, Iterator[Row]] = {None: self._rows_below(None, 0)}
         while open_lists:
             row = next(open_lists[next(reversed(open_lists))], None)
@@ -121,7 +130,7 @@ class Outline:
 
 
 class NodeTree:
-    """The raw tree."""
+    """Every node, as it stands in the file."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -163,7 +172,7 @@ class SceneTree:
         self._scene = scene = document.scene.read()
         self._revision, self._structure_revision = document.revision, scene.structure_revision
         self._children: dict[Node | None, list[Branch]] = {None: []}
-        self._homes: dict[Node, Branch] = {}  # where each object is shown when it is gone to
+        self._main_branches: dict[Node, Branch] = {}  # where each object is shown when it is gone to
         self._curves: dict[object, list[tuple[Node, str]]] = {}  # by the model's id, each with its note
         for curves in document.find_all(_TAKE_CURVES):
             if curves.types == "S" and (take := curves.parent):
@@ -179,7 +188,7 @@ class SceneTree:
                 is_placed = one.node.parent is None or any(found.parent_id in TOP_IDS for found in outgoing)
                 self._add_top(one, "not connected" if one.kind == "Model" and not is_placed else "")
         for one in objects:
-            if one.node not in self._homes:
+            if one.node not in self._main_branches:
                 self._add_top(one, "in a loop of connections")
 
     @property
@@ -209,27 +218,27 @@ class SceneTree:
     def lineage_of(self, node: Node) -> list[Branch]:
         """A part of an object leads to the object."""
         above: Node | None = node
-        while above and above not in self._homes:
+        while above and above not in self._main_branches:
             above = above.parent
         lineage = []
         while above:
-            lineage.append(self._homes[above])
+            lineage.append(self._main_branches[above])
             above = lineage[-1].parent
         return lineage[::-1]
 
     def _add_top(self, top: SceneObject, note: str) -> None:
-        self._homes[top.node] = Branch(top.node, None, note)
-        self._children[None].append(self._homes[top.node])
+        self._main_branches[top.node] = Branch(top.node, None, note)
+        self._children[None].append(self._main_branches[top.node])
         waiting = deque([top])
         while waiting:
             parent = waiting.popleft()
-            checkpoint(len(self._homes), self._count)
+            checkpoint(len(self._main_branches), self._count)
             branches = self._branches_of(parent)
             if branches:
                 self._children[parent.node] = [branch for branch, _ in branches]
             for branch, child in branches:
-                if branch.node not in self._homes and _holds(parent.node, branch.node):
-                    self._homes[branch.node] = branch
+                if branch.node not in self._main_branches and _holds(parent.node, branch.node):
+                    self._main_branches[branch.node] = branch
                     if child:
                         waiting.append(child)
 

@@ -20,10 +20,11 @@ from ...tools.measure.survey import Survey
 Point = tuple[float, ...]
 
 PERSON_METRES = 1.8
+MOST_EDGES = 30_000
 
 _BLENDER = right_handed(Direction(2, 1), Direction(1, -1))
 # Half of a person seen from the front, from the neck round to between the legs.
-_HALF_OUTLINE = [
+_HALF_SILHOUETTE = [
     (0.05, 1.55),
     (0.21, 1.48),
     (0.3, 0.85),
@@ -35,13 +36,11 @@ _HALF_OUTLINE = [
     (0, 0.85),
 ]
 _HEAD_RADIUS = 0.125
-MOST_EDGES = 30_000
-
 _SHORTEST_SHARE = 1 / 250  # of the box's diagonal; the edges of a dense scan would be too short to see
 
 
 class Stage(NamedTuple):
-    """In Blender's space and in metres."""
+    """What is drawn around the model, in Blender's space and in metres."""
 
     matrix: Array  # from the file's world space
     lines: dict[str, list[Point]]  # pairs of ends, by what they are: box, person, X, Y, Z
@@ -90,8 +89,8 @@ def _person() -> list[tuple[float, float]]:
     head = [
         (0.8 * _HEAD_RADIUS * math.sin(angle), PERSON_METRES - _HEAD_RADIUS * (1 + math.cos(angle))) for angle in angles
     ]
-    outlines = [head, _HALF_OUTLINE, [(-across, up) for across, up in _HALF_OUTLINE]]
-    return [point for outline in outlines for pair in itertools.pairwise(outline) for point in pair]
+    strokes = [head, _HALF_SILHOUETTE, [(-across, up) for across, up in _HALF_SILHOUETTE]]
+    return [point for stroke in strokes for pair in itertools.pairwise(stroke) for point in pair]
 
 
 def wireframe_of(survey: Survey) -> Array:
@@ -107,16 +106,10 @@ def wireframe_of(survey: Survey) -> Array:
     parts = [np.empty((0, 2, 3))]
     with np.errstate(all="ignore"):
         for surface, indices, count in tracked(list(zip(survey.surfaces, corners, counts, strict=True))):
-            if count:
-                parts.append(
-                    _edges(
-                        surface,
-                        indices,
-                        random.integers(0, indices.size, count, np.int64)
-                        if count < indices.size
-                        else np.arange(indices.size, dtype=np.int64),
-                    )
-                )
+            if count >= indices.size > 0:
+                parts.append(_edges(surface, indices, np.arange(indices.size, dtype=np.int64)))
+            elif 0 < count < indices.size:
+                parts.append(_edges(surface, indices, random.integers(0, indices.size, count, np.int64)))
         edges = np.concatenate(parts)
         steps = edges[:, 1] - edges[:, 0]
         lengths = np.linalg.norm(steps, axis=1, keepdims=True)
@@ -136,7 +129,7 @@ def _corners(surface: Surface) -> Array:
 
 
 def _edges(surface: Surface, corners: Array, chosen: Array) -> Array:
-    """From each chosen corner to the next one of its polygon."""
+    """The edges from each chosen corner to the next one of its polygon."""
     is_last = corners[chosen] < 0
     following = np.where(is_last, chosen, np.minimum(chosen + 1, corners.size - 1))
     for _ in range(8):  # back to the first corner; a larger polygon gets a chord
@@ -148,7 +141,7 @@ def _edges(surface: Surface, corners: Array, chosen: Array) -> Array:
 
 
 class Caption(NamedTuple):
-    """In pixels."""
+    """Where a label stands in the viewport, in pixels."""
 
     left: int
     bottom: int

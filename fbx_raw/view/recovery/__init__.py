@@ -24,7 +24,10 @@ class Offer(NamedTuple):
 
 
 class Recovery:
-    """An opening writes a file of its own, so neither new edits nor a second Blender overwrite an offer."""
+    """The stored edits of one open file, and the earlier ones on offer for it.
+
+    Every opening writes a file of its own, so neither new edits nor a second Blender overwrite an offer.
+    """
 
     def __init__(self, document: Document, folder: Path | None) -> None:
         self.problem = ""  # why the edits could not be kept
@@ -37,7 +40,7 @@ class Recovery:
 
     @property
     def offer(self) -> Offer | None:
-        """The newest."""
+        """The newest offer."""
         return self._offers[-1] if self._offers else None
 
     @property
@@ -56,7 +59,7 @@ class Recovery:
         return f"{found}." if self.can_restore else f"{found}, but the file has changed since, so they no longer fit."
 
     def restore(self) -> list[Change]:
-        """The offer's file becomes this opening's own."""
+        """Make the offered edits again. Their file is then the one that `keep` writes."""
         if not (self.offer and self.offer.stored and self.can_restore):
             raise FbxError("there are no unsaved edits that fit this file")
         if self._document.modified:
@@ -111,9 +114,8 @@ class Recovery:
     def _prefix(self) -> str:
         import hashlib
 
-        return hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(str(self._document.path))))).hexdigest()[
-            :24
-        ]
+        path = os.path.normcase(os.path.realpath(str(self._document.path)))
+        return hashlib.sha256(os.fsencode(path)).hexdigest()[:24]
 
 
 def _read_offer(path: Path) -> Offer:

@@ -48,7 +48,7 @@ class Location(NamedTuple):
     size: str
 
     def path_lines(self, width: int) -> list[str]:
-        """Broken between steps where they fit."""
+        """The path, broken between its steps where they fit."""
         lines = [""]
         for step in re.findall(r"[^/]*/|[^/]+", self.path[:1000]):
             if lines[-1] and len(lines[-1] + step) > width:
@@ -68,7 +68,7 @@ class Selection:
         self.pager = Pager(fields.PAGE_SIZE)  # its position is the chosen element of an array
         self.pagers = {"values": self.pager, "outgoing": Pager(6), "incoming": Pager(6)}
         self.editor = Deferred(jobs, "Reading the values", self._read_values)
-        self.spread = Deferred(jobs, "Measuring the array", lambda: arrays.spread_of(node))
+        self.statistics = Deferred(jobs, "Measuring the array", lambda: arrays.statistics_of(node))
         self.location = Deferred(jobs, "Finding the node's place", self._locate)
         self.properties = Deferred(jobs, "Reading the properties", self._list_properties)
         self.fields: list[Field] = []
@@ -77,8 +77,12 @@ class Selection:
 
     @property
     def color(self) -> list[float] | None:
-        """Blender reads this back right after each edit, before any redraw has prepared the values."""
+        """The node's color, if it is one. Blender asks right after an edit, before a redraw has prepared the values."""
         return None if self.node.has_slow_values else fields.color_of(self.node)
+
+    @property
+    def picker_color(self) -> list[float]:
+        return _for_picker(self.color or [0.0, 0.0, 0.0])
 
     @property
     def element(self) -> str:
@@ -88,7 +92,7 @@ class Selection:
         return arrays.element_text(self.node, self.pager.position) if has_elements else ""
 
     def reset(self) -> None:
-        for deferred in self.editor, self.spread, self.location, self.properties:
+        for deferred in self.editor, self.statistics, self.location, self.properties:
             deferred.reset()
 
     def prepare_fields(self, clock: Clock) -> list[Field]:
@@ -109,7 +113,7 @@ class Selection:
             document.retract()
         color = [
             old if shown == new else float(f"{new:.6g}")
-            for old, shown, new in zip(original, for_picker(original), picked, strict=True)
+            for old, shown, new in zip(original, _for_picker(original), picked, strict=True)
         ]
         start = value_start(self.node)
         with document.edit("Set Color") as changes:
@@ -142,8 +146,8 @@ class Selection:
         return owner, property_rows(owner) if owner else []
 
 
-def for_picker(color: Sequence[float]) -> list[float]:
-    """As Blender's 32-bit color fields hold it."""
+def _for_picker(color: Sequence[float]) -> list[float]:
+    """The color as Blender's 32-bit fields hold it."""
     return [fit(max(-_LARGEST_SINGLE, min(part, _LARGEST_SINGLE)) if part == part else 0.0, "F") for part in color]
 
 

@@ -10,10 +10,10 @@ from ...tree.node import Node
 from ..labels import rounded, rounded_to_fit, seconds_and_frames, time_text
 
 ROWS_PER_PAGE = 8
+BYTES_PER_ROW = 8
+BYTES_PER_PAGE = ROWS_PER_PAGE * BYTES_PER_ROW
 
 _ELEMENTS_AT_ONCE = 1 << 17
-BYTES_PER_ROW = 8
-BYTES_PER_PAGE = 8 * BYTES_PER_ROW
 
 
 class ArrayRow(NamedTuple):
@@ -33,7 +33,7 @@ def array_rows(node: Node, span: slice, width: int, characters: int, clock: Cloc
 
 
 def element_text(node: Node, index: int) -> str:
-    """In full."""
+    """The element with all its digits."""
     return display.plain(node.values[0][index].item(), node.types)
 
 
@@ -42,18 +42,19 @@ def enter_element(node: Node, index: int, text: str) -> None:
     assign_text(node, text, index)
 
 
-class Spread(NamedTuple):
+class Statistics(NamedTuple):
     limits: tuple[float, ...]  # the least and greatest finite element, if there is one
     non_finite: int
     first_non_finite: int
 
-    def range(self, clock: Clock | None = None) -> str:
-        """With a clock, as times."""
-        texts = [f"{seconds_and_frames(int(limit), clock)[0]} s" if clock else rounded(limit) for limit in self.limits]
-        return " to ".join(texts) or "none"
+
+def range_text(node: Node, statistics: Statistics, clock: Clock) -> str:
+    if is_time(node, 0):
+        return " to ".join(f"{seconds_and_frames(int(limit), clock)[0]} s" for limit in statistics.limits) or "none"
+    return " to ".join(map(rounded, statistics.limits)) or "none"
 
 
-def spread_of(node: Node) -> Spread:
+def statistics_of(node: Node) -> Statistics:
     import numpy as np
 
     array = node.values[0]
@@ -67,7 +68,7 @@ def spread_of(node: Node) -> Spread:
             non_finite += is_finite.size - part.size
         if part.size:
             limits += [part.min().item(), part.max().item()]
-    return Spread((min(limits), max(limits)) if limits else (), non_finite, first)
+    return Statistics((min(limits), max(limits)) if limits else (), non_finite, first)
 
 
 class HexRow(NamedTuple):

@@ -42,7 +42,7 @@ def steps():
     assert file.selection.editor.is_stopped and workspace.jobs.current is None
     yield from sidebar.screenshot("cancelled")
     yield from sidebar.click("fbx_raw.resume")
-    yield from until(file.selection.spread.peek)
+    yield from until(file.selection.statistics.peek)
 
     yield from sidebar.point_at("export_array(format='CSV')")
     yield from sidebar.press("LEFTMOUSE")
