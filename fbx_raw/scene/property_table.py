@@ -7,15 +7,15 @@ import numpy as np
 
 from ..codec.arrays import Array
 from ..progress import tracked
-from .effective import ZERO, Effective
+from .properties import ZERO, Properties
 
 
 class PropertyTable:
     """The objects share a template. Numbers are read when asked for, so they follow edits."""
 
-    def __init__(self, rows: Sequence[Effective], names: set[str] | None = None) -> None:
+    def __init__(self, rows: Sequence[Properties], names: set[str] | None = None) -> None:
         self.rows = rows
-        # At least those that any object states. Any other property is looked up once for all.
+        # At least the names that any object states. Any other property is looked up once for all.
         self.names = set().union(*[row.own for row in rows]) if names is None else names
 
     def where(self, chosen: Array) -> "PropertyTable":

@@ -10,6 +10,8 @@ from ..errors import FbxError, require
 from ..progress import tracked
 from ..tree.loading.collector import collector_paused
 from .animation.takes import Take, Takes
+
+from ..tree.loading.preload import preload
 from .meshes import BlendShapeChannel, Cluster, Material, Mesh, Skin
 from .models import Model, Pose
 from .objects import Connection, ObjectId, SceneObject, is_object
@@ -143,6 +145,11 @@ class Scene:
         return [one for one in self.objects() if one.kind in ("Geometry", "Model")]
 
     @property
+    def attributes(self) -> list[SceneObject]:
+        """The objects that have the properties of cameras, lights and bones. Before version 7000 the models do."""
+        return self.objects("NodeAttribute") + ([] if self.has_ids else self.objects("Model"))
+
+    @property
     def materials(self) -> list[Material]:
         return self._typed(Material, "Material")
 
@@ -160,6 +167,11 @@ class Scene:
         from .media import media_of
 
         return media_of(self)
+
+    def preload(self, kind: str) -> None:
+        """Decode all objects of a kind in one pass, for work that will read the properties of each."""
+        if self.has_ids:  # before that, a model holds its whole mesh
+            preload([one.node for one in self.objects(kind)])
 
     def properties_of(self, node: Node) -> Properties:
         """Also for a node that has properties and is no object, such as `GlobalSettings`."""

@@ -7,9 +7,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ...codec.arrays import Array
-from ..effective import ONE
-from ..hierarchy import Model
+from ..models import Model
+from ..properties import ONE
 from ..property_table import PropertyTable
+from ..scene import Scene
 from ..settings import Settings
 from .axes import USUAL_FRAME
 from .axis_map import IDENTITY, AxisMap
@@ -31,13 +32,14 @@ class Roots(NamedTuple):
     scalings: Array
 
     @staticmethod
-    def read(models: list[Model]) -> "Roots":
-        table = PropertyTable(models)
+    def read(scene: Scene) -> "Roots":
+        models = scene.roots
+        table = PropertyTable([model.props for model in models])
         return Roots(models, rotations_of(table), table.vectors("Lcl Scaling", ONE))
 
 
 def are_uniform(scalings: Array) -> Array:
-    """Which are one positive number on all axes, but for noise."""
+    """Which scalings are one positive number on all axes, but for noise."""
     least, greatest = scalings.min(1), scalings.max(1)
     is_uniform: Array = (least > 0) & (greatest < math.inf) & (greatest <= least * (1 + SCALE_NOISE))
     return is_uniform
@@ -53,8 +55,8 @@ def are_near(rotations: Array, others: Array) -> Array:
     return is_near
 
 
-def root_habit(roots: Roots, is_from_blender: bool) -> AxisMap:
-    """What most of them share. An object's own turn and size come on top of it."""
+def exporter_transform(roots: Roots, settings: Settings) -> AxisMap:
+    """The turn and scale that most roots share. A model's own turn and size come on top of it."""
     models, rotations, scalings = roots
     turnable = rotations[np.array([not model.is_aimed for model in models], bool)]
     whole = np.rint(turnable)
@@ -65,12 +67,12 @@ def root_habit(roots: Roots, is_from_blender: bool) -> AxisMap:
     scales: Counter[float] = Counter()
     for noisy, count in Counter(scalings[are_uniform(scalings), 0].tolist()).items():
         scales[_without_noise(noisy)] += count
-    is_hundredfold = is_from_blender and bool(models) and 10 < np.median(np.cbrt(np.abs(scalings.prod(1)))) < 1000
+    is_hundredfold = settings.is_from_blender and bool(models) and 10 < np.median(np.cbrt(np.abs(scalings.prod(1)))) < 1000
 
     is_mostly_stood_up = 2 * stood_up > len(turnable) or 0 < stood_up == len(turnable) - turns[IDENTITY]
     if list(turns.values()) == [len(turnable)]:
         (turn,) = turns
-    elif is_mostly_stood_up or (is_hundredfold and Settings(models[0].owner.document).up == USUAL_FRAME.up):
+    elif is_mostly_stood_up or (is_hundredfold and settings.up == USUAL_FRAME.up):
         turn = _Z_UP_TO_Y_UP
     else:
         turn = _shared(turns, len(turnable), IDENTITY) or IDENTITY

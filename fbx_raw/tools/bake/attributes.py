@@ -1,8 +1,7 @@
 """The lengths and directions in cameras, lights, bones and groups of detail levels."""
 
 from ...progress import tracked
-from ...scene.hierarchy import BONE_CLASSES
-from ...scene.objects import FIRST_VERSION_WITH_IDS, subclass_of
+from ...scene.models import BONE_CLASSES
 from ...scene.properties import value_start
 from ...scene.space.axis_map import AxisMap
 from ...scene.space.units import unit_symbol
@@ -21,37 +20,36 @@ _LIGHT_LENGTHS = (
 
 
 def convert_attributes(
-    editor: Editor, scene: AxisMap, own: AxisMap, units: tuple[float, float], is_from_blender: bool
+    editor: Editor, world: AxisMap, own: AxisMap, units: tuple[float, float], is_from_blender: bool
 ) -> None:
-    """The editor's objects are `NodeAttribute`s of one subclass, or before version 7000 models."""
-    owner = editor.table.rows[0].owner
-    subclass = subclass_of(owner)
+    """The editor's objects are among the scene's `attributes`, and of one kind and subclass."""
+    kind, subclass = editor.objects[0].kind, editor.objects[0].subclass
     if subclass in ("Camera", "CameraStereo"):
-        _convert_cameras(editor, scene, is_from_blender)
+        _convert_cameras(editor, world, is_from_blender)
     elif subclass == "Light":
         for name in _LIGHT_LENGTHS:
-            editor.scale(name, scene.factor)
+            editor.scale(name, world.factor)
     elif subclass in (*BONE_CLASSES, "Null", "Marker"):
         editor.scale("Size", own.factor, 100.0)
-        if is_from_blender and owner.document.version < FIRST_VERSION_WITH_IDS:  # elsewhere it is a ratio
+        if is_from_blender and kind == "Model":  # from its old ASCII exporter; elsewhere it is a ratio
             editor.scale("LimbLength", own.factor)
     elif subclass == "LodGroup":
-        _convert_levels(editor, scene.factor, units)
+        _convert_levels(editor, world.factor, units)
 
 
-def _convert_cameras(editor: Editor, scene: AxisMap, is_from_blender: bool) -> None:
-    editor.map("Position", scene)
-    editor.map("InterestPosition", scene)
-    editor.map("UpVector", scene.turn, (0.0, 1.0, 0.0))
+def _convert_cameras(editor: Editor, world: AxisMap, is_from_blender: bool) -> None:
+    editor.map("Position", world)
+    editor.map("InterestPosition", world)
+    editor.map("UpVector", world.turn, (0.0, 1.0, 0.0))
     for name, usual in _CAMERA_LENGTHS.items():
-        editor.scale(name, scene.factor, usual)
+        editor.scale(name, world.factor, usual)
     for name in _OTHER_CAMERA_LENGTHS:
-        editor.scale(name, scene.factor)
-    zoom = 1.0 if is_from_blender else scene.factor  # Blender stores it without a unit
+        editor.scale(name, world.factor)
+    zoom = 1.0 if is_from_blender else world.factor  # Blender stores it without a unit
     editor.scale("OrthoZoom", zoom, 1.0)
-    for node in tracked([node for camera in editor.table.rows for node in camera.owner.children]):
+    for node in tracked([node for camera in editor.objects for node in camera.node.children]):
         if node.name in ("Position", "LookAt", "Up") and node.types == "DDD":
-            node.set((scene.turn if node.name == "Up" else scene).of(node.values))
+            node.set((world.turn if node.name == "Up" else world).of(node.values))
         elif node.name == "CameraOrthoZoom" and node.types == "D":
             node.values[0] *= zoom
 

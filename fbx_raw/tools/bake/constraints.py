@@ -4,9 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ...scene.effective import ONE
-from ...scene.hierarchy import Hierarchy
-from ...scene.objects import name_of, subclass_of
+from ...scene.properties import ONE
 from ...scene.space.axis_map import IDENTITY, AxisMap
 from ...scene.space.rotations import angles_of, rotation_matrices
 from .editor import Editor
@@ -24,17 +22,16 @@ KNOWN = (
 _UP_OBJECTS_ROTATION = 2  # a `WorldUpType`
 
 
-def convert_constraint(editor: Editor, plan: Plan, hierarchy: Hierarchy) -> None:
+def convert_constraint(editor: Editor, plan: Plan) -> None:
     """The editor has this one object."""
-    (properties,) = editor.table.rows
-    constraint = properties.owner
-    models = partial(constrained_models, hierarchy.network, constraint)
-    target, sources = next(iter(models("constrained object", "effector")), None), models("source")
-    if target is None:
+    (constraint,) = editor.objects
+    models = partial(constrained_models, constraint)
+    driven, sources = next(iter(models("constrained object", "effector")), None), models("source")
+    if driven is None:
         return
-    own, parent, kind = plan.changes[target], plan.changes[hierarchy.models[target].parent], subclass_of(constraint)
+    own, parent, kind = plan.changes[driven], plan.changes[driven.parent], constraint.subclass
     if kind == "Parent-Child":
-        _convert_parent_offsets(editor, [(name_of(source), plan.changes[source]) for source in sources], own)
+        _convert_parent_offsets(editor, [(source.name, plan.changes[source]) for source in sources], own)
         editor.map_by_axis("AffectTranslation{}", parent.unsigned, 1)
         editor.map_by_axis("AffectRotation{}", own.unsigned, 1)
         editor.map_by_axis("AffectScaling{}", own.unsigned)
@@ -46,10 +43,10 @@ def convert_constraint(editor: Editor, plan: Plan, hierarchy: Hierarchy) -> None
     elif kind == "Scale From Scales":
         editor.map("Scaling", own.unsigned, ONE)
     elif kind == "Aim":
-        holders = models("world up object") if properties.number("WorldUpType") == _UP_OBJECTS_ROTATION else []
+        holders = models("world up object") if constraint.props.number("WorldUpType") == _UP_OBJECTS_ROTATION else []
         editor.map("AimVector", own.turn, (1.0, 0.0, 0.0))
         editor.map("UpVector", own.turn, (0.0, 1.0, 0.0))
-        editor.map("WorldUpVector", (plan.changes[holders[0]] if holders else plan.scene).turn, (0.0, 1.0, 0.0))
+        editor.map("WorldUpVector", (plan.changes[holders[0]] if holders else plan.world).turn, (0.0, 1.0, 0.0))
         editor.turn_angles("RotationOffset", own, own)
     else:
         editor.map("PoleVector", parent, (0.0, 1.0, 0.0))
@@ -58,15 +55,15 @@ def convert_constraint(editor: Editor, plan: Plan, hierarchy: Hierarchy) -> None
 
 
 def _convert_parent_offsets(editor: Editor, sources: list[tuple[str, AxisMap]], own: AxisMap) -> None:
-    """Each is the transform of a child of that source."""
-    (properties,) = editor.table.rows
+    """An offset is the transform of a child of its source."""
+    (constraint,) = editor.objects
     for name, source in sources:
         editor.map(f"{name}.Offset T", source)
         editor.turn_angles(f"{name}.Offset R", source, own)
-        if properties.node(f"{name}.Offset S") or source.factor != own.factor:
+        if constraint.props.node(f"{name}.Offset S") or source.factor != own.factor:
             editor.map(f"{name}.Offset S", own.unsigned.times(source.factor / own.factor), ONE)
     # Before version 7000 they are repeated here: rotation, translation and scaling for each source.
-    repeated = properties.owner.find("Offset")
+    repeated = constraint.node.find("Offset")
     if repeated and repeated.array_shape and repeated.array_shape[1] == 9 * len(sources):
         rows = repeated.values[0].reshape(-1, 3, 3).tolist()
         for (_, source), row in zip(sources, rows, strict=True):

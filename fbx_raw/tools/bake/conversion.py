@@ -1,4 +1,4 @@
-"""Every object of a document, for a change of world space and a push down."""
+"""Converting a whole scene: what is refused, the order of the work, and notes on what had to be left."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -6,146 +6,138 @@ from typing import NamedTuple
 from ...codec.schema import PROPERTY_HEADS
 from ...errors import FbxError
 from ...progress import tracked
-from ...scene.effective import Effective
-from ...scene.hierarchy import Hierarchy, Model
-from ...scene.network import Network
-from ...scene.objects import FIRST_VERSION_WITH_IDS, subclass_of
-from ...scene.property_table import PropertyTable
+from ...scene.arrays import children_by_name
+from ...scene.meshes import Cluster
+from ...scene.models import Model
+from ...scene.objects import SceneObject, plain_text
+from ...scene.scene import Scene
 from ...scene.space.axis_map import IDENTITY, AxisMap
-from ...scene.space.root_transforms import Roots, root_habit
-from ...tree.document import Document
-from ...tree.loading.preload import preload
+from ...scene.space.root_transforms import Roots, are_near, are_uniform, are_unscaled, exporter_transform
+from ...scene.space.rotations import UNTURNED
+from ...scene.titles import Titles
 from ...tree.node import Node
 from . import constraints
 from .attributes import convert_attributes
 from .editor import Editor
 from .geometry import convert_cluster, convert_geometries, convert_pose
-from .leftovers import leftover_notes, some_names
-from .models import convert_models
+from .models import convert_models, refuse_layered_roots, refuse_models
 from .plan import Plan, Push, plan_for
-from .refusals import refuse_layered_roots, refuse_models, refuse_what_is_out_of_reach
-from .tracks import Tracks
+from .tracks import TrackChanges, has_shared_tracks
+
+_SPATIAL_KINDS = ("Model", "Geometry", "Deformer", "AnimationCurveNode", "AnimationCurve")
+_MOST_NAMES = 5
 
 
 def convert_scene(
-    document: Document, scene: AxisMap, push_down: bool, units: tuple[float, float], ends_y_up: bool
+    scene: Scene, world: AxisMap, push_down: bool, units: tuple[float, float], ends_y_up: bool
 ) -> list[str]:
-    """Returns notes on what had to be left as it is. `units` are the old and the new."""
-    network = Network(document)
-    hierarchy, tracks, from_blender = Hierarchy(network), Tracks(network), document.scene.settings.is_from_blender
-    roots = Roots.read(hierarchy.roots()) if push_down else None
-    pushed = root_habit(roots, from_blender) if roots else IDENTITY
-    if scene == pushed == IDENTITY:
-        return leftover_notes(roots, {}, push_down) if roots else []
-    preload(network.graph.of_kind("AnimationCurveNode"))
-    plan = plan_for(hierarchy, tracks, scene, roots and Push(roots, pushed))
+    """`world` is the change of world space, and `units` are the old and the new. Returns the notes."""
+    scene.preload("Model")
+    roots = Roots.read(scene) if push_down else None
+    pushed = exporter_transform(roots, scene.settings) if roots else IDENTITY
+    if world == pushed == IDENTITY:
+        return _leftover_notes(roots, {}, push_down) if roots else []
+    scene.preload("AnimationCurveNode")
+    plan, changes = plan_for(scene, world, roots and Push(roots, pushed)), TrackChanges()
     # The SDK's own space is Y up, in centimetres.
-    departure = (IDENTITY if ends_y_up else scene.turn).times(1 if units[1] == 1 else scene.factor)
-    for (_, is_root, parent, own, scaling_ratio), editor in tracked(_convertible(hierarchy, tracks, plan, departure)):
+    departure = (IDENTITY if ends_y_up else world.turn).times(1 if units[1] == 1 else world.factor)
+    for (is_root, parent, own, scaling_ratio), editor in tracked(_convertible(scene, plan, changes, departure)):
         convert_models(editor, parent, own, scaling_ratio, is_root and pushed != IDENTITY)
-        if document.version < FIRST_VERSION_WITH_IDS:  # which keeps a model's mesh and attributes inside it
-            convert_geometries(editor, own)
-            convert_attributes(editor, scene, own, units, from_blender)
-    for (kind, _, own), nodes in tracked(list(_alike_data(network, plan).items())):
-        editor = _editor_of(nodes, network, tracks)
-        if kind == "Geometry":
-            convert_geometries(editor, own)
-        else:
-            convert_attributes(editor, scene, own, units, from_blender)
-    for node in tracked(network.graph.of_kind("Deformer", "Pose", "Constraint")):
-        if node.name == "Pose":
-            convert_pose(node, plan, hierarchy)
-        elif node.name == "Deformer" and subclass_of(node) == "Cluster":
-            convert_cluster(node, plan, hierarchy)
-        elif node.name == "Constraint" and subclass_of(node) in constraints.KNOWN:
-            constraints.convert_constraint(_editor_of([node], network, tracks), plan, hierarchy)
-    notes = leftover_notes(Roots.read(hierarchy.roots()), plan.held, push_down) if push_down or plan.held else []
-    return notes + _notes(hierarchy)
+    trims = {curve for boundary in scene.objects("Geometry", "Boundary") for curve in boundary.inputs()}
+    for own, geometries in _alike_data([one for one in scene.geometries if one not in trims], plan):
+        convert_geometries(Editor(geometries, changes), own)
+    is_from_blender = scene.settings.is_from_blender
+    for own, attributes in _alike_data(scene.attributes, plan):
+        convert_attributes(Editor(attributes, changes), world, own, units, is_from_blender)
+    for deformer in tracked(scene.objects("Deformer")):
+        if isinstance(deformer, Cluster):
+            convert_cluster(deformer, plan)
+    for pose in tracked(scene.poses):
+        convert_pose(pose, plan)
+    for constraint in tracked(scene.objects("Constraint")):
+        if constraint.subclass in constraints.KNOWN:
+            constraints.convert_constraint(Editor([constraint], changes), plan)
+    notes = _leftover_notes(Roots.read(scene), plan.held, push_down) if push_down or plan.held else []
+    return notes + _unconverted_notes(scene)
 
 
-def removable_habit(hierarchy: Hierarchy, push: Push) -> AxisMap:
+def removable_transform(scene: Scene, push: Push) -> AxisMap:
     """What a push down would take off the roots, without trying it. Nothing, if it could be refused."""
-    tracks = Tracks(hierarchy.network)
     # Whether these can be converted shows only in doing it.
-    if tracks.has_shared() or any(map(tracks.of, hierarchy.network.graph.of_kind("Constraint"))):
+    if has_shared_tracks(scene) or any(constraint.tracks for constraint in scene.objects("Constraint")):
         return IDENTITY
     try:
-        plan = plan_for(hierarchy, tracks, IDENTITY, push)
-        _convertible(hierarchy, tracks, plan, IDENTITY)
+        plan = plan_for(scene, IDENTITY, push)
+        _convertible(scene, plan, TrackChanges(), IDENTITY)
     except FbxError:
         return IDENTITY
-    changes = {plan.changes[model.owner] for model in push.roots.models}
-    turn = push.habit.turn if any(change.turn != IDENTITY for change in changes) else IDENTITY
-    return turn.times(push.habit.factor if any(change.factor != 1 for change in changes) else 1)
+    changes = {plan.changes[model] for model in push.roots.models}
+    turn = push.transform.turn if any(change.turn != IDENTITY for change in changes) else IDENTITY
+    return turn.times(push.transform.factor if any(change.factor != 1 for change in changes) else 1)
 
 
 class _Likeness(NamedTuple):
     """Models that agree in this are converted together."""
 
-    subclass: str  # only before version 7000, where it says what lies in the model
     is_root: bool
     parent: AxisMap
     own: AxisMap
     scaling_ratio: float
 
 
-def _convertible(
-    hierarchy: Hierarchy, tracks: Tracks, plan: Plan, departure: AxisMap
-) -> list[tuple[_Likeness, Editor]]:
-    """All the models, or a refusal."""
-    refuse_what_is_out_of_reach(hierarchy.network, plan)
-    groups = [(likeness, Editor(PropertyTable(models), tracks)) for likeness, models in _alike_models(hierarchy, plan)]
-    for (_, is_root, parent, own, scaling_ratio), editor in tracked(groups):
+def _convertible(scene: Scene, plan: Plan, changes: TrackChanges, departure: AxisMap) -> list[tuple[_Likeness, Editor]]:
+    """All the models, or a refusal before anything is changed."""
+    _refuse_what_is_out_of_reach(scene, plan)
+    alike = defaultdict(list)
+    for model in tracked(scene.models):
+        above = model.parent
+        alike[above is None, plan.changes[above], plan.changes[model], plan.scaling_ratios[model]].append(model)
+    groups = [(_Likeness(*likeness), Editor(models, changes)) for likeness, models in alike.items()]
+    for (is_root, parent, own, scaling_ratio), editor in tracked(groups):
         refuse_models(editor, parent, own, scaling_ratio)
         if is_root:
             refuse_layered_roots(editor, departure)
     return groups
 
 
-def _alike_models(hierarchy: Hierarchy, plan: Plan) -> list[tuple[_Likeness, list[Model]]]:
-    groups, changes = defaultdict(list), plan.changes
-    is_old = hierarchy.network.document.version < FIRST_VERSION_WITH_IDS
-    for model in tracked(list(hierarchy.models.values())):
-        node, parent, subclass = model.owner, model.parent, model.subclass if is_old else ""
-        groups[subclass, parent is None, changes[parent], changes[node], plan.scaling_ratios[node]].append(model)
-    return [(_Likeness(*likeness), models) for likeness, models in groups.items()]
-
-
-def _alike_data(network: Network, plan: Plan) -> dict[tuple[str, str, AxisMap], list[Node]]:
-    """By kind, subclass and change."""
+def _alike_data(objects: list[SceneObject], plan: Plan) -> list[tuple[AxisMap, list[SceneObject]]]:
+    """In groups of one change, kind and subclass."""
     groups = defaultdict(list)
-    for node in tracked(network.graph.of_kind("Geometry", "NodeAttribute")):
-        if node.name == "NodeAttribute" or not _is_trim(node, network):
-            groups[node.name, subclass_of(node), plan.change_of(node)].append(node)
-    return groups
+    for one in tracked(objects):
+        groups[plan.change_of(one), one.kind, one.subclass].append(one)
+    return [(change, members) for (change, _, _), members in groups.items()]
 
 
-def _editor_of(nodes: list[Node], network: Network, tracks: Tracks) -> Editor:
-    defaults = network.defaults(nodes[0])
-    return Editor(PropertyTable([Effective(node, defaults) for node in tracked(nodes)]), tracks)
+def _refuse_what_is_out_of_reach(scene: Scene, plan: Plan) -> None:
+    for cache in scene.objects("Deformer", "VertexCacheDeformer"):
+        if plan.change_of(cache) != IDENTITY:
+            raise cache.node.error("the points of a vertex cache are in another file, which would no longer fit")
+    for geometry in tracked(scene.objects("Geometry")):
+        if "DracoMesh" in children_by_name(geometry.node) and plan.change_of(geometry) != IDENTITY:
+            raise geometry.node.error("its mesh is compressed with Draco, which FBX Raw cannot read")
+    twins = [one for group in scene.twins for one in group[1:] if one.kind in _SPATIAL_KINDS]
+    # Where every object gets the same change, it does not matter which of two a connection means.
+    if twins and len(set(plan.changes.values())) == 1:
+        twins = [one for one in twins if one.kind.startswith("Animation")]
+    if twins:
+        raise twins[0].node.error("another object has the same id or name, so it is unclear which one connections mean")
 
 
-def _is_trim(geometry: Node, network: Network) -> bool:
-    return any(isinstance(other, Node) and subclass_of(other) == "Boundary" for other, _ in network.parents(geometry))
-
-
-def _notes(hierarchy: Hierarchy) -> list[str]:
-    network = hierarchy.network
-    rigs = [
-        node for node in network.graph.of_kind("Constraint", "Character") if subclass_of(node) not in constraints.KNOWN
+def _unconverted_notes(scene: Scene) -> list[str]:
+    rigs, titles = scene.objects("Constraint") + scene.objects("Character"), Titles(scene)
+    notes = [
+        f"{titles.of(rig)} is of a kind whose offsets are not documented, and was left as it is"
+        for rig in rigs
+        if rig.subclass not in constraints.KNOWN
     ]
-    models = tracked(list(hierarchy.models.values()))
     names = {
         name: None
-        for model in models
-        for name, nodes in model.own.items()
+        for model in tracked(scene.models)
+        for name, nodes in model.props.own.items()
         if not name.startswith("Lcl ") and _is_users_real(nodes[0])
     }
-    notes = [
-        f"{network.title(node)} is of a kind whose offsets are not documented, and was left as it is" for node in rigs
-    ]
     if names:
-        listed = some_names(list(names))
+        listed = _some_names(list(names))
         notes.append(f"custom properties were left as they are, in case any is a length or a direction: {listed}")
     return notes
 
@@ -153,3 +145,35 @@ def _notes(hierarchy: Hierarchy) -> list[str]:
 def _is_users_real(node: Node) -> bool:
     (values, types, _), start = node.content(), PROPERTY_HEADS[node.name]
     return "U" in values[start - 1] and types[start:][:1] in ("D", "F") and "Color" not in values[1]
+
+
+def _leftover_notes(roots: Roots, held: dict[Model, str], is_pushed: bool) -> list[str]:
+    """What stays on the roots after the bake, and why. Without a push down, only a turn that the bake put there."""
+    models, rotations, scalings = roots
+    names = defaultdict(list)
+    for model, is_unturned, is_unscaled, is_uniform, is_mirrored in zip(
+        models,
+        are_near(rotations, UNTURNED).tolist(),
+        are_unscaled(scalings).tolist(),
+        are_uniform(scalings).tolist(),
+        (scalings.prod(1) < 0).tolist(),
+        strict=True,
+    ):
+        left = []
+        if not is_unturned and model in held:
+            left.append(("a rotation", held[model]))
+        elif not is_unturned and is_pushed and not model.is_aimed:
+            left.append(("a rotation", "only a quarter or half turn that the roots share is pushed down"))
+        if is_pushed and is_mirrored:
+            left.append(("a mirroring scale", "a bake does not turn faces inside out; apply it before you export"))
+        elif is_pushed and not is_unscaled:
+            kind = "a scale that the roots share" if is_uniform else "a positive scale that is the same on all axes"
+            left.append(("a scale", f"only {kind} is pushed down"))
+        for leftover in left:
+            names[leftover].append(plain_text(model.name))
+    return [f"{what} stays on {_some_names(listed)}, since {reason}" for (what, reason), listed in names.items()]
+
+
+def _some_names(names: list[str]) -> str:
+    listed = ", ".join(names[:_MOST_NAMES])
+    return f"{listed} and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else listed

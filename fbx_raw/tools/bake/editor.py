@@ -1,39 +1,43 @@
 """Changing the properties of many objects in one way, together with their animation."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.effective import ONE, ZERO
+from ...scene.animation.tracks import Track
+from ...scene.objects import SceneObject
+from ...scene.properties import ONE, ZERO
 from ...scene.property_table import PropertyTable
 from ...scene.space.axis_map import IDENTITY, AxisMap, Vector, scaled
 from ...scene.space.rotations import NOISE_DEGREES, angles_of, rotation_matrices
-from ...tree.node import Node
-from .stating import NUMBER, SWITCH, VECTOR, Head, state
-from .tracks import Tracks
+from ...scene.standard_properties import NUMBER, SWITCH, VECTOR, Head
+from .tracks import TrackChanges, are_layered, constant_of, flattens
 
 
 class Editor:
-    """Arrays have a row for each object of the table."""
+    """The objects share a template. Arrays have a row for each of them."""
 
-    def __init__(self, table: PropertyTable, tracks: Tracks) -> None:
-        self.table = table
-        self._tracks = tracks
-        self._animated: dict[str, dict[int, list[Node]]] = {}  # the tracks, by property and row
-        for row, properties in enumerate(tracked(table.rows)):
-            for name, own_tracks in tracks.of(properties.owner).items():
-                self._animated.setdefault(name, {})[row] = own_tracks
+    def __init__(self, objects: Sequence[SceneObject], changes: TrackChanges, table: PropertyTable | None = None) -> None:
+        self.objects, self._changes = objects, changes
+        self.table = table or PropertyTable([one.props for one in tracked(objects)])
+        self._animated: dict[str, dict[int, list[Track]]] = {}  # by property and row
+        for row, one in enumerate(tracked(objects)):
+            for name, tracks in one.tracks.items():
+                self._animated.setdefault(name, {})[row] = tracks
 
     def where(self, chosen: Array) -> "Editor | None":
         """For some of the objects, if any."""
-        count = np.count_nonzero(chosen)
-        return self if count == len(chosen) else Editor(self.table.where(chosen), self._tracks) if count else None
+        if chosen.all():
+            return self
+        objects = list(compress(self.objects, chosen.tolist()))
+        return Editor(objects, self._changes, self.table.where(chosen)) if objects else None
 
     def refuse(self, chosen: Array, cause: str) -> None:
         if chosen.any():
-            raise self.table.rows[int(chosen.argmax())].owner.error(cause)
+            raise self.objects[int(chosen.argmax())].node.error(cause)
 
     def refuse_resampling(self, chosen: Array, name: str) -> None:
         self.refuse(chosen, f"its {name} is animated, and cannot be converted without resampling")
@@ -47,12 +51,12 @@ class Editor:
 
     def are_layered(self, name: str) -> Array:
         animated = self._animated.get(name, {})
-        return self._marked(row for row, tracks in animated.items() if self._tracks.are_layered(tracks))
+        return self._marked(row for row, tracks in animated.items() if are_layered(tracks))
 
     def are_flattened(self) -> Array:
         """Scaled to a plane or a line, at rest or at a key."""
         is_zero = self.table.vectors("Lcl Scaling", ONE) == 0
-        rows = (row for row, track in self._tracks_of("Lcl Scaling") if self._tracks.flattens(track))
+        rows = (row for row, track in self._tracks_of("Lcl Scaling") if flattens(track))
         are_flat: Array = self._marked(rows) | (is_zero.any(1) & ~is_zero.all(1))
         return are_flat
 
@@ -61,7 +65,7 @@ class Editor:
         is_moving = self.are_layered(name)
         for row, tracks in tracked(list(self._animated.get(name, {}).items())):
             static = self.table.rows[row].vector(name)
-            is_moving[row] = is_moving[row] or not all(self._tracks.constant(track, static) for track in tracks)
+            is_moving[row] = is_moving[row] or not all(constant_of(track, static) for track in tracks)
         return is_moving
 
     def put(self, name: str, numbers: Sequence[float] | Array, usual: Vector, head: Head) -> None:
@@ -77,7 +81,7 @@ class Editor:
         if change != IDENTITY:
             self._write(name, old, change.of_points(old), VECTOR)
         for row, track in self._tracks_of(name):
-            self._tracks.map(track, change, old[row].tolist())
+            self._changes.map(track, change, old[row].tolist())
 
     def scale(self, name: str, factor: float, usual: float = 0) -> None:
         """With no `usual` value, a property that the file does not state stays so."""
@@ -87,18 +91,18 @@ class Editor:
             old = self.table.vectors(name, (usual,))
             self._write(name, old, scaled(old, factor), NUMBER)
         for _, track in self._tracks_of(name):
-            self._tracks.scale(track, factor)
+            self._changes.scale(track, factor)
 
     def replace(self, name: str, function: Callable[[Array], Array]) -> None:
         if name in self._animated:
             self.refuse_resampling(self.are_moving(name), name)
         old = self.table.vectors(name)
         self._write(name, old, function(old), VECTOR)
-        constants = [(track, self._tracks.constant(track, old[row].tolist())) for row, track in self._tracks_of(name)]
+        constants = [(track, constant_of(track, old[row].tolist())) for row, track in self._tracks_of(name)]
         if constants:
             new = function(np.array([values for _, values in constants], float)).tolist()
             for (track, _), values in zip(tracked(constants), new, strict=True):
-                self._tracks.set_constant(track, values)
+                self._changes.set_constant(track, values)
 
     def turn_angles(self, name: str, outer: AxisMap, inner: AxisMap, noise: float = NOISE_DEGREES) -> None:
         """XYZ angles of a rotation from the space that `inner` changes to the one that `outer` does."""
@@ -133,13 +137,13 @@ class Editor:
             self.table.names.add(name)
             rows, head = self.table.rows, (name, "", "A") if name.startswith("Lcl ") else head
             for row, numbers in zip(tracked(changed.tolist()), new[changed].tolist(), strict=True):
-                state(rows[row], name, numbers, head)
+                rows[row].set(name, numbers, head)
 
-    def _tracks_of(self, name: str) -> Iterable[tuple[int, Node]]:
+    def _tracks_of(self, name: str) -> Iterable[tuple[int, Track]]:
         return tracked([(row, track) for row, tracks in self._animated.get(name, {}).items() for track in tracks])
 
     def _marked(self, rows: Iterable[int]) -> Array:
-        is_marked = np.zeros(len(self.table.rows), bool)
+        is_marked = np.zeros(len(self.objects), bool)
         for row in rows:
             is_marked[row] = True
         return is_marked

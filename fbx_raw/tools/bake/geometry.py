@@ -3,30 +3,28 @@
 import numpy as np
 
 from ...progress import tracked
-from ...scene.effective import ZERO
-from ...scene.hierarchy import Hierarchy
-from ...scene.models import cited_id
-from ...scene.objects import subclass_of
-from ...scene.parts import children_by_name, parts_of, stored_matrix
+from ...scene.arrays import children_by_name, stored_matrix
+from ...scene.meshes import Cluster
+from ...scene.models import Model, Pose
+from ...scene.properties import ZERO
 from ...scene.space.axis_map import IDENTITY, AxisMap, scaled
 from ...scene.space.transforms import affine
+from ...scene.standard_properties import VECTOR
 from ...tree.node import Node
 from .editor import Editor
 from .plan import Plan
-from .stating import VECTOR
 
 _DIRECTIONS = ("Normals", "Tangents", "Binormals")
 _CORNERS = ("BBoxMin", "BBoxMax")
 
 
 def convert_geometries(editor: Editor, change: AxisMap) -> None:
-    """The editor's objects are `Geometry`s, or before version 7000 models."""
+    """The editor's objects are among the scene's `geometries`."""
     if change == IDENTITY:
         return
-    for geometry in tracked(editor.table.rows):
-        nodes = children_by_name(geometry.owner)
-        _convert_arrays(geometry.owner, change)
-        dimension = nodes.get("Dimension")
+    for geometry in tracked(editor.objects):
+        _convert_arrays(geometry.node, change, geometry.subclass == "Line")
+        dimension = children_by_name(geometry.node).get("Dimension")
         if dimension and dimension.values == [2] and change.sources[2] != 2:
             dimension.values[0] = 3  # the flat curve has left the XY plane
     if not all(map(editor.is_absent, _CORNERS)):
@@ -35,7 +33,7 @@ def convert_geometries(editor: Editor, change: AxisMap) -> None:
             editor.put(name, choose(*corners), ZERO, VECTOR)
 
 
-def _convert_arrays(holder: Node, change: AxisMap) -> None:
+def _convert_arrays(holder: Node, change: AxisMap, is_line: bool = False) -> None:
     for node in holder.children:
         if node.name == "Shape" or node.name.startswith("LayerElement"):
             _convert_arrays(node, change)
@@ -45,27 +43,26 @@ def _convert_arrays(holder: Node, change: AxisMap) -> None:
                 continue
             if not node.array_shape:
                 raise node.error("it should be an array")
-            is_weighted = node.name == "Points" and subclass_of(holder) != "Line"
+            is_weighted = node.name == "Points" and not is_line
             node.values[0] = own_change.of_rows(node.values[0], 4 if is_weighted else 3)
 
 
-def convert_cluster(cluster: Node, plan: Plan, hierarchy: Hierarchy) -> None:
-    bone = next(iter(parts_of(hierarchy.network, cluster, "Model")), None)
-    rig, nodes = bone, children_by_name(cluster)
-    while rig and hierarchy.models[rig].is_bone and hierarchy.models[rig].subclass != "Root":
-        rig = hierarchy.models[rig].parent
+def convert_cluster(cluster: Cluster, plan: Plan) -> None:
+    rig = bone = cluster.bone
+    while rig and rig.is_bone and rig.subclass != "Root":
+        rig = rig.parent
+    nodes = children_by_name(cluster.node)
     _convert_matrix(nodes.get("Transform"), plan.change_of(bone), plan.change_of(cluster))
-    _convert_matrix(nodes.get("TransformLink"), plan.scene, plan.change_of(bone))
-    _convert_matrix(nodes.get("TransformAssociateModel"), plan.scene, plan.changes[rig])
+    _convert_matrix(nodes.get("TransformLink"), plan.world, plan.change_of(bone))
+    _convert_matrix(nodes.get("TransformAssociateModel"), plan.world, plan.changes[rig])
 
 
-def convert_pose(pose: Node, plan: Plan, hierarchy: Hierarchy) -> None:
-    for entry in pose.find_all("PoseNode"):
-        cited, local = cited_id(entry), entry.find("Local")
-        node = None if cited is None else hierarchy.network.graph.objects.get(cited)
-        is_local = node and node.name == "Model" and local and local.values not in ([0], ["F"], ["N"], ["\0"])
-        outer = plan.changes[hierarchy.models[node].parent] if node and is_local else plan.scene
-        _convert_matrix(entry.find("Matrix"), outer, plan.change_of(node))
+def convert_pose(pose: Pose, plan: Plan) -> None:
+    for entry, posed in pose.entries.items():
+        local = entry.find("Local")
+        is_local = local and local.values not in ([0], ["F"], ["N"], ["\0"])
+        outer = plan.changes[posed.parent] if is_local and isinstance(posed, Model) else plan.world
+        _convert_matrix(entry.find("Matrix"), outer, plan.change_of(posed))
 
 
 def _convert_matrix(node: Node | None, outer: AxisMap, inner: AxisMap) -> None:

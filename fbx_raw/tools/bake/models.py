@@ -6,19 +6,58 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.effective import ONE, ZERO
+from ...scene.properties import ONE, ZERO
 from ...scene.property_table import PropertyTable
 from ...scene.space.axis_map import IDENTITY, AxisMap
 from ...scene.space.root_transforms import ANGLE_NOISE, are_unscaled
 from ...scene.space.rotations import NOISE_DEGREES, ORDERS, angles_of, inverses, rotation_matrices
 from ...scene.space.transforms import PIVOTS, active_rotations_of, have_rotation_space, rotation_orders
+from ...scene.standard_properties import CHOICE, NUMBER, SWITCH, VECTOR, Head
 from .editor import Editor
-from .stating import CHOICE, NUMBER, SWITCH, VECTOR, Head, state_once
 
 _FOR_LIMITS = "RotationSpaceForLimitOnly"
 _ENDS = ("Min", "Max")
 _OF_THE_CHAIN = re.compile("Lcl |Geometric|InheritType|(Pre|Post)?Rotation|Scaling")
 _LIMIT_OR_JOINT = re.compile("(Translation|Rotation|Scaling)M(in|ax)[XYZ]|PreferedAngle|RotationStiffness|M(in|ax)Damp")
+
+
+def refuse_models(editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio: float) -> None:
+    """Raise for what cannot be converted exactly, before anything is changed."""
+    if scaling_ratio != 1:
+        cause = "its scale is animated on several layers, which would each be rescaled"
+        editor.refuse(editor.are_layered("Lcl Scaling"), cause)
+    if parent.turn != own.turn or scaling_ratio != 1:
+        for name in PIVOTS:
+            editor.refuse_resampling(editor.are_animated(name), name)
+    if not parent.turn == own.turn == IDENTITY:
+        editor.refuse(
+            editor.are_animated("RotationOrder") | ~np.isin(rotation_orders(editor.table), range(len(ORDERS))),
+            "its rotation order is animated or spheric, and cannot be converted without resampling",
+        )
+        editor.refuse(
+            editor.are_flattened(),
+            "its scale is 0 on one or two axes, where Blender's Python importer guesses a rotation, "
+            "and would guess another; make that 0.0001",
+        )
+        editor.refuse_resampling(editor.are_moving("PreRotation"), "PreRotation")
+        editor.refuse_resampling(editor.are_moving("PostRotation"), "PostRotation")
+    if own.turn != IDENTITY:
+        editor.refuse_resampling(editor.are_moving("GeometricRotation"), "GeometricRotation")
+
+
+def refuse_layered_roots(editor: Editor, departure: AxisMap) -> None:
+    """The SDK converts a scene by changing its roots, and gets their later layers wrong.
+
+    `departure` is the part of the bake that such an importer has to take back.
+    """
+    cause = (
+        "it is a root that is animated on several layers, which the Autodesk SDK misplaces when it converts axes "
+        "or units; merge the layers, or put it below a still parent, and export again"
+    )
+    if departure != IDENTITY:
+        editor.refuse(editor.are_layered("Lcl Translation"), cause)
+    if departure.factor != 1:
+        editor.refuse(editor.are_layered("Lcl Scaling"), cause)
 
 
 def convert_models(editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio: float, is_pushed: bool) -> None:
@@ -30,7 +69,7 @@ def convert_models(editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio:
     for model in tracked(models.rows):
         for name, nodes in model.own.items():
             if len(nodes) > 1 and _OF_THE_CHAIN.match(name):
-                state_once(model, name)
+                model.drop_repeats(name)
     if not all(map(editor.is_absent, PIVOTS)):
         _convert_pivots(editor, parent, own, scaling_ratio)
     editor.map("Lcl Translation", parent)
@@ -164,7 +203,7 @@ def _convert_limits(editor: Editor, name: str, change: AxisMap) -> None:
 
 def _convert_ends(editor: Editor, names: list[str], change: AxisMap, head: Head) -> None:
     """Six properties without a sign: one for each axis at its least, and then at its greatest."""
-    if stating := editor.where(editor.table.states(names)):
+    if limited := editor.where(editor.table.states(names)):
         axes = list(zip(change.sources, change.signs, strict=True))
         sources = [3 * (end ^ (sign < 0)) + source for end in (0, 1) for source, sign in axes]
-        stating.replace_columns(names, lambda old: old[:, sources], 0, head)
+        limited.replace_columns(names, lambda old: old[:, sources], 0, head)

@@ -54,11 +54,11 @@ def is_odd_size(metres: float) -> bool:
 def suggestions_for(survey: Survey, settings: Settings, unit: float) -> Iterator[Suggestion]:
     if not settings.is_ignored:
         yield from _about_header(survey, settings, unit)
-    habit, removed = survey.habit, {}
-    if habit.turn != type(habit)():
+    removable, removed = survey.removable, {}
+    if removable.turn != type(removable)():
         removed["turned"] = "turn"
-    if habit.factor != 1:
-        removed[f"scaled by {habit.factor:g}"] = "scale"
+    if removable.factor != 1:
+        removed[f"scaled by {removable.factor:g}"] = "scale"
     if removed:
         effect = f"moves that {' and '.join(removed.values())} into the data and keeps the scene's look"
         yield Suggestion(f"Root models are {' and '.join(removed)}", "bake", {"push_down": True}, effect)

@@ -8,12 +8,11 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.hierarchy import Hierarchy
-from ...scene.objects import name_of, plain_text
-from ...scene.parts import children_by_name, parts_of, stored_matrix
-from ...scene.space.axes import Direction, Frame, right_handed
+from ...scene.models import Model
+from ...scene.objects import plain_text
+from ...scene.scene import Scene
+from ...scene.space.axes import Direction, right_handed
 from ...scene.space.boxes import Box, extents_of
-from ...tree.node import Node
 
 _LANDMARKS = {
     "hips": r"hips?|pelvis",
@@ -44,17 +43,15 @@ class Stance(NamedTuple):
         return self.stature is not None
 
 
-def stance_of(hierarchy: Hierarchy, box: Box | None, frame: Frame | None) -> Stance | None:
-    """By an upright human skeleton, or else by the one axis on which the box starts at 0. `frame` is the header's."""
-    bones = _landmarks(hierarchy)
+def stance_of(scene: Scene, box: Box | None) -> Stance | None:
+    """By an upright human skeleton, or else by the one axis on which the box starts at 0."""
+    bones, frame = _landmarks(scene), scene.settings.frame
     if "hips" in bones and "head" in bones:
-        scene = hierarchy.network.document.scene
-        models = list(map(scene.object_of, bones.values()))
-        places = dict(zip(bones, scene.world_matrices(models)[:, :3, 3], strict=True))
+        places = dict(zip(bones, scene.world_matrices(list(bones.values()))[:, :3, 3], strict=True))
         stance = _straight_body(places)
         if stance and frame and stance.up == frame.up:
             return stance
-        if stance and stance.up in _UP_AXES and _is_upright_at_rest(hierarchy, bones, places, stance):
+        if stance and stance.up in _UP_AXES and _is_upright_at_rest(bones, places, stance):
             return stance
         # An animal, or someone who lies or sits. Where the box starts says little about those.
         return _floor_stance(box, [frame.up] if frame else [])
@@ -92,38 +89,33 @@ def _is_on_its_feet(stance: Stance, places: dict[str, Array]) -> bool:
     return bool(-_THINNEST_BODY <= lowest[stance.up.axis] <= _HIGHEST_ANKLE and lowest[other] < _THINNEST_BODY)
 
 
-def _is_upright_at_rest(hierarchy: Hierarchy, bones: dict[str, Node], places: dict[str, Array], stance: Stance) -> bool:
+def _is_upright_at_rest(bones: dict[str, Model], places: dict[str, Array], stance: Stance) -> bool:
     """A clip stores one of its frames as the pose, so there only the pose that the skin was bound in counts."""
-    bound = {name: place for name, bone in bones.items() if (place := _bound_place(hierarchy, bone)) is not None}
+    bound = {name: place for name, bone in bones.items() if (place := _bound_place(bone)) is not None}
     below = next((bound[name] for name in _LANDMARKS if name in bound and name != "head"), None)
     if "head" not in bound or below is None:
-        return _is_on_its_feet(stance, places) and not _is_animated(hierarchy, bones["hips"])
+        return _is_on_its_feet(stance, places) and not _is_animated(bones["hips"])
     is_hung_by_the_hips = bool(np.linalg.norm(places["hips"]) <= _THINNEST_BODY * (stance.stature or 0))
     return _direction(bound["head"] - below) == stance.up and (is_hung_by_the_hips or _is_on_its_feet(stance, places))
 
 
-def _is_animated(hierarchy: Hierarchy, bone: Node) -> bool:
-    """MotionBuilder writes curve nodes that have no curve."""
-    network = hierarchy.network
-    tracks = parts_of(network, bone, "AnimationCurveNode")
-    return any(map(network.children, tracks)) or bool(network.document.find("Takes/Take/Model"))
+def _is_animated(bone: Model) -> bool:
+    """MotionBuilder writes tracks that have no curve."""
+    return any(track.channels for tracks in bone.tracks.values() for track in tracks)
 
 
-def _bound_place(hierarchy: Hierarchy, bone: Node) -> Array | None:
-    for other, _ in hierarchy.network.parents(bone):
-        if isinstance(other, Node) and other.name == "Deformer":
-            matrix = stored_matrix(children_by_name(other).get("TransformLink"))
-            return None if matrix is None else matrix[:3, 3]
-    return None
+def _bound_place(bone: Model) -> Array | None:
+    matrix = next((cluster.bind_matrix for cluster in bone.clusters), None)
+    return None if matrix is None else matrix[:3, 3]
 
 
-def _landmarks(hierarchy: Hierarchy) -> dict[str, Node]:
+def _landmarks(scene: Scene) -> dict[str, Model]:
     pattern = "|".join(f"(?P<{landmark}>{names})" for landmark, names in _LANDMARKS.items())
-    bones: dict[str, Node] = {}
-    for node in tracked([node for node, model in hierarchy.models.items() if model.is_bone]):
-        match = re.fullmatch(pattern, re.sub("[^a-z]", "", _RIG_PREFIX.sub("", plain_text(name_of(node))).lower()))
+    bones: dict[str, Model] = {}
+    for bone in (model for model in tracked(scene.models) if model.is_bone):
+        match = re.fullmatch(pattern, re.sub("[^a-z]", "", _RIG_PREFIX.sub("", plain_text(bone.name)).lower()))
         if match and match.lastgroup:
-            bones.setdefault(match.lastgroup, node)
+            bones.setdefault(match.lastgroup, bone)
     return bones
 
 

@@ -6,14 +6,11 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import spans, tracked
-from ...scene.hierarchy import Hierarchy
-from ...scene.network import Network
-from ...scene.objects import FIRST_VERSION_WITH_OBJECTS
-from ...scene.properties import properties_in_effect
-from ...scene.settings import Settings
+from ...scene.models import Model
+from ...scene.scene import Scene
 from ...scene.space.axis_map import IDENTITY
 from ...scene.space.boxes import Box
-from ...scene.space.root_transforms import Roots, root_habit
+from ...scene.space.root_transforms import Roots, exporter_transform
 from ...scene.space.surfaces import Surface, surfaces_of
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
@@ -24,39 +21,47 @@ _POINTS_AT_ONCE = 1 << 15
 
 class Survey:
     def __init__(self, document: Document) -> None:
-        if document.version < FIRST_VERSION_WITH_OBJECTS:
+        scene = document.scene
+        if not scene.has_sections:
             raise document.error(f"version {document.version} cannot be measured; it states neither axes nor a unit")
-        self.document = document
+        self.settings = scene.settings
         with collector_paused(), np.errstate(all="ignore"):
-            hierarchy = Hierarchy(Network(document))
-            self.surfaces = surfaces_of(document.scene)
+            scene.preload("Model")
+            self.surfaces = surfaces_of(scene)
             self.box = _box_of(self.surfaces)
-            hidden = hierarchy.hidden([surface.model.node for surface in self.surfaces if surface.model])
-            self.shown = [surface for surface in self.surfaces if not (surface.model and surface.model.node in hidden)]
-            self.hidden = [surface.model for surface in self.surfaces if surface.model and surface.model.node in hidden]
+            models = [surface.model for surface in self.surfaces if surface.model]
+            hidden = _hidden(scene, models)
+            self.hidden = [model for model in models if model in hidden]
+            self.shown = [surface for surface in self.surfaces if surface.model not in hidden]
             self.shown_box = _box_of(self.shown) if self.hidden else self.box
-            self.stance = stance_of(hierarchy, self.shown_box, Settings(document).frame)
-            self.roots = Roots.read(hierarchy.roots())
-            self.habit = root_habit(self.roots, document.scene.settings.is_from_blender)
-            if self.habit != IDENTITY:
-                from ..bake.conversion import removable_habit
+            self.stance = stance_of(scene, self.shown_box)
+            self.roots = Roots.read(scene)
+            self.removable = exporter_transform(self.roots, self.settings)  # what a push down takes off the roots
+            if self.removable != IDENTITY:
+                from ..bake.conversion import removable_transform
                 from ..bake.plan import Push
 
-                self.habit = removable_habit(hierarchy, Push(self.roots, self.habit))
+                self.removable = removable_transform(scene, Push(self.roots, self.removable))
 
     def is_as_modelled(self, up: int) -> bool:
         """Whether the authoring program has this axis up, and no root carries an exporter's turn away from it."""
-        settings = self.document.find("GlobalSettings")
-        stated = properties_in_effect(settings).get("OriginalUpAxis") if settings else None
-        is_its_axis = (
-            up == 2 if self.document.scene.settings.is_from_blender else bool(stated and stated.values[-1] == up)
-        )
+        is_its_axis = up == (2 if self.settings.is_from_blender else self.settings.number("OriginalUpAxis"))
         return is_its_axis and bool(np.allclose(self.roots.rotations[:, up, up], 1))
 
     def area_below(self, up: int, level: float) -> float:
         """Of the polygons that lie wholly below that level, seen from above."""
         with np.errstate(all="ignore"):
             return sum(_area_below(surface, up, level) for surface in tracked(self.shown))
+
+
+def _hidden(scene: Scene, models: list[Model]) -> set[Model]:
+    """Which of these models and their ancestors are switched off at rest."""
+    hidden: set[Model] = set()
+    for model in tracked(scene.top_down(models)):
+        is_inherited = hidden and model.parent in hidden and not model.is_off("Visibility Inheritance")
+        if is_inherited or model.is_off("Visibility") or model.is_off("Show"):
+            hidden.add(model)
+    return hidden
 
 
 def _area_below(surface: Surface, up: int, level: float) -> float:
