@@ -26,8 +26,7 @@ if TYPE_CHECKING:
     from .tools.remove import remove as remove
     from .tools.fix import fix as fix
     from .tools.convert import convert as convert
-    from .tools.measure import Measurement as Measurement, Root as Root, measure as measure
-    from .tools.measure.advice import Suggestion as Suggestion
+    from .tools.measure import Measurement as Measurement, Root as Root, Suggestion as Suggestion, measure as measure
     from .tools.bake import bake as bake
     from .tools.textures import textures as textures
     from .tools.rename import rename as rename

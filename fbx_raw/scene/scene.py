@@ -9,9 +9,8 @@ from ..codec.schema import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
 from ..errors import FbxError, require
 from ..progress import tracked
 from ..tree.loading.collector import collector_paused
-from .animation.takes import Take, Takes
-
 from ..tree.loading.preload import preload
+from .animation.takes import Take, Takes
 from .meshes import BlendShapeChannel, Cluster, Material, Mesh, Skin
 from .models import Model, Pose
 from .objects import Connection, ObjectId, SceneObject, is_object

@@ -93,6 +93,11 @@ class Settings:
         return self.number("UnitScaleFactor")
 
     @property
+    def usable_unit(self) -> float:
+        """Importers take a missing or senseless unit for centimetres."""
+        return float(unit) if (unit := self.unit) and 0 < unit < math.inf else 1.0
+
+    @property
     def frame_rate(self) -> float | None:
         mode = self.number("TimeMode")
         rate = self.number("CustomFrameRate") if mode == CUSTOM_TIME_MODE else FRAME_RATES.get(mode or 0)

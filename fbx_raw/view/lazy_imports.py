@@ -12,9 +12,10 @@ from ..scene.media.formats import is_image
 from ..scene.objects import is_object
 from ..scene.properties import property_owner
 from ..scene.space.axes import DIRECTIONS, parse_direction
+from ..scene.space.boxes import size_in_metres, size_text
 from ..scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
 from ..tools.check import findings_summary
-from ..tools.measure import Measurement, size_in_metres, size_text
+from ..tools.measure import Measurement
 from ..tools.takes import take_facts, take_line
 from ..tools.textures import texture_lines
 from ..tree.display import byte_size, counted, described_array

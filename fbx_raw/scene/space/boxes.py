@@ -3,6 +3,9 @@
 import math
 from typing import TypeAlias
 
+from .axes import Frame
+from .units import describe_length
+
 Box: TypeAlias = tuple[tuple[float, ...], tuple[float, ...]]
 
 _ANGLE_ROUNDING = 5e-7  # of the longest side: what a quarter turn in 32 bits leaves of a flat shape
@@ -19,3 +22,13 @@ def extents_of(box: Box) -> tuple[float, ...]:
 def distance_from_origin(box: Box) -> float:
     """To its nearest point."""
     return math.hypot(*(max(low, -high, 0) for low, high in zip(*box, strict=True)))
+
+
+def size_in_metres(box: Box, frame: Frame, unit: float) -> tuple[float, ...]:
+    """Width, height and depth. `unit` is in centimetres."""
+    extents = extents_of(box)
+    return tuple(extents[axis] * unit / 100 for axis, _ in (frame.right, frame.up, frame.front))
+
+
+def size_text(size: tuple[float, ...]) -> str:
+    return "{} wide, {} tall, {} deep".format(*map(describe_length, size))

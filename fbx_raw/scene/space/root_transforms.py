@@ -67,7 +67,9 @@ def exporter_transform(roots: Roots, settings: Settings) -> AxisMap:
     scales: Counter[float] = Counter()
     for noisy, count in Counter(scalings[are_uniform(scalings), 0].tolist()).items():
         scales[_without_noise(noisy)] += count
-    is_hundredfold = settings.is_from_blender and bool(models) and 10 < np.median(np.cbrt(np.abs(scalings.prod(1)))) < 1000
+    is_hundredfold = (
+        settings.is_from_blender and bool(models) and 10 < np.median(np.cbrt(np.abs(scalings.prod(1)))) < 1000
+    )
 
     is_mostly_stood_up = 2 * stood_up > len(turnable) or 0 < stood_up == len(turnable) - turns[IDENTITY]
     if list(turns.values()) == [len(turnable)]:

@@ -1,11 +1,12 @@
 """Change the axes or unit of the data together with the header, so that the scene looks the same."""
 
+from __future__ import annotations
+
 import math
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from ...errors import FbxError
 from ...options import Axis, Choice, Switch, Unit
-from ...scene.settings import Settings
 from ...scene.space.axes import (
     AXIS_PROPERTIES,
     USUAL_FRAME,
@@ -17,7 +18,10 @@ from ...scene.space.axes import (
 )
 from ...scene.space.units import PRESETS, find_preset, parse_unit
 from ...tool import Changes, Tool
-from ...tree.document import Document
+
+if TYPE_CHECKING:
+    from ...scene.settings import Settings
+    from ...tree.document import Document
 
 _OLDEST_VERSION = 6100
 _SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
@@ -29,35 +33,37 @@ _PRESET = Choice(
 )
 
 
-class Target(NamedTuple):
+class Goal(NamedTuple):
+    """What a bake is to end with. None stays as it is."""
+
     up: Direction | None
     front: Direction | None
     unit: float | None
     push_down: bool
 
 
-def read_target(
+def read_goal(
     *, up: str | None, front: str | None, unit: str | float | None, push_down: bool, preset: str | None
-) -> Target:
+) -> Goal:
     """Check the options, which needs no file."""
     if preset is not None:
         program = find_preset(preset)
         front = front or (None if up else str(usual_front(parse_direction(program.up))))
         up, unit, push_down = up or program.up, program.unit if unit is None else unit, True
-    target = Target(
+    goal = Goal(
         None if up is None else parse_direction(up),
         None if front is None else parse_direction(front),
         None if unit is None else parse_unit(unit),
         bool(push_down),
     )
-    if not any(target):
+    if not any(goal):
         raise FbxError("say what to bake: the up axis, front axis, unit, a preset, or a push down")
-    if target.up and target.front:
-        right_handed(target.up, target.front)
-    return target
+    if goal.up and goal.front:
+        right_handed(goal.up, goal.front)
+    return goal
 
 
-@Tool(example="bake --preset unity hero.fbx", label="Bake", check=read_target, pauses_collector=True)
+@Tool(example="bake --preset unity hero.fbx", label="Bake", check=read_goal, pauses_collector=True)
 def bake(
     document: Document,
     *,
@@ -76,16 +82,16 @@ def bake(
     from ...scene.space.axis_map import IDENTITY, AxisMap
     from .conversion import convert_scene
 
-    target = read_target(up=up, front=front, unit=unit, push_down=push_down, preset=preset)
+    goal = read_goal(up=up, front=front, unit=unit, push_down=push_down, preset=preset)
     if document.version < _OLDEST_VERSION:
         raise document.error(f"version {document.version} cannot be baked; that takes {_OLDEST_VERSION} or later")
     settings = document.scene.settings
-    old_frame, new_frame = settings.frame, target_frame(settings, target)
+    old_frame, new_frame = settings.frame, frame_after(settings, goal)
     old_unit = 1.0 if settings.unit is None else settings.unit
-    if target.unit and not 0 < old_unit < math.inf:
+    if goal.unit and not 0 < old_unit < math.inf:
         raise document.error(f"its unit is {old_unit}; say what the data really is with `fix` first")
-    is_same_unit = not target.unit or math.isclose(old_unit, target.unit, rel_tol=_SAME_UNIT)
-    new_unit = target.unit or old_unit
+    is_same_unit = not goal.unit or math.isclose(old_unit, goal.unit, rel_tol=_SAME_UNIT)
+    new_unit = goal.unit or old_unit
     change = AxisMap.between(old_frame, new_frame) if old_frame and new_frame else IDENTITY
     with np.errstate(all="ignore"):
         notes = settings.adopt()
@@ -93,22 +99,22 @@ def bake(
             if settings.node:
                 document.scene.properties_of(settings.node).drop_repeats(name)  # the data is converted by the last
         change = change.times(1.0 if is_same_unit else old_unit / new_unit)
-        notes += convert_scene(document, change, target.push_down, (old_unit, new_unit), new_frame == USUAL_FRAME)
+        notes += convert_scene(document.scene, change, goal.push_down, (old_unit, new_unit), new_frame == USUAL_FRAME)
         if new_frame:
             settings.set_frame(new_frame)
-        if target.unit:
+        if goal.unit:
             settings.set_unit(new_unit)
     return Changes(notes=notes)
 
 
-def target_frame(settings: Settings, target: Target) -> Frame | None:
+def frame_after(settings: Settings, goal: Goal) -> Frame | None:
     """None if the axes stay. The handedness always does."""
-    if not (target.up or target.front):
+    if not (goal.up or goal.front):
         return None
     old_frame = settings.frame
     if old_frame is None:
         raise settings.document.error(
             "its header has no valid axes to convert from; say what they are with `fix` first"
         )
-    frame = settings.frame_with(target.up, target.front)
+    frame = settings.frame_with(goal.up, goal.front)
     return frame if old_frame.is_right_handed else frame._replace(right=Direction(frame.right.axis, -frame.right.sign))

@@ -20,7 +20,9 @@ from .tracks import TrackChanges, are_layered, constant_of, flattens
 class Editor:
     """The objects share a template. Arrays have a row for each of them."""
 
-    def __init__(self, objects: Sequence[SceneObject], changes: TrackChanges, table: PropertyTable | None = None) -> None:
+    def __init__(
+        self, objects: Sequence[SceneObject], changes: TrackChanges, table: PropertyTable | None = None
+    ) -> None:
         self.objects, self._changes = objects, changes
         self.table = table or PropertyTable([one.props for one in tracked(objects)])
         self._animated: dict[str, dict[int, list[Track]]] = {}  # by property and row

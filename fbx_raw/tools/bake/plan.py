@@ -100,9 +100,10 @@ class Plan:
         return {model: changes[is_unturned][is_unscaled] for model, is_unturned, is_unscaled in roots}
 
     def _inherits_even_scale(self, model: Model) -> bool:
-        while (above := model.parent) and (
-            inherits := model.props.number("InheritType")
-        ) in (SCALE_BY_AXIS, NO_PARENT_SCALE):
+        while (above := model.parent) and (inherits := model.props.number("InheritType")) in (
+            SCALE_BY_AXIS,
+            NO_PARENT_SCALE,
+        ):
             if inherits == SCALE_BY_AXIS and not self._has_even_scale(above):
                 return False
             model = above

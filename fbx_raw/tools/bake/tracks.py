@@ -8,8 +8,8 @@ from ...codec.arrays import Array
 from ...progress import tracked
 from ...scene.animation.curves import Curve
 from ...scene.animation.tracks import AXES, Track
-from ...scene.space.axis_map import AxisMap
 from ...scene.scene import Scene
+from ...scene.space.axis_map import AxisMap
 
 _FLAT = 2e-5  # Blender's baked keys jitter by this much
 _LONGEST_FRAME = 1 / 23  # seconds
@@ -97,7 +97,9 @@ def is_uniform(track: Track, static: Sequence[float], noise: float) -> bool:
     if values := _flat_values(track, static):
         return max(values) - min(values) <= noise * abs(values[0])
     keys = [channel.curve.values for channel in track.channels]
-    return len(keys) == 3 and all(keys[0].shape == other.shape and np.allclose(keys[0], other, noise, 0) for other in keys)
+    return len(keys) == 3 and all(
+        keys[0].shape == other.shape and np.allclose(keys[0], other, noise, 0) for other in keys
+    )
 
 
 def _flat_values(track: Track, static: Sequence[float]) -> tuple[float, ...] | None:

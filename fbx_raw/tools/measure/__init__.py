@@ -2,34 +2,38 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...escapes import printable
-from ...progress import tracked
-from ...scene.objects import name_of, plain_text
-from ...scene.settings import AS_IMPORTERS_TAKE_IT, Settings
-from ...scene.space.axes import USUAL_FRAME, Frame
-from ...scene.space.boxes import Box, distance_from_origin, extents_of
-from ...scene.space.units import UNIT_NAMES, UNITS, describe_length, unit_symbol
 from ...tool import Report, Tool
-from ...tree.document import Document
-from .advice import Suggestion, is_odd_size, suggestions_for
 
 if TYPE_CHECKING:
-    from .survey import Survey
+    from ...scene.space.boxes import Box
+    from ...tree.document import Document
 
 Triple = tuple[float, ...]
 _MOST_ROOTS = 6
-_FAR_METRES, _FAR_SIZES = 1000, 100  # from the origin
-_COMMON_UNITS = ("m", "cm", "mm", "in", "ft")
 
 
 class Root(NamedTuple):
     name: str
     rotation: Triple  # net, as XYZ angles in degrees
     scale: Triple
+
+
+class Suggestion(NamedTuple):
+    text: str
+    tool: str  # `fix` or `bake`
+    options: dict[str, str | bool]
+    effect: str  # what that does, as the rest of a sentence about it
+
+    @property
+    def command(self) -> str:
+        words = [
+            f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
+            for name, value in self.options.items()
+        ]
+        return " ".join(["fbx-raw", self.tool, *words])
 
 
 class Measurement(NamedTuple):
@@ -47,6 +51,8 @@ class Measurement(NamedTuple):
 
     def rows(self) -> list[tuple[str, str]]:
         """Labels and printable text."""
+        from ...scene.space.boxes import extents_of, size_text
+
         rows = [("Size", "nothing to measure")]
         if self.size and self.box:
             numbers = [f"{extent:.4g}" for extent in extents_of(self.box)]
@@ -98,67 +104,7 @@ def measure(document: Document) -> Measurement:
     """
     from .survey import Survey
 
-    return measurement_of(Survey(document))
-
-
-def measurement_of(survey: Survey) -> Measurement:
-    from ...scene.space.rotations import angles_of
-
-    settings, box, stance = Settings(survey.document), survey.box, survey.stance
-    frame, unit = (None, 1.0) if settings.is_ignored else (settings.frame, usable_unit(settings))
-    models, rotations, scalings = survey.roots
-    names = [plain_text(name_of(model.owner)) for model in tracked(models)]
-    return Measurement(
-        size=box and size_in_metres(box, frame or USUAL_FRAME, unit),
-        box=box,
-        up=str(frame.up) if frame else None,
-        unit=unit,
-        stands=stance and str(stance.up),
-        is_human=bool(stance and stance.is_human),
-        roots=list(map(Root, names, map(tuple, angles_of(rotations).tolist()), map(tuple, scalings.tolist()))),
-        suggestions=list(suggestions_for(survey, settings, unit)),
-        remarks=list(_remarks(survey, settings, frame or USUAL_FRAME, unit)),
-    )
-
-
-def _remarks(survey: Survey, settings: Settings, frame: Frame, unit: float) -> Iterator[tuple[str, str]]:
-    box, shown = survey.box, survey.shown_box
-    if settings.is_ignored:
-        stated = box and size_text(size_in_metres(box, settings.frame or USUAL_FRAME, usable_unit(settings)))
-        yield (
-            "Header",
-            f"{AS_IMPORTERS_TAKE_IT}; `repair` makes them count" + (f", and it is then {stated}" if stated else ""),
-        )
-    if shown != box:
-        first, count = plain_text(name_of(survey.hidden[0].node)), len(survey.hidden)
-        hidden = f"{first} is hidden" if count == 1 else f"{first} and {count - 1:,} more are hidden"
-        yield (
-            "Hidden",
-            f"{hidden}; what shows is {size_text(size_in_metres(shown, frame, unit)) if shown else 'nothing'}",
-        )
-    if shown is None:
-        return
-    distance, across = distance_from_origin(shown) * unit / 100, max(extents_of(shown)) * unit / 100
-    if distance > _FAR_METRES or distance > _FAR_SIZES * across > 0:
-        yield "Place", f"it is {describe_length(distance)} from the origin"
-    if is_odd_size(across) and not settings.is_ignored:
-        others = [name for name in _COMMON_UNITS if name != unit_symbol(unit)]
-        sizes = ", ".join(f"{describe_length(across / unit * UNITS[name])} in {UNIT_NAMES[name]}" for name in others)
-        yield "In other units", f"its longest side would be {sizes}"
-
-
-def usable_unit(settings: Settings) -> float:
-    """Importers take a missing unit for centimetres."""
-    return float(settings.unit) if settings.unit and 0 < settings.unit < math.inf else 1.0
-
-
-def size_in_metres(box: Box, frame: Frame, unit: float) -> Triple:
-    extents = extents_of(box)
-    return tuple(extents[axis] * unit / 100 for axis, _ in (frame.right, frame.up, frame.front))
-
-
-def size_text(size: Triple) -> str:
-    return "{} wide, {} tall, {} deep".format(*map(describe_length, size))
+    return Survey(document).measurement()
 
 
 def _numbers(numbers: Triple) -> str:

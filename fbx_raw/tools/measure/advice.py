@@ -8,11 +8,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from ...scene.settings import Settings
-from ...scene.space.boxes import extents_of
+from ...scene.objects import plain_text
+from ...scene.settings import AS_IMPORTERS_TAKE_IT
+from ...scene.space.axes import USUAL_FRAME, Frame
+from ...scene.space.axis_map import IDENTITY
+from ...scene.space.boxes import distance_from_origin, extents_of, size_in_metres, size_text
 from ...scene.space.units import UNIT_NAMES, UNITS, describe_length, unit_symbol
+from . import Suggestion
 
 if TYPE_CHECKING:
     from .stance import Stance
@@ -24,6 +28,8 @@ _ADULT_RANGE = (1.45, 2.1)  # narrow, so that one unit at most fits
 _USUAL_RANGE = (0.02, 50.0)  # for anything else
 _FURNITURE_RANGE = (0.3, 5.0)
 
+_FAR_METRES, _FAR_SIZES = 1000, 100  # from the origin
+_COMMON_UNITS = ("m", "cm", "mm", "in", "ft")
 _HUMAN_UNITS = ("m", "dm", "cm", "mm", "in", "ft")
 _HEIGHT_RANGE = (0.95, 1.5)  # of a person's box, by the distance from feet to head
 _OFF_CENTRE = 0.15  # of a side
@@ -32,30 +38,42 @@ _SOLE = 0.01  # of the height
 _FEET_RANGE = (0.001, 0.15)  # of the box's floor; a stern or the back of a lamp covers more
 
 
-class Suggestion(NamedTuple):
-    text: str
-    tool: str  # `fix` or `bake`
-    options: dict[str, str | bool]
-    effect: str  # what that does, as the rest of a sentence about it
-
-    @property
-    def command(self) -> str:
-        words = [
-            f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
-            for name, value in self.options.items()
-        ]
-        return " ".join(["fbx-raw", self.tool, *words])
-
-
-def is_odd_size(metres: float) -> bool:
+def _is_odd_size(metres: float) -> bool:
     return metres > 0 and not _is_within(metres, _USUAL_RANGE)
 
 
-def suggestions_for(survey: Survey, settings: Settings, unit: float) -> Iterator[Suggestion]:
-    if not settings.is_ignored:
-        yield from _about_header(survey, settings, unit)
+def remarks_on(survey: Survey, frame: Frame, unit: float) -> Iterator[tuple[str, str]]:
+    """Labels and text, on what the size does not tell."""
+    settings, box, shown = survey.settings, survey.box, survey.shown_box
+    if settings.is_ignored:
+        stated = box and size_text(size_in_metres(box, settings.frame or USUAL_FRAME, settings.usable_unit))
+        yield (
+            "Header",
+            f"{AS_IMPORTERS_TAKE_IT}; `repair` makes them count" + (f", and it is then {stated}" if stated else ""),
+        )
+    if shown != box:
+        first, count = plain_text(survey.hidden[0].name), len(survey.hidden)
+        hidden = f"{first} is hidden" if count == 1 else f"{first} and {count - 1:,} more are hidden"
+        yield (
+            "Hidden",
+            f"{hidden}; what shows is {size_text(size_in_metres(shown, frame, unit)) if shown else 'nothing'}",
+        )
+    if shown is None:
+        return
+    distance, across = distance_from_origin(shown) * unit / 100, max(extents_of(shown)) * unit / 100
+    if distance > _FAR_METRES or distance > _FAR_SIZES * across > 0:
+        yield "Place", f"it is {describe_length(distance)} from the origin"
+    if _is_odd_size(across) and not settings.is_ignored:
+        others = [name for name in _COMMON_UNITS if name != unit_symbol(unit)]
+        sizes = ", ".join(f"{describe_length(across / unit * UNITS[name])} in {UNIT_NAMES[name]}" for name in others)
+        yield "In other units", f"its longest side would be {sizes}"
+
+
+def suggestions_for(survey: Survey, unit: float) -> Iterator[Suggestion]:
+    if not survey.settings.is_ignored:
+        yield from _about_header(survey, unit)
     removable, removed = survey.removable, {}
-    if removable.turn != type(removable)():
+    if removable.turn != IDENTITY:
         removed["turned"] = "turn"
     if removable.factor != 1:
         removed[f"scaled by {removable.factor:g}"] = "scale"
@@ -64,8 +82,8 @@ def suggestions_for(survey: Survey, settings: Settings, unit: float) -> Iterator
         yield Suggestion(f"Root models are {' and '.join(removed)}", "bake", {"push_down": True}, effect)
 
 
-def _about_header(survey: Survey, settings: Settings, unit: float) -> Iterator[Suggestion]:
-    frame, stance = settings.frame, survey.stance
+def _about_header(survey: Survey, unit: float) -> Iterator[Suggestion]:
+    settings, frame, stance = survey.settings, survey.settings.frame, survey.stance
     person = stance if stance and stance.is_human else None
     if frame is None:
         up = person.up if person else settings.up or (stance and stance.up) or "+Y"
@@ -113,7 +131,7 @@ def _about_toppled_prop(survey: Survey, stance: Stance, stated_up: str, unit: fl
         for axis, (low, high, extent) in enumerate(zip(*box, extents, strict=True))
         if axis != up
     )
-    is_oversized = is_odd_size(height) and _is_within(height / 100, _FURNITURE_RANGE)
+    is_oversized = _is_odd_size(height) and _is_within(height / 100, _FURNITURE_RANGE)
     if not (is_upright and is_oversized and survey.is_as_modelled(up)):
         return
     if _is_within(survey.area_below(up, _SOLE * height) * height / math.prod(extents), _FEET_RANGE):

@@ -7,13 +7,18 @@ import numpy as np
 from ...codec.arrays import Array
 from ...progress import spans, tracked
 from ...scene.models import Model
+from ...scene.objects import plain_text
 from ...scene.scene import Scene
+from ...scene.space.axes import USUAL_FRAME
 from ...scene.space.axis_map import IDENTITY
-from ...scene.space.boxes import Box
+from ...scene.space.boxes import Box, size_in_metres
 from ...scene.space.root_transforms import Roots, exporter_transform
+from ...scene.space.rotations import angles_of
 from ...scene.space.surfaces import Surface, surfaces_of
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
+from . import Measurement, Root
+from .advice import remarks_on, suggestions_for
 from .stance import stance_of
 
 _POINTS_AT_ONCE = 1 << 15
@@ -42,6 +47,23 @@ class Survey:
                 from ..bake.plan import Push
 
                 self.removable = removable_transform(scene, Push(self.roots, self.removable))
+
+    def measurement(self) -> Measurement:
+        settings, box, stance = self.settings, self.box, self.stance
+        frame, unit = (None, 1.0) if settings.is_ignored else (settings.frame, settings.usable_unit)
+        models, rotations, scalings = self.roots
+        names = [plain_text(model.name) for model in tracked(models)]
+        return Measurement(
+            size=box and size_in_metres(box, frame or USUAL_FRAME, unit),
+            box=box,
+            up=str(frame.up) if frame else None,
+            unit=unit,
+            stands=stance and str(stance.up),
+            is_human=bool(stance and stance.is_human),
+            roots=list(map(Root, names, map(tuple, angles_of(rotations).tolist()), map(tuple, scalings.tolist()))),
+            suggestions=list(suggestions_for(self, unit)),
+            remarks=list(remarks_on(self, frame or USUAL_FRAME, unit)),
+        )
 
     def is_as_modelled(self, up: int) -> bool:
         """Whether the authoring program has this axis up, and no root carries an exporter's turn away from it."""

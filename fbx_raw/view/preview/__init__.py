@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...scene.settings import Settings
 from ...scene.space.axes import USUAL_FRAME, Frame
-from ...tools.bake import read_target, target_frame
+from ...tools.bake import frame_after, read_goal
 from ...tools.fix import read_request
-from ...tools.measure import Measurement, measurement_of, usable_unit
+from ...tools.measure import Measurement
 from ...tree.document import Document
 
 if TYPE_CHECKING:
@@ -31,20 +31,20 @@ def measure_scene(document: Document) -> MeasuredScene:
     from .stage import wireframe_of
 
     survey = Survey(document)
-    return MeasuredScene(measurement_of(survey), wireframe_of(survey))
+    return MeasuredScene(survey.measurement(), wireframe_of(survey))
 
 
 def predict_space(settings: Settings, tool: str, options: dict[str, Any]) -> PredictedSpace:
     """`options` are those of `fix` or `bake`. Raises if they contradict each other."""
-    frame, unit = settings.frame or USUAL_FRAME, usable_unit(settings)
+    frame, unit = settings.frame or USUAL_FRAME, settings.usable_unit
     if not options and settings.is_ignored:
         return PredictedSpace(USUAL_FRAME, 1.0, USUAL_FRAME)
     if not options:
         return PredictedSpace(frame, unit, frame)
     given = {name: options.get(name) for name in ("up", "front", "unit")}
     if tool == "bake":
-        target = read_target(**given, push_down=options.get("push_down", False), preset=options.get("preset"))
-        return PredictedSpace(frame, unit, target_frame(settings, target) or frame)
+        goal = read_goal(**given, push_down=options.get("push_down", False), preset=options.get("preset"))
+        return PredictedSpace(frame, unit, frame_after(settings, goal) or frame)
     request = read_request(**given, fps=options.get("fps"), made_in=options.get("made_in"))
     frame = settings.frame_with(request.up, request.front) if request.up or request.front else frame
     return PredictedSpace(frame, request.unit or unit, frame)
