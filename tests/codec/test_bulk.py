@@ -11,7 +11,6 @@ from studio import studio
 
 import fbx_raw
 from fbx_raw.codec.bulk import repeats
-from fbx_raw.scene.graph import Graph, graph_of
 from fbx_raw.scene.titles import Titles
 from fbx_raw.view.jobs import Job
 
@@ -177,30 +176,6 @@ def test_overwriting_numbers_gives_what_drafts_give(name, monkeypatch):
     overwritten = fbx_raw.dumps(document)
     monkeypatch.setattr(type(document._source), "overwrite", lambda *_: None)
     assert overwritten == fbx_raw.dumps(document)
-
-
-def test_the_shared_graph_follows_edits():
-    def summary(graph):
-        links = [(graph.incoming(node), graph.outgoing(node)) for node in graph.identities]
-        return graph.identities, graph.objects, graph.cited, graph.of_kind("Model", "Other"), links
-
-    rng, document = random.Random(5), fbx_raw.loads(FILES["binary"])
-    first = graph_of(document)
-    fbx_raw.remove(document, "Objects/Model[#3]")
-    fbx_raw.rename(document, "Thing", "Item")
-    assert graph_of(document) is first
-    for _ in range(200):
-        node = rng.choice(document.find_all("Objects/*") + document.find_all("Connections/*"))
-        edits = [
-            node.remove,
-            document.undo,
-            partial(node.values.__setitem__, int(node.name == "C"), rng.randrange(130)),
-            partial(setattr, node, "name", "Other") if node.name != "C" else node.remove,
-        ]
-        for edit in rng.sample(edits, rng.randint(1, 2)):
-            if node.exists and node.types[node.name == "C"] == "L":
-                edit()
-        assert summary(graph_of(document)) == summary(Graph(document))
 
 
 @pytest.mark.parametrize("name", ["binary", "ascii"])

@@ -4,11 +4,11 @@ import re
 import shutil
 
 import pytest
+from consistency import missing_ids
 from programs import read_with_ufbx
 from robot import checker_png
 
 from fbx_raw import FbxError, diff, dumps, load, loads, remove, rename, scrub, takes, textures
-from fbx_raw.scene.graph import Graph
 
 PRIVATE = re.compile(rb"(?<![A-Za-z0-9])[A-Za-z]:[\\/][\w .-]{2,}[\\/.]|/Users/|/home/")
 
@@ -62,8 +62,7 @@ CHORES = {
 
 
 def dangling(document):
-    graph = Graph(document)
-    return len(graph.cited - set(graph.objects) - {0, "Model::Scene"})
+    return len(missing_ids(document))
 
 
 def edited_copies(corpus, folder, name):

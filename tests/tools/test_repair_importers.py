@@ -11,8 +11,6 @@ from puppet import puppet
 from scene_writer import Scene
 
 from fbx_raw import FbxError, check, convert, dumps, fix, info, load, loads, repair
-from fbx_raw.scene.effective import Effective
-from fbx_raw.scene.templates import defaults_of
 from fbx_raw.view.selection.fields import enter
 
 Z_UP = (2, 1, 1, -1, 0, 1)
@@ -102,7 +100,8 @@ def stated_twice(write):
 def test_of_two_statements_every_reader_takes_the_last(write, tmp_path):
     document = stated_twice(write)
     node = document.find("Objects/Model")
-    assert (info(document).unit, Effective(node).number("Size"), defaults_of(node)["Size"].values[-1]) == (100, 2, 2)
+    props = document.scene.properties_of(node)
+    assert (info(document).unit, props["Size"], props.defaults["Size"].values[-1]) == (100, 2, 2)
     assert found(document) == [("warning", "repeated-property")] * 3
     before = dumps(document)
     repair(document)

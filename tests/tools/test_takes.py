@@ -11,9 +11,8 @@ from robot import SECOND
 
 from fbx_raw import FbxError, apply, dumps, load, loads, takes
 from fbx_raw.cli import main
-from fbx_raw.tools import takes as takes_tool
 from fbx_raw.tools.apply import Recipe
-from fbx_raw.tools.takes import take_line
+from fbx_raw.tools.takes import splitting, take_line
 from fbx_raw.tree.document import Document
 
 
@@ -90,7 +89,7 @@ def test_splitting_neither_reads_the_whole_file_for_each_clip_nor_keeps_its_copi
             alive.append(sum(isinstance(thing, Document) for thing in gc.get_objects()))
         return part
 
-    monkeypatch.setattr(takes_tool, "dumps", watched)
+    monkeypatch.setattr(splitting, "dumps", watched)
     gc.disable()  # as on the command line
     try:
         takes(loads(data), split=tmp_path)
