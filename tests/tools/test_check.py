@@ -356,3 +356,19 @@ def with_next_sibling_taken_in(path):
     siblings, data = leaf.parent.children, bytearray(BINARY)
     struct.pack_into("<I", data, leaf._record[1], siblings[siblings.index(leaf) + 1]._record[3])
     return loads(data, damaged=True)
+
+
+def test_connections_to_an_object_that_has_lost_its_name_stay():
+    document = loads(BINARY)
+    nameless = document.find("Objects/Geometry")
+    nameless.set(nameless.values[:1], "L")
+    connections = document.find_all("Connections/C")
+    assert [(finding.code, finding.node) for finding in check(document)] == [("value-type", nameless)]
+    repair(document)
+    assert document.find_all("Connections/C") == connections
+
+
+def test_an_object_without_a_name_can_still_take_the_id_of_another():
+    document = loads(BINARY)
+    nameless = document.find("Objects").add("Material", [robot.MATERIAL], "L")
+    assert ("duplicate-id", nameless) in [(finding.code, finding.node) for finding in check(document)]

@@ -65,6 +65,10 @@ def _twin_faults(scene: Scene) -> Iterator[Fault]:
             yield Fault("repeated-object", twin.node, "it is stored more than once")
         elif isinstance(twin.id, int) or _is_connected_in_several_ways(twin):
             yield Fault("duplicate-id", twin.node, f"it shares {twin.id} with {first.path}")
+    named = {one.node for one in scene.objects()}
+    for node in scene.object_nodes():
+        if node not in named and node.types.startswith(("L", "I")) and (owner := scene.with_id(node.values[0])):
+            yield Fault("duplicate-id", node, f"it shares {owner.id} with {owner.node.path}")
 
 
 def _is_connected_in_several_ways(twin: SceneObject) -> bool:
