@@ -7,6 +7,7 @@ from .records import Value
 
 FIRST_VERSION_WITH_OBJECTS = 6000
 FIRST_VERSION_WITH_ARRAYS = FIRST_VERSION_WITH_IDS = 7000
+FIRST_VERSION_WITH_SHAPE_OBJECTS = 7200  # before it, a mesh holds its blend shapes itself
 FIRST_VERSION_WITH_KEY_BITS = 7200  # from which text spells `KeyAttrDataFloat` as integers
 
 SECTIONS = (

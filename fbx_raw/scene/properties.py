@@ -233,7 +233,7 @@ class Template:
     @property
     def node(self) -> Node | None:
         """The `PropertyTemplate`."""
-        definition = self._definition()
+        definition = self.definition
         for template in definition.find_all("PropertyTemplate") if definition else ():
             name = str(template.values[0]).lower().removeprefix("kfbx").removeprefix("fbx") if template.values else None
             if self._wanted_name in (None, name):
@@ -245,14 +245,16 @@ class Template:
         if self._nodes is None:
             template = self.node
             own = self._document.scene.properties_of(template).own if template else {}
-            holders = [*self._document.find_all("Definitions"), self._definition(), template]
+            holders = [*self._document.find_all("Definitions"), self.definition, template]
             self._document.watch(self._forget)
             for holder in [*filter(None, holders), *(property_lists(template) if template else ())]:
                 holder.watch(self._forget)
             self._nodes = {name: nodes[-1] for name, nodes in own.items()}
         return self._nodes
 
-    def _definition(self) -> Node | None:
+    @property
+    def definition(self) -> Node | None:
+        """The `ObjectType`."""
         entries = self._document.find_all("Definitions/ObjectType")
         return next((entry for entry in entries if entry.types == "S" and entry.values == [self._kind]), None)
 

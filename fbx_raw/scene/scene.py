@@ -273,6 +273,28 @@ class Scene:
 
         return duplicate(original)
 
+    def copy_from(
+        self,
+        other: Document | Scene,
+        objects: Iterable[SceneObject | Take] | None = None,
+        *,
+        parent: Model | None = None,
+        onto: Mapping[Any, SceneObject | Take] | None = None,
+        animation: bool = True,
+    ) -> dict[SceneObject, SceneObject]:
+        """Bring another document's objects, by default all, with what they need. Returns each original's copy.
+
+        A model whose parent stays behind goes under `parent`, or to the top. `onto` maps originals that are not to be
+        copied to the objects here that stand for them. Without `animation`, only takes among `objects` come.
+        Times are converted, but axes and units are not: `bake` does that. Both files must be of version 7000 or later.
+        """
+        from .editing.importing import copy_from
+
+        source = getattr(other, "scene", other) if not isinstance(other, SceneObject | Take) else other
+        if not isinstance(source, Scene):
+            raise FbxError(f"objects are copied from a Document or a Scene, not from a {type(other).__name__}")
+        return copy_from(self, source, objects, parent, onto or {}, animation)
+
     def rename(self, names: Mapping[Any, str]) -> None:
         """Give objects new names all at once, so that two can trade theirs. What cites a name follows."""
         from .editing.renaming import rename

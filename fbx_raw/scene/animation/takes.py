@@ -175,10 +175,7 @@ class Takes:
             raise document.error("a take cannot stop before it starts")
         with document.edit("Add Take"):
             stack = scene.create("AnimationStack", name)
-            if not (section := document.find("Takes")):
-                section = document.add("Takes")
-                section.add("Current", [name])
-            entry = section.add("Take", [name])
+            entry = self.section(name).add("Take", [name])
             entry.add("FileName", [take_file(name)])
             for kind in "Local", "Reference":
                 entry.add(f"{kind}Time", span, "LL")
@@ -187,6 +184,13 @@ class Takes:
             take = Take(scene, [stack.node, entry])
             take.add_layer("BaseLayer")
         return take
+
+    def section(self, active: str) -> Node:
+        """The top-level `Takes`. If the file has none it is made, with this take as the active one."""
+        if not (section := self._scene.document.find("Takes")):
+            section = self._scene.document.add("Takes")
+            section.add("Current", [active])
+        return section
 
     def tracks_of(self, owner: SceneObject) -> dict[str, list[Track]]:
         """Of all takes and layers, by the property's name."""

@@ -33,8 +33,8 @@ class Matching:
         self._fresh_pairs: deque[tuple[SceneObject, SceneObject]] = deque()
         self._undecided: deque[_Candidates] = deque()
 
-        self._pair(self._left(lambda one: one.name), _alike, only_unique=True)
-        self._undecided.append(self._left(lambda one: not one.users()))
+        self._pair(self._left(lambda one, name: name), _alike, only_unique=True)
+        self._undecided.append(self._left(lambda one, name: not any(out.parent for out in one.outgoing)))
         self._spread()
         if any(len(paired) == len(titles.names) for paired, titles in zip(self.partners, self.titles, strict=True)):
             return
@@ -43,7 +43,7 @@ class Matching:
         self._pair_renamed()
         # Curve nodes are all called T, R or S, so the name alone says nothing.
         self._pair(
-            self._left(lambda one: one.name and one.kind != "AnimationCurveNode"),
+            self._left(lambda one, name: name and one.kind != "AnimationCurveNode"),
             _alike,
             only_unique=False,
         )
@@ -55,12 +55,12 @@ class Matching:
             return end
         return self.partners[1].get(end) if side else end if end in self.partners[0] else None
 
-    def _left(self, wanted: Callable[[SceneObject], object] | None = None, by_name: bool = True) -> _Candidates:
+    def _left(self, wanted: Callable[[SceneObject, str], object] | None = None, by_name: bool = True) -> _Candidates:
         first, second = (
             {
                 one: name if by_name else one.kind
                 for one, name in titles.names.items()
-                if one not in paired and (not wanted or wanted(one))
+                if one not in paired and (not wanted or wanted(one, name[1]))
             }
             for titles, paired in zip(self.titles, self.partners, strict=True)
         )

@@ -77,11 +77,12 @@ class Comparison:
 
     def _have_same_parents(self, first: SceneObject, second: SceneObject) -> bool:
         """In the same order too, as most objects have."""
-        partners = self._matching.partners[0]
-        expected = [
-            (partners.get(one.parent) if one.parent else parent_end(one), one.properties) for one in first.outgoing
-        ]
-        return expected == [(parent_end(one), one.properties) for one in second.outgoing]
+        partners, olds, news = self._matching.partners[0], first.outgoing, second.outgoing
+        for old, new in zip(olds, news, strict=False):
+            expected = partners.get(old.parent) if old.parent else parent_end(old)
+            if expected != parent_end(new) or old.properties != new.properties:
+                return False
+        return len(olds) == len(news)
 
     def _parent_changes(self, *pair: SceneObject) -> Iterator[tuple[Kind, str]]:
         placing = [one.parent_connection if isinstance(one, Model) else None for one in pair]

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...codec.records import NO_VALUES, Content, Draft, Entry, Value
-from ...codec.schema import FIRST_VERSION_WITH_ARRAYS, FIRST_VERSION_WITH_KEY_BITS
+from ...codec.schema import FIRST_VERSION_WITH_ARRAYS, FIRST_VERSION_WITH_KEY_BITS, FIRST_VERSION_WITH_SHAPE_OBJECTS
 from ...codec.stamps import STAMPS, file_id, is_creation_time, is_file_id
 from ...errors import FbxError
 from .. import header
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 ENCODINGS = ("binary", "ascii", "json")
 VERSIONS = range(7100, 7800, 100)
 
-_FIRST_VERSION_WITH_SHAPE_OBJECTS = 7200
 _FIRST_VERSION_WITH_TICK_MARK = 7700
 _MARKLESS_HEADER = 1003
 _COUNTED = {kind: kind for kind in ("Model", "Device", "Character", "Actor", "Constraint")} | {"Media": "Video"}
@@ -89,7 +88,7 @@ def _obstacle(document: Document, old: int, new: int) -> str:
         return (
             f"it counts {header.NEW_TICKS_PER_SECOND:,} ticks a second, so every time would be misread in version {new}"
         )
-    if (old < _FIRST_VERSION_WITH_SHAPE_OBJECTS) != (new < _FIRST_VERSION_WITH_SHAPE_OBJECTS):
+    if (old < FIRST_VERSION_WITH_SHAPE_OBJECTS) != (new < FIRST_VERSION_WITH_SHAPE_OBJECTS):
         shapes = (node for node in document.select("Objects/Deformer") if node.values[-1:] == ["BlendShape"])
         if document.find("Objects/Geometry/Shape") or any(shapes):
             return "it has blend shapes, which are parts of the mesh in version 7100 but objects from 7200 on"

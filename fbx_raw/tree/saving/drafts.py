@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ...codec.records import Draft, Entry, Output, Removed, Splice
+from ...codec.records import Content, Draft, Entry, Output, Removed, Splice
 from ...progress import tracked
 from ..loading.collector import collector_paused
 from ..node import Node
@@ -33,10 +34,10 @@ def all_entries(document: Document) -> list[Entry]:
     return _entries_of(document._root, _with_ancestors(list(document._touched)), whole=True)
 
 
-def snapshot(node: Node) -> Draft:
+def snapshot(node: Node, content_of: Callable[[Node], Content] = Node.content) -> Draft:
     """The node and all below it, with no tie to its document."""
-    children: list[Entry] = [snapshot(child) for child in tracked(node.children)]
-    return Draft(None, node.name, node.content(), children if children or node._has_block() else None)
+    children: list[Entry] = [snapshot(child, content_of) for child in tracked(node.children)]
+    return Draft(None, node.name, content_of(node), children if children or node._has_block() else None)
 
 
 def _overwrite(node: Node) -> Splice | None:

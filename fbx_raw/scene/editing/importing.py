@@ -1,0 +1,256 @@
+"""Bringing objects from another document, with all that they need."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from ...codec.records import NO_VALUES, Content, Draft
+from ...codec.schema import FIRST_VERSION_WITH_SHAPE_OBJECTS
+from ...errors import FbxError, require
+from ...progress import tracked
+from ...tree.loading.collector import collector_paused
+from ...tree.saving.drafts import snapshot
+from ..animation.takes import Take, take_file
+from ..media import Medium, embedded_by_key
+from ..models import Model, Pose
+from ..objects import TOP_IDS, SceneObject, with_name
+from ..properties import Template, own_values, value_start
+from ..settings import is_time
+from ..standard_properties import STANDARD
+from .copying import unused_name
+from .creating import add_connection, section_of, unused_id
+from .definitions import count_objects, define_all
+
+if TYPE_CHECKING:
+    from ...tree.node import Node
+    from ..scene import Scene
+
+_TRACK, _LAYER, _STACK = "AnimationCurveNode", "AnimationLayer", "AnimationStack"
+# What comes with a chosen object, and does not with one that is merely needed.
+_MEMBERS = {"Model": "Model", _STACK: _LAYER, _LAYER: _TRACK, "Implementation": "Material"}
+_HOLDERS = {member: holder for holder, member in _MEMBERS.items()}
+_LATEST_TIME = 2**63 - 1
+
+
+def copy_from(
+    scene: Scene,
+    source: Scene,
+    objects: Iterable[SceneObject | Take] | None,
+    parent: Model | None,
+    onto: Mapping[Any, SceneObject | Take],
+    animation: bool,
+) -> dict[SceneObject, SceneObject]:
+    for one in source, scene:
+        if not one.has_ids:
+            raise one.document.error(f"copying objects takes version 7000 or later, and this is {one.document.version}")
+    if parent is not None:
+        require(_object_in(scene, parent), Model, "`parent`")
+    existing = {_object_in(source, original): _object_in(scene, here) for original, here in onto.items()}
+    everything = [one for one in source.objects() if isinstance(one.id, int)]
+    if objects is None:  # the rest is what these need
+        tops = (one for one in everything if one.kind in _MEMBERS or not one.users())
+        chosen = [one for one in tops if animation or not one.kind.startswith("Animation")]
+    else:
+        chosen = [
+            _object_in(source, one) for one in ([objects] if isinstance(objects, SceneObject | Take) else objects)
+        ]
+    coming = _with_needs(chosen, existing, animation)
+    coming.update(
+        pose for pose in source.poses if pose not in existing and not coming.isdisjoint(pose.entries.values())
+    )
+    originals = [one for one in everything if one in coming]
+    _check_blend_shapes(originals, source, scene)
+    with collector_paused(), scene.document.edit("Copy Objects"):
+        return _Copier(scene, source, existing).copy(originals, parent) if originals else {}
+
+
+def _object_in(scene: Scene, given: SceneObject | Take) -> SceneObject:
+    one = given.scene_object if isinstance(given, Take) else given
+    if not isinstance(one, SceneObject):
+        raise FbxError(f"{given!r} is neither an object of a scene nor a take that has a stack")
+    if one.scene is not scene or not one.exists:
+        raise one.node.error(f"it is not in {scene!r}")
+    return one
+
+
+def _with_needs(chosen: list[SceneObject], existing: Mapping[SceneObject, object], animation: bool) -> set[SceneObject]:
+    """Without recursion, as a chain can be long."""
+    whole, waiting = set(chosen), list(dict.fromkeys(chosen))
+    for one in waiting:
+        members = one.children if isinstance(one, Model) else one.inputs(_MEMBERS.get(one.kind, ""))
+        waiting += [member for member in members if member not in whole]
+        whole.update(members)
+    coming: set[SceneObject] = set()
+    while waiting:
+        if (one := waiting.pop()) in coming or one in existing:
+            continue
+        coming.add(one)
+        for connection in one.incoming:
+            if child := connection.child:
+                # A take needs all of its layers, since the first replaces a value where the others add to it.
+                is_member = connection.is_plain and child.kind == _MEMBERS.get(one.kind) and one.kind != _STACK
+                is_animation = child.kind == _TRACK and one.kind != _TRACK
+                if not is_member and (animation or not is_animation):
+                    waiting.append(child)
+        if not isinstance(one, Model):
+            waiting += one.users(_HOLDERS[one.kind]) if one.kind in _HOLDERS else []
+        elif one not in whole and one.parent:  # a bone is in its place only under its ancestors
+            waiting.append(one.parent)
+    return coming
+
+
+def _check_blend_shapes(originals: list[SceneObject], source: Scene, scene: Scene) -> None:
+    versions = source.document.version, scene.document.version
+    for one in originals if min(versions) < FIRST_VERSION_WITH_SHAPE_OBJECTS <= max(versions) else ():
+        if one.subclass == "BlendShape" or (one.kind == "Geometry" and one.node.find("Shape")):
+            raise one.node.error("blend shapes are parts of the mesh in version 7100 but objects from 7200 on")
+
+
+class _Copier:
+    def __init__(self, scene: Scene, source: Scene, existing: dict[SceneObject, SceneObject]) -> None:
+        self._scene, self._source, self._existing = scene, source, existing
+        self._tick_ratio = Fraction(scene.settings.ticks_per_second, source.settings.ticks_per_second)
+        self._copies: dict[SceneObject, SceneObject] = {}
+
+    def copy(self, originals: list[SceneObject], parent: Model | None) -> dict[SceneObject, SceneObject]:
+        scene, document = self._scene, self._scene.document
+        take_names = self._take_names([one for one in originals if one.kind == _STACK])
+        drafts = [self._object_draft(one, take_names.get(one, one.name)) for one in tracked(originals)]
+        nodes = section_of(scene, "Objects").add_drafts(drafts)
+        count_objects(document, nodes, 1)
+        if not document.find("Definitions"):
+            define_all(document)
+        self._copies = {one: copy for one, copy in zip(originals, map(scene.object_of, nodes), strict=True) if copy}
+        self._connect(parent)
+        self._keep_defaults()
+        self._embed_images()
+        for original, copy in self._copies.items():
+            if isinstance(original, Pose):
+                self._fill_pose(original, copy)
+        self._add_take_entries(take_names)
+        return self._copies
+
+    def _here(self, original: Any) -> SceneObject | None:
+        return self._copies.get(original) or self._existing.get(original)
+
+    def _draft(self, node: Node) -> Draft:
+        return snapshot(node, self._content)
+
+    def _content(self, node: Node) -> Content:
+        content = node.content()
+        if "Z" in content.types:  # three.js reads no binary file that has an 8-bit value, and the SDK takes a wider one
+            return content._replace(types=content.types.replace("Z", "I"))
+        if self._tick_ratio == 1 or "l" not in content.types.lower():
+            return content
+        values = [
+            _retimed(one, self._tick_ratio) if is_time(node, at) else one for at, one in enumerate(content.values)
+        ]
+        return content._replace(values=tuple(values))
+
+    def _object_draft(self, original: SceneObject, name: str) -> Draft:
+        draft = self._draft(original.node)
+        values, types, _ = draft.content or NO_VALUES
+        return draft._replace(
+            content=Content((unused_id(self._scene), with_name(values[1], name), *values[2:]), "L" + types[1:])
+        )
+
+    def _connect(self, parent: Model | None) -> None:
+        """In the source's order, which is that of material slots and of layers."""
+        connections = {connection for one in [*self._copies, *self._existing] for connection in one.outgoing}
+        for connection in tracked(sorted(connections, key=attrgetter("_rank"))):
+            child, above = self._here(connection.child), self._here(connection.parent)
+            is_place = isinstance(connection.child, Model) and connection is connection.child.parent_connection
+            is_new = connection.child in self._copies or (connection.parent in self._copies and not is_place)
+            above = above or (parent if is_place else None)
+            if child and is_new and (above or is_place or connection.parent_id in TOP_IDS):
+                add_connection(self._scene, child.id, above.id if above else TOP_IDS[0], *connection.properties)
+
+    def _keep_defaults(self) -> None:
+        """What an original has from its template stays in effect for the copy."""
+        counts = Counter(one.kind for one in self._copies)
+        groups: dict[tuple[str, str | None], list[SceneObject]] = {}
+        for original in self._copies:
+            groups.setdefault(Template.key_of(original), []).append(original)
+        for (kind, _), originals in groups.items():
+            theirs, ours = originals[0].props, self._copies[originals[0]].props
+            template, definition = theirs.template and theirs.template.node, ours.template and ours.template.definition
+            are_all_new = len(self._scene.objects(kind)) == counts[kind]
+            if template and definition and are_all_new and not definition.find("PropertyTemplate"):
+                definition.add_drafts([self._draft(template)])
+            differing = {
+                name: self._draft(node)
+                for name, node in theirs.defaults.items()
+                if name not in ours.defaults
+                or own_values(ours.defaults[name]) != list(self._content(node).values[value_start(node) :])
+            }
+            # Where the source has no default, it has the SDK's.
+            unstated = [
+                name for name in STANDARD.get(kind, ()) if name in ours.defaults and name not in theirs.defaults
+            ]
+            for original in tracked(originals) if differing or unstated else ():
+                props, own = self._copies[original].props, original.props.own
+                if drafts := [draft for name, draft in differing.items() if name not in own]:
+                    props.put(drafts)
+                for name in unstated:
+                    if name not in own and props[name] != original.props[name]:
+                        props[name] = original.props[name]
+
+    def _embed_images(self) -> None:
+        """Exporters embed a file in only one of the videos that have its path, and that one may have stayed behind."""
+        media = self._source.media
+        copied = [medium for medium in media if medium.objects[0] in self._copies]
+        embedded, arrived = embedded_by_key(media), set(embedded_by_key(copied))
+        for medium in copied:
+            if medium.key in embedded and medium.key not in arrived:
+                copy = self._copies[medium.objects[0]]
+                (Medium(copy, []) if medium.holder else Medium(None, [copy])).set_content(
+                    embedded[medium.key].values[0]
+                )
+                arrived.add(medium.key)
+
+    def _fill_pose(self, original: Pose, copy: SceneObject) -> None:
+        entries = copy.node.find_all("PoseNode")
+        for entry, posed in zip(entries, original.entries.values(), strict=True):
+            if (here := self._here(posed)) and (cited := entry.find("Node")):
+                cited.set([here.id], "L")
+            else:
+                entry.remove()
+        for count in copy.node.find_all("NbPoseNodes"):
+            count.set([sum(entry.exists for entry in entries)], "I")
+
+    def _take_names(self, stacks: list[SceneObject]) -> dict[SceneObject, str]:
+        taken, names = set(self._scene.takes.names if stacks else ()), {}
+        reserved = taken | {stack.name for stack in stacks}
+        for stack in stacks:
+            names[stack] = name = unused_name(stack.name, reserved.__contains__) if stack.name in taken else stack.name
+            taken.add(name)
+            reserved.add(name)
+        return names
+
+    def _add_take_entries(self, names: dict[SceneObject, str]) -> None:
+        stated = {
+            entry.values[0]: entry for entry in self._source.document.find_all("Takes/Take") if entry.types == "S"
+        }
+        for stack, name in names.items():
+            if stack.name in stated:
+                (entry,) = self._scene.takes.section(name).add_drafts([self._draft(stated[stack.name])])
+                entry.values[0] = name
+                for derived in entry.find_all("FileName") if name != stack.name else ():
+                    derived.set([take_file(name)], "S")
+
+
+def _retimed(ticks: Any, ratio: Fraction) -> Any:
+    """One time or an array of them, to the nearest tick. In two parts, since the plain product overflows."""
+    whole, rest = divmod(ticks, ratio.denominator)
+    new = whole * ratio.numerator + (rest * ratio.numerator + ratio.denominator // 2) // ratio.denominator
+    if isinstance(ticks, int):
+        return max(-_LATEST_TIME, min(new, _LATEST_TIME))
+    import numpy as np
+
+    # The two keys of a step can be one tick apart, and must not fall together.
+    steps = np.cumsum(np.diff(ticks, prepend=ticks[:1]) > 0, dtype=np.int64)
+    return np.maximum.accumulate(new - steps) + steps if (ticks[1:] >= ticks[:-1]).all() else new
