@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from .tree.document import Document as Document, dumps as dumps, load as load, loads as loads
     from .tree.journal import Change as Change
     from .tree.node import Node as Node
+    from .scene.scene import Scene as Scene
+    from .scene.objects import Connection as Connection, SceneObject as SceneObject
+    from .scene.properties import Properties as Properties
+    from .scene.models import Model as Model
+    from .scene.meshes import Cluster as Cluster, Material as Material, Mesh as Mesh, Skin as Skin
+    from .scene.animation.takes import Take as Take
+    from .scene.animation.curves import Curve as Curve
     from .scene.media import Texture as Texture
     from .tool import Changes as Changes
     from .tools.info import Info as Info, info as info

@@ -330,26 +330,3 @@ def _span_of_numbers(name: str, types: str, count: int) -> slice | None:
     start = PROPERTY_HEADS[name]
     numbers = types[start:].rstrip("S")
     return None if numbers.strip(NUMBER_CODES) or len(numbers) not in (count, 3) else slice(start, start + count)
-
-
-# What follows goes as soon as nothing uses it.
-
-
-def properties_of(owner: Node) -> dict[str, list[Node]]:
-    """The owner's own properties by name. Of several with one name, the last is the one that the SDK and ufbx take."""
-    found: dict[str, list[Node]] = {}
-    holders = property_lists(owner)
-    if len(holders) > 1:  # they read the first list of the newer kind
-        holders.reverse()
-        holders.sort(key=lambda holder: holder.name)
-    for holder in holders:
-        for node in holder.children:
-            if head := _HEAD_TYPES.get(node.name):
-                values, types, _ = node.content()
-                if types.startswith(head):
-                    found.setdefault(values[0], []).append(node)
-    return found
-
-
-def properties_in_effect(owner: Node) -> dict[str, Node]:
-    return {name: nodes[-1] for name, nodes in properties_of(owner).items()}

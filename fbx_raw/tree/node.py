@@ -117,11 +117,6 @@ class Node:
         return parent if parent and parent._table.holder else None
 
     @property
-    def edited_children(self) -> Sequence[Node]:
-        """Grows by a child whenever that is added, removed, renamed or given other values."""
-        return self._child_list.edited if self._child_list else ()
-
-    @property
     def is_last(self) -> bool:
         """Whether no sibling follows, not even a removed one."""
         return self._parent is None or self._parent._children().nodes[-1] is self

@@ -5,7 +5,6 @@ import pytest
 from worlds import error_between, worlds
 
 from fbx_raw import FbxError, bake, fix, info, load, measure
-from fbx_raw.scene.effective import Effective
 
 BATCH = 40
 # Keys are 32-bit, and in a file whose large pivots cancel out, their rounding is this share of what is left.
@@ -25,7 +24,7 @@ def without_dormant_rotations(document):
     """This ufbx obeys them even where they are switched off, and Blender does not. Only a still model can suit both."""
     animated = {link.values[2] for link in document.find_all("Connections/C") if link.values[-1] == "Lcl Rotation"}
     for node in document.find_all("Objects/Model"):
-        model = Effective(node)
+        model = node.document.scene.properties_of(node)
         if node.values[0] in animated and not model.number("RotationActive"):
             for name in {"RotationOrder", "PreRotation", "PostRotation"} & set(model.own):
                 model.node(name).remove()

@@ -11,7 +11,6 @@ from ...progress import spans
 from ...scene.arrays import natural_width
 from ...scene.media.formats import with_fitting_ending
 from ...scene.media.paths import file_name, safe_name
-from ...scene.objects import name_of, owner_of
 from ...scene.properties import value_start
 from ...tree.journal import Change
 from ...tree.node import Node
@@ -73,8 +72,8 @@ def suggested_name(node: Node) -> str:
     if stored and stored.types == "S" and stored.values[0] and not node.array_shape:
         name = with_fitting_ending(safe_name(file_name(stored.values[0])), node.values[0] if node.types == "R" else b"")
     else:
-        owner = owner_of(node)
-        name = f"{name_of(owner) if owner else ''} {node.name}.{'npy' if node.array_shape else 'bin'}"
+        owner = node.document.scene.object_of(node)
+        name = f"{owner.name if owner else ''} {node.name}.{'npy' if node.array_shape else 'bin'}"
     return safe_name(name) or "data.bin"
 
 
