@@ -21,7 +21,7 @@ class FBXRAW_PT_changes(FilePanel):
             column = layout.box().column(align=True)
             column.scale_y = 0.85
             link(column, file, row.title, row.icon, row.node)
-            paragraph(column, f"{row.old} → {row.new}".replace(',"', ', "'), 0.95)
+            paragraph(column, row.text.replace(',"', ', "'), 0.95)
         page_row(layout, "changes")
         if rows:
             layout.operator("fbx_raw.save_recipe", text="Save as Recipe...", icon="FILE_TEXT")

@@ -14,7 +14,7 @@ from fbx_raw.tools import NAMES, tool_named
 
 # A layer may import only itself and what stands before it.
 LAYERS = ["escapes", "errors", "caching", "progress", "parallel"]
-LAYERS += ["codec", "tree", "scene", "options", "tool", "tools", "batch", "view", "cli"]
+LAYERS += ["codec", "tree", "scene", "summary", "options", "tool", "tools", "batch", "view", "cli"]
 
 
 def imports_of(path):

@@ -155,7 +155,18 @@ class Batch:
 
             notes = {"notes": found.notes} if found.notes else {}
             return Report(fields={"changes": list(map(json_change, found)), **notes})
-        return Report(list(map(str, found)), note="; ".join(found.notes))
+        return Report(self._lines(found), note="; ".join(found.notes))
+
+    def _lines(self, changes: Changes) -> list[str]:
+        from ..summary import FEW, in_one_line, summarized
+
+        if self._detail == "verbose" or len(changes) <= FEW:
+            return list(map(str, changes))
+        if self.is_several:
+            return [in_one_line(changes)]
+        entries = summarized(changes)
+        total = [] if entries == changes else [f"({len(changes):,} changes in all; --verbose lists them)"]
+        return [*map(str, entries), *total]
 
     def _saved(self, document: Document, file: BatchFile, result: FileResult, dry_run: bool) -> FileResult:
         is_changed, backup, report, lost = document.modified, None, result.report, []
@@ -174,6 +185,8 @@ class Batch:
         if written:
             kept = f", keeping the previous file as {backups.shown(backup, written)}" if backup else ""
             note = f"wrote {written}{kept}"
+        elif self.is_several and self._detail == "summary":
+            note = ""  # the counts say so
         elif has_file_to_write:
             note = "dry run, so nothing was written"
         else:

@@ -201,7 +201,7 @@ class OpenFile:
 
     def _list_changes(self) -> list[ChangeRow]:
         listed = listed_changes(self.document)
-        return [change_row(change) for change in listed[self.pagers["changes"].fit(len(listed))]]
+        return [change_row(*entry) for entry in listed[self.pagers["changes"].fit(len(listed))]]
 
 
 class DiskWatch:

@@ -250,10 +250,21 @@ def test_changes_lead_to_their_nodes(shown):
     arm.find("Version").values[0] = 7
     (added,) = arm.add_text("Extra: 1 { Below: 2 }")
     arm.find("Properties70").remove()
-    assert [change_row(change)[:1] + change_row(change)[2:] for change in listed_changes(document)] == [
-        ("Model Arm: Properties70", "(no values)", "(removed, with the nodes below it)", arm),
-        ("Model Arm: Extra", "(absent)", "1", added),
-        ("Model Arm: Version", "232", "7", arm.find("Version")),
+    assert [change_row(*entry)[:1] + change_row(*entry)[2:] for entry in listed_changes(document)] == [
+        ("Model Arm: Properties70", "(no values) → (removed, with the nodes below it)", arm),
+        ("Model Arm: Extra", "(absent) → 1", added),
+        ("Model Arm: Version", "232 → 7", arm.find("Version")),
+    ]
+
+
+def test_a_step_of_many_changes_is_listed_as_a_summary(shown):
+    document = shown.document
+    arm = document.find("Objects/Model[Arm]")
+    with document.edit("Tag"):
+        for number in range(7):
+            arm.add("Tag", [number])
+    assert [change_row(*entry) for entry in listed_changes(document)] == [
+        ("Tag", "ADD", "Added Tag to Arm", arm.find("Tag"))
     ]
 
 

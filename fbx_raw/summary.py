@@ -1,0 +1,257 @@
+"""Many changes in a few sentences, by what they mean: "renamed 67 bones".
+
+It goes by the changes alone, so it serves every tool and a script's own edits.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from .codec.schema import property_head
+from .escapes import printable
+from .progress import tracked
+from .scene.models import BONE_CLASSES
+from .scene.objects import Connection, is_object, without_class
+from .scene.properties import PROPERTY_LISTS
+from .tree.display import counted, quoted
+from .tree.journal import Change
+from .tree.node import Node
+
+FEW = 6  # up to this many changes are listed one by one
+_MOST_SETTINGS, _MOST_GROUPS, _MOST_NOUNS, _LONGEST_NAME = 16, 8, 5, 100
+_VERBS = {"set": ("changed", "of"), "add": ("added", "to"), "remove": ("removed", "from")}
+
+_SETTINGS, _METADATA = "the settings", "the file's metadata"
+_ANIMATION, _EMBEDDED, _PATHS, _REFERENCES = "the animation", "the embedded file", "the paths", "the references"
+_SECTIONS = {
+    **dict.fromkeys(("GlobalSettings", "Version5", "Settings"), _SETTINGS),
+    **dict.fromkeys(("FBXHeaderExtension", "SceneInfo", "CreationTime", "FileId", "Creator"), _METADATA),
+}
+_CITING_SECTIONS = ("Definitions", "Connections", "Relations", "Documents", "Takes")
+# What the nodes and properties of an object stand for, by a pattern of their names.
+_ASPECTS = {
+    "the transforms": "Lcl .*|(Pre|Post)Rotation|Geometric.*|(Translation|Rotation|Scaling)(Pivot|Offset|Order|Active)",
+    "the limits": "(Translation|Rotation|Scaling)(Min|Max)[XYZ]?",
+    "the vertices": "Vertices|Points|BBoxM(in|ax)",
+    "the normals": "Normals|LayerElement(Normal|Binormal|Tangent)",
+    "the bind matrices": "Transform(Link|AssociateModel)?|Matrix",
+    "the weights": "Indexes|Weights",
+    _EMBEDDED: "Content",
+    _ANIMATION: r"Key.*|Default|d\|.*",
+    _PATHS: "(Relative)?File[nN]ame|(Rel)?Path",
+    _REFERENCES: "Node|PoseNode|NbPoseNodes|TextureName|Media|MoBuObjectFullName",
+}
+
+
+class ChangeGroup(NamedTuple):
+    """It prints as its text."""
+
+    text: str
+    kind: str  # as that of a `Change`
+    node: Node  # the first that it is about
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def summarized(changes: Sequence[Change]) -> list[Change | ChangeGroup]:
+    """A few changes as they are, and many as groups. Changes to the settings say the most, so they stay, at the end."""
+    if len(changes) <= FEW:
+        return list(changes)
+    places: dict[Node | None, tuple[Node | str, str]] = {}
+    whole: dict[str, dict[Node, Change]] = {"remove": {}, "add": {}, "rename": {}}  # objects and takes
+    connections: dict[str, list[Node]] = {"remove": [], "add": []}
+    in_sections: dict[str, list[Change]] = {}
+    in_objects: dict[str, dict[Node, Change]] = {}
+    for change in tracked(changes):
+        node, kind = change.node, change.kind
+        owner, part = _place_of(node, places)
+        if owner is node and (kind in connections or _names_in(change)):
+            whole[kind if kind in connections else "rename"].setdefault(node, change)
+        elif isinstance(owner, Node):
+            # A list of properties is made for the property that follows.
+            if owner not in whole["add"] and not (kind == "add" and node.name in PROPERTY_LISTS and node.children):
+                in_objects.setdefault(_aspect_of(node, owner, part), {}).setdefault(owner, change)
+        elif kind in connections and node.name in ("C", "Connect"):
+            connections[kind].append(node)
+        else:
+            in_sections.setdefault(owner, []).append(change)
+    if any(whole.values()):  # what cites these objects follows as a matter of course
+        in_objects.pop(_REFERENCES, None)
+        in_sections = {name: inside for name, inside in in_sections.items() if name not in _CITING_SECTIONS}
+    settings = in_sections.pop(_SETTINGS) if 0 < len(in_sections.get(_SETTINGS, ())) <= _MOST_SETTINGS else []
+    edits = [*_object_edits(in_objects, whole["remove"]), *map(_section_edits, in_sections, in_sections.values())]
+    if len(edits) > _MOST_GROUPS + 1:
+        rest = edits[_MOST_GROUPS:]
+        edits[_MOST_GROUPS:] = [ChangeGroup(f"made {len(rest):,} other kinds of change", "set", rest[0].node)]
+    return [
+        *(group for kind in connections for group in _came_or_went(kind, whole[kind], connections[kind])),
+        *_renamings(whole["rename"]),
+        *edits,
+        *settings,
+    ]
+
+
+def in_one_line(changes: Sequence[Change]) -> str:
+    """As `summarized`, with the last name of each path."""
+    return "; ".join(
+        "{} {} -> {}".format(printable(_own_name(entry.node)), *entry.texts())
+        if isinstance(entry, Change)
+        else entry.text
+        for entry in summarized(changes)
+    )
+
+
+def _place_of(node: Node, places: dict[Node | None, tuple[Node | str, str]]) -> tuple[Node | str, str]:
+    """The object, take or section that the node lies in, and the name of the part or property of that."""
+    holder, name = node.holder, node.name
+    if name in ("GlobalSettings", "SceneInfo"):  # which are among the objects before version 7000
+        return _SECTIONS[name], ""
+    if is_object(node) or (name == "Take" and node.types == "S"):
+        return node, ""
+    if holder is None:  # the format has no path, since it stands outside the tree
+        return _SECTIONS.get(name, printable(name) if node.path else _SETTINGS), ""
+    if holder not in places:
+        places[holder] = _place_of(holder, places)
+    owner, part = places[holder]
+    return owner, part or ("" if name in PROPERTY_LISTS else _own_name(node))
+
+
+def _own_name(node: Node) -> str:
+    is_property = node.name in ("P", "Property") and property_head(node.name, node.content().values)
+    return str(node.content().values[0] if is_property else node.name)[:_LONGEST_NAME]
+
+
+def _aspect_of(node: Node, owner: Node, part: str) -> str:
+    if owner.name == "Take":  # which holds its keys itself before version 7000
+        return _REFERENCES if node.name in ("Model", "FileName") else _ANIMATION
+    return _aspect_named(node.name) or _aspect_named(part) or printable(part or node.name)
+
+
+@lru_cache(maxsize=1024)
+def _aspect_named(name: str) -> str | None:
+    return next((aspect for aspect, names in _ASPECTS.items() if re.fullmatch(names, name)), None)
+
+
+def _came_or_went(kind: str, objects: Collection[Node], connections: list[Node]) -> Iterator[ChangeGroup]:
+    verb = _VERBS[kind][0]
+    ends = [counted(len(connections), "connection")] if connections else []
+    if not objects:
+        yield from (ChangeGroup(f"{verb} {end}", kind, connections[0]) for end in ends)
+        return
+    leaders = _leaders(objects, connections)
+    owner = "its" if len(_distinct(leaders)) == 1 else ""
+    parts = _counts([node for node in objects if node not in leaders], owner) + ends
+    text = f"{verb} {_subject(leaders)}" + (f", with {_joined(parts)}" if parts else "")
+    yield ChangeGroup(text, kind, next(iter(leaders)))
+
+
+def _leaders(objects: Collection[Node], connections: list[Node]) -> dict[Node, None]:
+    """The objects that the others came or went with: takes and the topmost models, or else the topmost of any kind."""
+    takes = [node for node in objects if node.name in ("AnimationStack", "Take")]
+    others = [node for node in objects if node.name == "Model"] or ([] if takes else list(objects))
+    ids = {node: next(iter(node.content().values), None) for node in others}
+    among = set(ids.values())
+    stated = filter(None, map(Connection.stated_by, tracked(connections) if len(ids) > 1 else ()))
+    below = {connection.child_id for connection in stated if connection.parent_id in among}
+    return dict.fromkeys([node for node in others if ids[node] not in below] + takes or others)
+
+
+def _renamings(changes: dict[Node, Change]) -> Iterator[ChangeGroup]:
+    nodes = _distinct(changes)
+    example = next((node for node in nodes if node.name == "Model"), nodes[0] if nodes else None)
+    if example and (names := _names_in(changes[example])):
+        what = f"{_joined(_counts(nodes))}, such as" if nodes[1:] else _noun_of(example)
+        yield ChangeGroup(f"renamed {what} {quoted(names[0])} to {quoted(names[1])}", "rename", example)
+
+
+def _object_edits(by_aspect: dict[str, dict[Node, Change]], removed: Collection[Node]) -> Iterator[ChangeGroup]:
+    """Aspects of the same objects share a sentence."""
+    sentences: dict[tuple[str, str], dict[str, Change]] = {}
+    for aspect, changes in sorted(by_aspect.items(), key=lambda item: item[0] not in _ASPECTS):
+        if owners := [owner for owner in changes if owner not in removed]:
+            kind = "set" if aspect in _ASPECTS and aspect != _EMBEDDED else _kind_of(map(changes.__getitem__, owners))
+            sentences.setdefault((kind, _subject(owners)), {})[aspect] = changes[owners[0]]
+    for (kind, subject), examples in sentences.items():
+        aspects, first = list(examples), next(iter(examples.values()))
+        if len(aspects) > _MOST_NOUNS:
+            aspects[_MOST_NOUNS - 1 :] = [f"{len(aspects) - _MOST_NOUNS + 1:,} more"]
+        verb, preposition = _VERBS[kind]
+        example = f", such as to {first.texts()[1]}" if aspects == [_PATHS] and first.kind == "set" else ""
+        yield ChangeGroup(f"{verb} {_joined(aspects)} {preposition} {subject}{example}", kind, first.node)
+
+
+def _section_edits(name: str, changes: list[Change]) -> ChangeGroup:
+    kind, count = _kind_of(changes), len(changes)
+    what = counted(count, "connection") if name == "Connections" else f"{counted(count, 'node')} in {name}"
+    return ChangeGroup(f"{_VERBS[kind][0]} {what}", kind, changes[0].node)
+
+
+def _kind_of(changes: Iterable[Change]) -> str:
+    kinds = {change.kind for change in changes}
+    return kinds.pop() if kinds in ({"add"}, {"remove"}) else "set"
+
+
+def _names_in(change: Change) -> tuple[str, str] | None:
+    """An object's old name and its new one, if the change gave it another."""
+    if change.kind != "set":
+        return None
+    old, new = (without_class(_first_text(values)) for values in (change.old, change.new))
+    return None if old == new else (old[:_LONGEST_NAME], new[:_LONGEST_NAME])
+
+
+def _subject(nodes: Collection[Node]) -> str:
+    """One object by its name, and several by their counts."""
+    first, *others = nodes = _distinct(nodes)
+    if others or not (name := printable(_name_of(first)[:_LONGEST_NAME])):
+        return _joined(_counts(nodes))
+    return name if first.name == "Model" else f"{_noun_of(first)} {name}"
+
+
+def _distinct(nodes: Collection[Node]) -> list[Node]:
+    """From version 7000 on, a take is both a stack and an entry."""
+    stacks = {_name_of(node) for node in nodes if node.name == "AnimationStack"}
+    return [node for node in nodes if node.name != "Take" or _name_of(node) not in stacks]
+
+
+def _counts(nodes: Collection[Node], word_for_one: str = "") -> list[str]:
+    counts = Counter(map(_noun_of, nodes)).most_common()
+    if len(counts) > _MOST_NOUNS + 1:
+        counts[_MOST_NOUNS:] = [("other object", sum(count for _, count in counts[_MOST_NOUNS:]))]
+    return [f"{word_for_one or 1} {noun}" if count == 1 else f"{count:,} {_plural(noun)}" for noun, count in counts]
+
+
+def _noun_of(node: Node) -> str:
+    if node.name not in ("Model", "Geometry", "Deformer", "NodeAttribute"):
+        return _words("Take" if node.name == "AnimationStack" else node.name)
+    values = node.content().values
+    subclass = values[-1] if values[1:] and isinstance(values[-1], str) and "::" not in values[-1] else ""
+    if node.name == "Model":
+        return "bone" if subclass in BONE_CLASSES else "model"
+    is_telling = node.name != "NodeAttribute" or subclass in ("Camera", "Light")
+    return _words(subclass if subclass and is_telling else node.name)
+
+
+@lru_cache(maxsize=256)
+def _words(name: str) -> str:
+    return printable(
+        re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name.replace("AnimationCurve", "Curve")[:_LONGEST_NAME]).lower()
+    )
+
+
+def _plural(noun: str) -> str:
+    return noun[:-1] + "ies" if noun.endswith("ry") else noun + ("es" if noun.endswith(("s", "sh")) else "s")
+
+
+def _name_of(node: Node) -> str:
+    return without_class(_first_text(node.content().values))
+
+
+def _first_text(values: Sequence[object]) -> str:
+    return next((value for value in values[:2] if isinstance(value, str)), "")
+
+
+def _joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
