@@ -20,7 +20,7 @@ from .tree.journal import Change
 from .tree.node import Node
 
 FEW = 6  # up to this many changes are listed one by one
-_MOST_SETTINGS, _MOST_GROUPS, _MOST_NOUNS, _LONGEST_NAME = 16, 8, 5, 100
+_MOST_SETTINGS, _MOST_GROUPS, _MOST_NOUNS, _MOST_NAMED, _LONGEST_NAME = 16, 8, 5, 3, 100
 _VERBS = {"set": ("changed", "of"), "add": ("added", "to"), "remove": ("removed", "from")}
 
 _SETTINGS, _METADATA = "the settings", "the file's metadata"
@@ -142,9 +142,10 @@ def _came_or_went(kind: str, objects: Collection[Node], connections: list[Node])
         yield from (ChangeGroup(f"{verb} {end}", kind, connections[0]) for end in ends)
         return
     leaders = _leaders(objects, connections)
-    owner = "its" if len(_distinct(leaders)) == 1 else ""
-    parts = _counts([node for node in objects if node not in leaders], owner) + ends
-    text = f"{verb} {_subject(leaders)}" + (f", with {_joined(parts)}" if parts else "")
+    distinct = _distinct(leaders)
+    subject = _joined([_subject([node]) for node in distinct] if len(distinct) <= _MOST_NAMED else _counts(distinct))
+    parts = _counts([node for node in objects if node not in leaders], "1" if distinct[1:] else "its") + ends
+    text = f"{verb} {subject}" + (f", with {_joined(parts)}" if parts else "")
     yield ChangeGroup(text, kind, next(iter(leaders)))
 
 
@@ -216,11 +217,11 @@ def _distinct(nodes: Collection[Node]) -> list[Node]:
     return [node for node in nodes if node.name != "Take" or _name_of(node) not in stacks]
 
 
-def _counts(nodes: Collection[Node], word_for_one: str = "") -> list[str]:
+def _counts(nodes: Collection[Node], word_for_one: str = "1") -> list[str]:
     counts = Counter(map(_noun_of, nodes)).most_common()
     if len(counts) > _MOST_NOUNS + 1:
         counts[_MOST_NOUNS:] = [("other object", sum(count for _, count in counts[_MOST_NOUNS:]))]
-    return [f"{word_for_one or 1} {noun}" if count == 1 else f"{count:,} {_plural(noun)}" for noun, count in counts]
+    return [f"{word_for_one} {noun}" if count == 1 else f"{count:,} {_plural(noun)}" for noun, count in counts]
 
 
 def _noun_of(node: Node) -> str:

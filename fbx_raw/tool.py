@@ -77,6 +77,7 @@ class Tool:
     summary: str
     options: dict[str, Option]
     all_options: dict[str, Option]  # with those of its report
+    _body: Callable[..., Any]
     listing: Callable[..., Any] | None = None  # see `or_lists`
 
     def __init__(

@@ -43,13 +43,13 @@ def test_command_examples(hero_file, page):
     assert {main(shlex.split(line)[1:]) for line in example.splitlines()} == {0}
 
 
-def test_the_chores_and_the_recipe(write, tmp_path, monkeypatch):
+def test_cleaning_up_and_the_recipe(write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "clips").mkdir()
     for name in "hero.fbx", "clips/run.fbx":
         (tmp_path / name).write_bytes(write(studio()))
     (tmp_path / "engine.toml").write_text(*examples("docs/recipes.md", "toml"))
-    lines = "".join(examples("docs/chores.md", "sh") + examples("docs/recipes.md", "sh")).splitlines()
+    lines = "".join(examples("docs/cleanup.md", "sh") + examples("docs/recipes.md", "sh")).splitlines()
     assert {main(shlex.split(line)[1:]) for line in lines} == {0}
     assert fbx_raw.info(fbx_raw.load("clips/run.fbx")).takes == ["run"]
 

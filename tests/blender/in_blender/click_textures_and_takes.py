@@ -12,7 +12,7 @@ def steps():
     bpy.ops.fbx_raw.open(filepath=str(ARGUMENTS[0]))
     document = workspace.active.document
     yield from sidebar.only("Textures", "Takes", "Clean Up")
-    yield from sidebar.screenshot("chores")
+    yield from sidebar.screenshot("cleanup")
     yield from sidebar.click('asks="extract"')
     yield from pick_in_file_browser(FOLDER / "any")
     yield from sidebar.click('asks="replace"', across=0.3)

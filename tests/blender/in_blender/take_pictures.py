@@ -10,7 +10,7 @@ VIEWS = {
     "scene": ("Objects/Model[Robot]/Properties70/P[InheritType]", "Nodes", "Properties", "Values"),
     "links": ("Objects/Model[Robot]", "Connections", "Location", "Sizes"),
     "space": (None, "Check", "Axes & Units", "Compare"),
-    "chores": (None, "Textures", "Takes", "Clean Up", "Recipe"),
+    "cleanup": (None, "Textures", "Takes", "Clean Up", "Recipe"),
     "array": ("**/Vertices", "Values"),
     "image": ("**/Content", "Values"),
     "color": ("**/P[DiffuseColor]", "Values"),
