@@ -54,6 +54,26 @@ def test_cleaning_up_and_the_recipe(write, tmp_path, monkeypatch):
     assert fbx_raw.info(fbx_raw.load("clips/run.fbx")).takes == ["run"]
 
 
+def test_the_scene_examples(write, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "props").mkdir()
+    document = fbx_raw.loads(write(studio()))
+    scene = document.scene
+    scene.rename({scene.find("mixamorig:Hips"): "Hips", scene.find("mixamorig:Spine"): "Hand"})
+    scene.find("Hat").props["Lcl Scaling"] = 2, 2, 2
+    scene.takes["Walk"].set_curve(scene.find("Hips"), "Lcl Translation", "Z", [0, 1], [0, 80])
+    scene.takes["Walk"].set_curve(scene.find("Hand"), "Lcl Rotation", "X", [0, 1], [0, 180])
+    for name in "hero.fbx", "props/crate.fbx":
+        document.save(name)
+    for example in examples("docs/scene.md", "python"):
+        exec(example, {"fbx_raw": fbx_raw})
+    printed = capsys.readouterr().out
+    assert "Hat is scaled" in printed and "Body is scaled" not in printed and "Paint should start with M_" in printed
+    assert "[ 0.  0. 50.]" in printed and "frame 24: 180.0" in printed
+    assert fbx_raw.load("props/crate.fbx").scene.materials[0].props["SpecularFactor"] == 0
+    assert fbx_raw.load("hero.fbx").scene.find("Socket").parent.name == "Hand"
+
+
 def test_the_json_example():
     (example,) = examples("docs/convert.md", "json")
     assert fbx_raw.loads(example.encode()).find("**/Vertices").values[0][1] == 1.5

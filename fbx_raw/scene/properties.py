@@ -168,11 +168,14 @@ class Properties(MutableMapping[str, Any]):
         return [node for node in added if node.exists]
 
     def override(self, name: str) -> list[Change]:
-        """Copy a default from the template into the object, where an edit affects that object alone."""
-        if name not in self.inherited:
+        """Copy a default into the object, where an edit affects that object alone."""
+        if name in self.own or name not in self:
             raise self.owner.error(f"it inherits no property called `{name}`")
         with self.owner.document.edit("Override Default") as changes:
-            self.put([snapshot(self.defaults[name])])
+            if name in self.defaults:
+                self.put([snapshot(self.defaults[name])])
+            else:
+                self[name] = self[name]
         return changes
 
     def drop_repeats(self, name: str, kept: Node | None = None) -> None:

@@ -1,4 +1,7 @@
-"""Changing the values of the nodes at a path."""
+"""Changing the values of the nodes at a path.
+
+An object that has the property only as a default gets one of its own.
+"""
 
 from __future__ import annotations
 
@@ -30,10 +33,27 @@ def set_value(
     from ..scene.editing.typed_values import assign_text
     from ..scene.properties import drop_other_statements
 
+    if all or not document.find(path):
+        _override_defaults(document, path)
     for node in one_or_all(document, path, _one_for_each_property(document.find_all(path)), all):
         assign_text(node, value, at)
         drop_other_statements(node)
     return Changes()
+
+
+def _override_defaults(document: Document, path: str) -> None:
+    """For a path that ends in `Properties70/P[Name]` or `**/P[Name]`, in the objects that the rest leads to."""
+    from ..tree.lookup.paths import parse_path
+
+    *before, last = parse_path(path)
+    name, tail = last.key and last.key.literal, 1 if last.anywhere else 2
+    if not (name and len(before) >= tail and any(map(last.name.matches, ["P", "Property"]))):
+        return
+    for node in list(document.select(path, without_last=tail)):
+        if (owner := document.scene.object_of(node)) and owner.node is node:
+            props = owner.props
+            if name in props and name not in props.own:
+                props.override(name)
 
 
 def _one_for_each_property(nodes: list[Node]) -> list[Node]:

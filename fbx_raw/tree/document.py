@@ -163,9 +163,9 @@ class Document:
     def find_all(self, path: str) -> list[Node]:
         return self._root.find_all(path)
 
-    def select(self, path: str) -> Iterator[Node]:
+    def select(self, path: str, without_last: int = 0) -> Iterator[Node]:
         """As `find_all`, one node at a time."""
-        return query.select(self._root, path)
+        return query.select(self._root, path, without_last)
 
     def search(self, text: str, *, match_case: bool = False) -> Iterator[Node]:
         """The nodes whose name or strings hold the text."""

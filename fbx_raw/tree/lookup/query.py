@@ -22,10 +22,13 @@ _NEIGHBOURS_AT_ONCE = 32
 _LONGEST_SEARCHED_RUN_BYTES = 1 << 17
 
 
-def select(start: Node, path: str) -> Iterator[Node]:
-    """The nodes below `start` that the path matches, in file order and each once."""
+def select(start: Node, path: str, without_last: int = 0) -> Iterator[Node]:
+    """The nodes below `start` that the path matches, in file order and each once.
+
+    With `without_last`, that many steps at the path's end are left out.
+    """
     require(path, str, "a path")
-    steps = parse_path(path)
+    steps = parse_path(path)[: -without_last or None]
     return _select(start, steps, [_needle(step) if step.anywhere else () for step in steps], {0})
 
 
