@@ -4,12 +4,11 @@ It goes by the changes alone, so it serves every tool and a script's own edits.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .codec.schema import property_head
 from .escapes import printable
 from .progress import tracked
 from .scene.models import BONE_CLASSES
@@ -17,6 +16,7 @@ from .scene.objects import Connection, is_object, without_class
 from .scene.properties import PROPERTY_LISTS
 from .tree.display import counted, quoted
 from .tree.journal import Change
+from .tree.loading.collector import collector_paused
 from .tree.node import Node
 
 FEW = 6  # up to this many changes are listed one by one
@@ -56,33 +56,41 @@ class ChangeGroup(NamedTuple):
         return self.text
 
 
+@collector_paused()
 def summarized(changes: Sequence[Change]) -> list[Change | ChangeGroup]:
     """A few changes as they are, and many as groups. Changes to the settings say the most, so they stay, at the end."""
     if len(changes) <= FEW:
         return list(changes)
-    places: dict[Node | None, tuple[Node | str, str]] = {}
     whole: dict[str, dict[Node, Change]] = {"remove": {}, "add": {}, "rename": {}}  # objects and takes
     connections: dict[str, list[Node]] = {"remove": [], "add": []}
     in_sections: dict[str, list[Change]] = {}
-    in_objects: dict[str, dict[Node, Change]] = {}
+    in_objects: defaultdict[str, dict[Node, Change]] = defaultdict(dict)  # by aspect and owner
+    last_holder, place = None, None
     for change in tracked(changes):
-        node, kind = change.node, change.kind
-        owner, part = _place_of(node, places)
-        if owner is node and (kind in connections or _names_in(change)):
-            whole[kind if kind in connections else "rename"].setdefault(node, change)
-        elif isinstance(owner, Node):
-            # A list of properties is made for the property that follows.
-            if owner not in whole["add"] and not (kind == "add" and node.name in PROPERTY_LISTS and node.children):
-                in_objects.setdefault(_aspect_of(node, owner, part), {}).setdefault(owner, change)
-        elif kind in connections and node.name in ("C", "Connect"):
-            connections[kind].append(node)
-        else:
-            in_sections.setdefault(owner, []).append(change)
+        node = change.node
+        name, holder = node.name, node.holder
+        if holder is not last_holder:  # changes come in runs
+            last_holder, place = holder, holder and _place_below(holder)
+        owner, part = place or (_place_of(node), "")
+        if isinstance(owner, str):
+            if name in ("C", "Connect") and change.kind in connections:
+                connections[change.kind].append(node)
+            else:
+                in_sections.setdefault(owner, []).append(change)
+        elif owner is node and (change.kind in connections or _names_in(change)):
+            whole[change.kind if change.kind in connections else "rename"].setdefault(node, change)
+        # A list of properties is made for the property that follows.
+        elif not (name in PROPERTY_LISTS and change.kind == "add" and node.children):
+            part = part or ("the values" if owner is node else _own_name(node))
+            in_objects[_aspect_of(name, part, owner.name)].setdefault(owner, change)
     if any(whole.values()):  # what cites these objects follows as a matter of course
         in_objects.pop(_REFERENCES, None)
         in_sections = {name: inside for name, inside in in_sections.items() if name not in _CITING_SECTIONS}
     settings = in_sections.pop(_SETTINGS) if 0 < len(in_sections.get(_SETTINGS, ())) <= _MOST_SETTINGS else []
-    edits = [*_object_edits(in_objects, whole["remove"]), *map(_section_edits, in_sections, in_sections.values())]
+    edits = [
+        *_object_edits(in_objects, whole["remove"] | whole["add"]),
+        *map(_section_edits, in_sections, in_sections.values()),
+    ]
     if len(edits) > _MOST_GROUPS + 1:
         rest = edits[_MOST_GROUPS:]
         edits[_MOST_GROUPS:] = [ChangeGroup(f"made {len(rest):,} other kinds of change", "set", rest[0].node)]
@@ -104,35 +112,41 @@ def in_one_line(changes: Sequence[Change]) -> str:
     )
 
 
-def _place_of(node: Node, places: dict[Node | None, tuple[Node | str, str]]) -> tuple[Node | str, str]:
-    """The object, take or section that the node lies in, and the name of the part or property of that."""
-    holder, name = node.holder, node.name
-    if name in ("GlobalSettings", "SceneInfo"):  # which are among the objects before version 7000
-        return _SECTIONS[name], ""
-    if is_object(node) or (name == "Take" and node.types == "S"):
-        return node, ""
-    if holder is None:  # the format has no path, since it stands outside the tree
-        return _SECTIONS.get(name, printable(name) if node.path else _SETTINGS), ""
-    if holder not in places:
-        places[holder] = _place_of(holder, places)
-    owner, part = places[holder]
-    return owner, part or ("" if name in PROPERTY_LISTS else _own_name(node))
+def _place_of(node: Node) -> Node | str:
+    """For a node that lies in no object, take or known section: itself if it is an object or a take, or its section."""
+    if node.name in _SECTIONS:  # two of which are among the objects before version 7000
+        return _SECTIONS[node.name]
+    if is_object(node) or (node.name == "Take" and node.types == "S"):
+        return node
+    if node.holder:
+        return _place_of(node.holder)
+    return printable(node.name) if node.path else _SETTINGS  # the format stands outside the tree
+
+
+def _place_below(holder: Node) -> tuple[Node | str, str] | None:
+    """The object, take or section that its children lie in, and the part of that. None if that depends on the child."""
+    name, above = holder.name, holder.holder
+    if above is None and name in ("Objects", "Takes"):
+        return None
+    if above and name in PROPERTY_LISTS and above.name not in _SECTIONS and is_object(above):  # as most are
+        return above, ""
+    if outer := above and _place_below(above):
+        return outer[0], outer[1] or ("" if name in PROPERTY_LISTS else _own_name(holder))
+    return _place_of(holder), ""
 
 
 def _own_name(node: Node) -> str:
-    is_property = node.name in ("P", "Property") and property_head(node.name, node.content().values)
-    return str(node.content().values[0] if is_property else node.name)[:_LONGEST_NAME]
-
-
-def _aspect_of(node: Node, owner: Node, part: str) -> str:
-    if owner.name == "Take":  # which holds its keys itself before version 7000
-        return _REFERENCES if node.name in ("Model", "FileName") else _ANIMATION
-    return _aspect_named(node.name) or _aspect_named(part) or printable(part or node.name)
+    name = node.name
+    values = node.content().values if name in ("P", "Property") else ()
+    return values[0] if values and isinstance(values[0], str) else name
 
 
 @lru_cache(maxsize=1024)
-def _aspect_named(name: str) -> str | None:
-    return next((aspect for aspect, names in _ASPECTS.items() if re.fullmatch(names, name)), None)
+def _aspect_of(name: str, part: str, owner_kind: str) -> str:
+    if owner_kind == "Take":  # which holds its keys itself before version 7000
+        return _REFERENCES if name in ("Model", "FileName") else _ANIMATION
+    known = (aspect for text in (name, part) for aspect, names in _ASPECTS.items() if re.fullmatch(names, text))
+    return next(known, printable(part[:_LONGEST_NAME]))
 
 
 def _came_or_went(kind: str, objects: Collection[Node], connections: list[Node]) -> Iterator[ChangeGroup]:
@@ -168,11 +182,11 @@ def _renamings(changes: dict[Node, Change]) -> Iterator[ChangeGroup]:
         yield ChangeGroup(f"renamed {what} {quoted(names[0])} to {quoted(names[1])}", "rename", example)
 
 
-def _object_edits(by_aspect: dict[str, dict[Node, Change]], removed: Collection[Node]) -> Iterator[ChangeGroup]:
-    """Aspects of the same objects share a sentence."""
+def _object_edits(by_aspect: dict[str, dict[Node, Change]], told: Collection[Node]) -> Iterator[ChangeGroup]:
+    """Aspects of the same objects share a sentence. Of an object that came or went, all is `told`."""
     sentences: dict[tuple[str, str], dict[str, Change]] = {}
     for aspect, changes in sorted(by_aspect.items(), key=lambda item: item[0] not in _ASPECTS):
-        if owners := [owner for owner in changes if owner not in removed]:
+        if owners := [owner for owner in changes if owner not in told]:
             kind = "set" if aspect in _ASPECTS and aspect != _EMBEDDED else _kind_of(map(changes.__getitem__, owners))
             sentences.setdefault((kind, _subject(owners)), {})[aspect] = changes[owners[0]]
     for (kind, subject), examples in sentences.items():
@@ -214,7 +228,7 @@ def _subject(nodes: Collection[Node]) -> str:
 def _distinct(nodes: Collection[Node]) -> list[Node]:
     """From version 7000 on, a take is both a stack and an entry."""
     stacks = {_name_of(node) for node in nodes if node.name == "AnimationStack"}
-    return [node for node in nodes if node.name != "Take" or _name_of(node) not in stacks]
+    return [node for node in nodes if not stacks or node.name != "Take" or _name_of(node) not in stacks]
 
 
 def _counts(nodes: Collection[Node], word_for_one: str = "1") -> list[str]:
@@ -225,21 +239,18 @@ def _counts(nodes: Collection[Node], word_for_one: str = "1") -> list[str]:
 
 
 def _noun_of(node: Node) -> str:
-    if node.name not in ("Model", "Geometry", "Deformer", "NodeAttribute"):
-        return _words("Take" if node.name == "AnimationStack" else node.name)
-    values = node.content().values
-    subclass = values[-1] if values[1:] and isinstance(values[-1], str) and "::" not in values[-1] else ""
-    if node.name == "Model":
-        return "bone" if subclass in BONE_CLASSES else "model"
-    is_telling = node.name != "NodeAttribute" or subclass in ("Camera", "Light")
-    return _words(subclass if subclass and is_telling else node.name)
+    name = node.name
+    values = node.content().values if name in ("Model", "Geometry", "Deformer", "NodeAttribute") else ()
+    return _noun(name, values[-1] if values and isinstance(values[-1], str) else "")
 
 
 @lru_cache(maxsize=256)
-def _words(name: str) -> str:
-    return printable(
-        re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name.replace("AnimationCurve", "Curve")[:_LONGEST_NAME]).lower()
-    )
+def _noun(kind: str, subclass: str) -> str:
+    if kind == "Model":
+        return "bone" if subclass in BONE_CLASSES else "model"
+    is_telling = subclass.isalpha() and (kind != "NodeAttribute" or subclass in ("Camera", "Light"))
+    name = subclass if is_telling else kind.replace("AnimationStack", "Take").replace("AnimationCurve", "Curve")
+    return printable(re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name[:_LONGEST_NAME]).lower())
 
 
 def _plural(noun: str) -> str:

@@ -1,15 +1,17 @@
 """The edits in effect, as `old → new`, or for an undo step with many as a summary."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..escapes import printable
 from ..progress import tracked
 from ..scene.properties import value_start
 from ..summary import ChangeGroup, summarized
 from ..tree.document import Document
-from ..tree.journal import Change
+from ..tree.journal import Change, Step
 from ..tree.node import Node
 from .labels import title_of
+
+Entry: TypeAlias = tuple[str, Change | ChangeGroup]  # with the label of its undo step
 
 _ICONS = {"set": "GREASEPENCIL", "rename": "FONT_DATA", "add": "ADD", "remove": "REMOVE"}
 
@@ -21,15 +23,27 @@ class ChangeRow(NamedTuple):
     node: Node | None  # where a click goes
 
 
-def listed_changes(document: Document) -> list[tuple[str, Change | ChangeGroup]]:
-    """With their steps' labels, the newest step first. A node that came with an added one is not listed by itself."""
-    listed = []
-    for step in tracked(document.steps[::-1]):
-        added = {change.node for change in step.changes if change.kind == "add"}
-        changes = [change for change in step.changes if not _came_with(change, added)]
-        entries = summarized(changes)
-        listed += [(step.label, entry) for entry in (entries[::-1] if entries == changes else entries)]
-    return listed
+class ChangeList:
+    """The entries of each undo step are kept, since summing up a large one takes a while."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._by_first_change: dict[Change, list[Entry]] = {}
+
+    def entries(self) -> list[Entry]:
+        """The newest step first."""
+        known, steps = self._by_first_change, self._document.steps[::-1]
+        found = {step.changes[0]: known.get(step.changes[0]) or _entries_of(step) for step in tracked(steps)}
+        self._by_first_change = found
+        return [entry for entries in found.values() for entry in entries]
+
+
+def _entries_of(step: Step) -> list[Entry]:
+    """A node that came with an added one is not listed by itself."""
+    added = {change.node for change in step.changes if change.kind == "add"}
+    changes = [change for change in step.changes if change.kind != "add" or change.node.holder not in added]
+    entries = summarized(changes)
+    return [(step.label, entry) for entry in (entries[::-1] if entries == changes else entries)]
 
 
 def change_row(label: str, change: Change | ChangeGroup) -> ChangeRow:
@@ -41,7 +55,3 @@ def change_row(label: str, change: Change | ChangeGroup) -> ChangeRow:
     is_named = owner and owner is not change.node and owner.name not in ("Objects", "Connections")
     where = f"{title_of(owner)}: " if owner and is_named else ""
     return ChangeRow(where + title_of(change.node), _ICONS[change.kind], " → ".join(change.texts()), target)
-
-
-def _came_with(change: Change, added: set[Node]) -> bool:
-    return change.kind == "add" and change.node.holder in added

@@ -17,7 +17,7 @@ from ..tree.document import Document, load
 from ..tree.node import Node
 from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory
 from .browsing.outline import Group, NodeTree, Outline, SceneTree
-from .change_rows import ChangeRow, change_row, listed_changes
+from .change_rows import ChangeList, ChangeRow, change_row
 from .jobs import Deferred, Jobs
 from .labels import Label, label_of
 from .pager import Pager
@@ -42,6 +42,7 @@ class OpenFile:
         self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)), is_slow=True)
         self.measured = Deferred(jobs, "Measuring the scene", lambda: measure_scene(document), is_slow=True)
+        self._change_list = ChangeList(document)
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
         self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document), is_slow=True)
         self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
@@ -200,7 +201,7 @@ class OpenFile:
             self.history.visit(node)
 
     def _list_changes(self) -> list[ChangeRow]:
-        listed = listed_changes(self.document)
+        listed = self._change_list.entries()
         return [change_row(*entry) for entry in listed[self.pagers["changes"].fit(len(listed))]]
 
 

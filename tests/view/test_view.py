@@ -12,7 +12,7 @@ from viewing import opened, search, texts
 from fbx_raw import FbxError, dumps, fix, loads, sizes
 from fbx_raw.progress import checkpoint
 from fbx_raw.tools.info.sizes import size_tables
-from fbx_raw.view.change_rows import change_row, listed_changes
+from fbx_raw.view.change_rows import ChangeList, change_row
 from fbx_raw.view.jobs import Job, Jobs
 from fbx_raw.view.open_file import OpenFile
 from fbx_raw.view.selection import connection_row, property_rows
@@ -250,7 +250,7 @@ def test_changes_lead_to_their_nodes(shown):
     arm.find("Version").values[0] = 7
     (added,) = arm.add_text("Extra: 1 { Below: 2 }")
     arm.find("Properties70").remove()
-    assert [change_row(*entry)[:1] + change_row(*entry)[2:] for entry in listed_changes(document)] == [
+    assert [change_row(*entry)[:1] + change_row(*entry)[2:] for entry in ChangeList(document).entries()] == [
         ("Model Arm: Properties70", "(no values) → (removed, with the nodes below it)", arm),
         ("Model Arm: Extra", "(absent) → 1", added),
         ("Model Arm: Version", "232 → 7", arm.find("Version")),
@@ -263,7 +263,7 @@ def test_a_step_of_many_changes_is_listed_as_a_summary(shown):
     with document.edit("Tag"):
         for number in range(7):
             arm.add("Tag", [number])
-    assert [change_row(*entry) for entry in listed_changes(document)] == [
+    assert [change_row(*entry) for entry in ChangeList(document).entries()] == [
         ("Tag", "ADD", "Added Tag to Arm", arm.find("Tag"))
     ]
 
