@@ -29,7 +29,7 @@ def parameter(name: str = "", description: str = "", **settings: object) -> Any:
     return _Parameter({"name": name, "description": description, "options": FRESH} | settings)
 
 
-class _Parameter(dict[str, object]):
+class _Parameter(dict[str, Any]):
     """The keywords for one of Blender's property functions."""
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 import bpy
@@ -10,12 +11,12 @@ import bpy
 from ..fbx_raw.view import lazy
 from ..fbx_raw.view.jobs import Deferred, without_file
 from ..operators.running import keep_going
-from ..operators.state import TAB, workspace
+from ..operators.state import TAB, sidebar, workspace
 
 T = TypeVar("T")
 Layout = bpy.types.UILayout
 
-LABEL_SHARE = 0.32  # of a row's width
+_LABEL_SHARE = 0.32  # of a row's width
 _CHARACTER_PIXELS = 6.2
 _MARGIN_PIXELS = 56
 
@@ -25,15 +26,19 @@ class Panel(bpy.types.Panel):
     bl_region_type = "UI"
     bl_category = TAB
 
+    @property
+    def sidebar(self) -> Any:
+        return sidebar(bpy.context)
+
     def draw(self, context: bpy.types.Context) -> None:
         try:
             if self.layout:
-                self.fill(context, self.layout)
+                self.fill(self.layout)
         except Exception as error:  # Blender would print a traceback at every redraw
             problem(self.layout, without_file(error))
         keep_going()
 
-    def fill(self, context: bpy.types.Context, layout: Layout) -> None:
+    def fill(self, layout: Layout) -> None:
         raise NotImplementedError
 
 
@@ -44,28 +49,26 @@ class FilePanel(Panel):
     def poll(cls, context: bpy.types.Context) -> bool:
         return workspace.active is not None
 
-    def fill(self, context: bpy.types.Context, layout: Layout) -> None:
+    def fill(self, layout: Layout) -> None:
         if workspace.active:
             workspace.active.follow_edits()
             layout.enabled = workspace.jobs.foreground is None
-            self.draw_file(context, layout, workspace.active)
+            self.draw_file(layout, workspace.active)
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         raise NotImplementedError
 
 
 class SelectionPanel(FilePanel):
     """A panel about the selected node. It keeps its place while none is selected."""
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         if file.selection:
-            self.draw_selection(context, layout, file, file.selection)
+            self.draw_selection(layout, file, file.selection)
         else:
             hint(layout, "Select a node")
 
-    def draw_selection(
-        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
-    ) -> None:
+    def draw_selection(self, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
         raise NotImplementedError
 
 
@@ -86,7 +89,7 @@ def hint(layout: Layout, text: str) -> None:
     label(row, text)
 
 
-def labelled(layout: Layout, text: str, share: float = LABEL_SHARE) -> Layout:
+def labelled(layout: Layout, text: str, share: float = _LABEL_SHARE) -> Layout:
     """A row with the label on the left; returns the rest of it."""
     split = layout.split(factor=share)
     left = split.row()
@@ -95,11 +98,23 @@ def labelled(layout: Layout, text: str, share: float = LABEL_SHARE) -> Layout:
     return split.column(align=True)
 
 
+def compact(layout: Layout) -> Layout:
+    """A column whose lines stand closer than buttons do."""
+    column = layout.column(align=True)
+    column.scale_y = 0.85
+    return column
+
+
 def paragraph(layout: Layout, text: str, share: float = 1.0) -> None:
     """Wrapped text, which Blender's labels lack. `share` is how much of the panel's width the layout has."""
     column = layout.column(align=True)
     for line in textwrap.wrap(text[:2000], characters(share), max_lines=8, placeholder=" ..."):
         label(column, line)
+
+
+def fact(layout: Layout, title: str, text: str, share: float = _LABEL_SHARE) -> None:
+    """A title, with wrapped text beside it."""
+    paragraph(labelled(layout, title, share), text, 1 - share)
 
 
 def problem(layout: Layout | None, text: str) -> None:
@@ -137,6 +152,13 @@ def page_button(layout: Layout, name: str, direction: int) -> None:
     has_more = pager.span.start > 0 if direction < 0 else pager.span.stop < pager.count
     icon = "TRIA_LEFT" if direction < 0 else "TRIA_RIGHT"
     button(enabled_if(layout, has_more), "turn_page", "", icon, pager=name, direction=direction)
+
+
+def paged(layout: Layout, name: str, items: Sequence[T]) -> Iterator[T]:
+    """The items on the named pager's page. After the last, this draws the buttons that turn it."""
+    pager = workspace.pager(name)
+    yield from items[pager.fit(len(items))]
+    page_row(layout, name)
 
 
 def page_row(layout: Layout, name: str) -> None:

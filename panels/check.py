@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import bpy
-
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import FilePanel, Layout, button, hint, label, link, page_row, paragraph, ready
+from .base import FilePanel, Layout, button, compact, hint, label, link, paged, paragraph, ready
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR"}
 
@@ -15,7 +13,7 @@ class FBXRAW_PT_check(FilePanel):
     bl_label = "Check"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         findings = ready(layout, file.findings)
         if findings is None:
             return
@@ -25,12 +23,10 @@ class FBXRAW_PT_check(FilePanel):
             button(layout, "repair", "Salvage the Rest", "MODIFIER", salvage=True)
         elif "repair" in remedies:
             button(layout, "repair", "Repair", "MODIFIER")
-        for finding in findings[file.pagers["findings"].fit(len(findings))]:
-            column = layout.box().column(align=True)
-            column.scale_y = 0.85
+        for finding in paged(layout, "findings", findings):
+            column = compact(layout.box())
             title = lazy.title_of(finding.node) if finding.node else printable(finding.place).capitalize()
             link(column, file, title, _ICONS[finding.severity], finding.node)
             text = lazy.capitalized(f"{finding.text}. {finding.effect}")
             paragraph(column, text.replace("`", ""), 0.95)
             hint(column, f"{finding.code}, Repair mends it" if finding.mended_by == "repair" else finding.code)
-        page_row(layout, "findings")

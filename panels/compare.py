@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import bpy
-
 from ..fbx_raw.view import lazy
-from ..operators.state import sidebar, workspace
-from .base import FilePanel, Layout, button, enabled_if, hint, labelled, page_row, paragraph, ready
+from ..operators.state import workspace
+from .base import FilePanel, Layout, button, compact, enabled_if, hint, labelled, page_row, paragraph, ready
 
 
 class FBXRAW_PT_compare(FilePanel):
     bl_label = "Compare"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
-        choices, comparison = sidebar(context).comparison, workspace.comparison
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
+        choices, comparison = self.sidebar.comparison, workspace.comparison
         column = layout.column(align=True)
         row = labelled(column, "Old", 0.2).row(align=True)
         row.prop(choices, "old", text="", translate=False)
@@ -32,8 +30,7 @@ class FBXRAW_PT_compare(FilePanel):
         span = comparison.pager.fit(len(found))
         for index, difference in enumerate(found[span], span.start):
             column = layout.box().column(align=True)
-            lines = column.column(align=True)
-            lines.scale_y = 0.85
+            lines = compact(column)
             paragraph(lines, str(difference), 0.95)
             row = column.row(align=True)
             for side, (text, node) in enumerate([("Show Old", difference.first), ("Show New", difference.second)]):

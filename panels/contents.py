@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-import bpy
-
 from ..fbx_raw.escapes import escape, printable
 from ..fbx_raw.view import lazy
-from .base import FilePanel, Layout, button, enabled_if, hint, label, link, page_row, paragraph, ready
+from .base import FilePanel, Layout, button, compact, enabled_if, hint, label, link, paged, paragraph, ready
 
 _STATUS_ICONS = {"embedded": "PACKAGE", "found": "CHECKMARK", "missing": "ERROR"}
 
@@ -17,21 +15,19 @@ class FBXRAW_PT_textures(FilePanel):
     bl_label = "Textures"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         found = ready(layout, file.textures)
         if found == []:
             hint(layout, "It has no textures")
         if not found:
             return
-        for texture in found[file.pagers["textures"].fit(len(found))]:
-            column = layout.box().column(align=True)
-            column.scale_y = 0.85
+        for texture in paged(layout, "textures", found):
+            column = compact(layout.box())
             title = f"{texture.name or 'Texture'}: {texture.status}"
             link(column, file, printable(title), _STATUS_ICONS[texture.status], texture.node)
             paragraph(column, printable(texture.relative_path or texture.path), 0.95)
             for slot in texture.slots[:2]:
                 hint(column, printable(slot.removeprefix("Material ")))
-        page_row(layout, "textures")
         statuses = {texture.status for texture in found}
         buttons: list[tuple[str, object, dict[str, Any]]] = [
             ("Replace...", True, {"asks": "replace"}),
@@ -50,13 +46,13 @@ class FBXRAW_PT_takes(FilePanel):
     bl_label = "Takes"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         found = ready(layout, file.takes)
         if found == []:
             hint(layout, "It has no takes")
         if not found:
             return
-        for take in found[file.pagers["takes"].fit(len(found))]:
+        for take in paged(layout, "takes", found):
             column, name = layout.box().column(align=True), escape(take.name)
             row = column.row(align=True)
             label(row, name, "ACTION")
@@ -65,7 +61,6 @@ class FBXRAW_PT_takes(FilePanel):
             button(row, "takes", "", "TRASH", drop=name)
             for fact in lazy.take_facts(take):
                 hint(column, fact)
-        page_row(layout, "takes")
         if len(found) == 1:
             button(layout, "takes", "Name It After the File", rename="*", rename_to="{file}")
         else:
@@ -76,7 +71,7 @@ class FBXRAW_PT_clean_up(FilePanel):
     bl_label = "Clean Up"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         column = layout.column(align=True)
         button(column, "rename", "Replace in Names...", "SORTALPHA")
         button(column, "scrub", "Scrub Private Data", "HIDE_ON")

@@ -9,8 +9,8 @@ import bpy
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from ..operators.state import sidebar, workspace
-from .base import LABEL_SHARE, FilePanel, Layout, Panel, enabled_if, hint, label, labelled, paragraph, problem, ready
+from ..operators.state import workspace
+from .base import FilePanel, Layout, Panel, compact, enabled_if, fact, hint, label, paragraph, problem, ready
 
 
 class FBXRAW_MT_recent(bpy.types.Menu):
@@ -35,7 +35,7 @@ class FBXRAW_PT_file(Panel):
             bar.progress(factor=job.fraction, text=job.label)
             row.operator("fbx_raw.cancel", text="", icon="X")
 
-    def fill(self, context: bpy.types.Context, layout: Layout) -> None:
+    def fill(self, layout: Layout) -> None:
         file = workspace.active
         if file is None:
             layout.operator("fbx_raw.open", text="Open FBX...", icon="FILEBROWSER")
@@ -47,7 +47,7 @@ class FBXRAW_PT_file(Panel):
         layout.enabled = workspace.jobs.foreground is None
         document, has_changed = file.document, file.disk.has_changed
         row = layout.row(align=True)
-        row.prop(sidebar(context), "file", text="", translate=False)
+        row.prop(self.sidebar, "file", text="", translate=False)
         row.operator("fbx_raw.open", text="", icon="FILEBROWSER")
         row.menu("FBXRAW_MT_recent", text="", icon="RECOVER_LAST")
         row.operator("fbx_raw.reload", text="", icon="FILE_REFRESH")
@@ -64,14 +64,13 @@ class FBXRAW_PT_file(Panel):
 class FBXRAW_PT_summary(FilePanel):
     bl_label = "Summary"
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         if summary := ready(layout, file.summary):
-            column = layout.column(align=True)
-            column.scale_y = 0.85
+            column = compact(layout)
             for title, text in summary.rows():
                 # A count stays on one line with what it counts.
                 text = re.sub(r"(?<=[0-9]) (?=[A-Z])", "\N{NO-BREAK SPACE}", text)
-                paragraph(labelled(column, title), text, 1 - LABEL_SHARE)
+                fact(column, title, text)
 
 
 def history_buttons(row: Layout, file: lazy.OpenFile, with_text: bool = False) -> None:

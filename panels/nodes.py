@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ..fbx_raw.view import lazy
-from ..operators.state import sidebar, workspace
+from ..operators.state import workspace
 from ..operators.widgets import resize
 from .base import FilePanel, Layout, characters, enabled_if, hint, label, ready
 
@@ -78,8 +78,8 @@ class FBXRAW_MT_paste(bpy.types.Menu):
 class FBXRAW_PT_nodes(FilePanel):
     bl_label = "Nodes"
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
-        view = sidebar(context)
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
+        view = self.sidebar
         if file.summary.get():
             file.scene.get()  # ahead of the first click, which nearly always needs it
         row = layout.row()

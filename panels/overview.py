@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import bpy
-
 from ..fbx_raw.view import lazy
-from .base import FilePanel, Layout, hint, link, page_row, paragraph, ready
+from .base import FilePanel, Layout, compact, hint, link, page_row, paragraph, ready
 from .file import history_buttons
 
 
 class FBXRAW_PT_changes(FilePanel):
     bl_label = "Changes"
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         history_buttons(layout.row(align=True), file, with_text=True)
         rows = ready(layout, file.changes)
         if rows == []:
             hint(layout, "None since the file was opened")
         for row in rows or ():
-            column = layout.box().column(align=True)
-            column.scale_y = 0.85
+            column = compact(layout.box())
             link(column, file, row.title, row.icon, row.node)
             paragraph(column, row.text.replace(',"', ', "'), 0.95)
         page_row(layout, "changes")
@@ -31,7 +28,7 @@ class FBXRAW_PT_sizes(FilePanel):
     bl_label = "Sizes"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         for heading, rows in ready(layout, file.sizes) or ():
             column = layout.column(align=True)
             hint(column, heading)

@@ -1,9 +1,7 @@
 """Applying a recipe, and what became of each file."""
 
-import bpy
-
-from ..operators.state import sidebar, workspace
-from .base import Layout, Panel, button, enabled_if, label, labelled, page_row, paragraph
+from ..operators.state import workspace
+from .base import Layout, Panel, button, compact, enabled_if, label, labelled, paged, paragraph
 
 _ICONS = {"changed": "CHECKMARK", "unchanged": "DOT", "failed": "ERROR"}
 
@@ -12,8 +10,8 @@ class FBXRAW_PT_recipe(Panel):
     bl_label = "Recipe"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def fill(self, context: bpy.types.Context, layout: Layout) -> None:
-        choices, log = sidebar(context).recipe, workspace.batch
+    def fill(self, layout: Layout) -> None:
+        choices, log = self.sidebar.recipe, workspace.batch
         layout.enabled = workspace.jobs.foreground is None
         labelled(layout, "Recipe", 0.25).prop(choices, "path", text="")
         button(
@@ -26,9 +24,7 @@ class FBXRAW_PT_recipe(Panel):
         if not (log and log.batch):
             return
         paragraph(layout, log.batch.summary)
-        for entry in log.entries[log.pager.fit(len(log.entries))]:
-            column = layout.box().column(align=True)
-            column.scale_y = 0.85
+        for entry in paged(layout, "batch", log.entries):
+            column = compact(layout.box())
             label(column, entry.name, _ICONS[entry.outcome])
             paragraph(column, entry.text, 0.95)
-        page_row(layout, "batch")

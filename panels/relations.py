@@ -8,9 +8,8 @@ import bpy
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from ..operators.state import sidebar
 from ..operators.widgets import property_rows, resize
-from .base import Layout, SelectionPanel, characters, hint, label, labelled, link, page_row, paragraph, ready
+from .base import Layout, SelectionPanel, characters, compact, fact, hint, label, labelled, link, paged, ready
 from .nodes import RowList
 
 _PLACE_SHARE = 0.2
@@ -41,12 +40,10 @@ class FBXRAW_UL_properties(RowList):
 class FBXRAW_PT_properties(SelectionPanel):
     bl_label = "Properties"
 
-    def draw_selection(
-        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
-    ) -> None:
+    def draw_selection(self, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
         owner, rows = ready(layout, selection.properties) or (None, None)
         if owner and rows is not None:
-            view = sidebar(context)
+            view = self.sidebar
             resize(view.property_rows, len(rows))
             row = layout.split(factor=_LINK_SHARE)
             link(row, file, lazy.title_of(owner), "PROPERTIES", owner)
@@ -71,9 +68,7 @@ class FBXRAW_PT_properties(SelectionPanel):
 class FBXRAW_PT_connections(SelectionPanel):
     bl_label = "Connections"
 
-    def draw_selection(
-        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
-    ) -> None:
+    def draw_selection(self, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
         owner = file.document.scene.object_of(selection.node)
         if owner is None:
             hint(layout, "Select an object")
@@ -84,29 +79,25 @@ class FBXRAW_PT_connections(SelectionPanel):
         for name, heading, connections in sides:
             column = layout.column(align=True)
             hint(column, heading if connections else f"{heading} nothing")
-            for connection in connections[file.pager(name).fit(len(connections))]:
+            for connection in paged(column, name, connections):
                 row = column.split(factor=_LINK_SHARE, align=True)
                 link(row, file, *lazy.connection_row(connection, name == "outgoing"))
                 number = file.node_numbers.number(connection.node)
                 row.operator("fbx_raw.go", text="", icon="LINKED", emboss=False).target = number
-            page_row(column, name)
 
 
 class FBXRAW_PT_location(SelectionPanel):
     bl_label = "Location"
 
-    def draw_selection(
-        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
-    ) -> None:
+    def draw_selection(self, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
         if found := ready(layout, selection.location):
-            column = layout.column(align=True)
-            column.scale_y = 0.85
+            column = compact(layout)
             rest = labelled(column, "Path", _PLACE_SHARE)
             for line in found.path_lines(characters(1 - _PLACE_SHARE)):
                 label(rest, line)
             for title, text in ("Place", found.place), ("Size", found.size):
                 if text:
-                    paragraph(labelled(column, title, _PLACE_SHARE), text, 1 - _PLACE_SHARE)
+                    fact(column, title, text, _PLACE_SHARE)
             row = layout.row(align=True)
             row.operator("fbx_raw.copy_path").as_python = False
             row.operator("fbx_raw.copy_path", text="Copy as Python").as_python = True

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-import bpy
-
 from ..fbx_raw import FbxError
 from ..fbx_raw.view import lazy
 from ..operators.space_choices import CUSTOM, DROP_DOWNS, KEEP, chosen_options
-from ..operators.state import sidebar
-from .base import FilePanel, Layout, button, enabled_if, hint, labelled, paragraph, problem, ready
+from .base import FilePanel, Layout, button, compact, enabled_if, hint, labelled, paragraph, problem, ready
 
 _PROMPTS = {"fix": "Say what the data really is:", "bake": "Say what it should become:"}
 
@@ -19,12 +16,12 @@ class FBXRAW_PT_space(FilePanel):
     bl_label = "Axes & Units"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         scene = file.document.scene
         if not scene.has_sections:
             paragraph(layout, "A file this old states neither axes nor a unit.")
             return
-        view = sidebar(context)
+        view = self.sidebar
         space, options = view.space, chosen_options(view.space)
         layout.column(align=True).prop(space, "tool", expand=True)
         _drop_downs(layout, space)
@@ -68,7 +65,6 @@ def _drop_downs(layout: Layout, space: Any) -> None:
 def _suggestions(layout: Layout, measurement: lazy.Measurement) -> None:
     for index, suggestion in enumerate(measurement.suggestions):
         box = layout.box().column(align=True)
-        lines = box.column(align=True)
-        lines.scale_y = 0.85
+        lines = compact(box)
         paragraph(lines, f"{suggestion.text}. Applying this {suggestion.effect}.", 0.95)
         box.operator("fbx_raw.choose_suggestion").index = index

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-import bpy
-
 from ..fbx_raw.view import lazy
-from ..operators.state import sidebar
 from ..operators.widgets import resize
 from . import thumbnail
-from .base import Layout, SelectionPanel, characters, hint, label, labelled, link, page_button, problem, ready
+from .base import Layout, SelectionPanel, characters, compact, hint, label, labelled, link, page_button, problem, ready
 
 _LABEL_SHARE = 0.26
 _NARROWEST_HEX_WITH_TEXT = 48  # characters
@@ -19,15 +16,13 @@ _NARROWEST_HEX_WITH_TEXT = 48  # characters
 class FBXRAW_PT_values(SelectionPanel):
     bl_label = "Values"
 
-    def draw_file(self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile) -> None:
-        super().draw_file(context, layout, file)
+    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
+        super().draw_file(layout, file)
         if file.problem:
             problem(layout, file.problem)
 
-    def draw_selection(
-        self, context: bpy.types.Context, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection
-    ) -> None:
-        editor, editors = ready(layout, selection.editor), sidebar(context).editors
+    def draw_selection(self, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
+        editor, editors = ready(layout, selection.editor), self.sidebar.editors
         if editor is None:
             return
         label(layout, lazy.title_of(selection.node), lazy.icon_of(selection.node))
@@ -79,8 +74,7 @@ def _field(layout: Layout, file: lazy.OpenFile, field: lazy.fields.Field, slot: 
 
 def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any, width: int) -> None:
     node, pager = selection.node, selection.pager
-    facts = layout.column(align=True)
-    facts.scale_y = 0.85
+    facts = compact(layout)
     label(labelled(facts, "Count"), lazy.described_array(node.types, pager.count))
     if width > 1:
         label(labelled(facts, "Rows"), f"{pager.count // width:,} of {width}")
