@@ -43,6 +43,17 @@ def _remove_one_by_one(document: fbx_raw.Document) -> None:
         fbx_raw.remove(document, f"Objects/Model[{number}]")
 
 
+def _create(document: fbx_raw.Document) -> None:
+    scene = document.scene
+    for model in scene.models:
+        scene.create("Model", f"Socket {model.id}", parent=model).props["Lcl Translation"] = 1, 2, 3
+
+
+def _duplicate(document: fbx_raw.Document) -> None:
+    for model in document.scene.models:
+        document.scene.duplicate(model)
+
+
 def _diff_with_baked(document: fbx_raw.Document) -> None:
     fbx_raw.bake(other := document.copy(), unit="m")
     fbx_raw.diff(document, other)
@@ -64,6 +75,8 @@ JOBS = {
     "`rename`": lambda document: list(map(str, fbx_raw.rename(document, "^", "New", regex=True))),
     "`remove`": lambda document: list(map(str, fbx_raw.remove(document, "Objects/Model", all=True))),
     "`remove`, one at a time": _remove_one_by_one,
+    "`scene.create`, connected": _create,
+    "`scene.duplicate`": _duplicate,
 }
 
 
