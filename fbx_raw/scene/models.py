@@ -116,7 +116,8 @@ class Model(SceneObject):
     def _has_class(self, classes: frozenset[str]) -> bool:
         if self.subclass in classes:
             return True
-        for connection in self.incoming:
+        scene = self.scene
+        for connection in (scene._connections or scene._read_connections()).by_parent.get(self._id, ()):
             child = connection.child
             if child and child.kind == "NodeAttribute" and connection.is_plain and child.subclass in classes:
                 return True

@@ -58,6 +58,8 @@ class SceneObject:
     def subclass(self) -> str:
         """Such as `Mesh`, `LimbNode` or `Cluster`; empty if the file states none."""
         values, types, _ = self.node.content()
+        if types == "LSS":  # as most are
+            return values[2]  # type: ignore[no-any-return]
         position = types.find("S", 0, 2) + 1
         return values[position] if position and types.startswith("S", position) else ""
 

@@ -140,8 +140,10 @@ class Properties(MutableMapping[str, Any]):
 
     def set(self, name: str, values: Sequence[Value], head: Head = NUMBER) -> None:
         """Assignment with no checks, for loops. `head` is for a property that not even the template has."""
-        if nodes := self.own.get(name):
+        if nodes := (own := self.own).get(name):
+            self._own = None  # the name stays, so the watcher has nothing to check
             nodes[-1].set_numbers(PROPERTY_HEADS[nodes[-1].name], values)
+            self._own = own
             if len(nodes) > 1:
                 self.drop_repeats(name)
         elif default := self.defaults.get(name):

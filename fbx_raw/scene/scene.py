@@ -104,6 +104,8 @@ class Scene:
 
     def object_of(self, node: Node | None) -> SceneObject | None:
         """The object that the node is, or is a part of. No other object is read for this."""
+        if node and self._objects and (known := self._objects.by_node.get(node)):
+            return known
         while node and not is_object(node):
             node = node.parent
         try:

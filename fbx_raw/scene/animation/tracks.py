@@ -50,7 +50,8 @@ class NodeHandle:
 
     @property
     def props(self) -> Properties:
-        return self.scene.properties_of(self.node)
+        found = self.scene_object
+        return found.props if found else self.scene.properties_of(self.node)
 
     def _object_to_add_to(self) -> SceneObject:
         if found := self.scene_object:

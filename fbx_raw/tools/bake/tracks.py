@@ -10,6 +10,7 @@ from ...scene.animation.curves import Curve
 from ...scene.animation.tracks import AXES, Track
 from ...scene.scene import Scene
 from ...scene.space.axis_map import AxisMap
+from ...tree.node import Node
 
 _FLAT = 2e-5  # Blender's baked keys jitter by this much
 _LONGEST_FRAME = 1 / 23  # seconds
@@ -19,17 +20,17 @@ class TrackChanges:
     """Changes each track and curve once, however many use it."""
 
     def __init__(self) -> None:
-        self._changed: dict[Track | Curve, object] = {}
+        self._changed: dict[Node, object] = {}
 
     def set_constant(self, track: Track, values: Sequence[float]) -> None:
-        if self._is_first_change(track, ("constant", *values)):
+        if self._is_first_change(track.node, ("constant", *values)):
             track.set_defaults(values)
             for axis, curve, _ in track.channels:
-                if axis is not None and self._is_first_change(curve, ("constant", values[axis])):
+                if axis is not None and self._is_first_change(curve.node, ("constant", values[axis])):
                     curve.fill(values[axis])
 
     def map(self, track: Track, change: AxisMap, static: Sequence[float]) -> None:
-        if self._is_first_change(track, change):
+        if self._is_first_change(track.node, change):
             defaults = change.of(track.defaults(static))
             for axis, curve, _ in track.channels:
                 if axis is not None:
@@ -37,21 +38,21 @@ class TrackChanges:
             track.move_channels(change.sources, defaults)
 
     def scale(self, track: Track, factor: float) -> None:
-        if self._is_first_change(track, factor):
+        if self._is_first_change(track.node, factor):
             track.scale_defaults(factor)
             for _, curve, _ in track.channels:
                 self._scale(curve, factor)
 
     def _scale(self, curve: Curve, factor: float) -> None:
-        if self._is_first_change(curve, ("scale", factor)):
+        if self._is_first_change(curve.node, ("scale", factor)):
             curve.scale(factor)
 
-    def _is_first_change(self, part: Track | Curve, change: object) -> bool:
-        if part not in self._changed:
-            self._changed[part] = change
+    def _is_first_change(self, node: Node, change: object) -> bool:
+        if node not in self._changed:
+            self._changed[node] = change
             return True
-        if self._changed[part] != change:
-            raise part.node.error("it animates several properties, which would each need it changed in another way")
+        if self._changed[node] != change:
+            raise node.error("it animates several properties, which would each need it changed in another way")
         return False
 
 
