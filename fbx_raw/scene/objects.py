@@ -93,7 +93,9 @@ class SceneObject:
 
     def inputs(self, kind: str | None = None, subclass: str | None = None) -> list[SceneObject]:
         """The objects that are connected to this one, such as a model's materials."""
-        return of_kind([connection.child for connection in self.incoming], kind, subclass)
+        scene = self.scene
+        incoming = (scene._connections or scene._read_connections()).by_parent.get(self._id)
+        return of_kind([connection.child for connection in incoming], kind, subclass) if incoming else []
 
     def users(self, kind: str | None = None, subclass: str | None = None) -> list[SceneObject]:
         """The objects that this one is connected to, such as a material's models."""

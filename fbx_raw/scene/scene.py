@@ -130,7 +130,7 @@ class Scene:
     @property
     def roots(self) -> list[Model]:
         """The models at the top of the hierarchy."""
-        return [model for model in tracked(self.models) if model.parent is None and model.is_in_scene]
+        return [model for model in tracked(self.models) if (above := model.parent_connection) and not above.parent]
 
     @property
     def meshes(self) -> list[Mesh]:

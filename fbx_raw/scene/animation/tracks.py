@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import require
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from ...tree.node import Node
     from ..scene import Scene
+    from ..space.axis_map import AxisMap
     from .curves import Curve
 
 AXES = ("X", "Y", "Z")
@@ -207,9 +208,10 @@ class Track(NodeHandle):
         for name in self._default_names():
             self.props.set(name, [scaled(self.props.number(name), factor)])
 
-    def move_channels(self, sources: Sequence[int], defaults: Sequence[float]) -> None:
-        """Each axis gets the curve of its source axis, and a new default."""
-        stated, channels = self.stated_defaults, self.channels
+    def move_channels(self, change: AxisMap, static: Sequence[float], scale: Callable[[Curve, float], None]) -> None:
+        """Put the vector on other axes. `scale` gets each curve with its factor, since a curve can be shared."""
+        sources, stated, channels = change.sources, self.stated_defaults, self.channels
+        defaults = change.of(self.defaults(static)) if stated else ()
         if len(stated) == len(AXES):
             self.set_defaults(defaults)
         else:  # importers disagree about one that is left out, so it has to stay so
@@ -219,10 +221,12 @@ class Track(NodeHandle):
         for axis, curve, connection in channels:
             if axis is None:
                 raise self.node.error("it animates three numbers, but its curves are not called X, Y and Z")
+            new_axis = sources.index(axis)
+            scale(curve, change.signs[new_axis] * change.factor)
             if not connection:
-                curve.node.values[0] = AXES[sources.index(axis)]
-            elif connection.parent_property != (name := _DEFAULT_NAMES[sources.index(axis)]):
-                connection.node.values[-1] = name
+                curve.node.values[0] = AXES[new_axis]
+            elif connection.parent_property != _DEFAULT_NAMES[new_axis]:
+                connection.node.values[-1] = _DEFAULT_NAMES[new_axis]
         if channels and not self.scene_object and list(sources) != sorted(sources):  # readers go by the order too
             nodes = [channel.curve.node for channel in channels]
             index = self.node.children.index(nodes[0])

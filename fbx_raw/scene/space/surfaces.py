@@ -53,7 +53,7 @@ def surfaces_of(scene: Scene) -> list[Surface]:
         ]
     models = [model for model in tracked(models) if not model.is_aimed]
     bones = [model for model in tracked(models) if model.is_bone]
-    origins = scene.world_matrices(bones if len(bones) > 1 else models)[:, :3, 3]
+    origins = world_matrices(scene, bones if len(bones) > 1 else models, Playback())[:, 0, :3, 3]
     return [Surface(origins, np.eye(4), None)] if len(origins) > 1 else []
 
 

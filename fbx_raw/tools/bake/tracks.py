@@ -31,11 +31,7 @@ class TrackChanges:
 
     def map(self, track: Track, change: AxisMap, static: Sequence[float]) -> None:
         if self._is_first_change(track.node, change):
-            defaults = change.of(track.defaults(static))
-            for axis, curve, _ in track.channels:
-                if axis is not None:
-                    self._scale(curve, change.signs[change.sources.index(axis)] * change.factor)
-            track.move_channels(change.sources, defaults)
+            track.move_channels(change, static, self._scale)
 
     def scale(self, track: Track, factor: float) -> None:
         if self._is_first_change(track.node, factor):
