@@ -292,10 +292,7 @@ class Scene:
         """
         from .editing.importing import copy_from
 
-        source = getattr(other, "scene", other) if not isinstance(other, SceneObject | Take) else other
-        if not isinstance(source, Scene):
-            raise FbxError(f"objects are copied from a Document or a Scene, not from a {type(other).__name__}")
-        return copy_from(self, source, objects, parent, onto or {}, animation)
+        return copy_from(self, other, objects, parent, onto or {}, animation)
 
     def rename(self, names: Mapping[Any, str]) -> None:
         """Give objects new names all at once, so that two can trade theirs. What cites a name follows."""

@@ -96,6 +96,13 @@ def test_a_model_brings_its_descendants_and_goes_under_the_given_parent(figure):
         assert (arm.parent, hand.parent, thumb.parent) == (parent, arm, hand) and arm.is_in_scene
 
 
+def test_a_cluster_stays_bound_to_the_top(figure):
+    figure.document.find("Connections").add("C", ["OO", 0, figure.find("Body Arm").id], "SLL")
+    scene = empty().scene
+    scene.copy_from(figure, [model(figure, "Body")])
+    assert [one.child_id for one in scene.find("Body Arm").incoming] == [model(scene, "Arm").id, 0]
+
+
 def test_animation_can_stay_behind(figure):
     for objects in None, [model(figure, "Body")]:
         copies = empty().scene.copy_from(figure, objects, animation=False)

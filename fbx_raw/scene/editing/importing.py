@@ -12,13 +12,15 @@ from ...codec.records import NO_VALUES, Content, Draft
 from ...codec.schema import FIRST_VERSION_WITH_SHAPE_OBJECTS
 from ...errors import FbxError, require
 from ...progress import tracked
+from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
 from ...tree.saving.drafts import snapshot
 from ..animation.takes import Take, take_file
 from ..media import Medium, embedded_by_key
-from ..models import Model, Pose
-from ..objects import TOP_IDS, SceneObject, with_name
+from ..models import Model, Pose, cited_id
+from ..objects import TOP_IDS, ObjectId, SceneObject, with_name
 from ..properties import Template, own_values, value_start
+from ..scene import Scene
 from ..settings import is_time
 from ..standard_properties import STANDARD
 from .copying import unused_name
@@ -27,7 +29,6 @@ from .definitions import count_objects, define_all
 
 if TYPE_CHECKING:
     from ...tree.node import Node
-    from ..scene import Scene
 
 _TRACK, _LAYER, _STACK = "AnimationCurveNode", "AnimationLayer", "AnimationStack"
 # What comes with a chosen object, and does not with one that is merely needed.
@@ -38,15 +39,18 @@ _LATEST_TIME = 2**63 - 1
 
 def copy_from(
     scene: Scene,
-    source: Scene,
+    other: Document | Scene,
     objects: Iterable[SceneObject | Take] | None,
     parent: Model | None,
     onto: Mapping[Any, SceneObject | Take],
     animation: bool,
 ) -> dict[SceneObject, SceneObject]:
-    for one in source, scene:
-        if not one.has_ids:
-            raise one.document.error(f"copying objects takes version 7000 or later, and this is {one.document.version}")
+    source = other.scene if isinstance(other, Document) else other
+    if not isinstance(source, Scene):
+        raise FbxError(f"objects are copied from a Document or a Scene, not from a {type(other).__name__}")
+    for document in source.document, scene.document:
+        if not document.scene.has_ids:
+            raise document.error(f"copying objects takes version 7000 or later, and this is {document.version}")
     if parent is not None:
         require(_object_in(scene, parent), Model, "`parent`")
     existing = {_object_in(source, original): _object_in(scene, here) for original, here in onto.items()}
@@ -128,14 +132,18 @@ class _Copier:
         self._connect(parent)
         self._keep_defaults()
         self._embed_images()
-        for original, copy in self._copies.items():
-            if isinstance(original, Pose):
-                self._fill_pose(original, copy)
+        for copy in self._copies.values():
+            if isinstance(copy, Pose):
+                self._follow_ids(copy)
         self._add_take_entries(take_names)
         return self._copies
 
-    def _here(self, original: Any) -> SceneObject | None:
-        return self._copies.get(original) or self._existing.get(original)
+    def _id_here(self, object_id: ObjectId | None) -> ObjectId | None:
+        """None for what stays behind."""
+        if original := self._source.with_id(object_id):
+            here = self._copies.get(original) or self._existing.get(original)
+            return here.id if here else None
+        return TOP_IDS[0] if object_id in TOP_IDS else None
 
     def _draft(self, node: Node) -> Draft:
         return snapshot(node, self._content)
@@ -160,14 +168,15 @@ class _Copier:
 
     def _connect(self, parent: Model | None) -> None:
         """In the source's order, which is that of material slots and of layers."""
-        connections = {connection for one in [*self._copies, *self._existing] for connection in one.outgoing}
+        connections = {connection for one in self._copies for connection in one.outgoing + one.incoming}
         for connection in tracked(sorted(connections, key=attrgetter("_rank"))):
-            child, above = self._here(connection.child), self._here(connection.parent)
-            is_place = isinstance(connection.child, Model) and connection is connection.child.parent_connection
-            is_new = connection.child in self._copies or (connection.parent in self._copies and not is_place)
-            above = above or (parent if is_place else None)
-            if child and is_new and (above or is_place or connection.parent_id in TOP_IDS):
-                add_connection(self._scene, child.id, above.id if above else TOP_IDS[0], *connection.properties)
+            child, above = self._id_here(connection.child_id), self._id_here(connection.parent_id)
+            if isinstance(model := connection.child, Model) and connection is model.parent_connection:
+                if model not in self._copies:
+                    continue  # what is here already stays in its place
+                above = above or (parent.id if parent else TOP_IDS[0])
+            if child is not None and above is not None:
+                add_connection(self._scene, child, above, *connection.properties)
 
     def _keep_defaults(self) -> None:
         """What an original has from its template stays in effect for the copy."""
@@ -212,14 +221,14 @@ class _Copier:
                 )
                 arrived.add(medium.key)
 
-    def _fill_pose(self, original: Pose, copy: SceneObject) -> None:
-        entries = copy.node.find_all("PoseNode")
-        for entry, posed in zip(entries, original.entries.values(), strict=True):
-            if (here := self._here(posed)) and (cited := entry.find("Node")):
-                cited.set([here.id], "L")
+    def _follow_ids(self, pose: Pose) -> None:
+        entries = pose.node.find_all("PoseNode")
+        for entry in tracked(entries):
+            if (new_id := self._id_here(cited_id(entry))) is not None and (cited := entry.find("Node")):
+                cited.set([new_id], "L")
             else:
                 entry.remove()
-        for count in copy.node.find_all("NbPoseNodes"):
+        for count in pose.node.find_all("NbPoseNodes"):
             count.set([sum(entry.exists for entry in entries)], "I")
 
     def _take_names(self, stacks: list[SceneObject]) -> dict[SceneObject, str]:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from ...codec.schema import holds_object_name
+from ...codec.schema import FIRST_VERSION_WITH_SHAPE_OBJECTS, holds_object_name
 from ...errors import require
 from ...escapes import escape
 from ...progress import tracked
@@ -35,7 +35,6 @@ _CITING_KINDS = (
 )
 # Before version 7000. Poses and the switcher stand outside `Objects` before 6000.
 _CITING_PATHS = ("Connections/*", "Relations/*", "Takes/Take/*", "*/Pose/PoseNode/Node", "Switcher/CameraIndexName")
-_FIRST_VERSION_WITH_CHANNELS = 7200  # before it, a mesh holds its shapes itself
 
 
 def rename(scene: Scene, names: Mapping[SceneObject, str]) -> None:
@@ -111,7 +110,7 @@ def rename_takes(scene: Scene, names: Mapping[str, str]) -> None:
 
 def rename_inner_shapes(scene: Scene, replaced: Callable[[str], str]) -> None:
     """The shapes that are no objects, but lie in their meshes."""
-    for mesh in tracked(scene.objects()) if scene.document.version < _FIRST_VERSION_WITH_CHANNELS else ():
+    for mesh in tracked(scene.objects()) if scene.document.version < FIRST_VERSION_WITH_SHAPE_OBJECTS else ():
         shapes = filter(_is_inner_shape, mesh.node.children) if mesh.kind in ("Model", "Geometry") else ()
         if names := {node.values[0]: new for node in shapes if (new := replaced(node.values[0])) != node.values[0]}:
             _rename_shapes_in(mesh, names)
