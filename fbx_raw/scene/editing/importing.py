@@ -59,13 +59,10 @@ def copy_from(
         tops = (one for one in everything if one.kind in _MEMBERS or not one.users())
         chosen = [one for one in tops if animation or not one.kind.startswith("Animation")]
     else:
-        chosen = [
-            _object_in(source, one) for one in ([objects] if isinstance(objects, SceneObject | Take) else objects)
-        ]
+        given = [objects] if isinstance(objects, SceneObject | Take) else objects
+        chosen = [_object_in(source, one) for one in given]
     coming = _with_needs(chosen, existing, animation)
-    coming.update(
-        pose for pose in source.poses if pose not in existing and not coming.isdisjoint(pose.entries.values())
-    )
+    coming |= {pose for pose in source.poses if pose not in existing and not coming.isdisjoint(pose.entries.values())}
     originals = [one for one in everything if one in coming]
     _check_blend_shapes(originals, source, scene)
     with collector_paused(), scene.document.edit("Copy Objects"):
@@ -82,7 +79,7 @@ def _object_in(scene: Scene, given: SceneObject | Take) -> SceneObject:
 
 
 def _with_needs(chosen: list[SceneObject], existing: Mapping[SceneObject, object], animation: bool) -> set[SceneObject]:
-    """Without recursion, as a chain can be long."""
+    """The chosen objects, their members, and what those need. Without recursion, as a chain can be long."""
     whole, waiting = set(chosen), list(dict.fromkeys(chosen))
     for one in waiting:
         members = one.children if isinstance(one, Model) else one.inputs(_MEMBERS.get(one.kind, ""))
@@ -149,22 +146,19 @@ class _Copier:
         return snapshot(node, self._content)
 
     def _content(self, node: Node) -> Content:
-        content = node.content()
+        content, ratio = node.content(), self._tick_ratio
         if "Z" in content.types:  # three.js reads no binary file that has an 8-bit value, and the SDK takes a wider one
             return content._replace(types=content.types.replace("Z", "I"))
-        if self._tick_ratio == 1 or "l" not in content.types.lower():
+        if ratio == 1 or "l" not in content.types.lower():
             return content
-        values = [
-            _retimed(one, self._tick_ratio) if is_time(node, at) else one for at, one in enumerate(content.values)
-        ]
+        values = [_retimed(one, ratio) if is_time(node, at) else one for at, one in enumerate(content.values)]
         return content._replace(values=tuple(values))
 
     def _object_draft(self, original: SceneObject, name: str) -> Draft:
         draft = self._draft(original.node)
         values, types, _ = draft.content or NO_VALUES
-        return draft._replace(
-            content=Content((unused_id(self._scene), with_name(values[1], name), *values[2:]), "L" + types[1:])
-        )
+        values = (unused_id(self._scene), with_name(values[1], name), *values[2:])
+        return draft._replace(content=Content(values, "L" + types[1:]))
 
     def _connect(self, parent: Model | None) -> None:
         """In the source's order, which is that of material slots and of layers."""
@@ -216,9 +210,8 @@ class _Copier:
         for medium in copied:
             if medium.key in embedded and medium.key not in arrived:
                 copy = self._copies[medium.objects[0]]
-                (Medium(copy, []) if medium.holder else Medium(None, [copy])).set_content(
-                    embedded[medium.key].values[0]
-                )
+                here = Medium(copy, []) if medium.holder else Medium(None, [copy])
+                here.set_content(embedded[medium.key].values[0])
                 arrived.add(medium.key)
 
     def _follow_ids(self, pose: Pose) -> None:
@@ -241,9 +234,8 @@ class _Copier:
         return names
 
     def _add_take_entries(self, names: dict[SceneObject, str]) -> None:
-        stated = {
-            entry.values[0]: entry for entry in self._source.document.find_all("Takes/Take") if entry.types == "S"
-        }
+        entries = self._source.document.find_all("Takes/Take")
+        stated = {entry.values[0]: entry for entry in entries if entry.types == "S"}
         for stack, name in names.items():
             if stack.name in stated:
                 (entry,) = self._scene.takes.section(name).add_drafts([self._draft(stated[stack.name])])

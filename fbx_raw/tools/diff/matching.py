@@ -126,7 +126,7 @@ class Matching:
                 waiting.append((dict(first), dict(second)))
 
     def _nameless(self, side: int, one: SceneObject) -> Hashable:
-        data = sorted(self._own(side, part) for part in one.inputs() if part.kind != "Model")
+        data = sorted(self._prints[side].own(part) for part in one.inputs() if part.kind != "Model")
         return self._parents(side, one), self._own(side, one), *data
 
     def _unpaired(self, candidates: _Candidates) -> _Candidates:

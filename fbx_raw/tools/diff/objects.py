@@ -86,7 +86,7 @@ class Comparison:
 
     def _parent_changes(self, *pair: SceneObject) -> Iterator[tuple[Kind, str]]:
         placing = [one.parent_connection if isinstance(one, Model) else None for one in pair]
-        places = [connection and parent_end(connection) for connection in placing]
+        places = [parent_end(connection) if connection else None for connection in placing]
         old_key, new_key = (place and self._matching.pair_key(side, place) for side, place in enumerate(places))
         if any(places) and not (old_key and old_key == new_key):
             old, new = (
