@@ -34,6 +34,7 @@ class Option:
     what = "text"
     metavar = ""  # what stands for its value in a command's help; by default its name
     hint = ""  # the values that it takes, for the end of its help
+    check: Callable[[Any], object] | None = None
     name = ""
     default: Any = None
     is_required = is_positional = False
@@ -50,7 +51,7 @@ class Option:
         in_recipes: bool = True,
     ) -> None:
         self.help, self.metavar, self._label = help, metavar or self.metavar, label
-        self.what, self._check = what or self.what, check
+        self.what, self.check = what or self.what, check or self.check
         self.repeats, self.in_recipes = repeats, in_recipes
 
     @property
@@ -116,8 +117,8 @@ class Option:
     def _checked_one(self, option: Option, value: Any) -> Any:
         if not option.accepts(value):
             raise self._refusal()
-        if option._check:
-            option._check(value)
+        if option.check:
+            option.check(value)
         return option.normalized(value)
 
     def _refusal(self) -> FbxError:
@@ -210,21 +211,15 @@ class Choice(Option):
 
 class Axis(Option):
     what, metavar, hint = "an axis", "AXIS", "X, Y, Z, -X, -Y or -Z"
-
-    def normalized(self, value: str) -> str:
-        parse_direction(value)
-        return value
+    check = staticmethod(parse_direction)
 
 
 class Unit(Option):
     what, hint = "a unit's name or a number", f"{', '.join(UNITS)} or a number of centimeters"
+    check = staticmethod(parse_unit)
 
     def accepts(self, value: Any) -> bool:
         return isinstance(value, str) or _is_number(value)
-
-    def normalized(self, value: Any) -> Any:
-        parse_unit(value)
-        return value
 
 
 class Whole(Option):
@@ -266,13 +261,10 @@ class FrameRate(Real):
     """A number, which a script or a recipe may also give as text."""
 
     metavar = "FPS"
+    check = staticmethod(parse_frame_rate)
 
     def accepts(self, value: Any) -> bool:
         return isinstance(value, str) or _is_number(value)
-
-    def normalized(self, value: Any) -> Any:
-        parse_frame_rate(value)
-        return value
 
     def from_text(self, text: str) -> str:
         return text

@@ -88,9 +88,6 @@ class Batch:
         """A result for each file, in their order. `use_threads` is for a host that cannot start copies of itself."""
         if "clips" in tool_named(self._name).side_files(self._options):
             self._refuse_shared_clips()
-        return self._results(jobs, use_threads)
-
-    def _results(self, jobs: int, use_threads: bool) -> Generator[FileResult, None, None]:
         with closing(results_of(self._run_one, _failure, self.files, jobs, use_threads, self.saves)) as results:
             for file, result in zip(self.files, results, strict=True):
                 result = result or FileResult(file.path, "not reached", error="interrupted before this file")

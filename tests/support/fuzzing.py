@@ -7,6 +7,7 @@ import contextlib
 import math
 import random
 import re
+import shlex
 import sys
 import time
 import traceback
@@ -18,7 +19,10 @@ from studio import studio
 
 import fbx_raw
 from fbx_raw import FbxError
+from fbx_raw.cli import arguments
 from fbx_raw.escapes import is_safe
+from fbx_raw.summary import in_one_line
+from fbx_raw.tools import NAMES, tool_named
 from fbx_raw.tools.apply.recording import record
 from fbx_raw.view.jobs import Jobs
 from fbx_raw.view.open_file import OpenFile
@@ -133,6 +137,12 @@ EDITS = {
     "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
     "scrub": fbx_raw.scrub,
 }
+# Any other tool is run as in its example.
+EXAMPLES = [
+    (tool_named(name), arguments.parse(tool_named(name), shlex.split(tool_named(name).example)[1:])[0])
+    for name in NAMES
+    if name not in {"check", "repair", "convert", "apply", *READERS, *COMPARERS, *EDITS}
+]
 ALL_TOOLS = {"check", "repair", "record", *READERS, *COMPARERS, *ENCODINGS, *EDITS}
 
 
@@ -173,6 +183,12 @@ def exercise(data):
         with contextlib.suppress(FbxError):
             if list(map(str, edit(document))):
                 done.add(name)
+    for tool, options in EXAMPLES:
+        with contextlib.suppress(FbxError):
+            found = tool.run(document, options | {"dry_run": True})
+            if tool.only_reads(options):
+                tool.report_on(found, document, options)
+    assert all(map(is_safe, in_one_line(document.changes)))
     fbx_raw.loads(fbx_raw.dumps(document)).preload()
     with attempt("record"):
         record(document)

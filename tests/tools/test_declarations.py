@@ -168,3 +168,12 @@ def test_a_command_imports_no_other_tool():
     script = "import sys, fbx_raw.cli; fbx_raw.cli.main(['fix', '--help']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], cwd=CHECKOUT, capture_output=True, text=True).stdout.split()
     assert [name for name in loaded if name.startswith("fbx_raw.tools.")] == ["fbx_raw.tools.fix"]
+
+
+def test_declaring_every_tool_imports_nothing_heavy():
+    """Enabling the add-on does this."""
+    script = "import sys; from fbx_raw.tools import NAMES, tool_named; [*map(tool_named, NAMES)]; print(*sys.modules)"
+    result = subprocess.run([sys.executable, "-c", script], cwd=CHECKOUT, capture_output=True, text=True, check=True)
+    loaded = set(result.stdout.split())
+    assert not loaded & {"numpy", "inspect", "dataclasses", "argparse", "tomllib", "fbx_raw.codec", "fbx_raw.tree"}
+    assert {name.split(".")[-1] for name in loaded if name.startswith("fbx_raw.scene.")} <= {"space", "axes", "units"}

@@ -43,6 +43,12 @@ CALLS = [
     "apply steps.toml hero.fbx",
     "apply steps.toml late.fbx",
 ]
+# A tool that edits and has no call of its own here is run as in its example.
+CALLS += [
+    tool_named(name).example
+    for name in NAMES
+    if tool_named(name).edits and not any(call.startswith(f"{name} ") for call in CALLS)
+]
 STEPS = """version = 1
 step = [
     {command = "repair"},
