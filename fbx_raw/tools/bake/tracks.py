@@ -109,7 +109,7 @@ def _flat_values(track: Track, static: Sequence[float]) -> tuple[float, ...] | N
 
 
 def _zero_keys(track: Track) -> Iterator[tuple[Curve, Array, Array]]:
-    """Each curve, its keys' times and which are 0. Only for curves that Blender imports, which are objects."""
+    """The curves, with their keys' times and which are 0. Only for curves that Blender imports, which are objects."""
     for _, curve, connection in track.channels:
         if connection:
             is_zero = curve.values == 0
