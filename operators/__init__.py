@@ -7,12 +7,9 @@ from bpy.props import PointerProperty
 
 from . import (
     browse,
-    chores,
     comparing,
     editors,
-    edits,
     files,
-    health,
     nodes,
     payloads,
     preview,
@@ -20,32 +17,15 @@ from . import (
     running,
     saving,
     space,
-    space_choices,
     state,
     widgets,
 )
+from .tools import tool_operators
 
-_CLASSES: list[Any] = [
-    registered
-    for module in (
-        editors,
-        space_choices,
-        space,
-        comparing,
-        chores,
-        health,
-        recipes,
-        widgets,
-        running,
-        files,
-        saving,
-        edits,
-        nodes,
-        payloads,
-        browse,
-    )
-    for registered in module.CLASSES
-]
+# A property group has to be registered before the one that points to it.
+_MODULES = (editors, space, comparing, recipes, widgets, preview, running, files, saving, nodes, payloads, browse)
+_CLASSES: list[Any] = [registered for module in _MODULES for registered in module.CLASSES]
+_CLASSES += tool_operators(_CLASSES)
 _command_handles: list[Any] = []
 
 

@@ -148,9 +148,9 @@ class NodeOperator(FileOperator):
 class Dialog:
     """Asks for its options first, starting in the first field."""
 
-    def ask(self: Any, context: bpy.types.Context, title: str, confirm_text: str) -> Result:
+    def ask(self: Any, context: bpy.types.Context, title: str, confirm_text: str, width: int = _DIALOG_WIDTH) -> Result:
         result: Result = context.window_manager.invoke_props_dialog(
-            self, width=_DIALOG_WIDTH, title=title, confirm_text=confirm_text, translate=False
+            self, width=width, title=title, confirm_text=confirm_text, translate=False
         )
         return result
 

@@ -1,6 +1,7 @@
 """Opening and closing files, and the edits that an earlier opening left."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -139,7 +140,34 @@ class FBXRAW_OT_discard_edits(FileOperator):
         return self.at_once(self.file.recovery.discard_offer)
 
 
+class _HistoryStep(FileOperator):
+    def step(self, move: Callable[[], bool], verb: str) -> Task:
+        return Task(self.bl_label, move, lambda moved: None if moved else f"Nothing to {verb}")
+
+
+class FBXRAW_OT_undo(_HistoryStep):
+    """Take back the last edit to the FBX file"""
+
+    bl_idname = "fbx_raw.undo"
+    bl_label = "Undo FBX Edit"
+
+    def task(self) -> Task:
+        return self.step(self.file.document.undo, "undo")
+
+
+class FBXRAW_OT_redo(_HistoryStep):
+    """Make the edit that was last taken back again"""
+
+    bl_idname = "fbx_raw.redo"
+    bl_label = "Redo FBX Edit"
+
+    def task(self) -> Task:
+        return self.step(self.file.document.redo, "redo")
+
+
 CLASSES = (
+    FBXRAW_OT_undo,
+    FBXRAW_OT_redo,
     FBXRAW_OT_open,
     FBXRAW_FH_drop,
     FBXRAW_OT_open_recent,

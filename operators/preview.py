@@ -1,14 +1,16 @@
 """Drawing the active file's wireframe in the viewport, with no data-block."""
 
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.view import lazy
-from .running import keep_going
-from .space_choices import chosen_options
+from .base import FileOperator
+from .running import Task, keep_going
+from .space import chosen_options
 from .state import set_redraws_viewport, sidebar, workspace
 
 if TYPE_CHECKING:
@@ -134,3 +136,17 @@ def _draw_labels() -> None:
         blf.color(0, *color)
         blf.draw(0, text)
     blf.disable(0, blf.SHADOW)
+
+
+class FBXRAW_OT_frame_preview(FileOperator):
+    """Move the view to show the whole preview"""
+
+    bl_idname = "fbx_raw.frame_preview"
+    bl_label = "Frame"
+    bl_options = {"INTERNAL"}
+
+    def task(self) -> Task:
+        return self.at_once(partial(frame_view, bpy.context))
+
+
+CLASSES = (FBXRAW_OT_frame_preview,)

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
+from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
 from .base import FRESH, ChoosesFile, FileOperator
 from .running import Result, Task
 from .state import sidebar, workspace
+from .tools import ToolOperator
 
 
 class FBXRAW_PG_recipe(bpy.types.PropertyGroup):
@@ -46,26 +47,20 @@ class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
         def finish(left_out: list[str]) -> str:
             sidebar(bpy.context).recipe.path = path
             lacks = [f"left out {lazy.counted(len(left_out), 'edit')} that would fit no other file", *left_out[:3]]
-            return printable("; ".join([f"Wrote {os.path.basename(path)}", *lacks * bool(left_out)]))
+            return printable("; ".join([f"Wrote {os.path.basename(path)}", *(lacks if left_out else ())]))
 
         return Task("Saving the recipe", partial(save_recipe, self.file.document, path), finish)
 
 
-class FBXRAW_OT_apply(FileOperator):
-    """Run a recipe's steps on the open file, or on the files on disk that are given"""
+class FBXRAW_OT_apply(ToolOperator):
+    """With `files`, it runs on those on disk, and needs no open file."""
 
-    bl_idname = "fbx_raw.apply"
-    bl_label = "Apply Recipe"
-    bl_options = {"INTERNAL"}
+    tool = tool_named("apply")
     if TYPE_CHECKING:
-        recipe: str
         files: str
-        dry_run: bool
         backup: bool
     else:
-        recipe: StringProperty(name="Recipe", description="The .toml file", options=FRESH)
         files: StringProperty(name="Files", description="A file or a folder to edit in place", options=FRESH)
-        dry_run: BoolProperty(name="Dry Run", description="With files, write nothing", options=FRESH)
         backup: BoolProperty(name="Backup", description="Keep each previous file", default=True, options=FRESH)
 
     @classmethod
@@ -81,13 +76,11 @@ class FBXRAW_OT_apply(FileOperator):
         return "Run the recipe on the open file, as one undo step"
 
     def task(self) -> Task:
-        recipe, files = bpy.path.abspath(self.recipe), bpy.path.abspath(self.files)
-        if not recipe:
-            raise FbxError("no recipe was given")
+        recipe, files = self.value_of(self.tool.options["recipe"]), bpy.path.abspath(self.files)
         if not files:
-            if self.dry_run or self.properties.is_property_set("files") or not workspace.active:
+            if self.properties.is_property_set("files") or not workspace.active:
                 raise FbxError("no files were given")
-            return self.edit(partial(fbx_raw.apply, self.file.document, recipe))
+            return super().task()
         log = workspace.batch = lazy.BatchLog()
         has_panel = self.options.is_invoke
 
@@ -97,7 +90,7 @@ class FBXRAW_OT_apply(FileOperator):
                 raise FbxError(f"{summary}; {failures[0].name}: {failures[0].text}")
             return summary
 
-        work = partial(log.apply, recipe, files, dry_run=self.dry_run, backup=self.backup)
+        work = partial(log.apply, recipe, files, dry_run=self.properties.dry_run, backup=self.backup)
         return Task("Applying the recipe", work, finish)
 
 

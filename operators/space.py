@@ -1,57 +1,127 @@
-"""Measuring and baking the active file, and the preview's buttons."""
+"""The choices of the Axes & Units panel, which the preview follows, and the operators that use them."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 
-from .. import fbx_raw
 from ..fbx_raw import FbxError
-from . import preview
-from .base import FRESH, FileOperator
+from ..fbx_raw.options import Option
+from ..fbx_raw.scene.space.axes import parse_direction
+from ..fbx_raw.scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
+from ..fbx_raw.tools import tool_named
+from ..fbx_raw.view import lazy
+from .base import FRESH, FileOperator, Items
 from .running import Task
-from .space_choices import choose, clearing_choices
-from .state import sidebar
+from .state import redraw, sidebar
+from .tools import ToolOperator, menu_items, tooltip
+
+KEEP, CUSTOM = "KEEP", "CUSTOM"
+DROP_DOWNS = {"fix": ("made_in", "up", "front", "unit", "fps"), "bake": ("preset", "up", "front", "unit")}
+
+_KEEP = (KEEP, "Keep", "Leave this as the file has it, unless the program chosen above sets it")
+_CUSTOM = (CUSTOM, "Custom", "Type a number")
+
+_UNITS = [(unit, name.title(), f"1 in the file is {UNITS[unit]:g} cm") for unit, name in UNIT_NAMES.items()]
+_RATES = [(f"{rate:g}", f"{rate:g}", f"{rate:g} frames per second") for rate in sorted(set(FRAME_RATES.values()))]
+_FIX, _BAKE = tool_named("fix").options, tool_named("bake").options
 
 
-class FBXRAW_OT_bake(FileOperator):
-    """Convert the data and the header together. The scene looks the same, in other axes and another unit"""
-
-    bl_idname = "fbx_raw.bake"
-    bl_label = "Bake"
-    bl_options = {"INTERNAL"}
-
-    if TYPE_CHECKING:
-        up: str
-        front: str
-        unit: str
-        push_down: bool
-        preset: str
-    else:
-        up: StringProperty(name="Up", description="X, Y, Z, -X, -Y or -Z", options=FRESH)
-        front: StringProperty(name="Front", description="X, Y, Z, -X, -Y or -Z", options=FRESH)
-        unit: StringProperty(name="Unit", description="A unit's name, or a number of centimeters", options=FRESH)
-        push_down: BoolProperty(name="Push Down", description="Clear the roots' turn and scale", options=FRESH)
-        preset: StringProperty(name="Preset", description="The program to convert for", options=FRESH)
-
-    def task(self) -> Task:
-        options = {name: getattr(self, name) or None for name in ("up", "front", "unit", "preset")}
-        work = partial(fbx_raw.bake, self.file.document, push_down=self.push_down, **options)
-        return clearing_choices(self.edit(work))
+def _programs(programs: dict[str, Program]) -> Items:
+    listed = [(key, it.title, f"{it.up} up, in {UNIT_NAMES[it.unit]}") for key, it in programs.items()]
+    return [(KEEP, "Not Set", "Choose the axes and unit one by one"), *listed]
 
 
-class FBXRAW_OT_measure(FileOperator):
-    """Report the scene's size, which way it stands, and what looks wrong"""
+def _changed(_choices: Any, _context: Any) -> None:
+    redraw()  # the preview follows
 
-    bl_idname = "fbx_raw.measure"
-    bl_label = "Measure FBX"
 
-    def task(self) -> Task:
-        def finish(found: fbx_raw.Measurement) -> str:
-            return "\n".join(f"{label}: {text}" for label, text in found.rows())
+def _menu(name: str, description: str, items: Any) -> Any:
+    return EnumProperty(name=name, description=description, items=items, update=_changed)
 
-        return Task("Measuring", partial(fbx_raw.measure, self.file.document), finish)
+
+def _axes_and_unit(options: dict[str, Option]) -> dict[str, Any]:
+    items = {name: [_KEEP, *menu_items(options[name])] for name in ("up", "front")} | {
+        "unit": [_KEEP, *_UNITS, _CUSTOM]
+    }
+    custom = FloatProperty(
+        name="Centimeters", description="Centimeters in one unit", default=1, min=1e-6, update=_changed
+    )
+    return {name: _menu(options[name].label, tooltip(options[name]), items[name]) for name in items} | {
+        "custom_unit": custom
+    }
+
+
+class FBXRAW_PG_fix_choices(bpy.types.PropertyGroup):
+    __annotations__ = _axes_and_unit(_FIX) | {
+        "made_in": _menu(_FIX["made_in"].label, tooltip(_FIX["made_in"]), _programs(PROGRAMS)),
+        "fps": _menu(_FIX["fps"].label, tooltip(_FIX["fps"]), [_KEEP, *_RATES, _CUSTOM]),
+        "custom_fps": FloatProperty(name="Per Second", description="Frames per second", default=15, min=0.01),
+    }
+
+
+class FBXRAW_PG_bake_choices(bpy.types.PropertyGroup):
+    __annotations__ = _axes_and_unit(_BAKE) | {
+        "preset": _menu("For", tooltip(_BAKE["preset"]), _programs(PRESETS)),
+        "push_down": BoolProperty(name="Clean Roots", description=tooltip(_BAKE["push_down"])),
+    }
+
+
+class FBXRAW_PG_space(bpy.types.PropertyGroup):
+    if not TYPE_CHECKING:
+        tool: _menu(
+            "Problem",
+            "What is the matter with the model",
+            [
+                ("fix", "It looks wrong: fix the header", "It imports on its side or at the wrong size"),
+                ("bake", "It looks right: bake for my engine", "The engine wants other axes, or clean roots"),
+            ],
+        )
+        fix: PointerProperty(type=FBXRAW_PG_fix_choices)
+        bake: PointerProperty(type=FBXRAW_PG_bake_choices)
+
+
+def chosen_options(space: Any) -> dict[str, Any]:
+    """The choices as options of the chosen tool's operator."""
+    choices = getattr(space, space.tool)
+    options = {name: getattr(choices, name) for name in DROP_DOWNS[space.tool]}
+    if choices.unit == CUSTOM:
+        options["unit"] = lazy.format_real(choices.custom_unit, single=True)
+    if options.get("fps", KEEP) != KEEP:
+        options["fps"] = choices.custom_fps if choices.fps == CUSTOM else float(choices.fps)
+    if space.tool == "bake" and choices.push_down:
+        options["push_down"] = True
+    return {name: value for name, value in options.items() if value != KEEP}
+
+
+def _choose(space: Any, tool: str, options: dict[str, Any]) -> None:
+    space.tool = tool
+    for name, value in options.items():
+        setattr(getattr(space, tool), name, str(parse_direction(value)) if name in ("up", "front") else value)
+
+
+class _ClearsChoices:
+    """Once applied, the choices would describe a file that is no more: after a bake, the same fix would be wrong."""
+
+    def edit(self: Any, work: "Callable[[], list[lazy.Change]]", selects_added: bool = False) -> Task:
+        task = FileOperator.edit(self, work)
+
+        def finish(result: object) -> str | None:
+            for tool in DROP_DOWNS:
+                sidebar(bpy.context).space.property_unset(tool)
+            return task.finish(result)
+
+        return task._replace(finish=finish)
+
+
+class FBXRAW_OT_fix(_ClearsChoices, ToolOperator):
+    tool = tool_named("fix")
+
+
+class FBXRAW_OT_bake(_ClearsChoices, ToolOperator):
+    tool = tool_named("bake")
 
 
 class FBXRAW_OT_choose_suggestion(FileOperator):
@@ -71,18 +141,14 @@ class FBXRAW_OT_choose_suggestion(FileOperator):
         if measured is None:
             raise FbxError("the file is still being measured")
         suggestion = measured.measurement.suggestions[self.index]
-        return self.at_once(partial(choose, sidebar(bpy.context).space, suggestion.tool, suggestion.options))
+        return self.at_once(partial(_choose, sidebar(bpy.context).space, suggestion.tool, suggestion.options))
 
 
-class FBXRAW_OT_frame_preview(FileOperator):
-    """Move the view to show the whole preview"""
-
-    bl_idname = "fbx_raw.frame_preview"
-    bl_label = "Frame"
-    bl_options = {"INTERNAL"}
-
-    def task(self) -> Task:
-        return self.at_once(partial(preview.frame_view, bpy.context))
-
-
-CLASSES = (FBXRAW_OT_bake, FBXRAW_OT_measure, FBXRAW_OT_choose_suggestion, FBXRAW_OT_frame_preview)
+CLASSES = (
+    FBXRAW_PG_fix_choices,
+    FBXRAW_PG_bake_choices,
+    FBXRAW_PG_space,
+    FBXRAW_OT_fix,
+    FBXRAW_OT_bake,
+    FBXRAW_OT_choose_suggestion,
+)

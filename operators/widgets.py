@@ -14,7 +14,7 @@ from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
 from .recipes import FBXRAW_PG_recipe
 from .running import Task, start
-from .space_choices import FBXRAW_PG_space
+from .space import FBXRAW_PG_space
 from .state import redraw, workspace
 
 

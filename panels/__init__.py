@@ -24,6 +24,7 @@ PANELS = (
 )
 _CLASSES = (
     file.FBXRAW_MT_recent,
+    file.FBXRAW_MT_tools,
     nodes.FBXRAW_MT_paste,
     nodes.FBXRAW_UL_nodes,
     relations.FBXRAW_UL_properties,

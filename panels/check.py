@@ -22,7 +22,7 @@ class FBXRAW_PT_check(FilePanel):
         if "salvage" in remedies:
             button(layout, "repair", "Salvage the Rest", "MODIFIER", salvage=True)
         elif "repair" in remedies:
-            button(layout, "repair", "Repair", "MODIFIER")
+            button(layout, "repair", "Repair", "MODIFIER", salvage=False)
         for finding in paged(layout, "findings", findings):
             column = compact(layout.box())
             title = lazy.title_of(finding.node) if finding.node else printable(finding.place).capitalize()

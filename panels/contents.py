@@ -74,4 +74,4 @@ class FBXRAW_PT_clean_up(FilePanel):
     def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
         column = layout.column(align=True)
         button(column, "rename", "Replace in Names...", "SORTALPHA")
-        button(column, "scrub", "Scrub Private Data", "HIDE_ON")
+        button(column, "scrub", "Scrub Private Data", "HIDE_ON", dry_run=False)

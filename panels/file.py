@@ -10,6 +10,7 @@ import bpy
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from ..operators.state import workspace
+from ..operators.tools import EDITING_TOOLS
 from .base import FilePanel, Layout, Panel, compact, enabled_if, fact, hint, label, paragraph, problem, ready
 
 
@@ -21,6 +22,18 @@ class FBXRAW_MT_recent(bpy.types.Menu):
     def draw(self, context: bpy.types.Context) -> None:
         if self.layout:
             _recent_files(self.layout)
+
+
+class FBXRAW_MT_tools(bpy.types.Menu):
+    """Edit the file with any tool, or see what that would change"""
+
+    bl_label = "Tools"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if self.layout:
+            self.layout.operator_context = "INVOKE_DEFAULT"
+            for tool in EDITING_TOOLS:
+                self.layout.operator(f"fbx_raw.{tool.function.__name__}", text=f"{tool.label}...")
 
 
 class FBXRAW_PT_file(Panel):
@@ -58,6 +71,7 @@ class FBXRAW_PT_file(Panel):
         row.operator("fbx_raw.save_as", text="Save As...")
         row.separator()
         history_buttons(row, file)
+        layout.menu("FBXRAW_MT_tools", icon="TOOL_SETTINGS")
         _notices(layout, file, has_changed)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.view import lazy
-from ..operators.space_choices import CUSTOM, DROP_DOWNS, KEEP, chosen_options
+from ..operators.space import CUSTOM, DROP_DOWNS, KEEP, chosen_options
 from .base import FilePanel, Layout, button, compact, enabled_if, hint, labelled, paragraph, problem, ready
 
 _PROMPTS = {"fix": "Say what the data really is:", "bake": "Say what it should become:"}

@@ -11,13 +11,12 @@ from ..scene.media import lost_texture_notes
 from ..scene.media.formats import is_image
 from ..scene.objects import is_object
 from ..scene.properties import property_owner
-from ..scene.space.axes import DIRECTIONS, parse_direction
+from ..summary import summarized
 from ..scene.space.boxes import size_in_metres, size_text
-from ..scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
+from ..scene.space.units import PRESETS
 from ..tools.check import findings_summary
 from ..tools.measure import Measurement
-from ..tools.takes import take_facts, take_line
-from ..tools.textures import texture_lines
+from ..tools.takes import take_facts
 from ..tree.display import byte_size, counted, described_array
 from ..tree.journal import Change
 from ..tree.node import Node

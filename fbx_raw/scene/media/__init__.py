@@ -83,7 +83,7 @@ class Medium:
         ]
         is_file = self.holder or any(node.types == "S" and node.values[0] for node, _ in places)
         if relative != self.relative_path:
-            known_places(self.document).repointed.update(self.objects)
+            known_places(self.document).repoint(self.objects)
         for node, path in places:
             if node.values[-1] or (node.types == "S" and is_file):
                 node.values[-1] = path

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...escapes import printable
 from ...tree.document import Document, PathLike
+from ...tree.rollback import on_failure
 from ..objects import SceneObject
 
 _ROOT = re.compile(r"[A-Za-z]:|/|[A-Za-z]+://")
@@ -104,6 +105,18 @@ class KnownPlaces:
         self.named: set[Path] = set()  # folders that the user has named, and that may so be opened on a share
         self.planned: dict[Path, bytes] = {}  # files that a dry run would have written
         self.repointed: set[SceneObject] = set()  # objects whose paths now start from where the document will be saved
+
+    def plan(self, path: Path, data: bytes) -> bool:
+        """False if another file is planned there."""
+        if path not in self.planned:
+            self.planned[path] = data
+            on_failure(lambda: self.planned.pop(path, None))
+        return self.planned[path] == data
+
+    def repoint(self, objects: list[SceneObject]) -> None:
+        added = set(objects) - self.repointed
+        self.repointed |= added
+        on_failure(lambda: self.repointed.difference_update(added))
 
     def has_file(self, path: Path) -> bool:
         return path in self.planned or os.path.isfile(path)

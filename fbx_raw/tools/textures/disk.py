@@ -70,7 +70,7 @@ def _files_under(folder: Path, wanted: set[str]) -> Iterator[Path]:
 class Extraction:
     def __init__(self, document: Document, folder: Path, dry_run: bool) -> None:
         self._source, self._folder, self._dry_run = document.path, folder, dry_run
-        self._planned = known_places(document).planned
+        self._known = known_places(document)
         self._paths: dict[tuple[str, bytes], Path] = {}
         self._used: set[str] = set()
         self._numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)
@@ -94,5 +94,5 @@ class Extraction:
         if not os.path.isdir(nearest):
             raise FbxError("this is not a folder", file=os.fspath(nearest))
         if self._dry_run:
-            return self._planned.setdefault(path, data) == data
+            return self._known.plan(path, data)
         return files.create(path, data, source=self._source)

@@ -81,7 +81,7 @@ class TextureEditor:
         for (medium, _), path in zip(held, paths, strict=True) if unembed else ():
             relative = self._path_to(path)
             medium.set_paths(relative, relative)
-            self._known.repointed.update(medium.objects)
+            self._known.repoint(medium.objects)
             for content in medium.holder.node.find_all("Content") if medium.holder else ():
                 content.remove()
 

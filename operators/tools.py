@@ -1,0 +1,209 @@
+"""A tool's operator and its dialog, made from its declaration."""
+
+import os
+import textwrap
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any, ClassVar
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+
+from ..fbx_raw import FbxError
+from ..fbx_raw.escapes import printable
+from ..fbx_raw.options import Axis, Choice, File, Folder, Group, Name, Option, Real, Switch, Text, Whole
+from ..fbx_raw.scene.space.axes import DIRECTIONS
+from ..fbx_raw.tool import Tool
+from ..fbx_raw.tools import NAMES, tool_named
+from ..fbx_raw.view import lazy
+from .base import FRESH, HIDDEN, ChoosesFile, Dialog, FileOperator, Items
+from .running import Result, Task
+
+EDITING_TOOLS = [tool for tool in map(tool_named, NAMES) if tool.edits]
+
+_NOT_SET = "NOT_SET"
+_DRY_RUN = Switch("show what would change, and change nothing").bound("dry_run", False)
+_DIALOG_WIDTH, _DIALOG_CHARACTERS, _MOST_SHOWN = 520, 88, 30
+
+
+class ToolOperator(Dialog, ChoosesFile, FileOperator):
+    """A subclass names its `tool`, and gets a property for each option.
+
+    A button that sets no property opens the dialog, one that sets `asks` asks for that option alone, and any other
+    runs at once.
+    """
+
+    tool: ClassVar[Tool]
+
+    def __init_subclass__(cls) -> None:
+        tool = cls.tool
+        cls.bl_idname, cls.bl_label = f"fbx_raw.{tool.function.__name__}", tool.label
+        cls.bl_description = tool.summary.removesuffix(".")
+        properties = {
+            "asks": StringProperty(options=HIDDEN),
+            "directory": StringProperty(subtype="DIR_PATH", options=HIDDEN),
+            "filter_folder": BoolProperty(default=True, options={"HIDDEN"}),
+        }
+        for option in (*tool.options.values(), _DRY_RUN) if tool.edits else tool.options.values():
+            for part in _parts_of(option):
+                properties[part.name] = property_for(part)
+                if field := _field_for(part):
+                    properties[f"{part.name}_field"] = field
+        cls.__annotations__ = properties | cls.__annotations__
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        """A button for one action of several says what that does."""
+        chosen = [one for name, one in cls.tool.options.items() if name == properties.asks or getattr(properties, name)]
+        is_action = len(chosen) == 1 and (cls.tool.listing or isinstance(chosen[0], Switch))
+        return tooltip(chosen[0]) if is_action else cls.bl_description
+
+    @property
+    def asked(self) -> Option | None:
+        return self.tool.options.get(self.properties.asks)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        if isinstance(self.asked, Folder):
+            self.properties.directory = os.path.dirname(str(self.file.document.path))
+            return self.browse(context)
+        if self.asked:
+            return self.ask(context, self.bl_label, self.asked.label)
+        names = [part.name for option in (*self.tool.options.values(), _DRY_RUN) for part in _parts_of(option)]
+        if not self.tool.edits or any(map(self.properties.is_property_set, names)):
+            return self.execute(context)
+        return self.ask(context, self.bl_label, "Run", _DIALOG_WIDTH)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout: Any = self.layout
+        layout.use_property_split = True
+        for line in () if self.asked else textwrap.wrap(self.tool.summary, _DIALOG_CHARACTERS):
+            layout.label(text=line)
+        shown = [self.asked] if self.asked else list(self.tool.options.values())
+        for option in () if isinstance(self.asked, Folder) else shown:  # the file browser has the folder's field
+            column, parts = layout.column(align=True), _parts_of(option)
+            # Typing starts in the first empty field of the first option, or else in its last.
+            start = next((part for part in parts if self._given(part) is None), parts[-1])
+            for part in parts:
+                row = column.row()
+                row.activate_init = option is shown[0] and part is start and not menu_items(part)
+                row.prop(self.properties, self._property_of(part), placeholder=part.help)
+        layout.prop(self.properties, _DRY_RUN.name)
+
+    def task(self) -> Task:
+        tool, document = self.tool, self.file.document
+        options = {name: self.value_of(option) for name, option in tool.options.items()}
+        if tool.only_reads(options):
+            work = _report
+        elif self.properties.dry_run:
+            work = _dry_run
+        else:
+            return self.edit(partial(tool.run, document, options))
+        finish = partial(_show, self.bl_label) if self.options.is_invoke else "\n".join
+        return Task(self.bl_label, partial(work, tool, document, options), finish)
+
+    def value_of(self, option: Option) -> Any:
+        """The value as the tool takes it. None if the option was not given."""
+        values = list(map(self._given, _parts_of(option)))
+        if isinstance(option, Group):
+            if values[0] is None and (any(values) or option is self.asked):
+                raise FbxError(f"give the text to {option.key}")
+            return None if values[0] is None else option.typed(["" if one is None else one for one in values])
+        if values[0] is None and option.is_required:
+            # A name may be empty, and so may a value if that is meant.
+            if isinstance(option, Name) or (isinstance(option, Text) and self.properties.is_property_set(option.name)):
+                return ""
+            raise FbxError(f"no {option.key} was given")
+        return option.typed(values[0])
+
+    def _given(self, part: Option) -> Any:
+        is_browsed = part is self.asked and isinstance(part, Folder)
+        value = getattr(self.properties, "directory" if is_browsed else self._property_of(part))
+        if value in ("", _NOT_SET):
+            return None
+        if isinstance(value, float):  # Blender has rounded it to 32 bits
+            return lazy.shortest_single(value)
+        return bpy.path.abspath(value) if isinstance(part, File) else value
+
+    def _property_of(self, part: Option) -> str:
+        """The name of the dialog's field, unless there is none or the caller has set the option itself."""
+        field = f"{part.name}_field"
+        return (
+            field if hasattr(self.properties, field) and not self.properties.is_property_set(part.name) else part.name
+        )
+
+
+def tool_operators(written: Iterable[type]) -> list[type]:
+    """Operators for the tools that have none among those `written` by hand."""
+    covered = [operator.tool for operator in written if issubclass(operator, ToolOperator)]
+    return [
+        type(f"FBXRAW_OT_{tool.function.__name__}", (ToolOperator,), {"tool": tool})
+        for tool in (*EDITING_TOOLS, tool_named("measure"), tool_named("check"))
+        if tool not in covered
+    ]
+
+
+def tooltip(option: Option) -> str:
+    return option.help[0].upper() + option.help[1:] + (f": {option.hint}" if option.hint else "")
+
+
+def menu_items(option: Option) -> Items:
+    """Empty unless the option is one of a few values."""
+    if isinstance(option, Axis):
+        return [(str(direction), str(direction), f"The {direction} axis") for direction in DIRECTIONS]
+    return [(key, title, "") for key, title in option.choices.items()] if isinstance(option, Choice) else []
+
+
+def property_for(option: Option) -> Any:
+    """The property that a script sets. A choice is text, so that the tool takes any spelling of it."""
+    common: dict[str, Any] = {"name": option.label, "description": tooltip(option), "options": FRESH}
+    if isinstance(option, Switch):
+        return BoolProperty(default=bool(option.default), **common)
+    if isinstance(option, Real):
+        return FloatProperty(precision=6, **common)
+    return IntProperty(**common) if isinstance(option, Whole) else StringProperty(**common)
+
+
+def _field_for(option: Option) -> Any:
+    """The dialog's own property, where a script's would not do: a menu, a picker, or a number that can be empty."""
+    common: dict[str, Any] = {"name": option.label, "description": tooltip(option), "options": HIDDEN}
+    if items := menu_items(option):
+        return EnumProperty(items=[(_NOT_SET, "Not Set", ""), *items], **common)
+    if isinstance(option, File):
+        return StringProperty(subtype="DIR_PATH" if isinstance(option, Folder) else "FILE_PATH", **common)
+    return StringProperty(**common) if isinstance(option, Whole | Real) else None
+
+
+def _parts_of(option: Option) -> list[Option]:
+    """Blender has no property for a pair of values, so each gets its own."""
+    return list(option.parts.values()) if isinstance(option, Group) else [option]
+
+
+class _DryRunEnded(Exception):  # noqa: N818
+    """Leaves an undo step as a failure does, which takes all of it back and keeps what can be redone."""
+
+
+def _dry_run(tool: Tool, document: "lazy.Document", options: dict[str, Any]) -> list[str]:
+    with suppress(_DryRunEnded), document.edit(tool.label):
+        changes = tool.run(document, options | {"dry_run": True})
+        lines = [*map(str, lazy.summarized(changes)), *map(printable, changes.notes)]
+        raise _DryRunEnded
+    return [f"Dry run: would make {lazy.counted(len(changes), 'change')}", *lines]
+
+
+def _report(tool: Tool, document: "lazy.Document", options: dict[str, Any]) -> list[str]:
+    report = tool.report_on(tool.run(document, options), document, options)
+    return [*filter(None, [report.note]), *report.lines]
+
+
+def _show(title: str, lines: list[str]) -> str:
+    """In a pop-up, since the status bar has room for one line. The Info editor gets them all."""
+
+    def draw(menu: Any, _context: Any) -> None:
+        for line in lines[:_MOST_SHOWN]:
+            menu.layout.label(text=line, translate=False)
+        if lines[_MOST_SHOWN:]:
+            menu.layout.label(text="The rest is in the Info editor")
+
+    bpy.context.window_manager.popup_menu(draw, title=title)
+    return "\n".join(lines)
