@@ -55,7 +55,8 @@ class ToolOperator(Dialog, ChoosesFile, FileOperator):
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         """A button for one action of several says what that does."""
-        chosen = [one for name, one in cls.tool.options.items() if name == properties.asks or getattr(properties, name)]
+        options = cls.tool.options.values()
+        chosen = [one for one in options if one.name == properties.asks or getattr(properties, one.name, None)]
         is_action = len(chosen) == 1 and (cls.tool.listing or isinstance(chosen[0], Switch))
         return tooltip(chosen[0]) if is_action else cls.bl_description
 
@@ -87,7 +88,7 @@ class ToolOperator(Dialog, ChoosesFile, FileOperator):
             for part in parts:
                 row = column.row()
                 row.activate_init = option is shown[0] and part is start and not menu_items(part)
-                row.prop(self.properties, self._property_of(part), placeholder=part.help)
+                row.prop(self.properties, self._property_of(part), placeholder=part.hint or part.help)
         layout.prop(self.properties, _DRY_RUN.name)
 
     def task(self) -> Task:
@@ -168,6 +169,8 @@ def _field_for(option: Option) -> Any:
     """The dialog's own property, where a script's would not do: a menu, a picker, or a number that can be empty."""
     common: dict[str, Any] = {"name": option.label, "description": tooltip(option), "options": HIDDEN}
     if items := menu_items(option):
+        if isinstance(option, Choice) and option.default:
+            return EnumProperty(items=items, default=option.default, **common)
         return EnumProperty(items=[(_NOT_SET, "Not Set", ""), *items], **common)
     if isinstance(option, File):
         return StringProperty(subtype="DIR_PATH" if isinstance(option, Folder) else "FILE_PATH", **common)
