@@ -14,7 +14,7 @@ from ..fbx_raw.view import lazy
 from .base import ChoosesFile, FileOperator, Items, kept_alive, parameter
 from .running import Result, Task
 from .state import workspace
-from .tools import property_for, tooltip
+from .tools import tooltip
 
 _EXACT, _TOLERANCE = (tool_named("diff").options[name] for name in ("exact", "tolerance"))
 _MOST_REPORTED = 20

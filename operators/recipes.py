@@ -5,13 +5,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import StringProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
-from .base import FRESH, ChoosesFile, FileOperator
+from .base import ChoosesFile, FileOperator, parameter
 from .running import Result, Task
 from .state import sidebar, workspace
 from .tools import ToolOperator
@@ -28,9 +28,8 @@ class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
 
     bl_idname = "fbx_raw.save_recipe"
     bl_label = "Save Recipe"
-    if not TYPE_CHECKING:
-        check_existing: BoolProperty(default=True, options={"HIDDEN"})
-        filter_glob: StringProperty(default="*.toml", options={"HIDDEN"})
+    check_existing: bool = parameter(default=True, options={"HIDDEN"})
+    filter_glob: str = parameter(default="*.toml", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         self.filepath = self.filepath or os.path.join(os.path.dirname(str(self.file.document.path)), "recipe.toml")
@@ -56,12 +55,8 @@ class FBXRAW_OT_apply(ToolOperator):
     """With `files`, it runs on those on disk, and needs no open file."""
 
     tool = tool_named("apply")
-    if TYPE_CHECKING:
-        files: str
-        backup: bool
-    else:
-        files: StringProperty(name="Files", description="A file or a folder to edit in place", options=FRESH)
-        backup: BoolProperty(name="Backup", description="Keep each previous file", default=True, options=FRESH)
+    files: str = parameter("Files", "A file or a folder to edit in place")
+    backup: bool = parameter("Backup", "Keep each previous file", default=True)
 
     @classmethod
     def obstacle(cls) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.options import Option
@@ -13,7 +13,7 @@ from ..fbx_raw.scene.space.axes import parse_direction
 from ..fbx_raw.scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
 from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
-from .base import FRESH, FileOperator, Items
+from .base import FileOperator, Items, parameter
 from .running import Task
 from .state import redraw, sidebar
 from .tools import ToolOperator, menu_items, tooltip
@@ -130,11 +130,7 @@ class FBXRAW_OT_choose_suggestion(FileOperator):
     bl_idname = "fbx_raw.choose_suggestion"
     bl_label = "Try This"
     bl_options = {"INTERNAL"}
-
-    if TYPE_CHECKING:
-        index: int
-    else:
-        index: IntProperty(min=0, options=FRESH)
+    index: int = parameter(min=0)
 
     def task(self) -> Task:
         measured = self.file.measured.peek()

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
@@ -17,8 +17,11 @@ from ..fbx_raw.scene.space.axes import DIRECTIONS
 from ..fbx_raw.tool import Tool
 from ..fbx_raw.tools import NAMES, tool_named
 from ..fbx_raw.view import lazy
-from .base import FRESH, HIDDEN, ChoosesFile, Dialog, FileOperator, Items
+from .base import FRESH, HIDDEN, ChoosesFile, Dialog, FileOperator, HasParameters, Items, parameter
 from .running import Result, Task
+
+if TYPE_CHECKING:
+    from ..fbx_raw import Document
 
 EDITING_TOOLS = [tool for tool in map(tool_named, NAMES) if tool.edits]
 
@@ -27,7 +30,13 @@ _DRY_RUN = Switch("show what would change, and change nothing").bound("dry_run",
 _DIALOG_WIDTH, _DIALOG_CHARACTERS, _MOST_SHOWN = 520, 88, 30
 
 
-class ToolOperator(Dialog, ChoosesFile, FileOperator):
+class _Asks(HasParameters):
+    asks: str = parameter(options=HIDDEN)
+    directory: str = parameter(subtype="DIR_PATH", options=HIDDEN)
+    filter_folder: bool = parameter(default=True, options={"HIDDEN"})
+
+
+class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
     """A subclass names its `tool`, and gets a property for each option.
 
     A button that sets no property opens the dialog, one that sets `asks` asks for that option alone, and any other
@@ -37,20 +46,15 @@ class ToolOperator(Dialog, ChoosesFile, FileOperator):
     tool: ClassVar[Tool]
 
     def __init_subclass__(cls) -> None:
-        tool = cls.tool
+        super().__init_subclass__()
+        tool, properties = cls.tool, cls.__annotations__
         cls.bl_idname, cls.bl_label = f"fbx_raw.{tool.function.__name__}", tool.label
         cls.bl_description = tool.summary.removesuffix(".")
-        properties = {
-            "asks": StringProperty(options=HIDDEN),
-            "directory": StringProperty(subtype="DIR_PATH", options=HIDDEN),
-            "filter_folder": BoolProperty(default=True, options={"HIDDEN"}),
-        }
         for option in (*tool.options.values(), _DRY_RUN) if tool.edits else tool.options.values():
             for part in _parts_of(option):
-                properties[part.name] = property_for(part)
+                properties[part.name] = _property_for(part)
                 if field := _field_for(part):
                     properties[f"{part.name}_field"] = field
-        cls.__annotations__ = properties | cls.__annotations__
 
     @classmethod
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
@@ -62,11 +66,11 @@ class ToolOperator(Dialog, ChoosesFile, FileOperator):
 
     @property
     def asked(self) -> Option | None:
-        return self.tool.options.get(self.properties.asks)
+        return self.tool.options.get(self.asks)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if isinstance(self.asked, Folder):
-            self.properties.directory = os.path.dirname(str(self.file.document.path))
+            self.directory = os.path.dirname(str(self.file.document.path))
             return self.browse(context)
         if self.asked:
             return self.ask(context, self.bl_label, self.asked.label)
@@ -155,7 +159,7 @@ def menu_items(option: Option) -> Items:
     return [(key, title, "") for key, title in option.choices.items()] if isinstance(option, Choice) else []
 
 
-def property_for(option: Option) -> Any:
+def _property_for(option: Option) -> Any:
     """The property that a script sets. A choice is text, so that the tool takes any spelling of it."""
     common: dict[str, Any] = {"name": option.label, "description": tooltip(option), "options": FRESH}
     if isinstance(option, Switch):
@@ -186,7 +190,7 @@ class _DryRunEnded(Exception):  # noqa: N818
     """Leaves an undo step as a failure does, which takes all of it back and keeps what can be redone."""
 
 
-def _dry_run(tool: Tool, document: "lazy.Document", options: dict[str, Any]) -> list[str]:
+def _dry_run(tool: Tool, document: "Document", options: dict[str, Any]) -> list[str]:
     with suppress(_DryRunEnded), document.edit(tool.label):
         changes = tool.run(document, options | {"dry_run": True})
         lines = [*map(str, lazy.summarized(changes)), *map(printable, changes.notes)]
@@ -194,7 +198,7 @@ def _dry_run(tool: Tool, document: "lazy.Document", options: dict[str, Any]) -> 
     return [f"Dry run: would make {lazy.counted(len(changes), 'change')}", *lines]
 
 
-def _report(tool: Tool, document: "lazy.Document", options: dict[str, Any]) -> list[str]:
+def _report(tool: Tool, document: "Document", options: dict[str, Any]) -> list[str]:
     report = tool.report_on(tool.run(document, options), document, options)
     return [*filter(None, [report.note]), *report.lines]
 

@@ -11,9 +11,9 @@ from ..scene.media import lost_texture_notes
 from ..scene.media.formats import is_image
 from ..scene.objects import is_object
 from ..scene.properties import property_owner
-from ..summary import summarized
 from ..scene.space.boxes import size_in_metres, size_text
 from ..scene.space.units import PRESETS
+from ..summary import summarized
 from ..tools.check import findings_summary
 from ..tools.measure import Measurement
 from ..tools.takes import take_facts
