@@ -27,7 +27,9 @@ EDITING_TOOLS = [tool for tool in map(tool_named, NAMES) if tool.edits]
 
 _NOT_SET = "NOT_SET"
 _DRY_RUN = Switch("show what would change, and change nothing").bound("dry_run", False)
-_DIALOG_WIDTH, _DIALOG_CHARACTERS, _MOST_SHOWN = 520, 88, 30
+_DIALOG_WIDTH, _DIALOG_CHARACTERS = 500, 84
+_LABEL_SHARE = 0.2  # of a row's width
+_MOST_SHOWN = 30
 
 
 class _Asks(HasParameters):
@@ -81,7 +83,6 @@ class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout: Any = self.layout
-        layout.use_property_split = True
         for line in () if self.asked else textwrap.wrap(self.tool.summary, _DIALOG_CHARACTERS):
             layout.label(text=line)
         shown = [self.asked] if self.asked else list(self.tool.options.values())
@@ -90,10 +91,18 @@ class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
             # Typing starts in the first empty field of the first option, or else in its last.
             start = next((part for part in parts if self._given(part) is None), parts[-1])
             for part in parts:
-                row = column.row()
-                row.activate_init = option is shown[0] and part is start and not menu_items(part)
-                row.prop(self.properties, self._property_of(part), placeholder=part.hint or part.help)
-        layout.prop(self.properties, _DRY_RUN.name)
+                self._draw_field(column, part, is_focused=option is shown[0] and part is start)
+        self._draw_field(layout, _DRY_RUN, is_focused=False)
+
+    def _draw_field(self, layout: Any, part: Option, is_focused: bool) -> None:
+        """Blender's own `use_property_split` would lose the focus."""
+        row, is_switch = layout.split(factor=_LABEL_SHARE), isinstance(part, Switch)
+        label = row.row()
+        label.alignment = "RIGHT"
+        label.label(text="" if is_switch else part.label)
+        row.activate_init = is_focused and not (is_switch or menu_items(part))
+        text = part.label if is_switch else ""
+        row.prop(self.properties, self._property_of(part), text=text, placeholder=part.hint or part.help)
 
     def task(self) -> Task:
         tool, document = self.tool, self.file.document
