@@ -109,19 +109,10 @@ class FileOperator(Operator):
             if selects_added and added:
                 # Where a list of properties had to be made first, the property is what was asked for.
                 file.go_to(next((node for node in added if not node.name.startswith("Properties")), added[0]))
-            gone = [
-                lazy.title_of(change.node)
-                for change in changes
-                if change.kind == "remove" and lazy.is_object(change.node)
-            ]
-            if len(changes) == 1:
-                done = str(changes[0])
-            elif selects_added and file.node and added:
+            if selects_added and added and file.node and len(changes) > 1:
                 done = f"Added {lazy.title_of(file.node)}"
-            elif gone:
-                done = f"Deleted {lazy.counted(len(gone), 'object')}: {', '.join(gone[:6])}" + ", ..." * (len(gone) > 6)
             else:
-                done = f"Made {lazy.counted(len(changes), 'change')}" if changes else "Nothing to change"
+                done = lazy.in_one_line(changes) or "Nothing to change"
             return printable("; ".join([done, *getattr(changes, "notes", ())]))
 
         return Task(self.bl_label, work, finish)

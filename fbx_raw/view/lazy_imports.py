@@ -13,7 +13,7 @@ from ..scene.objects import is_object
 from ..scene.properties import property_owner
 from ..scene.space.boxes import size_in_metres, size_text
 from ..scene.space.units import PRESETS
-from ..summary import summarized
+from ..summary import in_one_line, summarized
 from ..tools.check import findings_summary
 from ..tools.measure import Measurement
 from ..tools.takes import take_facts

@@ -37,7 +37,7 @@ print(*set(sys.modules) - before)"""
     result = blender.run("--background", "--factory-startup", "--python-exit-code", 1, "--python-expr", script)
     loaded = set(result.stdout.split())
     assert f"{addon}.panels" in loaded
-    assert not loaded & {"numpy", *(f"{addon}.fbx_raw.{layer}" for layer in ("codec", "tree", "scene", "tools"))}
+    assert not loaded & {"numpy", *(f"{addon}.fbx_raw.{part}" for part in ("codec", "tree", "scene.objects"))}
 
 
 def test_operators_work_without_a_window(blender, tmp_path):

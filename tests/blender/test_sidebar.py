@@ -7,7 +7,7 @@ import builder
 import numpy as np
 import pytest
 import robot
-from programs import CHAIR
+from programs import CHAIR, Blender, add_example_tool
 from studio import USER, studio
 from windows import play, virtual_screen
 
@@ -90,6 +90,16 @@ def test_textures_takes_names_and_a_recipe(blender, display, tmp_path):
     clip = fbx_raw.load(tmp_path / "clips/299.fbx")
     assert fbx_raw.info(clip).takes == ["299"] and clip.find("Objects/Model[Hips]")
     assert USER.encode() not in fbx_raw.dumps(clip)
+
+
+def test_a_new_tool_has_a_menu_entry_a_dialog_and_an_operator(blender, display, tmp_path):
+    profile = shutil.copytree(blender.folder / "profile", tmp_path / "profile")
+    add_example_tool(profile / "extensions/user_default/fbx_raw/fbx_raw")
+    (tmp_path / "hero.fbx").write_bytes(builder.to_binary(studio()))
+    play(Blender(blender.launcher, tmp_path), display, "click_new_tool.py", tmp_path, tmp_path / "hero.fbx")
+    scene = fbx_raw.load(tmp_path / "hero.fbx").scene
+    assert {material.props["Surface"] for material in scene.materials} == {"wood"}
+    assert {(model.props["Team"], "Surface" in model.props) for model in scene.models} == {("red", False)}
 
 
 def test_checking_repairing_and_salvaging(blender, display, tmp_path):

@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -43,6 +44,13 @@ class Blender:
         scripts = ["--python-expr", setup, "--python", SCRIPTS / path]
         self.run("--background", "--python-exit-code", 1, *scripts, "--", question, answer)
         return json.loads(answer.read_text())
+
+
+def add_example_tool(package):
+    """All that a new tool takes: its file and one line. `package` is a copy of `fbx_raw/`."""
+    shutil.copy(CHECKOUT / "examples/tag.py", package / "tools")
+    names, last = (package / "__init__.py").read_text("utf-8"), "import repair as repair\n"
+    (package / "__init__.py").write_text(names.replace(last, last + "    from .tools.tag import tag as tag\n"), "utf-8")
 
 
 def read_with_ufbx(paths, folder, as_scene=False, script="ufbx_reader.py"):

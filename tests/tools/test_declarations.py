@@ -12,7 +12,7 @@ from typing import Annotated
 import builder
 import numpy as np
 import pytest
-from programs import CHECKOUT
+from programs import CHECKOUT, add_example_tool
 from studio import studio
 
 import fbx_raw
@@ -47,10 +47,7 @@ def test_a_new_tool_is_one_file_and_one_line(tmp_path):
     def command(line, status=0):
         return python("-m", "fbx_raw", *line.split(), status=status)
 
-    package = shutil.copytree(CHECKOUT / "fbx_raw", tmp_path / "fbx_raw")
-    shutil.copy(CHECKOUT / "examples/tag.py", package / "tools")
-    names, last = (package / "__init__.py").read_text("utf-8"), "import repair as repair\n"
-    (package / "__init__.py").write_text(names.replace(last, last + "    from .tools.tag import tag as tag\n"), "utf-8")
+    add_example_tool(shutil.copytree(CHECKOUT / "fbx_raw", tmp_path / "fbx_raw"))
     hero, original = tmp_path / "hero.fbx", builder.to_binary(studio())
     for file in hero, tmp_path / "original.fbx":
         file.write_bytes(original)

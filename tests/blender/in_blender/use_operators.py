@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bpy
 from bl_ext.user_default.fbx_raw import fbx_raw
+from bl_ext.user_default.fbx_raw.operators.state import workspace
 from exchange import answer, request
 
 ADDON = "bl_ext.user_default.fbx_raw"
@@ -85,6 +86,12 @@ ops.open(filepath=str(hero))
 ops.textures()
 ops.takes()
 assert "give the text" in refusal(ops.takes, rename_to="Run")
+ops.textures(extract=str(path.with_name("dry")), unembed=True, dry_run=True)
+ops.takes(keep="Walk", split=str(path.with_name("dry")), dry_run=True)
+ops.scrub(dry_run=True)
+assert not path.with_name("dry").exists() and not workspace.active.document.can_undo
+assert fbx_raw.dumps(workspace.active.document) == hero.read_bytes()
+assert not workspace.active.document.keeps_backups_apart
 ops.rename(old="mixamorig:", new="", kind="LimbNode")
 ops.takes(drop="Walk", rename="*", rename_to="{file}")
 ops.textures(replace="C:/Users", replace_with="D:/art", extract=str(path.parent))
