@@ -19,6 +19,7 @@ from .state import workspace
 FRESH: Any = {"SKIP_SAVE"}
 HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 _DIALOG_WIDTH = 380
+_MOST_SUMMARIZED = 10_000  # more would hold Blender up; the Changes panel sums them up in a job
 Items = list[tuple[str, str, str]]
 _shown_items: dict[object, Items] = {}
 _PROPERTIES: dict[type, Any] = {bool: BoolProperty, int: IntProperty, float: FloatProperty, str: StringProperty}
@@ -111,6 +112,8 @@ class FileOperator(Operator):
                 file.go_to(next((node for node in added if not node.name.startswith("Properties")), added[0]))
             if selects_added and added and file.node and len(changes) > 1:
                 done = f"Added {lazy.title_of(file.node)}"
+            elif len(changes) > _MOST_SUMMARIZED:
+                done = f"Made {lazy.counted(len(changes), 'change')}"
             else:
                 done = lazy.in_one_line(changes) or "Nothing to change"
             return printable("; ".join([done, *getattr(changes, "notes", ())]))

@@ -38,13 +38,13 @@ def steps():
     bpy.ops.fbx_raw.close()
     yield from sidebar.type_into("recipe.folder", str(FOLDER / "clips"))
     yield from sidebar.click("dry_run=True", across=0.3)
-    yield from until(lambda: workspace.batch and workspace.batch.done)
+    yield from until(lambda: workspace.batch and workspace.batch.entries)
     yield from sidebar.press("ESC")
     yield from sidebar.settle()
-    assert "would change" in workspace.batch.summary and "not reached" in workspace.batch.summary
+    assert "would change" in workspace.batch.batch.summary and "not reached" in workspace.batch.batch.summary
     yield from sidebar.click('clips")', across=0.7)
     yield from sidebar.settle()
-    assert workspace.batch.summary == "300 files: 299 changed, 0 unchanged, 1 failed"
+    assert workspace.batch.batch.summary == "300 files: 299 changed, 0 unchanged, 1 failed"
     yield from sidebar.screenshot("recipe")
 
 
