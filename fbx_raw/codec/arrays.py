@@ -29,7 +29,10 @@ def fit_array(value: Value, code: str) -> Array:
     with np.errstate(all="ignore"):
         fitted = given.astype(dtype)
         if dtype.kind == "f":
-            wrong = np.isinf(fitted) & np.isfinite(given)
+            wrong = np.isinf(fitted)
+            if not np.count_nonzero(wrong):  # as nearly always
+                return read_only(fitted)
+            wrong &= np.isfinite(given)
         else:
             # A cast that saturates at 2**63 compares equal to it as a real.
             wrong = (fitted != given) | (given >= float(2**63) if given.dtype.kind == "f" else False)
