@@ -18,14 +18,28 @@ from . import (
     saving,
     space,
     state,
+    tools,
     widgets,
 )
-from .tools import tool_operators
 
 # A property group has to be registered before the one that points to it.
-_MODULES = (editors, space, comparing, recipes, widgets, preview, running, files, saving, nodes, payloads, browse)
+_MODULES = (
+    editors,
+    space,
+    comparing,
+    recipes,
+    widgets,
+    preview,
+    running,
+    files,
+    saving,
+    nodes,
+    payloads,
+    browse,
+    tools,
+)
 _CLASSES: list[Any] = [registered for module in _MODULES for registered in module.CLASSES]
-_CLASSES += tool_operators(_CLASSES)
+_CLASSES += tools.tool_operators(_CLASSES)
 _command_handles: list[Any] = []
 
 

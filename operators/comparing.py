@@ -9,14 +9,13 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
 from .base import ChoosesFile, FileOperator, Items, kept_alive, parameter
 from .running import Result, Task
 from .state import workspace
-from .tools import tooltip
 
-_EXACT, _TOLERANCE = (tool_named("diff").options[name] for name in ("exact", "tolerance"))
+_EXACT = "Compare node by node, with ids, types, order and timestamps"
+_TOLERANCE = "Let real numbers differ by up to this much"
 _MOST_REPORTED = 20
 
 
@@ -26,8 +25,8 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
     bl_idname = "fbx_raw.diff"
     bl_label = "Compare"
 
-    exact: bool = parameter(_EXACT.label, tooltip(_EXACT))
-    tolerance: float = parameter(_TOLERANCE.label, tooltip(_TOLERANCE), min=0, precision=6)
+    exact: bool = parameter("Exact", _EXACT)
+    tolerance: float = parameter("Tolerance", _TOLERANCE, min=0, precision=6)
     filter_glob: str = parameter(default="*.fbx;*.json", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
@@ -115,13 +114,13 @@ class FBXRAW_PG_comparison(bpy.types.PropertyGroup):
         )
         exact: BoolProperty(
             name="Exact",
-            description=tooltip(_EXACT),
+            description=_EXACT,
             get=lambda _choices: bool(workspace.comparison and workspace.comparison.exact),
             set=lambda _choices, value: _set_option("exact", value),
         )
         tolerance: FloatProperty(
             name="Tolerance",
-            description=tooltip(_TOLERANCE),
+            description=_TOLERANCE,
             min=0,
             step=0.01,
             precision=6,

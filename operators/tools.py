@@ -23,7 +23,9 @@ from .running import Result, Task
 if TYPE_CHECKING:
     from ..fbx_raw import Document
 
-EDITING_TOOLS = [tool for tool in map(tool_named, NAMES) if tool.edits]
+# Importing these only to learn that they edit nothing would make enabling the add-on a fifth slower.
+_KNOWN_TO_READ = ("info", "tree", "get", "find", "measure", "diff", "dump", "check")
+EDITING_TOOLS = [tool_named(name) for name in NAMES if name not in _KNOWN_TO_READ and tool_named(name).edits]
 
 _NOT_SET = "NOT_SET"
 _DRY_RUN = Switch("show what would change, and change nothing").bound("dry_run", False)
@@ -52,7 +54,7 @@ class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
         tool, properties = cls.tool, cls.__annotations__
         cls.bl_idname, cls.bl_label = f"fbx_raw.{tool.function.__name__}", tool.label
         cls.bl_description = tool.summary.removesuffix(".")
-        for option in (*tool.options.values(), _DRY_RUN) if tool.edits else tool.options.values():
+        for option in (*tool.options.values(), _DRY_RUN):
             for part in _parts_of(option):
                 properties[part.name] = _property_for(part)
                 if field := _field_for(part):
@@ -77,7 +79,7 @@ class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
         if self.asked:
             return self.ask(context, self.bl_label, self.asked.label)
         names = [part.name for option in (*self.tool.options.values(), _DRY_RUN) for part in _parts_of(option)]
-        if not self.tool.edits or any(map(self.properties.is_property_set, names)):
+        if any(map(self.properties.is_property_set, names)):
             return self.execute(context)
         return self.ask(context, self.bl_label, "Run", _DIALOG_WIDTH)
 
@@ -147,12 +149,34 @@ class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
         )
 
 
+class _ReportOperator(FileOperator):
+    """Reports what the command of its name prints."""
+
+    def task(self) -> Task:
+        tool = tool_named(self.__class__.bl_idname.removeprefix("fbx_raw."))
+        return Task(self.bl_label, partial(_report, tool, self.file.document, {}), "\n".join)
+
+
+class FBXRAW_OT_measure(_ReportOperator):
+    """Report the scene's size, which way it stands, and what looks wrong"""
+
+    bl_idname = "fbx_raw.measure"
+    bl_label = "Measure FBX"
+
+
+class FBXRAW_OT_check(_ReportOperator):
+    """Report what is wrong with the file, and what that does to an importer"""
+
+    bl_idname = "fbx_raw.check"
+    bl_label = "Check FBX"
+
+
 def tool_operators(written: Iterable[type]) -> list[type]:
-    """Operators for the tools that have none among those `written` by hand."""
+    """Operators for the editing tools that have none among those `written` by hand."""
     covered = [operator.tool for operator in written if issubclass(operator, ToolOperator)]
     return [
         type(f"FBXRAW_OT_{tool.function.__name__}", (ToolOperator,), {"tool": tool})
-        for tool in (*EDITING_TOOLS, tool_named("measure"), tool_named("check"))
+        for tool in EDITING_TOOLS
         if tool not in covered
     ]
 
@@ -223,3 +247,6 @@ def _show(title: str, lines: list[str]) -> str:
 
     bpy.context.window_manager.popup_menu(draw, title=title)
     return "\n".join(lines)
+
+
+CLASSES = (FBXRAW_OT_measure, FBXRAW_OT_check)

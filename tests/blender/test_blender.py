@@ -37,7 +37,13 @@ print(*set(sys.modules) - before)"""
     result = blender.run("--background", "--factory-startup", "--python-exit-code", 1, "--python-expr", script)
     loaded = set(result.stdout.split())
     assert f"{addon}.panels" in loaded
-    assert not loaded & {"numpy", *(f"{addon}.fbx_raw.{part}" for part in ("codec", "tree", "scene.objects"))}
+    core = {name.removeprefix(f"{addon}.fbx_raw.") for name in loaded}
+    assert not core & {"numpy", "codec", "tree", "tools.info", "tools.measure", "tools.diff", "tools.check"}
+    assert {name for name in core if name.startswith("scene.")} == {
+        "scene.space",
+        "scene.space.axes",
+        "scene.space.units",
+    }
 
 
 def test_operators_work_without_a_window(blender, tmp_path):
