@@ -62,6 +62,11 @@ class Scene:
         """False before version 7000, where connections cite names and a model holds its mesh and attributes."""
         return self.document.version >= FIRST_VERSION_WITH_IDS
 
+    def require_ids(self, job: str) -> None:
+        """Refuse a file before version 7000. `job` starts the sentence, as in `merging takes`."""
+        if not self.has_ids:
+            raise self.document.error(f"{job} takes version 7000 or later, and this is {self.document.version}")
+
     @property
     def has_sections(self) -> bool:
         """False before version 6000, which has no settings, properties, `Objects` or `Connections`."""

@@ -97,6 +97,11 @@ class Settings:
         """Importers take a missing or senseless unit for centimetres."""
         return float(unit) if (unit := self.unit) and 0 < unit < math.inf else 1.0
 
+    def describe_distance(self, distance: float) -> str:
+        """A distance in the file's unit as notes give it, such as `0.04 mm`."""
+        millimetres = distance * self.usable_unit * 10
+        return f"{max(millimetres, 0.001):.2g} mm" if millimetres < 10 else f"{millimetres:,.0f} mm"
+
     @property
     def frame_rate(self) -> float | None:
         mode = self.number("TimeMode")

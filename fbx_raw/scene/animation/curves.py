@@ -14,7 +14,7 @@ from . import tangents
 from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds
 
 _ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
-_EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
+EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
 _WEIGHTED_SIDES = {"a": [0, 1], "r": [0], "l": [1]}
 _LISTED_AUTO = CUBIC | tangents.AUTO | tangents.TIME_INDEPENDENT | tangents.NO_OVERSHOOT
 
@@ -77,7 +77,7 @@ class Curve:
             _, flags, slots = self._attributes(nodes, values.size)
         weights = tangents.weights_of(flags, slots)
         slopes = tangents.slopes_of(ticks / self.ticks_per_second, values, flags, slots, weights)
-        ends = (_extrapolation(nodes.get(name)) for name in _EXTRAPOLATIONS)
+        ends = (_extrapolation(nodes.get(name)) for name in EXTRAPOLATIONS)
         return Keys(self.ticks_per_second, ticks, values, tangents.interpolations_of(flags), slopes, weights, *ends)
 
     @keys.setter
@@ -89,14 +89,10 @@ class Curve:
             raise self.node.error("the new keys need an interpolation, two slopes and two weights each")
         if not ((keys.weights >= 0) & (keys.weights <= 1)).all():
             raise self.node.error("a tangent's weight has to be between 0 and 1")
-        ticks, flags_and_slots = keys.ticks, tangents.attributes_of(keys)
-        if keys.ticks_per_second != self.ticks_per_second:
-            ticks = np.rint(ticks * (self.ticks_per_second / keys.ticks_per_second))
-        arrays = ticks, keys.values, *_as_runs(np.zeros(ticks.size), *flags_and_slots)
         with self.node.document.edit("Set Keys"):
-            for name, array, code in zip(("KeyTime", "KeyValueFloat", *_ATTRIBUTES), arrays, "lfifi", strict=True):
+            for name, array, code in stored_arrays(keys, self.ticks_per_second):
                 set_array(self.node, name, array, code)
-            for name, end in zip(_EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
+            for name, end in zip(EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
                 if end != _extrapolation(block := self.node.find(name)):
                     if block:
                         block.remove()
@@ -195,6 +191,15 @@ class Curve:
             raise self.node.error("its key attributes do not fit its keys")
         runs = np.minimum(counts, count).cumsum(dtype=np.int64).searchsorted(np.arange(count, dtype=np.int64), "right")
         return runs, flags[runs], data.reshape(-1, 4)[runs]
+
+
+def stored_arrays(keys: Keys, ticks_per_second: int) -> Iterator[tuple[str, Array, str]]:
+    """The name, the numbers and the type code of each array that a curve with these keys has."""
+    ticks = keys.ticks
+    if keys.ticks_per_second != ticks_per_second:
+        ticks = np.rint(ticks * (ticks_per_second / keys.ticks_per_second))
+    arrays = ticks, keys.values, *_as_runs(np.zeros(ticks.size), *tangents.attributes_of(keys))
+    return zip(("KeyTime", "KeyValueFloat", *_ATTRIBUTES), arrays, "lfifi", strict=True)
 
 
 def _as_runs(runs: Array, flags: Array, slots: Array) -> tuple[Array, Array, Array]:

@@ -71,6 +71,11 @@ class Take(NodeHandle):
         nodes = [layer.node for layer in stack.inputs("AnimationLayer")] if stack else [self.node]
         return [Layer(self.scene, node) for node in nodes]
 
+    def tracks(self, owner: SceneObject, property: str) -> list[Track]:
+        """The property's tracks in any of the layers."""
+        layers = set(self.layers)
+        return [track for track in owner.tracks.get(property, ()) if not layers.isdisjoint(track.layers)]
+
     def curve(self, owner: SceneObject, property: str, channel: str | None = None) -> Curve | None:
         """That of the lowest layer that has one. `channel` is X, Y or Z, or left out for a property of one number."""
         require(owner, SceneObject, "the object")

@@ -23,9 +23,9 @@ AXES = ("X", "Y", "Z")
 TRANSFORM_TRACKS = {"T": "Lcl Translation", "R": "Lcl Rotation", "S": "Lcl Scaling"}
 
 _AXIS_NUMBERS = {letter: axis for axis, letter in enumerate(AXES)}
-_DEFAULT_NAMES = ("d|X", "d|Y", "d|Z")
+DEFAULT_NAMES = ("d|X", "d|Y", "d|Z")
 _BY_CHANNEL = 1  # an accumulation mode
-_KEY_VERSION = 4008
+KEY_VERSION = 4008
 
 
 class NodeHandle:
@@ -104,9 +104,7 @@ class Layer(NodeHandle):
         if not self.is_base and self.props.number("BlendMode") == 0:  # an additive layer starts from nothing
             values = (float(property == "Lcl Scaling" and self.composes(property)),) * len(values)
         with scene.document.edit("Add Track"):
-            # three.js and Unreal know the three transforms by these letters.
-            name = next((letter for letter, name in TRANSFORM_TRACKS.items() if name == property), property)
-            track = scene.create("AnimationCurveNode", name, parent=layer)
+            track = scene.create("AnimationCurveNode", track_name(property), parent=layer)
             for channel, value in zip(AXES if len(values) > 1 else [property], values, strict=True):
                 track.props.append(f"d|{channel}", ANIMATED_NUMBER, [value])
             scene.connect(track, owner, property)
@@ -138,6 +136,12 @@ class Track(NodeHandle):
         while take and take.name != "Take":
             take = take.parent
         return [Layer(self.scene, take)] if take else []
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it serves more than one property or layer."""
+        track = self.scene_object
+        return track is not None and len(track.outgoing) > 2
 
     @property
     def channels(self) -> list[Channel]:
@@ -174,10 +178,10 @@ class Track(NodeHandle):
                 axis, names = self._axis_of(channel), self._default_names()
                 if axis is not None and names and not self.stated_defaults:
                     raise self.node.error("it animates one number, so leave out the channel")
-                name = next(iter(names), f"d|{track.name}") if axis is None else _DEFAULT_NAMES[axis]
+                name = next(iter(names), f"d|{track.name}") if axis is None else DEFAULT_NAMES[axis]
                 added = scene.create("AnimationCurve", "")
                 added.node.add("Default", [self.props.number(name)], "D")
-                added.node.add("KeyVer", [_KEY_VERSION])
+                added.node.add("KeyVer", [KEY_VERSION])
                 scene.connect(added, track, name)
                 curve = Curve(added.node, self._ticks_per_second)
             curve.keys = Keys.linear(self._ticks_per_second, seconds, values)
@@ -187,19 +191,19 @@ class Track(NodeHandle):
     def stated_defaults(self) -> dict[int, Node]:
         """By axis, the properties that hold a channel's value where it has no keys."""
         own = self.props.own
-        return {axis: own[name][-1] for axis, name in enumerate(_DEFAULT_NAMES) if name in own}
+        return {axis: own[name][-1] for axis, name in enumerate(DEFAULT_NAMES) if name in own}
 
     def defaults(self, static: Sequence[float]) -> list[float]:
         """The values of channels that have no keys. `static`, the property's own, stands where the track is silent."""
         if self.scene_object:
-            names = _DEFAULT_NAMES if len(static) > 1 else [*self._default_names(), ""]
+            names = DEFAULT_NAMES if len(static) > 1 else [*self._default_names(), ""]
             return list(map(self.props.number, names, static))
         stated = {axis or 0: curve.default for axis, curve, _ in reversed(self.channels)}
         return [value if (default := stated.get(axis)) is None else default for axis, value in enumerate(static)]
 
     def set_defaults(self, values: Sequence[float]) -> None:
         """For three numbers. A track that states none of them stays so."""
-        for name, value in zip(_DEFAULT_NAMES, values, strict=True) if self.stated_defaults else ():
+        for name, value in zip(DEFAULT_NAMES, values, strict=True) if self.stated_defaults else ():
             self.props.set(name, [value], ANIMATED_NUMBER)
 
     def scale_defaults(self, factor: float) -> None:
@@ -217,7 +221,7 @@ class Track(NodeHandle):
         else:  # importers disagree about one that is left out, so it has to stay so
             for old_axis, node in stated.items():
                 new_axis = sources.index(old_axis)
-                node.values[0], node.values[value_start(node)] = _DEFAULT_NAMES[new_axis], defaults[new_axis]
+                node.values[0], node.values[value_start(node)] = DEFAULT_NAMES[new_axis], defaults[new_axis]
         for axis, curve, connection in channels:
             if axis is None:
                 raise self.node.error("it animates three numbers, but its curves are not called X, Y and Z")
@@ -225,8 +229,8 @@ class Track(NodeHandle):
             scale(curve, change.signs[new_axis] * change.factor)
             if not connection:
                 curve.node.values[0] = AXES[new_axis]
-            elif connection.parent_property != _DEFAULT_NAMES[new_axis]:
-                connection.node.values[-1] = _DEFAULT_NAMES[new_axis]
+            elif connection.parent_property != DEFAULT_NAMES[new_axis]:
+                connection.node.values[-1] = DEFAULT_NAMES[new_axis]
         if channels and not self.scene_object and list(sources) != sorted(sources):  # readers go by the order too
             nodes = [channel.curve.node for channel in channels]
             index = self.node.children.index(nodes[0])
@@ -245,6 +249,11 @@ class Track(NodeHandle):
         if channel.upper() not in AXES:
             raise self.node.error(f"a channel is X, Y or Z, and not `{channel}`")
         return _AXIS_NUMBERS[channel.upper()]
+
+
+def track_name(property: str) -> str:
+    """three.js and Unreal know the three transforms by their letters."""
+    return next((letter for letter, name in TRANSFORM_TRACKS.items() if name == property), property)
 
 
 def channels_in(entry: Node) -> list[tuple[str, Node]]:

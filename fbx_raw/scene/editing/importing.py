@@ -48,9 +48,8 @@ def copy_from(
     source = other.scene if isinstance(other, Document) else other
     if not isinstance(source, Scene):
         raise FbxError(f"objects are copied from a Document or a Scene, not from a {type(other).__name__}")
-    for document in source.document, scene.document:
-        if not document.scene.has_ids:
-            raise document.error(f"copying objects takes version 7000 or later, and this is {document.version}")
+    for one_scene in source, scene:
+        one_scene.require_ids("copying objects")
     if parent is not None:
         require(_object_in(scene, parent), Model, "`parent`")
     existing = {_object_in(source, original): _object_in(scene, here) for original, here in onto.items()}

@@ -44,11 +44,20 @@ def angles_of(rotations: Array, noise: float = NOISE_DEGREES) -> Array:
     return np.where(np.abs(angles - whole) <= noise, whole + 0.0, angles)
 
 
-def angles_in_order(rotations: Array, order: int) -> Array:
+def angles_in_order(rotations: Array, order: int, noise: float = NOISE_DEGREES) -> Array:
     """Another order is XYZ with the axes renamed. Swapping two of them mirrors the angles."""
     axes = list(ORDERS[order])
-    angles = angles_of(rotations[:, axes][:, :, axes])[:, np.argsort(axes)]
+    angles = angles_of(rotations[:, axes][:, :, axes], noise)[:, np.argsort(axes)]
     return angles if (axes[1] - axes[0]) % 3 == 1 else -angles
+
+
+def unrolled(angles: Array, order: int, start: Array) -> Array:
+    """The same rotations, each in the angles that are nearest to those before it, and the first to `start`."""
+    angles = np.vstack([start, angles])
+    twins = 180 + angles * np.where(np.arange(3, dtype=np.int64) == ORDERS[order][1], -1, 1)
+    direct, crossed = (np.abs((one[1:] - angles[:-1] + 180) % 360 - 180).sum(1) for one in (angles, twins))
+    angles[1:] = np.where((crossed < direct).cumsum(dtype=np.int64)[:, None] % 2, twins[1:], angles[1:])
+    return np.asarray(angles[1:] - 360 * np.rint(np.diff(angles, axis=0) / 360).cumsum(0))
 
 
 def quaternions_of(rotations: Array) -> Array:
