@@ -138,7 +138,7 @@ class BlendShapeChannel(SceneObject):
 
     @property
     def shapes(self) -> list[SceneObject]:
-        """Those in between come first."""
+        """The channel's shapes, with any in-between ones first."""
         return self.inputs(subclass="Shape")
 
     def shape_name(self, name: str) -> str:

@@ -54,11 +54,6 @@ class Model(SceneObject):
         ]
 
     @property
-    def is_in_scene(self) -> bool:
-        """Importers leave out a model that is connected nowhere."""
-        return self.parent_connection is not None
-
-    @property
     def is_bone(self) -> bool:
         return self._has_class(BONE_CLASSES)
 
@@ -131,7 +126,7 @@ class Pose(SceneObject):
 
     @property
     def entries(self) -> dict[Node, SceneObject | None]:
-        """Each `PoseNode`, with the object that it is about."""
+        """The `PoseNode`s, with the object that each is about."""
         return {entry: self.scene.with_id(cited_id(entry)) for entry in self.node.find_all("PoseNode")}
 
 

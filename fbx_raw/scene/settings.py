@@ -1,22 +1,17 @@
 """What the header says about axes, unit, time and the program that wrote the file."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..codec.numbers import format_real, parse_number
-from ..tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
-from ..tree.old_settings import adopt_settings, ignored_settings
+from ..tree.document import Document
+from ..tree.header import OLD_TICKS_PER_SECOND, adopt_settings, ignored_settings, ticks_per_second
+from ..tree.node import Node
 from .editing.definitions import count_objects
 from .properties import own_values, value_start
 from .space.axes import AXIS_PROPERTIES, DIRECTIONS, Direction, Frame, right_handed, usual_front
 from .space.units import CUSTOM_TIME_MODE, FRAME_RATES, is_same_rate, time_mode_for
 from .standard_properties import CHOICE, INTEGER, NUMBER, Head
-
-if TYPE_CHECKING:
-    from ..tree.document import Document
-    from ..tree.node import Node
 
 AS_IMPORTERS_TAKE_IT = "importers ignore these settings: the SDK takes centimeters and +Y up, Blender meters and +Z up"
 _NODES_BEFORE_SETTINGS = ("FBXHeaderExtension", "FileId", "CreationTime", "Creator")

@@ -1,16 +1,10 @@
 """What to call an object in a report, where its id would say nothing."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ..caching import cached_property
 from ..progress import tracked
 from .models import Model
 from .objects import SceneObject, plain_text
-
-if TYPE_CHECKING:
-    from .scene import Scene
+from .scene import Scene
 
 _MOST_ANCESTORS = 4
 

@@ -63,7 +63,7 @@ def convert(
 
     The document's nodes stay as they are, and it is saved that way from now on.
     """
-    from ..tree.old_settings import adopt_settings
+    from ..tree.header import adopt_settings
 
     document.set_format(to, version)
     return Changes(notes=[] if document.encoding == "json" else adopt_settings(document))

@@ -1,13 +1,16 @@
-"""What the header says about the file as a container: its tick rate and creation time."""
+"""What the header says about the file as a container: its tick rate, creation time and list of settings."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..codec.schema import FIRST_VERSION_WITH_ARRAYS
 from ..codec.stamps import USUAL_CREATION_TIME, is_creation_time
+from .saving.drafts import snapshot
 
 if TYPE_CHECKING:
     from .document import Document
+    from .node import Node
 
 OLD_TICKS_PER_SECOND, NEW_TICKS_PER_SECOND = 46_186_158_000, 141_120_000
 OLD_TICKS_MARK = 127
@@ -16,6 +19,7 @@ MARK_PATH = "FBXHeaderExtension/OtherFlags/TCDefinition"
 
 _FIRST_VERSION_WITH_NEW_TICKS = 8000
 _STAMP_PARTS = ("Year", "Month", "Day", "Hour", "Minute", "Second", "Millisecond")
+ADOPTED = "the settings were in a Properties60, which importers ignore; as Properties70 they now take effect"
 
 
 def integer_at(document: Document, path: str) -> int | None:
@@ -47,3 +51,24 @@ def creation_time(document: Document) -> str:
     if stated and stated.types == "S" and is_creation_time(stated.values[0]):
         return str(stated.values[0])
     return stamped_time(document) or USUAL_CREATION_TIME
+
+
+def ignored_settings(document: Document) -> list[Node]:
+    return document.find_all("GlobalSettings/Properties60") if document.version >= FIRST_VERSION_WITH_ARRAYS else []
+
+
+def adopt_settings(document: Document) -> list[str]:
+    """Put ignored settings where importers look, and return a note. What is stated there already stands."""
+    ignored = ignored_settings(document)
+    for old in ignored:
+        for node in old.children:
+            if node.name == "Property" and node.types.startswith("SSS"):
+                node.set([*node.values[:2], "", *node.values[2:]], "S" + node.types)  # version 7 has a label
+                node.name = "P"
+        if current := old.parent and old.parent.find("Properties70"):
+            stated = {str(node.values[:1]) for node in current.children}
+            current.add_drafts([snapshot(node) for node in old.children if str(node.values[:1]) not in stated])
+            old.remove()
+        else:
+            old.name = "Properties70"
+    return [ADOPTED] if ignored else []

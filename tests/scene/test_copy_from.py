@@ -93,7 +93,7 @@ def test_a_model_brings_its_descendants_and_goes_under_the_given_parent(figure):
     for parent in None, model(scene, "Hat"):
         copies = scene.copy_from(figure, [model(figure, "Arm")], parent=parent, animation=False)
         arm, hand, thumb = (copy for copy in copies.values() if copy.kind == "Model")
-        assert (arm.parent, hand.parent, thumb.parent) == (parent, arm, hand) and arm.is_in_scene
+        assert (arm.parent, hand.parent, thumb.parent) == (parent, arm, hand)
 
 
 def test_a_cluster_stays_bound_to_the_top(figure):
@@ -258,3 +258,18 @@ def test_refusals_change_nothing(figure):
         with pytest.raises(FbxError, match=cause):
             copy()
     assert dumps(target) == before
+
+
+def test_a_track_stays_behind_with_what_it_animates(write):
+    document, clip = (loads(write(studio())) for _ in range(2))
+    copies = document.scene.copy_from(clip, [clip.scene.takes["Walk"]])
+    assert [one.kind for one in copies] == ["AnimationStack", "AnimationLayer"]
+
+
+def test_another_embedded_image_of_the_same_path_stays_another(write):
+    document, other = (loads(write(studio())) for _ in range(2))
+    document.scene.copy_from(other, other.scene.materials)
+    other.scene.media[0].set_content(b"another image")
+    document.scene.copy_from(other, other.scene.materials)
+    embedded = [(medium.file_name, medium.content.values[0][:4]) for medium in document.scene.media if medium.content]
+    assert embedded == [("skin.png", b"\x89PNG"), ("skin.png", b"\x89PNG"), ("skin.1.png", b"anot")]

@@ -102,7 +102,7 @@ class _Mender:
                 self.note("damaged", old.end, text, False)
         if self.wrong:
             position, name = min(self.wrong)
-            others = f" and {len(self.wrong) - 1:,} other nodes" * (len(self.wrong) > 1)
+            others = f" and {len(self.wrong) - 1:,} other nodes" if len(self.wrong) > 1 else ""
             self.note("offsets", position, f"the end offset and the lengths of {name}{others} disagree", False)
         return Mended(bytes(self.out), self.damage)
 

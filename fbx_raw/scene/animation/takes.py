@@ -210,7 +210,10 @@ class Takes:
     def _nodes(self) -> dict[str, list[Node]]:
         document = self._scene.document
         found: dict[str, list[Node]] = {}
-        stacks = [stack for stack in document.find_all("Objects/AnimationStack") if name_position(stack) is not None]
+        if self._scene.is_read:
+            stacks = [stack.node for stack in self._scene.objects("AnimationStack")]
+        else:
+            stacks = [node for node in document.find_all("Objects/AnimationStack") if name_position(node) is not None]
         entries = document.find_all("Takes/Take") + document.find_all("Summary/Takes/Take")
         for node in stacks + [entry for entry in entries if entry.types == "S"]:
             found.setdefault(_name_of(node), []).append(node)

@@ -1,28 +1,24 @@
 """Duplicating, pasting and inserting nodes. A copy never takes the id of an object, or the name of a property."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
 from ...codec.records import NO_VALUES, Content, Draft
 from ...codec.schema import PROPERTY_HEADS, property_head
 from ...errors import FbxError
+from ...tree.document import Document
+from ...tree.journal import Change
+from ...tree.node import Node
 from ...tree.saving.drafts import snapshot
 from ..models import Model
 from ..objects import TOP_IDS, ObjectId, SceneObject, is_object, with_name, without_class
 from ..properties import PROPERTY_LISTS, property_lists, property_owner, value_start
+from ..scene import Scene
 from .creating import add_connection, is_taken, unused_id
 from .definitions import count_objects
 from .renaming import shown_name
-
-if TYPE_CHECKING:
-    from ...tree.document import Document
-    from ...tree.journal import Change
-    from ...tree.node import Node
-    from ..scene import Scene
 
 T = TypeVar("T", bound=SceneObject)
 

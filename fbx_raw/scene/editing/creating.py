@@ -1,18 +1,14 @@
 """New objects and connections, and the ids for them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...errors import require
+from ...tree.node import Node
 from ..models import BONE_CLASSES, Model
 from ..objects import TOP_IDS, Connection, ObjectId, SceneObject, with_name
+from ..scene import Scene
 from ..standard_properties import INTEGER
 from .definitions import count_objects
-
-if TYPE_CHECKING:
-    from ...tree.node import Node
-    from ..scene import Scene
 
 
 class _Blank(NamedTuple):

@@ -1,14 +1,10 @@
 """Keeping `Definitions` in step with the objects."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ...tree.document import Document
-    from ...tree.node import Node
+from ...tree.document import Document
+from ...tree.node import Node
 
 # How the names of the kinds start that make up what is seen.
 ESSENTIAL_KINDS = ("Model", "Geometry", "Material", "Texture", "Video", "Deformer", "NodeAttribute", "Animation")

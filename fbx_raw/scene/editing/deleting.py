@@ -1,20 +1,14 @@
 """Deleting objects with their connections, and with whatever only they used."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ...progress import tracked
 from ...tree.calls import recorded_edit
+from ...tree.journal import Change
+from ...tree.node import Node
 from ..models import Model, cited_id
 from ..objects import TOP_IDS, ObjectId, SceneObject, is_object
+from ..scene import Scene
 from .definitions import count_objects
 from .renumbering import close_slots, remove_layer_elements
-
-if TYPE_CHECKING:
-    from ...tree.journal import Change
-    from ...tree.node import Node
-    from ..scene import Scene
 
 # What is connected to these is only listed or steered by them, so they neither keep it nor take it along.
 _REFERRING = (

@@ -1,12 +1,12 @@
 """Bringing objects from another document, with all that they need."""
 
-from __future__ import annotations
-
+import itertools
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...codec.records import NO_VALUES, Content, Draft
 from ...codec.schema import FIRST_VERSION_WITH_SHAPE_OBJECTS
@@ -14,6 +14,7 @@ from ...errors import FbxError, require
 from ...progress import tracked
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
+from ...tree.node import Node
 from ...tree.saving.drafts import snapshot
 from ..animation.takes import Take, take_file
 from ..media import Medium, embedded_by_key
@@ -26,9 +27,6 @@ from ..standard_properties import STANDARD
 from .copying import unused_name
 from .creating import add_connection, section_of, unused_id
 from .definitions import count_objects, define_all
-
-if TYPE_CHECKING:
-    from ...tree.node import Node
 
 _TRACK, _LAYER, _STACK = "AnimationCurveNode", "AnimationLayer", "AnimationStack"
 # What comes with a chosen object, and does not with one that is merely needed.
@@ -101,6 +99,12 @@ def _with_needs(chosen: list[SceneObject], existing: Mapping[SceneObject, object
             waiting += one.users(_HOLDERS[one.kind]) if one.kind in _HOLDERS else []
         elif one not in whole and one.parent:  # a bone is in its place only under its ancestors
             waiting.append(one.parent)
+    # A take's track is of no use without what it animates.
+    for track in [one for one in coming if one.kind == _TRACK]:
+        targets = [user for user in track.users() if user.kind != _LAYER]
+        if targets and not any(target in coming or target in existing for target in targets):
+            coming.remove(track)
+            coming -= {curve for curve in track.inputs() if coming.isdisjoint(curve.users())}
     return coming
 
 
@@ -213,6 +217,22 @@ class _Copier:
                 here = Medium(copy, []) if medium.holder else Medium(None, [copy])
                 here.set_content(embedded[medium.key].values[0])
                 arrived.add(medium.key)
+        self._keep_images_apart({key: embedded[key].values[0] for key in arrived})
+
+    def _keep_images_apart(self, arrived: dict[object, bytes]) -> None:
+        """Importers know an embedded file by its path, so a newcomer at the path of another file gets a number."""
+        media, copies = self._scene.media if arrived else [], set(self._copies.values())
+        held = embedded_by_key([medium for medium in media if medium.objects[0] not in copies])
+        taken, renamed = {medium.file_name for medium in media}, dict[object, str]()
+        for medium in media:
+            key = medium.key
+            if medium.objects[0] in copies and key in arrived and key in held and held[key].values[0] != arrived[key]:
+                if key not in renamed:
+                    stem, ending = os.path.splitext(medium.file_name)
+                    numbered = (f"{stem}.{number}{ending}" for number in itertools.count(1))
+                    renamed[key] = next(name for name in numbered if name not in taken)
+                    taken.add(renamed[key])
+                medium.set_paths(renamed[key], renamed[key])
 
     def _follow_ids(self, pose: Pose) -> None:
         entries = pose.node.find_all("PoseNode")

@@ -1,26 +1,21 @@
 """Giving objects, takes, shapes and properties other names. What knows them by those names follows."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from ...codec.schema import FIRST_VERSION_WITH_SHAPE_OBJECTS, holds_object_name
 from ...errors import require
 from ...escapes import escape
 from ...progress import tracked
 from ...tree.calls import Call, named_path, recorded_edit
+from ...tree.journal import Change
+from ...tree.node import Node
 from ..animation.takes import take_file
 from ..meshes import BlendShapeChannel, shape_channels_of
 from ..objects import TOP_IDS, SceneObject, is_object, with_name, without_class
 from ..properties import value_start
-
-if TYPE_CHECKING:
-    from ...tree.journal import Change
-    from ...tree.node import Node
-    from ..scene import Scene
+from ..scene import Scene
 
 # In version 7 only these cite others by name.
 _CITING_KINDS = (

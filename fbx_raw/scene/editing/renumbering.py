@@ -1,17 +1,13 @@
 """What is known by its position has to be renumbered when one before it goes: slots, and a mesh's layer elements."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ...tree.node import Node
 from ...tree.saving.drafts import snapshot
 from ..models import Model
-
-if TYPE_CHECKING:
-    from ...tree.node import Node
-    from ..objects import SceneObject
+from ..objects import SceneObject
 
 _UV = "LayerElementUV"
 _MADE_FOR_UV = ("LayerElementTangent", "LayerElementBinormal")  # for the set in their own layer

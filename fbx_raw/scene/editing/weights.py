@@ -1,24 +1,19 @@
 """Giving the weights of bones that go to the nearest bone above them that stays."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...caching import cached_property
+from ...codec.arrays import Array
 from ...progress import tracked
+from ...tree.node import Node
 from ..arrays import numbers_in, set_array
+from ..meshes import Cluster, Skin
 from ..models import Model
+from ..objects import SceneObject
+from ..scene import Scene
 from .creating import redirect
-
-if TYPE_CHECKING:
-    from ...codec.arrays import Array
-    from ...tree.node import Node
-    from ..meshes import Cluster, Skin
-    from ..objects import SceneObject
-    from ..scene import Scene
 
 
 def pass_on_weights(scene: Scene, chosen: Collection[SceneObject], doomed: Collection[SceneObject]) -> list[Cluster]:

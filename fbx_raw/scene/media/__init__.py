@@ -1,20 +1,16 @@
 """The files that a scene uses. A file has its path in a `Video` and in the textures that show it."""
 
-from __future__ import annotations
-
 import itertools
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ...tree.document import Document
 from ...tree.node import Node
+from ..objects import SceneObject
+from ..scene import Scene
 from .paths import file_name, found_file, known_places, with_slashes
-
-if TYPE_CHECKING:
-    from ..objects import SceneObject
-    from ..scene import Scene
 
 _KINDS = ("Texture", "Video", "Audio")
 _FULL_PATHS = ("FileName", "Filename", "OriginalFilename", "Path")

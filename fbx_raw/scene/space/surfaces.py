@@ -139,7 +139,7 @@ def _blended(piece: _Piece, playback: Playback, is_simplified: bool) -> Array:
 
 
 def _shape_shares(piece: _Piece, playback: Playback) -> Iterator[tuple[Node, Array, Array | None]]:
-    """Each shape, its share at each time, and the weights of its points if it has any."""
+    """The blend shapes, each with its share at each time, and the weights of its points if it has any."""
 
     def percent_of(owner: SceneObject, name: str, usual: float) -> Array:
         return playback.values(owner, name, [owner.props.number(name, usual)])[:, 0]

@@ -29,7 +29,7 @@ def have_rotation_space(models: PropertyTable) -> Array:
 
 
 def rotation_orders(models: PropertyTable) -> Array:
-    """Those that are in effect, as reals."""
+    """The rotation orders that are in effect, as reals."""
     return np.where(have_rotation_space(models), np.trunc(models.numbers("RotationOrder")), 0.0)
 
 
@@ -55,7 +55,7 @@ def active_rotations_of(models: PropertyTable) -> Array:
 
 
 def geometry_matrices(models: PropertyTable) -> Array:
-    """Their children do not inherit these."""
+    """From each model's mesh to the model. Its children do not inherit this."""
     rotations = rotation_matrices(models.vectors("GeometricRotation"))
     return affine(rotations * models.vectors("GeometricScaling", ONE)[:, None], models.vectors("GeometricTranslation"))
 
@@ -120,7 +120,7 @@ def _inherited_scales(scales: Array, inherits: Array, donors: Array) -> Array:
 
 
 def _chained(factors: Array, parents: Array, multiply: Callable[[Array, Array], Array]) -> Array:
-    """Each times all those above it, in place. A round doubles how far they reach, so a long chain takes few."""
+    """Multiply each factor by all above it, in place. A round doubles their reach, so a long chain takes few."""
     above = parents.copy()
     while (rows := (above != _NO_PARENT).nonzero()[0]).size:
         reached = above[rows]

@@ -7,8 +7,8 @@ from functools import partial
 from ...scene.settings import Settings
 from ...scene.space.axes import AXIS_PROPERTIES, Frame, right_handed, usual_front
 from ...tree.document import Document
+from ...tree.header import ignored_settings
 from ...tree.loading.damaged import accept_mended, footer_fault, holders_of_damage, salvage_losses
-from ...tree.old_settings import ignored_settings
 from ...tree.saving.conversion import restamp, stamp_fault
 from .faults import Fault
 

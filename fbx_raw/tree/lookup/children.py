@@ -45,7 +45,7 @@ class ChildList:
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
-        self.edited: list[Node] = []  # once for each edit
+        self.edited = False
         self.watchers: tuple[Watcher, ...] = ()
         self._key_lookups = 0
         self._heads: Heads | None = None
@@ -54,11 +54,9 @@ class ChildList:
         self._positions: dict[bool, _Namesakes] | None = None
 
     def present(self) -> list[Node]:
-        return (
-            [node for node in self.nodes if node._state is None or node._state.present]
-            if self.edited
-            else self.nodes.copy()
-        )
+        if not self.edited:
+            return self.nodes.copy()
+        return [node for node in self.nodes if node._state is None or node._state.present]
 
     def slot(self, index: int | None) -> int:
         """Where in `nodes` a child goes to stand before the present one at `index`."""
@@ -73,7 +71,7 @@ class ChildList:
         return self.nodes.index(following) if following else len(self.nodes)
 
     def note_change(self, node: Node, moves: bool) -> None:
-        self.edited.append(node)
+        self.edited = True
         self._steps = None
         if moves:
             self._positions = None

@@ -10,7 +10,7 @@ from ...codec.schema import FIRST_VERSION_WITH_ARRAYS, FIRST_VERSION_WITH_KEY_BI
 from ...codec.stamps import STAMPS, file_id, is_creation_time, is_file_id
 from ...errors import FbxError
 from .. import header
-from ..old_settings import adopt_settings
+from ..header import adopt_settings
 from .drafts import all_entries, snapshot
 
 if TYPE_CHECKING:
