@@ -22,22 +22,8 @@ from . import (
     widgets,
 )
 
-# A property group has to be registered before the one that points to it.
-_MODULES = (
-    editors,
-    space,
-    comparing,
-    recipes,
-    widgets,
-    preview,
-    running,
-    files,
-    saving,
-    nodes,
-    payloads,
-    browse,
-    tools,
-)
+_WITH_GROUPS = (editors, space, comparing, recipes, widgets)  # a property group goes before the one that points to it
+_MODULES = (*_WITH_GROUPS, preview, running, files, saving, nodes, payloads, browse, tools)
 _CLASSES: list[Any] = [registered for module in _MODULES for registered in module.CLASSES]
 _CLASSES += tools.tool_operators(_CLASSES)
 _command_handles: list[Any] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -101,15 +102,12 @@ class ConnectionTable:
         self.by_parent: defaultdict[ObjectId | None, dict[Connection, None]] = defaultdict(dict)
         self._objects, self._count = objects.by_id, 0
         for section in scene.document.find_all("Connections"):
-            for node in tracked(preloaded_children(section)):
-                if connection := Connection.stated_by(node):
-                    self.by_node[node] = self._add(connection)
+            self._add(filter(None, map(Connection.stated_by, tracked(preloaded_children(section)))), self.by_node)
         # Before version 6000 a model lists its children by name.
         for node in scene.document.find_all("Model/Children"):
             with suppress(FbxError):
                 if node.parent and (parent := objects.by_node.get(node.parent)):
-                    for child in (name for name in node.values if isinstance(name, str)):
-                        self._add(Connection(node, child, parent.id))
+                    self._add([Connection(node, name, parent.id) for name in node.values if isinstance(name, str)], {})
 
     def resolve(self, object_id: ObjectId | None) -> None:
         """After an object of this id has come or gone."""
@@ -129,16 +127,19 @@ class ConnectionTable:
         elif known:
             del self.by_node[node], self.by_child[known.child_id][known], self.by_parent[known.parent_id][known]
         elif stated:
-            self.by_node[node] = self._add(stated)
+            self._add([stated], self.by_node)
             return node.is_last
         return True
 
-    def _add(self, connection: Connection) -> Connection:
-        child, parent = connection.child_id, connection.parent_id
-        connection.child, connection.parent = self._objects.get(child), self._objects.get(parent)
-        connection._rank = self._count = self._count + 1
-        self.by_child[child][connection] = self.by_parent[parent][connection] = None
-        return connection
+    def _add(self, connections: Iterable[Connection], by_node: dict[Node, Connection]) -> None:
+        with_id, by_child, by_parent, rank = self._objects.get, self.by_child, self.by_parent, self._count
+        for connection in connections:
+            child, parent = connection.child_id, connection.parent_id
+            connection.child, connection.parent = with_id(child), with_id(parent)
+            connection._rank = rank = rank + 1
+            by_child[child][connection] = by_parent[parent][connection] = None
+            by_node[connection.node] = connection
+        self._count = rank
 
 
 def _move(

@@ -330,3 +330,13 @@ def test_a_document_without_a_file_can_be_scrubbed(hero):
     give_path(document, "bumps", "Q:/jdoe/bumps.png")
     scrub(document)
     assert stored(document) == ["maps\\skin.png", "bumps.png"]
+
+
+def test_a_dry_run_that_is_taken_back_leaves_no_planned_files(tmp_path):
+    document = opened(tmp_path, ["Q:/art/wood.png"], contents=[WOOD])
+    known = paths.known_places(document)
+    with pytest.raises(KeyError), document.edit("Trial"):
+        textures(document, unembed=True, dry_run=True)
+        assert known.planned and known.repointed
+        raise KeyError
+    assert not known.planned and not known.repointed

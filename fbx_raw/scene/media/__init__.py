@@ -134,7 +134,8 @@ def media_of(scene: Scene) -> list[Medium]:
     held = {one: Medium(one, []) for one in scene.objects("Video") + scene.objects("Audio")}
     lone = []
     for texture in scene.objects("Texture"):
-        if medium := next((held[one] for one in texture.inputs() if one in held), None):
+        # Without a video there is no need to read the connections.
+        if held and (medium := next((held[one] for one in texture.inputs() if one in held), None)):
             medium.textures.append(texture)
         else:
             lone.append(Medium(None, [texture]))
