@@ -74,6 +74,17 @@ def test_the_scene_examples(write, tmp_path, monkeypatch, capsys):
     assert fbx_raw.load("hero.fbx").scene.find("Socket").parent.name == "Hand"
 
 
+def test_the_architecture_page_shows_the_example_tool_and_names_only_what_exists():
+    assert examples("docs/architecture.md", "python")[0] == (CHECKOUT / "examples" / "tag.py").read_text("utf-8")
+    files = [
+        path.as_posix()
+        for folder in ("fbx_raw", "tests", "benchmarks", "examples")
+        for path in (CHECKOUT / folder).rglob("*.py")
+    ]
+    named = set(re.findall(r"`([\w/]+\.py)`", (CHECKOUT / "docs" / "architecture.md").read_text("utf-8")))
+    assert {name for name in named if not any(file.endswith(f"/{name}") for file in files)} == {"fbx_raw/tools/tag.py"}
+
+
 def test_the_json_example():
     (example,) = examples("docs/convert.md", "json")
     assert fbx_raw.loads(example.encode()).find("**/Vertices").values[0][1] == 1.5
