@@ -1,20 +1,16 @@
 """The files that a scene uses. A file has its path in a `Video` and in the textures that show it."""
 
-from __future__ import annotations
-
 import itertools
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ...tree.document import Document
 from ...tree.node import Node
+from ..objects import SceneObject
+from ..scene import Scene
 from .paths import file_name, found_file, known_places, with_slashes
-
-if TYPE_CHECKING:
-    from ..objects import SceneObject
-    from ..scene import Scene
 
 _KINDS = ("Texture", "Video", "Audio")
 _FULL_PATHS = ("FileName", "Filename", "OriginalFilename", "Path")
@@ -138,7 +134,8 @@ def media_of(scene: Scene) -> list[Medium]:
     held = {one: Medium(one, []) for one in scene.objects("Video") + scene.objects("Audio")}
     lone = []
     for texture in scene.objects("Texture"):
-        if medium := next((held[one] for one in texture.inputs() if one in held), None):
+        # Without a video there is no need to read the connections.
+        if held and (medium := next((held[one] for one in texture.inputs() if one in held), None)):
             medium.textures.append(texture)
         else:
             lone.append(Medium(None, [texture]))
