@@ -41,7 +41,7 @@ def prop(name, type_name, types, *values, version=7400, flags=""):
     return N("P", "SSSS" + types, (name, type_name, label, flags, *values))
 
 
-def to_binary(nodes, version=7400, order="<", footer="sdk", second_list=None):
+def to_binary(nodes, version=7400, order="<", footer="sdk", second_list=None, deflated_from=1024):
     out = bytearray(b"Kaydara FBX Binary  \0\x1a" + bytes([order == ">"]) + struct.pack(order + "I", version))
     head = struct.Struct(order + ("QQQB" if version >= 7500 else "IIIB"))
     is_later = any(node.name == "FileId" and node.values == (LATER_FILE_ID,) for node in nodes)
@@ -53,7 +53,7 @@ def to_binary(nodes, version=7400, order="<", footer="sdk", second_list=None):
             pieces = [
                 piece
                 for code, value in zip(node.types, node.values, strict=True)
-                for piece in _binary_values(code, value, order, version)
+                for piece in _binary_values(code, value, order, version, deflated_from)
             ]
             name, values = node.name.encode(), b"".join(pieces)
             out.extend(bytes(head.size) + name + values)
@@ -79,12 +79,12 @@ def to_binary(nodes, version=7400, order="<", footer="sdk", second_list=None):
     return bytes(out)
 
 
-def _binary_values(code, value, order, version):
+def _binary_values(code, value, order, version, deflated_from):
     if code in DTYPES:
         if version < 7000:
             return [code.upper().encode() + struct.pack(order + SCALARS[code.upper()], number) for number in value]
         raw = np.asarray(value, order + DTYPES[code]).tobytes()
-        stored = zlib.compress(raw, 1) if len(raw) >= 1024 else raw
+        stored = zlib.compress(raw, 1) if len(raw) >= deflated_from else raw
         return [code.encode() + struct.pack(order + "III", len(value), stored is not raw, len(stored)) + stored]
     if code in SCALARS:
         return [code.encode() + struct.pack(order + SCALARS[code], value)]
