@@ -8,7 +8,7 @@ from __future__ import annotations
 import copy
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from .errors import FbxError, NoMatchError
@@ -29,6 +29,7 @@ class Option:
     """`what` says in a refusal what the option takes, and `check` raises for a value that it cannot take.
 
     An option that `repeats` takes one value or a list. A tool's parameter gives it its `name` and `default`.
+    An option with `unless` is needed unless the option of that name is given, and cannot be given with it.
     """
 
     what = "text"
@@ -49,10 +50,11 @@ class Option:
         check: Callable[[Any], object] | None = None,
         repeats: bool = False,
         in_recipes: bool = True,
+        unless: str = "",
     ) -> None:
         self.help, self.metavar, self._label = help, metavar or self.metavar, label
         self.what, self.check = what or self.what, check or self.check
-        self.repeats, self.in_recipes = repeats, in_recipes
+        self.repeats, self.in_recipes, self.unless = repeats, in_recipes, unless
 
     @property
     def key(self) -> str:
@@ -69,6 +71,10 @@ class Option:
         option.name, option.is_required, option.is_positional = name, default is ..., is_positional
         option.default = None if option.is_required else default
         return option
+
+    def is_needed(self, given: Container[str]) -> bool:
+        """Whether it may not be left out, when the options of these names are given."""
+        return self.unless not in given if self.unless else self.is_required
 
     def accepts(self, value: Any) -> bool:
         """Whether one value is of the right type."""

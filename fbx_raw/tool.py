@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, ParamSpec, Protocol, TypeVar, cast, overload
 
-from .errors import require
+from .errors import FbxError, require
 from .options import File, Option, Switch
 
 if TYPE_CHECKING:
@@ -121,6 +121,8 @@ class Tool:
             given: dict[str, Any] = dict(zip(positional, arguments, strict=False)) | keywords
             if len(given) < len(arguments) + len(keywords) or not required <= given.keys() <= set(names):
                 return body(*arguments, **keywords)  # for Python's own TypeError
+            if missing := [name for name, one in self.options.items() if one.is_needed(given) and name not in given]:
+                raise TypeError(f"{body.__name__}() missing a required argument: {missing[0]!r}")
             return cast("T", self.run(given.pop(self._document_name), given))
 
         self.function, DECLARED[self.name] = function, self
@@ -141,6 +143,9 @@ class Tool:
     def checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """All options, with defaults for those not given. Raises for a wrong one, which needs no file."""
         checked = {name: option.checked(options.get(name)) for name, option in self.options.items()}
+        for name, option in self.options.items():
+            if option.unless and (checked[name] is None) == (checked[option.unless] is None):
+                raise FbxError(f"give either `{option.key}` or `{self.options[option.unless].key}`")
         if self.check:
             call_with(self.check, checked)
         return checked

@@ -45,8 +45,8 @@ def overview(tools: list[Tool]) -> str:
 
 def parse(tool: Tool, arguments: list[str]) -> tuple[dict[str, Any], Namespace]:
     """The tool's own options, and those that every command has."""
-    parser = _parser_for(tool)
     options_end = arguments.index("--") if "--" in arguments else len(arguments)
+    parser = _parser_for(tool, {word.partition("=")[0] for word in arguments[:options_end]})
     marked = [_MARK + word if _NEGATIVE_VALUE.match(word) else word for word in arguments[:options_end]]
     marked = [_MARK if word == _EMPTY else word for word in marked]
     marked += [_MARK + word for word in arguments[options_end + 1 :]]
@@ -67,7 +67,8 @@ def parse(tool: Tool, arguments: list[str]) -> tuple[dict[str, Any], Namespace]:
     return {name: given.pop(name) for name in tool.all_options}, Namespace(**given)
 
 
-def _parser_for(tool: Tool) -> _Parser:
+def _parser_for(tool: Tool, flags: set[str]) -> _Parser:
+    """An argument that one of the given `flags` stands in for is left out, or it would take the first file."""
     parser = _Parser(
         prog=f"{PROGRAM} {tool.name}",
         description=tool.summary,
@@ -77,7 +78,10 @@ def _parser_for(tool: Tool) -> _Parser:
     )
     add = parser.add_argument
     for option in tool.all_options.values():
-        _add_option(parser, option)
+        if option.is_positional and option.unless and _flag(tool.options[option.unless]) in flags:
+            parser.set_defaults(**{option.name: None})
+        else:
+            _add_option(parser, option)
     add("files", nargs="*", default=[], metavar="FILE")
     parser.set_defaults(output=None, dry_run=False, no_backup=False, force=False, verbose=False)
     if tool.edits:

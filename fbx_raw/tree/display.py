@@ -29,6 +29,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def some_names(names: list[str], most: int = 5) -> str:
+    """The first few, quoted, and how many more there are."""
+    shown = ", ".join(f"`{name}`" for name in names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
 def byte_size(count: int) -> str:
     """In the decimal units that file managers use."""
     for unit, size in ("GB", 10**9), ("MB", 10**6), ("kB", 10**3):

@@ -131,6 +131,7 @@ EDITS = {
     "fix": lambda document: fbx_raw.fix(document, up="Z", unit="m", fps=30),
     "bake": lambda document: fbx_raw.bake(document, preset="unreal"),
     "rename": lambda document: fbx_raw.rename(document, "i", "y"),
+    "rename by map": lambda document: fbx_raw.rename(document, map="unreal"),
     "takes": lambda document: fbx_raw.takes(document, drop="W*", rename=("*", "New")),
     "textures": lambda document: fbx_raw.textures(document, replace=("C:", "art")),
     "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),

@@ -33,6 +33,7 @@ CALLS = [
     "textures --unembed --relative hero.fbx",
     "textures --embed hero.fbx",
     "rename mixamorig: rig_ hero.fbx",
+    "rename --map unreal hero.fbx",
     "takes --drop Walk --rename * Run hero.fbx",
     "takes --split clips hero.fbx",
     "takes --split clips --no-backup hero.fbx",

@@ -103,11 +103,16 @@ def rename_takes(scene: Scene, names: Mapping[str, str]) -> None:
         node.values[-1] = names.get(node.values[-1], node.values[-1])
 
 
+def inner_shapes(scene: Scene) -> dict[SceneObject, list[str]]:
+    """The names of the shapes that are no objects, by the mesh that they lie in."""
+    objects = scene.objects() if scene.document.version < FIRST_VERSION_WITH_SHAPE_OBJECTS else []
+    meshes = (one for one in tracked(objects) if one.kind in ("Model", "Geometry"))
+    return {mesh: [node.values[0] for node in mesh.node.children if _is_inner_shape(node)] for mesh in meshes}
+
+
 def rename_inner_shapes(scene: Scene, replaced: Callable[[str], str]) -> None:
-    """The shapes that are no objects, but lie in their meshes."""
-    for mesh in tracked(scene.objects()) if scene.document.version < FIRST_VERSION_WITH_SHAPE_OBJECTS else ():
-        shapes = filter(_is_inner_shape, mesh.node.children) if mesh.kind in ("Model", "Geometry") else ()
-        if names := {node.values[0]: new for node in shapes if (new := replaced(node.values[0])) != node.values[0]}:
+    for mesh, shapes in inner_shapes(scene).items():
+        if names := {old: new for old in shapes if (new := replaced(old)) != old}:
             _rename_shapes_in(mesh, names)
 
 

@@ -114,7 +114,7 @@ def _checked(step: dict[str, Any], folder: Path) -> tuple[str, dict[str, Any]]:
         if key not in known:
             raise FbxError(f"{name} has no option `{key}`; it has {', '.join(known)}")
         options[known[key].name] = known[key].mapped(value, lambda kind, one: kind.from_recipe(one, folder))
-    if missing := [key for key, option in known.items() if option.is_required and key not in given]:
+    if missing := [key for key, option in known.items() if option.is_needed(options) and key not in given]:
         raise FbxError(f"{name} needs `{missing[0]}`")
     SUPPLIED["optional"].checked(options.get("optional"))
     checked = tool.checked(options)

@@ -214,6 +214,8 @@ def _known(found: T | None) -> T:
 
 def _toml(value: object) -> str:
     """For text, numbers, switches and lists of them, JSON's spelling is TOML's too."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
     text = json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
     if re.search("[\ud800-\udfff]", text):
         raise FbxError("a name that is not UTF-8 cannot be written in a recipe")

@@ -92,6 +92,8 @@ ops.scrub(dry_run=True)
 assert not path.with_name("dry").exists() and not workspace.active.document.can_undo
 assert fbx_raw.dumps(workspace.active.document) == hero.read_bytes()
 assert not workspace.active.document.keeps_backups_apart
+ops.rename(map="unreal", dry_run=True)
+assert "either" in refusal(ops.rename, old="Hat", map="unreal")
 ops.rename(old="mixamorig:", new="", kind="LimbNode")
 ops.takes(drop="Walk", rename="*", rename_to="{file}")
 ops.textures(replace="C:/Users", replace_with="D:/art", extract=str(path.parent))
