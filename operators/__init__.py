@@ -24,7 +24,12 @@ from . import (
 
 _WITH_GROUPS = (editors, space, comparing, recipes, widgets)  # a property group goes before the one that points to it
 _MODULES = (*_WITH_GROUPS, preview, running, files, saving, nodes, payloads, browse, tools)
-_CLASSES: list[Any] = [registered for module in _MODULES for registered in module.CLASSES]
+_CLASSES: list[Any] = [
+    value
+    for module in _MODULES
+    for name, value in vars(module).items()
+    if name.startswith("FBXRAW_") and value.__module__ == module.__name__
+]
 _CLASSES += tools.tool_operators(_CLASSES)
 _command_handles: list[Any] = []
 

@@ -170,16 +170,3 @@ class FBXRAW_OT_resume(_Navigation):
 
     def task(self) -> Task:
         return self.at_once(workspace.jobs.resume)
-
-
-CLASSES = (
-    FBXRAW_OT_toggle,
-    FBXRAW_OT_fold_all,
-    FBXRAW_OT_go,
-    FBXRAW_OT_retrace,
-    FBXRAW_OT_next_hit,
-    FBXRAW_OT_turn_page,
-    FBXRAW_OT_pick_element,
-    FBXRAW_OT_copy_path,
-    FBXRAW_OT_resume,
-)

@@ -127,6 +127,3 @@ class FBXRAW_PG_comparison(bpy.types.PropertyGroup):
             get=lambda _choices: workspace.comparison.tolerance if workspace.comparison else 0.0,
             set=lambda _choices, value: _set_option("tolerance", lazy.shortest_single(value)),
         )
-
-
-CLASSES = (FBXRAW_PG_comparison, FBXRAW_OT_diff, FBXRAW_OT_show_difference)

@@ -164,6 +164,3 @@ class FBXRAW_PG_editors(bpy.types.PropertyGroup):
         element: StringProperty(
             name="Value", description="The exact value of the element at the index", get=_get_element, set=_set_element
         )
-
-
-CLASSES = (FBXRAW_PG_field, FBXRAW_PG_editors)

@@ -163,16 +163,3 @@ class FBXRAW_OT_redo(_HistoryStep):
 
     def task(self) -> Task:
         return self.step(self.file.document.redo, "redo")
-
-
-CLASSES = (
-    FBXRAW_OT_undo,
-    FBXRAW_OT_redo,
-    FBXRAW_OT_open,
-    FBXRAW_FH_drop,
-    FBXRAW_OT_open_recent,
-    FBXRAW_OT_close,
-    FBXRAW_OT_reload,
-    FBXRAW_OT_restore_edits,
-    FBXRAW_OT_discard_edits,
-)

@@ -164,15 +164,3 @@ class FBXRAW_OT_override(_PropertyOperator):
         return self.edit(
             partial(self.file.document.scene.properties_of(self.owner).override, listed[1][self.row].name), True
         )
-
-
-CLASSES = (
-    FBXRAW_OT_add_node,
-    FBXRAW_OT_duplicate,
-    FBXRAW_OT_rename_node,
-    FBXRAW_OT_delete_node,
-    FBXRAW_OT_copy,
-    FBXRAW_OT_paste,
-    FBXRAW_OT_add_property,
-    FBXRAW_OT_override,
-)

@@ -73,6 +73,3 @@ class FBXRAW_OT_replace_bytes(ChoosesFile, NodeOperator):
 
     def task(self) -> Task:
         return self.edit(partial(lazy.payloads.replace_bytes, self.node, self.chosen_path()))
-
-
-CLASSES = (FBXRAW_OT_export_array, FBXRAW_OT_save_bytes, FBXRAW_OT_replace_bytes)

@@ -147,6 +147,3 @@ class FBXRAW_OT_frame_preview(FileOperator):
 
     def task(self) -> Task:
         return self.at_once(partial(frame_view, bpy.context))
-
-
-CLASSES = (FBXRAW_OT_frame_preview,)

@@ -87,6 +87,3 @@ class FBXRAW_OT_apply(ToolOperator):
 
         work = partial(log.apply, recipe, files, dry_run=self.properties.dry_run, backup=self.backup)
         return Task("Applying the recipe", work, finish)
-
-
-CLASSES = (FBXRAW_PG_recipe, FBXRAW_OT_save_recipe, FBXRAW_OT_apply)

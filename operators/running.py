@@ -175,6 +175,3 @@ def unregister() -> None:
     for timer in _watch_files, _start_waiting:
         if bpy.app.timers.is_registered(timer):
             bpy.app.timers.unregister(timer)
-
-
-CLASSES = (FBXRAW_OT_wait, FBXRAW_OT_cancel)

@@ -103,6 +103,3 @@ class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
         return Task(
             "Saving", partial(workspace.save_as, file, self.chosen_path(), self.force, encoding, version), finish
         )
-
-
-CLASSES = (FBXRAW_OT_save, FBXRAW_OT_save_as)

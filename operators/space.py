@@ -138,13 +138,3 @@ class FBXRAW_OT_choose_suggestion(FileOperator):
             raise FbxError("the file is still being measured")
         suggestion = measured.measurement.suggestions[self.index]
         return self.at_once(partial(_choose, sidebar(bpy.context).space, suggestion.tool, suggestion.options))
-
-
-CLASSES = (
-    FBXRAW_PG_fix_choices,
-    FBXRAW_PG_bake_choices,
-    FBXRAW_PG_space,
-    FBXRAW_OT_fix,
-    FBXRAW_OT_bake,
-    FBXRAW_OT_choose_suggestion,
-)

@@ -247,6 +247,3 @@ def _show(title: str, lines: list[str]) -> str:
 
     bpy.context.window_manager.popup_menu(draw, title=title)
     return "\n".join(lines)
-
-
-CLASSES = (FBXRAW_OT_measure, FBXRAW_OT_check)

@@ -159,6 +159,3 @@ class FBXRAW_PG_sidebar(bpy.types.PropertyGroup):
             get=lambda _view: preview.is_shown(),
             set=lambda _view, wanted: preview.show(wanted),
         )
-
-
-CLASSES = (FBXRAW_PG_row, FBXRAW_PG_sidebar)

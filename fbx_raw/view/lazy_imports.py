@@ -9,7 +9,6 @@ from ..scene.editing.renaming import rename_node, shown_name
 from ..scene.editing.typed_values import CUSTOM_KINDS, add_custom_property
 from ..scene.media import lost_texture_notes
 from ..scene.media.formats import is_image
-from ..scene.objects import is_object
 from ..scene.properties import property_owner
 from ..scene.space.boxes import size_in_metres, size_text
 from ..scene.space.units import PRESETS

@@ -42,7 +42,7 @@ def steps():
     yield from sidebar.press("ESC")
     yield from sidebar.settle()
     assert "would change" in workspace.batch.batch.summary and "not reached" in workspace.batch.batch.summary
-    yield from sidebar.click('clips")', across=0.7)
+    yield from sidebar.click(f'clips", recipe="{FOLDER / "steps.toml"}")', across=0.7)
     yield from sidebar.settle()
     assert workspace.batch.batch.summary == "300 files: 299 changed, 0 unchanged, 1 failed"
     yield from sidebar.screenshot("recipe")
