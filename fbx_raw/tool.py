@@ -108,7 +108,8 @@ class Tool:
         self._pauses_collector, self._records_edits = pauses_collector, records_edits
 
     def __call__(self, body: Callable[P, T]) -> Callable[P, T]:
-        self.name, self.summary = body.__module__.rpartition(".")[2], (body.__doc__ or "").partition("\n")[0]
+        self.name = body.__module__.rpartition(".")[2].replace("_", "-")
+        self.summary = (body.__doc__ or "").partition("\n")[0]
         self.options, self._body = _options_of(body), body
         self.all_options = self.options | (_options_of(self.report) if self.report else {})
         names = _parameters_of(body)

@@ -73,7 +73,8 @@ def test_every_public_name_can_be_imported_and_every_command_is_listed():
     assert all(hasattr(fbx_raw, name) for name in fbx_raw.__all__) and not hasattr(fbx_raw, "nothing")
     assert [tool_named(name).name for name in NAMES] == NAMES
     sources = [path for path in CHECKOUT.glob("fbx_raw/tools/**/*.py") if "@Tool(" in path.read_text("utf-8")]
-    assert {path.relative_to(CHECKOUT).parts[2].removesuffix(".py") for path in sources} == set(NAMES)
+    modules = {path.relative_to(CHECKOUT).parts[2].removesuffix(".py") for path in sources}
+    assert modules == {name.replace("-", "_") for name in NAMES}
 
 
 @pytest.mark.parametrize("command", ["fix --up Z", "takes", "textures", "rename Chair Stool"])

@@ -32,7 +32,7 @@ class _Parser(ArgumentParser):
 
 def overview(tools: list[Tool]) -> str:
     listing = "\n".join(
-        f"  {tool.name:<9} {tool.summary[:1].lower()}{tool.summary[1:-1]}\n{'':<14}{PROGRAM} {tool.example}"
+        f"  {tool.name:<11} {tool.summary[:1].lower()}{tool.summary[1:-1]}\n{'':<16}{PROGRAM} {tool.example}"
         for tool in tools
     )
     return (

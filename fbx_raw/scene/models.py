@@ -129,6 +129,14 @@ class Pose(SceneObject):
         """The `PoseNode`s, with the object that each is about."""
         return {entry: self.scene.with_id(cited_id(entry)) for entry in self.node.find_all("PoseNode")}
 
+    def put(self, model: Model, matrix: Array) -> None:
+        """List a model that the pose does not have yet."""
+        entry = self.node.add("PoseNode")
+        entry.add("Node", [model.id], "L" if self.scene.has_ids else "S")
+        entry.add("Matrix", [matrix.T.ravel()], "d")
+        for count in self.node.find_all("NbPoseNodes"):
+            count.set([len(self.node.find_all("PoseNode"))])
+
 
 def cited_id(node: Node) -> ObjectId | None:
     """The id that a pose's entry, or the `Node` in it, names."""

@@ -71,6 +71,11 @@ class Settings:
         return self.direction("UpAxis")
 
     @property
+    def up_axis(self) -> int:
+        """0 for X, 1 for Y or 2 for Z. Importers take Y if the file is silent."""
+        return up.axis if (up := self.up) else 1
+
+    @property
     def frame(self) -> Frame | None:
         """The directions of up, front and right."""
         up, front, right = map(self.direction, AXIS_PROPERTIES)

@@ -5,10 +5,11 @@ from importlib import import_module
 from .. import MODULE_OF
 from ..tool import DECLARED, Tool
 
-NAMES = list(dict.fromkeys(module.split(".")[2] for module in MODULE_OF.values() if module.startswith(".tools.")))
+_MODULES = dict.fromkeys(module.split(".")[2] for module in MODULE_OF.values() if module.startswith(".tools."))
+NAMES = [module.replace("_", "-") for module in _MODULES]
 
 
 def tool_named(name: str) -> Tool:
     """Imports that tool alone."""
-    import_module(f".{name}", __name__)
+    import_module("." + name.replace("-", "_"), __name__)
     return DECLARED[name]

@@ -25,6 +25,13 @@ def remove(
         for node in nodes:
             if node.exists:  # it may have gone with an earlier one
                 node.remove()
-    else:
-        document.scene.delete(nodes)
+        return Changes()
+    from ..scene.skeletons import skeletons_in
+
+    scene, chosen = document.scene, set(nodes)
+    skeletons = skeletons_in(scene) if any(node.name == "Model" for node in nodes) else {}
+    unchosen = [top for top, bones in skeletons.items() if not chosen.issuperset(bone.node for bone in bones)]
+    scene.delete(nodes)
+    if any(not top.exists for top in unchosen):
+        return Changes(notes=["a whole skeleton went along; `dissolve` removes a model and keeps what is below it"])
     return Changes()

@@ -140,7 +140,7 @@ def test_a_name_is_typed_as_it_was_listed_and_recorded_so(hero, run, tmp_path, n
 
 def test_options_can_repeat_have_several_parts_and_be_reserved_words(doc, monkeypatch):
     cut = Group("cut", {"cut": Name("name"), "first": Real("from"), "last": Real("to")}, what="three", repeats=True)
-    monkeypatch.setitem(DECLARED, __name__, None)
+    monkeypatch.setitem(DECLARED, __name__.replace("_", "-"), None)
 
     @Tool(example="", label="Sample")
     def sample(
@@ -153,9 +153,11 @@ def test_options_can_repeat_have_several_parts_and_be_reserved_words(doc, monkey
         return Changes(notes=[from_, cut, in_place])
 
     line = r"--from a.fbx --cut W\x{83} -1 2.5 --in-place --cut Run 3 4 --from b.fbx hero.fbx"
-    options, _ = arguments.parse(DECLARED[__name__], line.split())
+    options, _ = arguments.parse(DECLARED[__name__.replace("_", "-")], line.split())
     assert sample(doc, **options).notes == [["a.fbx", "b.fbx"], [["W\udc83", -1, 2.5], ["Run", 3, 4]], True]
-    assert DECLARED[__name__].step_options(options)["from"] == [os.path.abspath(name) for name in ("a.fbx", "b.fbx")]
+    assert DECLARED[__name__.replace("_", "-")].step_options(options)["from"] == [
+        os.path.abspath(name) for name in ("a.fbx", "b.fbx")
+    ]
     assert sample(doc, from_="a.fbx", cut=("Run", 3, 4)).notes == ["a.fbx", ["Run", 3, 4], False]
     with pytest.raises(FbxError, match="`cut` takes three"):
         sample(doc, from_="a.fbx", cut=("Run", 3))

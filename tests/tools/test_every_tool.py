@@ -37,6 +37,7 @@ CALLS = [
     "takes --drop Walk --rename * Run hero.fbx",
     "takes --split clips hero.fbx",
     "takes --split clips --no-backup hero.fbx",
+    "dissolve Objects/Model[mixamorig:Hips] hero.fbx",
     "scrub hero.fbx",
     "repair hero.fbx",
     "repair late.fbx",

@@ -22,7 +22,9 @@ Motion: TypeAlias = Callable[[Array], Array]
 
 TOLERANCE = 2.5e-5  # of the scene's size
 
-_PROBES = np.array([0, 0.21, 0.5, 0.83])  # shares of a segment; uneven, so that no steady spin hides between them
+_PROBES = np.array(
+    [0, 0.21, 0.5, 0.83], float
+)  # shares of a segment; uneven, so that no steady spin hides between them
 _INSTANT = 4e-6  # seconds: the shortest segment, across which a value steps
 _MOST_PIECES, _MOST_ROUNDS, _MOST_KEYS = 16, 12, 500_000
 
@@ -62,18 +64,20 @@ def fit(
     sources: Sequence[Keys],
     reach: Reach,
     *,
+    space: LocalSpace | None = None,
     parent_scale: float | None = None,
     tolerance: float = TOLERANCE,
 ) -> Fit:
     """Starts from the key times of `sources`, the curves that `motion` comes from, and adds keys where they are needed.
 
-    `parent_scale` is the length in the world of one unit of translation, if the model is to get another parent.
+    For a model that is about to change, `space` is the one that it will have, and `parent_scale` the length in the
+    world of one unit of its translation.
     """
-    space, rate = LocalSpace.of(model), model.scene.settings.ticks_per_second
+    space, rate = space or LocalSpace.of(model), model.scene.settings.ticks_per_second
     unit, radius = reach.scale(model.parent) if parent_scale is None else parent_scale, reach.radius(model)
     allowed, instant = tolerance * reach.size, round(_INSTANT * rate)
-    ticks = _first_ticks(take, sources, instant)
-    is_editable = [_is_editable(take.tracks(model, name), take) for name in COLUMNS]
+    ticks = key_ticks(take, sources)
+    can_be_mixed = [is_sole_track(take.tracks(model, name), take) for name in COLUMNS]
     for rounds_left in reversed(range(_MOST_ROUNDS)):
         checkpoint()
         spans = np.diff(ticks)
@@ -90,7 +94,7 @@ def fit(
         shares = (probes[:-1].reshape(-1, _PROBES.size) - ticks[:-1, None]) / spans[:, None]
         between = channels[:-1, None] + np.diff(channels, axis=0)[:, None] * shares[:, :, None]
         played = np.vstack([between.reshape(-1, 9), channels[-1:]]).astype(np.float32).astype(np.float64)
-        kept = _kept(unchanged, np.ptp(exact, axis=0) * levers > NOISE * reach.size, is_editable)
+        kept = _kept(unchanged, np.ptp(exact, axis=0) * levers > NOISE * reach.size, can_be_mixed)
         misses = space.matrices(np.where(kept, old, played)) - wanted
         errors = unit * (np.linalg.norm(misses[:, :3, 3], axis=1) + radius * largest_scales(misses))
         # More keys do nothing about rounding, which shows at the keys themselves.
@@ -109,43 +113,48 @@ def fit(
     return Fit(space, take, ticks[~is_spare], channels[~is_spare], steps[~is_spare], kept, float(errors.max()))
 
 
-def _kept(unchanged: Array, moves: Array, is_editable: list[bool]) -> Array:
+def _kept(unchanged: Array, moves: Array, can_be_mixed: list[bool]) -> Array:
     """three.js needs the same key times on the channels of a track that move, and on all three of a rotation."""
     kept = unchanged.copy()
-    for columns, can_be_mixed in zip(COLUMNS.values(), is_editable, strict=True):
-        if columns == ROTATION or not can_be_mixed:
+    for columns, is_mixable in zip(COLUMNS.values(), can_be_mixed, strict=True):
+        if columns == ROTATION or not is_mixable:
             kept[columns] = unchanged[columns].all()
         elif (moves & ~unchanged)[columns].any():
             kept[columns] &= ~moves[columns]
     return kept
 
 
-def _is_editable(tracks: list[Track], take: Take) -> bool:
+def is_sole_track(tracks: list[Track], take: Take) -> bool:
     """Whether a property's tracks are just one, in the lowest layer, which serves nothing else."""
     return [track.layers for track in tracks] == [take.layers[:1]] and not tracks[0].is_shared
 
 
-def _first_ticks(take: Take, sources: Sequence[Keys], instant: int) -> Array:
+def key_ticks(take: Take, sources: Sequence[Keys]) -> Array:
+    """The times of all these keys, and of the other side of each step. Curves that go on add the take's frames."""
     clock = take.scene.settings.clock
-    parts = []
+    parts, instant = [], round(_INSTANT * clock.ticks_per_second)
     for keys in sources:
         ticks = keys.ticks
         if keys.ticks_per_second != clock.ticks_per_second:
             ticks = np.rint(ticks * (clock.ticks_per_second / keys.ticks_per_second)).astype(np.int64)
         kinds = np.where((np.diff(keys.values) != 0) & (np.diff(ticks) > instant), keys.interpolations[:-1], LINEAR)
         parts += [ticks, ticks[1:][kinds == CONSTANT] - instant, ticks[:-1][kinds == CONSTANT_NEXT] + instant]
-    start, stop, _ = take.tick_span
     if not parts:
-        parts.append(np.array([start, stop], np.int64))
+        parts.append(np.array(take.tick_span[:2], np.int64))
     elif any(end.mode != "C" for keys in sources for end in (keys.before, keys.after)):
-        frames = round((stop - start) / (clock.ticks_per_frame or clock.ticks_per_second / 30))
-        parts.append(np.rint(np.linspace(start, stop, min(max(frames, 1), _MOST_KEYS) + 1)).astype(np.int64))
+        parts.append(frame_ticks(take))
     return np.unique(np.concatenate(parts))
+
+
+def frame_ticks(take: Take) -> Array:
+    clock, (start, stop, _) = take.scene.settings.clock, take.tick_span
+    frames = round((stop - start) / (clock.ticks_per_frame or clock.ticks_per_second / 30))
+    return np.rint(np.linspace(start, stop, min(max(frames, 1), _MOST_KEYS) + 1)).astype(np.int64)
 
 
 def _subdivided(ticks: Array, pieces: Array) -> Array:
     segments = np.arange(pieces.size, dtype=np.int64).repeat(pieces)
-    numbers = np.arange(segments.size, dtype=np.int64) - (pieces.cumsum() - pieces)[segments]
+    numbers = np.arange(segments.size, dtype=np.int64) - (pieces.cumsum(dtype=np.int64) - pieces)[segments]
     return np.unique(np.append(ticks[segments] + np.diff(ticks)[segments] * numbers // pieces[segments], ticks[-1]))
 
 
@@ -173,9 +182,9 @@ def _write_property(fitted: Fit, name: str, columns: slice) -> list[NewTrack]:
     base = layers[0] if layers else take.add_layer("BaseLayer")
     if any(layer.props.number("Solo") for layer in layers[1:]) or base.props.number("Mute"):
         raise take.node.error("its lowest layer is switched off, so new keys would not play")
-    is_editable = _is_editable(tracks, take)
-    chosen = slice(None) if (moves[~is_kept] if is_editable else moves).any() else sorted({0, fitted.ticks.size - 1})
-    if is_editable:
+    stays = is_sole_track(tracks, take)
+    chosen = slice(None) if (moves[~is_kept] if stays else moves).any() else sorted({0, fitted.ticks.size - 1})
+    if stays:
         changed = np.flatnonzero(~is_kept).tolist()
         replace_curves(tracks[0], {axis: fitted.keys(columns.start + axis, chosen) for axis in changed})
         return []

@@ -1,5 +1,7 @@
 """How large a scene is, and how far each model's influence goes: what turns an error in a transform into a distance."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...codec.arrays import Array
@@ -33,6 +35,11 @@ class Reach:
             if parent := model.parent:  # along the bones, since a limb can stretch out
                 length = float(np.linalg.norm(places[model] - places[parent]))
                 self._radii[parent] = max(self._radii[parent], length + self._radii[model])
+
+    def add_child(self, model: Model, below: Sequence[Model]) -> None:
+        """Take in a new model that has no transform of its own, and is to carry those `below`."""
+        self._scales[model] = self.scale(model.parent)
+        self._radii[model] = max(self.size, *(self._radii[one] for one in below))
 
     def scale(self, model: Model | None) -> float:
         """The length in the world of one unit in the model's space."""

@@ -57,7 +57,7 @@ def unrolled(angles: Array, order: int, start: Array) -> Array:
     twins = 180 + angles * np.where(np.arange(3, dtype=np.int64) == ORDERS[order][1], -1, 1)
     direct, crossed = (np.abs((one[1:] - angles[:-1] + 180) % 360 - 180).sum(1) for one in (angles, twins))
     angles[1:] = np.where((crossed < direct).cumsum(dtype=np.int64)[:, None] % 2, twins[1:], angles[1:])
-    return np.asarray(angles[1:] - 360 * np.rint(np.diff(angles, axis=0) / 360).cumsum(0))
+    return np.asarray(angles[1:] - 360 * np.rint(np.diff(angles, axis=0) / 360).cumsum(0, float))
 
 
 def quaternions_of(rotations: Array) -> Array:

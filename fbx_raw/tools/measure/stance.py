@@ -1,28 +1,17 @@
 """Which way a model stands, going by its data rather than its header."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from ...codec.arrays import Array
-from ...progress import tracked
 from ...scene.models import Model
-from ...scene.objects import plain_text
 from ...scene.scene import Scene
+from ...scene.skeletons import LANDMARKS, landmarks_in
 from ...scene.space.axes import Direction, right_handed
 from ...scene.space.boxes import Box, extents_of
 
-_LANDMARKS = {
-    "hips": r"hips?|pelvis",
-    "head": r"head",
-    "left": r"(left|l)(upleg|upperleg|thigh)|(upleg|upperleg|thigh)(left|l)",
-    "right": r"(right|r)(upleg|upperleg|thigh)|(upleg|upperleg|thigh)(right|r)",
-    "left_foot": r"(left|l)(foot|ankle)|(foot|ankle)(left|l)",
-    "right_foot": r"(right|r)(foot|ankle)|(foot|ankle)(right|r)",
-}
-_RIG_PREFIX = re.compile(r".*[:|]|^(bip|character|mixamorig|def|cc.?base)[0-9]*", re.IGNORECASE)
 _FLOOR_SHARE = 0.01  # of the extent
 _CLEARLY_ALONG = 0.8  # a cosine
 # Shares of the distance from feet to head.
@@ -45,7 +34,7 @@ class Stance(NamedTuple):
 
 def stance_of(scene: Scene, box: Box | None) -> Stance | None:
     """By an upright human skeleton, or else by the one axis on which the box starts at 0."""
-    bones, frame = _landmarks(scene), scene.settings.frame
+    bones, frame = landmarks_in(scene.models), scene.settings.frame
     if "hips" in bones and "head" in bones:
         places = dict(zip(bones, scene.world_matrices(list(bones.values()))[:, :3, 3], strict=True))
         stance = _straight_body(places)
@@ -92,7 +81,7 @@ def _is_on_its_feet(stance: Stance, places: dict[str, Array]) -> bool:
 def _is_upright_at_rest(bones: dict[str, Model], places: dict[str, Array], stance: Stance) -> bool:
     """A clip stores one of its frames as the pose, so there only the pose that the skin was bound in counts."""
     bound = {name: place for name, bone in bones.items() if (place := _bound_place(bone)) is not None}
-    below = next((bound[name] for name in _LANDMARKS if name in bound and name != "head"), None)
+    below = next((bound[name] for name in LANDMARKS if name in bound and name != "head"), None)
     if "head" not in bound or below is None:
         return _is_on_its_feet(stance, places) and not _is_animated(bones["hips"])
     is_hung_by_the_hips = bool(np.linalg.norm(places["hips"]) <= _THINNEST_BODY * (stance.stature or 0))
@@ -107,16 +96,6 @@ def _is_animated(bone: Model) -> bool:
 def _bound_place(bone: Model) -> Array | None:
     matrix = next((cluster.bind_matrix for cluster in bone.clusters), None)
     return None if matrix is None else matrix[:3, 3]
-
-
-def _landmarks(scene: Scene) -> dict[str, Model]:
-    pattern = "|".join(f"(?P<{landmark}>{names})" for landmark, names in _LANDMARKS.items())
-    bones: dict[str, Model] = {}
-    for bone in (model for model in tracked(scene.models) if model.is_bone):
-        match = re.fullmatch(pattern, re.sub("[^a-z]", "", _RIG_PREFIX.sub("", plain_text(bone.name)).lower()))
-        if match and match.lastgroup:
-            bones.setdefault(match.lastgroup, bone)
-    return bones
 
 
 def _direction(vector: Array) -> Direction | None:

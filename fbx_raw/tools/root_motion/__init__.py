@@ -1,0 +1,36 @@
+"""Taking a character's travel out of its takes, or moving it to a root bone."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from ...errors import FbxError
+from ...options import Name, Switch
+from ...tool import Changes, Tool
+
+if TYPE_CHECKING:
+    from ...tree.document import Document
+
+
+def _check(in_place: bool, extract: bool) -> None:
+    if in_place == extract:
+        raise FbxError("give either `in_place` (--in-place) or `extract` (--extract)")
+
+
+@Tool(example="root-motion --extract hero.fbx", label="Root Motion", check=_check, pauses_collector=True)
+def root_motion(
+    document: Document,
+    *,
+    in_place: Annotated[bool, Switch("take out the hips' travel over the ground")] = False,
+    extract: Annotated[bool, Switch("move travel and heading to a root bone, which is added if there is none")] = False,
+    bone: Annotated[str | None, Name("the hips, if they are not found", "NAME")] = None,
+    take: Annotated[str | None, Name("change only this take", "NAME")] = None,
+) -> Changes:
+    """Make takes play in place, or move their travel to a root bone."""
+    from .travel import extract_travel, hips_of, remove_travel
+
+    scene = document.scene
+    scene.require_ids("root motion")
+    takes = [scene.takes[take]] if take else list(scene.takes)
+    hips = hips_of(scene, bone)
+    return Changes(notes=remove_travel(hips, takes) if in_place else extract_travel(hips, takes))
