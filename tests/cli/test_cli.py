@@ -10,7 +10,7 @@ import builder
 import pytest
 from programs import CHAIR, CHECKOUT
 
-from fbx_raw import FbxError, info, load
+from fbx_raw import FbxError, dumps, info, load, loads
 from fbx_raw.cli import main
 from fbx_raw.tools import NAMES
 from fbx_raw.tree.document import briefly_loaded
@@ -325,8 +325,10 @@ def test_output_survives_a_narrow_encoding(folder):
 def test_each_help_has_an_example_that_works(run, name, tmp_path, monkeypatch):
     nodes = builder.scene()
     nodes[-2].children[2].children.append(builder.leaf("Filename", "S", "skin.png"))
+    scene = loads(builder.to_binary(builder.with_definitions(nodes))).scene
+    scene.create("Model", "Hips", "LimbNode", parent=scene.create("Model", "Armature"))
     for file in "hero.fbx", "old.fbx":
-        (tmp_path / file).write_bytes(builder.to_binary(builder.with_definitions(nodes)))
+        (tmp_path / file).write_bytes(dumps(scene.document))
     (tmp_path / "recipe.toml").write_text('version = 1\n[[step]]\ncommand = "scrub"')
     monkeypatch.chdir(tmp_path)
     example = run(name, "--help").split("example:\n")[1].splitlines()[0].strip()
