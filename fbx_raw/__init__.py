@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from .tools.takes import TakeInfo as TakeInfo, takes as takes
     from .tools.root_motion import root_motion as root_motion
     from .tools.dissolve import dissolve as dissolve
+    from .tools.retime import retime as retime
     from .tools.scrub import scrub as scrub
     from .tools.apply import Recipe as Recipe, apply as apply, load_recipe as load_recipe
     from .tools.diff import Difference as Difference, diff as diff

@@ -61,6 +61,7 @@ class FBXRAW_PT_takes(FilePanel):
             button(row, "takes", "", "TRASH", drop=name)
             for fact in lazy.take_facts(take):
                 hint(column, fact)
+        button(layout, "takes", "Cut a New Take...", asks="cut")
         if len(found) == 1:
             button(layout, "takes", "Name It After the File", rename="*", rename_to="{file}")
         else:

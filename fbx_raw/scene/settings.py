@@ -14,6 +14,7 @@ from .space.units import CUSTOM_TIME_MODE, FRAME_RATES, is_same_rate, time_mode_
 from .standard_properties import CHOICE, INTEGER, NUMBER, Head
 
 AS_IMPORTERS_TAKE_IT = "importers ignore these settings: the SDK takes centimeters and +Y up, Blender meters and +Z up"
+LATEST_TICK = 2**62  # so that the difference of two times fits 64 bits as well
 _NODES_BEFORE_SETTINGS = ("FBXHeaderExtension", "FileId", "CreationTime", "Creator")
 _TIME_NODES = ("LocalTime", "ReferenceTime", "TimeLineStartTime", "TimeLineStopTime", "Key", "KeyTime")
 

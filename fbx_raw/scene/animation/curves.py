@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ...codec.arrays import Array, read_only
 from ...tree.node import Node
 from ..arrays import children_by_name, numbers_of, set_array
+from ..settings import LATEST_TICK
 from ..space.axis_map import scaled
 from . import tangents
 from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds
@@ -89,8 +90,40 @@ class Curve:
             raise self.node.error("the new keys need an interpolation, two slopes and two weights each")
         if not ((keys.weights >= 0) & (keys.weights <= 1)).all():
             raise self.node.error("a tangent's weight has to be between 0 and 1")
+        self._write(keys, stored_arrays(keys, self.ticks_per_second))
+
+    def trim(self, first: int, last: int) -> None:
+        """Removes what lies outside two ticks. Between them the curve stays the same."""
+        old = self.keys
+        if (keys := old.trimmed(first, last)) is not old:
+            self.revise(keys)
+
+    def retime(self, origin: int, new_origin: int, speed: float = 1) -> None:
+        """As `Keys.retimed`. No more is written than the times, and the stated slopes if the speed changes."""
+        if not (ticks := self.ticks).size:
+            return
+        if max(abs(int(tick) - origin) for tick in (ticks.min(), ticks.max())) / speed + abs(new_origin) > LATEST_TICK:
+            raise self.node.error("its keys would lie beyond the times that a file can hold")
+        if speed == 1:
+            set_array(self.node, "KeyTime", ticks + (new_origin - origin), "l")
+        else:
+            self.revise(self.keys.retimed(origin, new_origin, speed), np.arange(ticks.size, dtype=np.int64))
+
+    def revise(self, keys: Keys, sources: Array | None = None) -> None:
+        """Replaces keys with others that keep their attributes, such as automatic tangents, where those still fit.
+
+        `sources` has an old key's index for each new key. By default it is the one that is in force at that time.
+        """
+        ticks = self.ticks
+        if sources is None:
+            sources = np.maximum(ticks.searchsorted(keys.ticks, "right") - 1, 0)
+        runs, flags, slots = (one[sources] for one in self._attributes(children_by_name(self.node), ticks.size))
+        attributes = _as_runs(runs, *tangents.attributes_like(keys, flags, slots))
+        self._write(keys, _named((keys.ticks, keys.values, *attributes)))
+
+    def _write(self, keys: Keys, arrays: Iterator[tuple[str, Array, str]]) -> None:
         with self.node.document.edit("Set Keys"):
-            for name, array, code in stored_arrays(keys, self.ticks_per_second):
+            for name, array, code in arrays:
                 set_array(self.node, name, array, code)
             for name, end in zip(EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
                 if end != _extrapolation(block := self.node.find(name)):
@@ -198,7 +231,10 @@ def stored_arrays(keys: Keys, ticks_per_second: int) -> Iterator[tuple[str, Arra
     ticks = keys.ticks
     if keys.ticks_per_second != ticks_per_second:
         ticks = np.rint(ticks * (ticks_per_second / keys.ticks_per_second))
-    arrays = ticks, keys.values, *_as_runs(np.zeros(ticks.size), *tangents.attributes_of(keys))
+    return _named((ticks, keys.values, *_as_runs(np.zeros(ticks.size), *tangents.attributes_of(keys))))
+
+
+def _named(arrays: Sequence[Array]) -> Iterator[tuple[str, Array, str]]:
     return zip(("KeyTime", "KeyValueFloat", *_ATTRIBUTES), arrays, "lfifi", strict=True)
 
 

@@ -12,7 +12,12 @@ from ...errors import FbxError
 CONSTANT, CONSTANT_NEXT, LINEAR, CUBIC = 0x2, 0x102, 0x4, 0x8
 USUAL_WEIGHT = 1 / 3
 
+MOST_KEYS = 2_000_000  # that an edit may give one curve
+WHOLE_WEIGHT = 9999  # a file has a tangent's weight as a whole number of these parts
+
 _HALVINGS = 48
+_CYCLING = ("R", "M", "A")
+_SAME_MOMENT = 1e-6  # seconds: programs round a frame to ticks in different ways
 
 
 class Extrapolation(NamedTuple):
@@ -65,6 +70,131 @@ class Keys(NamedTuple):
                 inside[outside] = first + rest if end else last - rest
         values: Array = self._interpolated(inside) + offsets
         return values
+
+    def trimmed(self, first: int, last: int) -> "Keys":
+        """The same curve between two ticks, with no key outside them. Beyond its new ends it holds their values."""
+        if not self.ticks.size or (self.ticks[0] == first and self.ticks[-1] == last):
+            return self
+        keys = self._with_cycles(first, last)._with_slopes_continued(first, last)
+        for tick in first, last:
+            keys = keys._with_key_at(tick)
+        inside = slice(keys.ticks.searchsorted(first), keys.ticks.searchsorted(last, "right"))
+        if inside.start == inside.stop:  # all keys lie to one side
+            nearest = keys._rows(slice(-1, None) if inside.start else slice(1))
+            return nearest._replace(ticks=nearest.ticks.clip(first, last))
+        return keys._rows(inside)
+
+    def held_to(self, first: int, last: int) -> "Keys":
+        """With keys at two ticks that enclose all others, which changes no value if the curve holds its ends."""
+        return self._with_ends(np.array([first, last], np.int64), self.values[[0, -1]])
+
+    def retimed(self, origin: int, new_origin: int, speed: float) -> "Keys":
+        """Played `speed` times as fast, with the tick `origin` falling on `new_origin`."""
+        ticks = np.rint((self.ticks - origin) / speed).astype(np.int64) + new_origin
+        # The two keys of a step can be one tick apart, and must not fall together.
+        steps = np.cumsum(np.diff(self.ticks, prepend=self.ticks[:1]) > 0, dtype=np.int64)
+        return self._replace(ticks=np.maximum.accumulate(ticks - steps) + steps, slopes=self.slopes * speed)
+
+    def _rows(self, chosen: Array | slice) -> "Keys":
+        """A copy of some keys, without extrapolation."""
+        columns = self.ticks, self.values, self.interpolations, self.slopes, self.weights
+        ticks, values, kinds, slopes, weights = (column[chosen].copy() for column in columns)
+        return Keys(self.ticks_per_second, ticks, values, kinds, slopes, weights)
+
+    def _with_cycles(self, first: int, last: int) -> "Keys":
+        """With keys for the repetitions that reach between two ticks."""
+        start, count = int(self.ticks[0]), self.ticks.size
+        period = int(self.ticks[-1]) - start
+        before, after = (
+            0 if end.mode not in _CYCLING else np.inf if end.cycles < 0 else end.cycles
+            for end in (self.before, self.after)
+        )
+        if not period or not ((before and first < start) or (after and last > start + period)):
+            return self
+        lowest, highest = (
+            int(max(-before, min((tick - start) // period + margin, after)))
+            for tick, margin in ((first, -1), (last, 1))
+        )
+        if (highest - lowest + 1) * count > MOST_KEYS:
+            raise FbxError(f"a curve that repeats would need more than {MOST_KEYS:,} keys to fill these frames")
+        cycles, rows = np.divmod(np.arange(lowest * count, (highest + 1) * count, dtype=np.int64), count)
+        modes = np.where(cycles < 0, self.before.mode, self.after.mode)
+        is_mirrored = (modes == "M") & (cycles % 2 == 1)
+        keys = self._rows(np.where(is_mirrored, count - 1 - rows, rows))
+        keys.ticks[is_mirrored] = 2 * start + period - keys.ticks[is_mirrored]
+        keys.ticks[:] += cycles * period
+        keys.values[:] += np.where(modes == "A", cycles * (self.values[-1] - self.values[0]), 0)
+        mirrored = self._rows(np.maximum(count - 2 - rows[is_mirrored], 0))
+        is_step = mirrored.interpolations & CONSTANT != 0
+        keys.interpolations[is_mirrored] = mirrored.interpolations ^ is_step * (CONSTANT ^ CONSTANT_NEXT)
+        keys.slopes[is_mirrored], keys.weights[is_mirrored] = -mirrored.slopes[:, ::-1], mirrored.weights[:, ::-1]
+        # Where two cycles meet they share a key, or else jump within a tick. The moment itself is the outer one's.
+        ends = np.flatnonzero(np.diff(cycles))
+        is_jump = (modes[ends + (cycles[ends] >= 0)] == "R") & (self.values[0] != self.values[-1])
+        jumps = ends[is_jump]
+        is_late = (cycles[jumps] == 0) | (cycles[jumps] < -1)
+        keys.ticks[jumps + is_late] += np.where(is_late, 1, -1)
+        keys.interpolations[jumps] = LINEAR
+        kept = keys._rows(np.delete(np.arange(cycles.size, dtype=np.int64), ends[~is_jump]))
+        return kept._replace(before=self.before, after=self.after)
+
+    def _with_slopes_continued(self, first: int, last: int) -> "Keys":
+        """With a key at each of two ticks that the curve reaches by keeping its slope."""
+        is_continued = np.array([self.before.mode, self.after.mode], str) == "K"
+        ticks = np.where(is_continued, np.array([first, last], np.int64), self.ticks[[0, -1]])
+        return self._with_ends(ticks, self.at(ticks / self.ticks_per_second)) if is_continued.any() else self
+
+    def _with_ends(self, ticks: Array, values: Array) -> "Keys":
+        """With straight lines to two more keys, each only if it lies outside the others."""
+        is_early, is_late, count = int(ticks[0] < self.ticks[0]), int(ticks[1] > self.ticks[-1]), self.ticks.size
+        keys = self._rows(np.arange(-is_early, count + is_late, dtype=np.int64).clip(0, count - 1))
+        if is_early:
+            keys.ticks[0], keys.values[0], keys.interpolations[0] = ticks[0], values[0], LINEAR
+        if is_late:
+            keys.ticks[-1], keys.values[-1], keys.interpolations[-2:] = ticks[1], values[1], LINEAR
+        return keys
+
+    def _with_key_at(self, tick: int) -> "Keys":
+        """The same curve. A tick outside the keys gets none."""
+        (near,) = np.nonzero(np.abs(self.ticks - tick) <= _SAME_MOMENT * self.ticks_per_second)
+        if near.size == 1:
+            return self._replace(ticks=np.where(self.ticks == self.ticks[near], tick, self.ticks))
+        if tick in self.ticks[near] or not self.ticks[0] < tick < self.ticks[-1]:
+            return self
+        at = int(self.ticks.searchsorted(tick)) - 1
+        leaving, arriving = self.weights[at]
+        if self.interpolations[at] == CUBIC and leaving + arriving > 1:
+            # Its parts would need weights above 1, unless it is first split where its time runs slowest.
+            slowest = (2 * leaving + arriving - 1) / (3 * (leaving + arriving) - 2)
+            share = float(_bezier(slowest, leaving, 1 - arriving, 1.0))
+            middle = int(self.ticks[at]) + round(share * int(self.ticks[at + 1] - self.ticks[at]))
+            if self.ticks[at] < middle < self.ticks[at + 1] and middle != tick:
+                return self._split(middle)._split(tick)
+        return self._split(tick)
+
+    def _split(self, tick: int) -> "Keys":
+        """With a key inside a segment. A cubic one is divided as de Casteljau does it."""
+        at = int(self.ticks.searchsorted(tick)) - 1
+        keys = self._rows(np.insert(np.arange(self.ticks.size, dtype=np.int64), at, at))
+        segment = self._rows(slice(at, at + 2))
+        keys.ticks[at + 1], keys.values[at + 1] = tick, segment._interpolated(np.array([tick], np.int64))[0]
+        if self.interpolations[at] != CUBIC:
+            return keys
+        weights, span = self.weights[at], int(self.ticks[at + 1] - self.ticks[at])
+        share, seconds = (tick - int(self.ticks[at])) / span, span / self.ticks_per_second
+        parameter = _parameters(np.array([share], float), weights[:1], weights[1:])[0]
+        # The three sides of the control polygon, and then the curve's direction, as a share of time and a value.
+        outer = np.stack([weights, self.slopes[at] * weights * seconds], 1)
+        inner = np.array([1, self.values[at + 1] - self.values[at]], float) - outer.sum(0)
+        direction = (1 - parameter) ** 2 * outer[0] + 2 * parameter * (1 - parameter) * inner + parameter**2 * outer[1]
+        handles = np.array([[outer[0], direction], [direction, outer[1]]], float)
+        handles *= np.array([parameter / share, (1 - parameter) / (1 - share)], float)[:, None, None]
+        if (weights == USUAL_WEIGHT).all():
+            keys.slopes[at, 1] = keys.slopes[at + 1, 0] = direction[1] / (USUAL_WEIGHT * seconds)
+        else:  # the slopes make up for the rounding of the weights
+            keys.weights[at : at + 2] = np.rint(handles[..., 0] * WHOLE_WEIGHT).clip(1, WHOLE_WEIGHT) / WHOLE_WEIGHT
+            keys.slopes[at : at + 2] = handles[..., 1] / (keys.weights[at : at + 2] * seconds)
+        return keys
 
     def _inner_slope(self, end: int) -> float:
         at = -2 if end else 0

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...errors import NoMatchError, require
+from ...errors import FbxError, NoMatchError, require
 from ...progress import tracked
 from ..objects import ObjectId, SceneObject, name_position, without_class
 from .tracks import Layer, NodeHandle, Track, channels_in, numbers_of_property
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from .playback import Seconds
 
 _ACTIVE = ("Takes/Current", "Summary/Takes/Current", "Documents/Document/Properties70/P[ActiveAnimStackName]")
+_HEADER_SPAN = ("TimeSpanStart", "TimeSpanStop")
+_TIME = ("KTime", "Time", "")
 
 
 class TickSpan(NamedTuple):
@@ -64,6 +66,19 @@ class Take(NodeHandle):
         times = {time for node in self.nodes for time in self._outer_key_times(node)} if stop <= start else ()
         return TickSpan(min(times), max(times), True) if len(times) > 1 else TickSpan(start, stop, False)
 
+    def set_tick_span(self, start: int, stop: int) -> None:
+        """States a start and a stop, and moves no key. The header's time span follows if it was this take's."""
+        scene, old = self.scene, self.tick_span[:2]
+        header = tuple(map(scene.settings.number, _HEADER_SPAN))
+        active = scene.takes.active if header == old else None
+        is_mirrored = header == old and (active in (None, self) or (active and active.tick_span[:2] != old))
+        with scene.document.edit("Set Span"):
+            for node in self.nodes:
+                self._state_span(node, start, stop)
+            if is_mirrored and scene.settings.node:
+                for name, ticks in zip(_HEADER_SPAN, (start, stop), strict=True):
+                    scene.properties_of(scene.settings.node).set(name, [ticks], _TIME)
+
     @property
     def layers(self) -> list[Layer]:
         """From the bottom up."""
@@ -102,6 +117,17 @@ class Take(NodeHandle):
     def add_layer(self, name: str) -> Layer:
         """On top of the others. It adds to them, unless it is given another `BlendMode`."""
         return Layer(self.scene, self.scene.create("AnimationLayer", name, parent=self._object_to_add_to()).node)
+
+    def _state_span(self, node: Node, start: int, stop: int) -> None:
+        for kind in "Local", "Reference":
+            if node.name == "Take":
+                for span in node.find_all(f"{kind}Time"):
+                    span.set([start, stop], "LL")
+                continue
+            props = self.scene.properties_of(node)
+            for name, ticks in (f"{kind}Start", start), (f"{kind}Stop", stop):
+                if ticks or props.number(name):
+                    props.set(name, [ticks], _TIME)
 
     def _stated_span(self, node: Node) -> tuple[float, float]:
         span = node.find("LocalTime")
@@ -148,12 +174,23 @@ class Takes:
             return list(self)[key]
         if nodes := self._nodes().get(key):
             return Take(self._scene, nodes)
-        listed = ", ".join(f"`{name}`" for name in self.names[:10]) or "none"
-        raise self._scene.document.error(f"no take matches `{key}`; it has {listed}", NoMatchError)
+        raise self._no_match(key)
 
     @property
     def names(self) -> list[str]:
         return list(self._nodes())
+
+    def matching(self, patterns: str | Sequence[str], optional: bool = False) -> list[str]:
+        """The names that fit the patterns, in which `*` is a wildcard. Unless `optional`, each has to fit one."""
+        from ...tree.lookup.paths import Pattern
+
+        names, found = self.names, []
+        for pattern in [patterns] if isinstance(patterns, str) else patterns:
+            matches = [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))
+            if not (matches or optional):
+                raise self._no_match(pattern)
+            found += matches
+        return found
 
     @property
     def active(self) -> Take | None:
@@ -165,8 +202,8 @@ class Takes:
         """The nodes whose last value names the active take."""
         return [node for path in _ACTIVE for node in self._scene.document.find_all(path) if node.types[-1:] == "S"]
 
-    def add(self, name: str, start: float, stop: float) -> Take:
-        """A take between these seconds, with one empty layer."""
+    def add(self, name: str, start: float, stop: float, layers: Sequence[Layer] = ()) -> Take:
+        """A take between these seconds, with one empty layer, or with `layers` that it shares with another take."""
         from .keys import as_seconds
 
         scene, document = self._scene, self._scene.document
@@ -185,9 +222,12 @@ class Takes:
             for kind in "Local", "Reference":
                 entry.add(f"{kind}Time", span, "LL")
                 for end, ticks in zip(("Start", "Stop"), span, strict=True):
-                    stack.props.set(kind + end, [ticks], ("KTime", "Time", ""))
+                    stack.props.set(kind + end, [ticks], _TIME)
             take = Take(scene, [stack.node, entry])
-            take.add_layer("BaseLayer")
+            for layer in layers:
+                scene.connect(layer._object_to_add_to(), stack)
+            if not layers:
+                take.add_layer("BaseLayer")
         return take
 
     def section(self, active: str) -> Node:
@@ -211,6 +251,10 @@ class Takes:
         for name, node in found:
             tracks.setdefault(name, []).append(Track(self._scene, node, rate))
         return tracks
+
+    def _no_match(self, pattern: str) -> FbxError:
+        listed = ", ".join(f"`{name}`" for name in self.names[:10]) or "none"
+        return self._scene.document.error(f"no take matches `{pattern}`; it has {listed}", NoMatchError)
 
     def _nodes(self) -> dict[str, list[Node]]:
         document = self._scene.document

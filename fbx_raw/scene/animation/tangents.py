@@ -6,14 +6,13 @@ Arrays have a row for each key. Slot 0 is about the key's right side, and slot 1
 import numpy as np
 
 from ...codec.arrays import Array
-from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Keys
+from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, WHOLE_WEIGHT, Keys
 
 AUTO, USER, TIME_INDEPENDENT, NO_OVERSHOOT = 0x100, 0x400, 0x2000, 0x4000
 LARGEST_RELATIVE_BIAS = 500  # a larger one also adds a slope of a fixed size
 
 _TCB, _BROKEN, _CLAMPED = 0x200, 0x800, 0x1000
 _WEIGHTED = np.array([0x1000000, 0x2000000], np.int32)
-_WHOLE_WEIGHT = 9999
 
 
 def interpolations_of(flags: Array) -> Array:
@@ -21,7 +20,7 @@ def interpolations_of(flags: Array) -> Array:
     return np.where(flags & CONSTANT, flags & CONSTANT_NEXT, others).astype(np.int32)
 
 
-def weights_of(flags: Array, slots: Array, whole: int = _WHOLE_WEIGHT, usual: float = USUAL_WEIGHT) -> Array:
+def weights_of(flags: Array, slots: Array, whole: int = WHOLE_WEIGHT, usual: float = USUAL_WEIGHT) -> Array:
     """Slot 2 holds both, in 16 bits each."""
     is_weighted = (flags[:, None] & _WEIGHTED != 0) & _has_sides(flags)[:, None]
     return np.where(is_weighted, slots.view(np.uint16)[:, 4:6] / whole, usual)
@@ -75,10 +74,35 @@ def attributes_of(keys: Keys) -> tuple[Array, Array]:
     return packed(keys.interpolations | modes, slopes, np.where(is_cubic[:, None], keys.weights, USUAL_WEIGHT))
 
 
+def attributes_like(keys: Keys, flags: Array, slots: Array) -> tuple[Array, Array]:
+    """Flags and slots for the keys: the given ones where they lead to the right tangents, and stated ones elsewhere."""
+    stated_flags, stated_slots = attributes_of(keys)
+    is_stated = _misfits(keys, flags, slots)
+    # Slot 1 is a bias or a slope according to the next key.
+    is_bias = np.append((_is_auto(flags) & ~is_stated)[1:], False)
+    takes_next = np.append(is_stated[1:], False) & _has_sides(flags)
+    mixed = np.where(is_stated[:, None], stated_slots, slots)
+    mixed[:, 1] = np.where((is_stated | takes_next) & ~is_bias, stated_slots[:, 1], slots[:, 1])
+    flags = np.where(is_stated, stated_flags, flags)
+    # A TCB key has no slot for its neighbour's slope.
+    return (stated_flags, stated_slots) if _misfits(keys, flags, mixed).any() else (flags, mixed)
+
+
+def _misfits(keys: Keys, flags: Array, slots: Array) -> Array:
+    """Which keys would get another interpolation, weight or slope from these attributes."""
+    weights, is_cubic = weights_of(flags, slots), keys.interpolations == CUBIC
+    wrong: Array = (interpolations_of(flags) != keys.interpolations) | (is_cubic & (weights != keys.weights).any(1))
+    if is_cubic.any():
+        seconds, values = keys.ticks / keys.ticks_per_second, keys.values.astype(np.float32).astype(np.float64)
+        is_off = ~np.isclose(slopes_of(seconds, values, flags, slots, weights), keys.slopes, 1e-6, 1e-9)
+        wrong |= _by_side(is_off[:, 1] & is_cubic, np.append((is_off[:, 0] & is_cubic)[:-1], False)).any(0)
+    return wrong
+
+
 def packed(flags: Array, slopes: Array, weights: Array) -> tuple[Array, Array]:
     """The flags with those for weights, and the slots."""
     slots = np.zeros((flags.size, 4), np.float32)
-    slots[:, :2], slots.view(np.uint16)[:, 4:6] = slopes, np.rint(weights * _WHOLE_WEIGHT)
+    slots[:, :2], slots.view(np.uint16)[:, 4:6] = slopes, np.rint(weights * WHOLE_WEIGHT)
     return (flags | (weights != USUAL_WEIGHT) @ _WEIGHTED).astype(np.int32), slots
 
 

@@ -1,13 +1,13 @@
-"""Listing, renaming, dropping and splitting takes."""
+"""Listing, cutting, renaming, dropping and splitting takes."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from ...errors import FbxError, NoMatchError
+from ...errors import FbxError
 from ...escapes import escape
-from ...options import Folder, Group, Name
+from ...options import Folder, Group, Name, Real
 from ...tool import Changes, Report, Tool, or_lists
 
 if TYPE_CHECKING:
@@ -15,6 +15,16 @@ if TYPE_CHECKING:
 
 Names = str | Sequence[str] | None
 
+_CUT = Group(
+    "add a take with these frames of the active one; it starts at frame 0",
+    {
+        "cut": Name("the new take's name", "NAME"),
+        "cut_first": Real("its first frame in the active take", "FIRST", label="First Frame"),
+        "cut_last": Real("its last frame", "LAST", label="Last Frame"),
+    },
+    what="a name, a first frame and a last one",
+    repeats=True,
+)
 _RENAME = Group(
     "give takes another name; {file} in NEW is the file's name",
     {
@@ -80,6 +90,7 @@ def _report(found: list[TakeInfo]) -> Report:
 def takes(
     document: Document,
     *,
+    cut: Annotated[Sequence[Any] | None, _CUT] = None,
     rename: Annotated[Sequence[str] | None, _RENAME] = None,
     keep: Annotated[
         Names, Name("drop all other takes; * is a wildcard", "NAME", what="a take's name", repeats=True)
@@ -92,18 +103,25 @@ def takes(
     backup: bool = True,
     optional: bool = False,
 ) -> Changes:
-    """List, rename, drop or split animation takes.
+    """List, cut, rename, drop or split animation takes.
 
-    With no option, the takes. Otherwise it keeps and drops, renames, and then writes one file for each take.
+    With no option, the takes. Otherwise it cuts, keeps and drops, renames, and then writes one file for each take.
+    A take that is cut in the same call is never dropped.
     """
     from ...scene.editing.renaming import rename_takes
 
     scene, stem = document.scene, document.path.stem if document.path else None
     if keep or drop:
         scene.objects()  # deleting needs them all, and once they are read together the takes are listed faster too
-    kept = set(_matching(document, keep or "*", optional or not keep))
-    dropped = set(_matching(document, drop or (), optional))
-    if doomed := [take for take in scene.takes if take.name in dropped or (kept and take.name not in kept)]:
+    notes, cuts = [], [cut] if cut and isinstance(cut[0], str) else cut or []
+    if cuts and (scene.takes or not optional):
+        from .cutting import cut_takes
+
+        notes = cut_takes(scene, cuts)
+    kept = set(scene.takes.matching(keep or "*", optional or not keep))
+    dropped = set(scene.takes.matching(drop or (), optional))
+    older = [take for take in scene.takes if all(take.name != name for name, _, _ in cuts)]
+    if doomed := [take for take in older if take.name in dropped or (kept and take.name not in kept)]:
         scene.delete(node for take in doomed for node in take.nodes)
     # A wildcard and a split mean the takes that are kept, so they must not fall on others.
     is_passed_over = optional and not kept
@@ -111,22 +129,11 @@ def takes(
         if "{file}" in rename[1] and stem is None:
             raise FbxError("this document was made from bytes, so there is no name for {file}")
         new = rename[1].replace("{file}", stem or "")
-        rename_takes(scene, dict.fromkeys(_matching(document, rename[0], optional), new))
+        rename_takes(scene, dict.fromkeys(scene.takes.matching(rename[0], optional), new))
     if not split or is_passed_over or (optional and not scene.takes):
-        return Changes()
+        return Changes(notes=notes)
     from .splitting import split_takes
 
-    return split_takes(document, split, stem or "take", dry_run, backup)
-
-
-def _matching(document: Document, patterns: str | Sequence[str], optional: bool) -> list[str]:
-    from ...tree.lookup.paths import Pattern
-
-    names, found = document.scene.takes.names, []
-    for pattern in [patterns] if isinstance(patterns, str) else patterns:
-        matches = [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))
-        if not (matches or optional):
-            listed = ", ".join(f"`{name}`" for name in names[:10]) or "none"
-            raise document.error(f"no take matches `{pattern}`; it has {listed}", NoMatchError)
-        found += matches
-    return found
+    changes = split_takes(document, split, stem or "take", dry_run, backup)
+    changes.notes[:0] = notes
+    return changes

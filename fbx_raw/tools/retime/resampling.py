@@ -1,0 +1,157 @@
+"""Giving takes a linear key on each frame of a new rate, and measuring how far that moves anything."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...codec.arrays import Array
+from ...progress import checkpoint, tracked
+from ...scene.animation.curves import Curve
+from ...scene.animation.keys import CONSTANT, CUBIC, MOST_KEYS, Keys
+from ...scene.animation.takes import Take
+from ...scene.animation.timing import Frames
+from ...scene.models import Model
+from ...scene.objects import SceneObject
+from ...scene.scene import Scene
+from ...scene.space.reach import Reach
+from ...tree.display import counted
+from .turning import RotationTrack, rotation_tracks
+
+_HIGHEST_RATE = 10_000
+_SLOWEST_BAKE = 10  # keys a second: those that are further apart were set by an animator, who means a spin
+_MOST_MATRICES, _MOST_POINTS = 100_000, 500_000  # that are compared for one take
+_STEPPED_TYPES = ("bool", "enum", "int", "integer", "visibility", "visibility inheritance")
+
+
+class Resampler:
+    """Sets the header's rate at once. The takes' keys were `old_frame` ticks apart, before a change of `speed`."""
+
+    def __init__(self, scene: Scene, rate: float, old_frame: float, speed: float) -> None:
+        if not 1 / _HIGHEST_RATE <= rate <= _HIGHEST_RATE:
+            raise scene.document.error(f"`resample` takes a rate from {1 / _HIGHEST_RATE:g} to {_HIGHEST_RATE:,} fps")
+        self._scene, self._reach, self._old_rate = scene, Reach(scene), scene.settings.frame_rate
+        self._adopted = scene.settings.adopt()
+        scene.settings.set_frame_rate(rate)
+        self._frames, self._second = Frames(scene.settings.clock), scene.settings.ticks_per_second
+        self._longest_jump = 1.01 * max(old_frame, self._second / _SLOWEST_BAKE) / speed
+        self._worst, self._jumps = (0.0, ""), 0
+
+    def notes(self, other_takes: int) -> list[str]:
+        settings, (error, place) = self._scene.settings, self._worst
+        moved = f"the largest error is {settings.describe_distance(error)}, {place}" if error else "nothing moves"
+        notes = [*self._adopted, f"resampled to {settings.frame_rate:g} fps; {moved}"]
+        if self._jumps:
+            notes.append(f"angles that wrapped or flipped between two keys now turn the short way ({self._jumps:,})")
+        if other_takes and settings.frame_rate != self._old_rate:
+            notes.append(
+                f"{counted(other_takes, 'other take')} kept the same keys and seconds, but not the same frame numbers"
+            )
+        return notes
+
+    def resample(self, takes: Sequence[Take], curves: Sequence[Curve], start: int, stop: int) -> tuple[int, int]:
+        """Returns the takes' span, widened to whole frames. Keys outside it are resampled as well."""
+        keys = {curve: found for curve in tracked(curves) if (found := curve.keys).ticks.size}
+        first, last = self._whole_frames([start, stop])
+        if keys:
+            lowest, highest = self._whole_frames(
+                [start, stop, *(t for one in keys.values() for t in one.ticks[[0, -1]])]
+            )
+            if (highest - lowest + 1) * max(len(keys) / 50, 1) > MOST_KEYS:
+                raise takes[0].node.error(f"{highest - lowest:,} frames are too many to resample; trim it first")
+            numbers = np.arange(lowest, highest + 1, dtype=np.int64)
+            self._replace_keys(takes, keys, np.rint(numbers * self._frames.ticks_per_frame).astype(np.int64))
+        return self._frames.tick(first), self._frames.tick(last)
+
+    def _whole_frames(self, ticks: Sequence[int]) -> tuple[int, int]:
+        return math.floor(self._frames.number(int(min(ticks)))), math.ceil(self._frames.number(int(max(ticks))))
+
+    def _replace_keys(self, takes: Sequence[Take], keys: dict[Curve, Keys], ticks: Array) -> None:
+        probes = _probes(list(keys.values()), ticks)
+        on_frames, seconds = probes.searchsorted(ticks), probes / self._second
+        rotations = rotation_tracks(takes, keys)
+        values, doubts, mended = {}, np.zeros(probes.size), []
+        for curve, played in self._played(keys, rotations, probes, mended):
+            checkpoint()
+            values[curve] = played[on_frames]
+            doubts += self._lever(curve) * np.abs(np.interp(probes, ticks, values[curve]) - played)
+        # Nobody meant the poses inside a jump, so the error is measured against the short way round.
+        for curve, played in mended:
+            curve.keys = Keys.linear(self._second, seconds, played)
+        moments = seconds[np.argsort(-doubts, kind="stable")[: np.count_nonzero(doubts)]]
+        before = [self._places(take, moments) for take in takes] if moments.size else []
+        for curve in tracked(list(values)):
+            new = Keys.linear(self._second, ticks / self._second, values[curve])._replace(ticks=ticks)
+            if curve in keys and self._is_stepped(curve, keys[curve]):
+                new.interpolations[:] = CONSTANT
+            if curve in keys and np.array_equal(keys[curve].ticks, ticks):
+                curve.revise(new)
+            else:
+                curve.keys = new
+        for take, old in zip(takes, before, strict=False):
+            self._measure(take, moments, old)
+
+    def _played(
+        self, keys: dict[Curve, Keys], rotations: list[RotationTrack], probes: Array, mended: list[tuple[Curve, Array]]
+    ) -> Iterator[tuple[Curve, Array]]:
+        """Each curve's values at the probes. Those of rotations that had jumps are added to `mended` too."""
+        others = dict(keys)
+        for rotation in rotations:
+            angles, jumps = rotation.angles_at(probes, self._longest_jump)
+            self._jumps += jumps
+            for curve, played in rotation.curves_for(angles):
+                others.pop(curve, None)
+                mended += [(curve, played)] if jumps else []
+                yield curve, played
+        for curve, one in others.items():
+            yield curve, one.at(probes / self._second)
+
+    def _animated(self, curve: Curve) -> Iterator[tuple[SceneObject, str]]:
+        found = self._scene.object_of(curve.node)
+        for track in found.users("AnimationCurveNode") if found else ():
+            yield from ((one.parent, one.parent_property) for one in track.outgoing if one.parent and not one.is_plain)
+
+    def _is_stepped(self, curve: Curve, keys: Keys) -> bool:
+        """A switch or a choice has no values in between."""
+        if not (keys.interpolations[: max(keys.ticks.size - 1, 1)] & CONSTANT).all():
+            return False
+        nodes = (owner.props.node(name) or name for owner, name in self._animated(curve))
+        return any(str(one if isinstance(one, str) else one.values[1]).lower() in _STEPPED_TYPES for one in nodes)
+
+    def _lever(self, curve: Curve) -> float:
+        """Roughly how far one unit of the curve moves things in the world."""
+        reach = self._reach
+        for owner, name in self._animated(curve):
+            if isinstance(owner, Model) and name == "Lcl Translation":
+                return reach.scale(owner.parent)
+            if isinstance(owner, Model) and name in ("Lcl Rotation", "Lcl Scaling"):
+                return reach.radius(owner) * reach.scale(owner) * (math.radians(1) if name == "Lcl Rotation" else 1)
+        return reach.size / 1000  # as for a percent of a blend shape or of a layer
+
+    def _places(self, take: Take, moments: Array) -> list[tuple[Model, Array]]:
+        """The origins of all models and the vertices of their meshes, at as many of the moments as is affordable."""
+        scene, models = self._scene, self._scene.models
+        meshes = {model: len(mesh.vertices) for model in models if (mesh := model.mesh)}
+        origins = scene.world_matrices(models, take, moments[: _MOST_MATRICES // (len(models) + 1) + 1])[..., :3, 3]
+        points = scene.world_points(list(meshes), take, moments[: _MOST_POINTS // (sum(meshes.values()) + 100) + 1])
+        return list(zip([*models, *meshes], [*origins[:, :, None], *points], strict=True))
+
+    def _measure(self, take: Take, moments: Array, before: list[tuple[Model, Array]]) -> None:
+        for (model, old), (_, new) in zip(before, self._places(take, moments), strict=True):
+            errors = np.nan_to_num(np.linalg.norm(new - old, axis=2), posinf=0).max(1, initial=0)
+            if errors.max() > max(self._worst[0], 1e-6 * self._reach.size):
+                frame = self._frames.number(moments[errors.argmax()] * self._second)
+                self._worst = float(errors.max()), f"on `{model.name}` at frame {frame:.10g} of `{take.name}`"
+
+
+def _probes(curves: Sequence[Keys], frames: Array) -> Array:
+    """The ticks of the frames, and those between them where a straight line may be furthest from the curves."""
+    own = [one.ticks for one in curves]
+    distinct = own[:1] + [
+        ticks for ticks, earlier in zip(own[1:], own, strict=False) if not np.array_equal(ticks, earlier)
+    ]
+    steps = [one.ticks[1:][one.interpolations[:-1] == CONSTANT] - 1000 for one in curves]
+    keyed = np.unique(np.concatenate(distinct + steps)).clip(frames[0], frames[-1])
+    parts = 4 if any((one.interpolations == CUBIC).any() for one in curves) else 2
+    between = [frames[:-1] + np.diff(frames) * part // parts for part in range(1, parts)]
+    return np.unique(np.concatenate([frames, *between, keyed[:: keyed.size // (8 * frames.size + 2000) + 1]]))

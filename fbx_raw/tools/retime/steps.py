@@ -1,0 +1,57 @@
+"""The steps of retiming in their order, and the notes on them."""
+
+from collections.abc import Sequence
+
+from ...progress import checkpoint, tracked
+from ...scene.animation.takes import Take
+from ...scene.animation.timing import Frames, own_curves, trim_curves
+from ...scene.scene import Scene
+from ...scene.settings import LATEST_TICK
+from ...scene.space.units import parse_frame_rate
+
+
+def retime_takes(
+    scene: Scene,
+    names: set[str],
+    trim: Sequence[float] | None,
+    start: float | None,
+    speed: float,
+    resample: str | float | None,
+) -> list[str]:
+    frames, resampler = Frames(scene.settings.clock), None
+    notes = list(frames.notes) if trim or start else []
+    if resample:
+        from .resampling import Resampler
+
+        resampler = Resampler(scene, parse_frame_rate(resample), frames.ticks_per_frame, speed)
+    # Takes with one span change alike, and so can go on sharing curves.
+    groups: dict[tuple[float, float], list[Take]] = {}
+    for take in scene.takes:
+        if take.name in names:
+            groups.setdefault(take.tick_span[:2], []).append(take)
+    for done, (span, takes) in enumerate(groups.items()):
+        checkpoint(done, len(groups))
+        first, last = frames.tick_range(*trim) if trim else map(round, span)
+        new_first = first if start is None else frames.tick(start)
+        new_span = new_first, new_first + round((last - first) / speed)
+        if new_span[1] > LATEST_TICK:
+            raise scene.document.error(f"`{takes[0].name}` would end beyond the times that a file can hold")
+        if not (trim or resampler or speed != 1 or new_first != first):
+            continue
+        curves = own_curves(takes)
+        if trim:
+            notes += trim_curves(curves, first, last, takes[0], frames)
+        for curve in tracked(curves) if speed != 1 or new_first != first else ():
+            curve.retime(first, new_first, speed)
+        if resampler:
+            new_span = resampler.resample(takes, curves, *new_span)
+        for take in takes if new_span != span else ():
+            take.set_tick_span(*new_span)
+            notes.append(_span_note(take, Frames(scene.settings.clock)))
+    return notes + (resampler.notes(len(scene.takes) - len(names)) if resampler else [])
+
+
+def _span_note(take: Take, frames: Frames) -> str:
+    start, stop, _ = take.tick_span
+    advice = "" if frames.number(stop - start).is_integer() else "; Unreal needs whole frames, which `resample` gives"
+    return f"`{take.name}` now has {frames.describe(start, stop)}{advice}"

@@ -1,0 +1,98 @@
+"""Sampling a rotation's three curves as one, so that angles which wrap or flip between two keys do no harm."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...codec.arrays import Array
+from ...progress import tracked
+from ...scene.animation.curves import Curve
+from ...scene.animation.keys import CONSTANT, CUBIC, Keys
+from ...scene.animation.takes import Take
+from ...scene.animation.tracks import AXES, Track
+from ...scene.models import Model
+from ...scene.space.decomposing import LocalSpace
+from ...scene.space.rotations import angles_in_order, inverses, partial_rotations, rotation_matrices, unrolled
+
+_ROTATION = "Lcl Rotation"
+_DETOUR = 90  # degrees
+_NOISE = 1e-6
+
+
+class RotationTrack(NamedTuple):
+    track: Track
+    order: int
+    defaults: list[float]
+    curves: dict[int, tuple[Curve, Keys]]  # by axis
+
+    def angles_at(self, ticks: Array, longest_jump: float) -> tuple[Array, int]:
+        """Unrolled angles at rising ticks, and the number of jumps that were bridged by the shortest turn."""
+        keyed = np.unique(np.concatenate([keys.ticks for _, keys in self.curves.values()]))
+        angles, poses = self._as_stored(ticks), self._as_stored(keyed)
+        is_short = np.diff(keyed) <= longest_jump
+        is_jump = self._are_jumps(poses) & is_short & ~self._have(CONSTANT, keyed[:-1]).all(0)
+        if is_jump.any():
+            # An automatic tangent carries a jump into the segments on either side.
+            is_beside = np.append(is_jump[1:], False) | np.append(False, is_jump[:-1])
+            is_bridged = is_jump | (is_beside & is_short & self._have(CUBIC, keyed[:-1]).any(0))
+            segments = keyed.searchsorted(ticks, "right") - 1
+            is_inside = np.append(is_bridged, False)[segments] & (ticks > keyed[segments])
+            left = segments[is_inside]
+            start, end = (rotation_matrices(poses[at], self.order) for at in (left, left + 1))
+            shares = (ticks[is_inside] - keyed[left]) / (keyed[left + 1] - keyed[left])
+            turned = start @ partial_rotations(inverses(start) @ end, shares[:, None])
+            angles[is_inside] = angles_in_order(turned, self.order)
+        return unrolled(angles, self.order, angles[0]), int(is_jump.sum())
+
+    def curves_for(self, angles: Array) -> Iterator[tuple[Curve, Array]]:
+        """The curve and the values of each axis. One that has no curve gets one only if it has to move."""
+        for axis, values in enumerate(angles.T):
+            if axis in self.curves:
+                yield self.curves[axis][0], values
+            elif np.abs(values - self.defaults[axis]).max() > _NOISE:
+                yield self.track.set_curve(AXES[axis], [0], values[:1]), values
+
+    def _as_stored(self, ticks: Array) -> Array:
+        angles = np.full((ticks.size, 3), self.defaults, float)
+        for axis, (_, keys) in self.curves.items():
+            angles[:, axis] = keys.at(ticks / keys.ticks_per_second)
+        return angles
+
+    def _have(self, interpolation: int, ticks: Array) -> Array:
+        """Curves by ticks."""
+        curves = [keys for _, keys in self.curves.values()]
+        kinds = [keys.interpolations[np.maximum(keys.ticks.searchsorted(ticks, "right") - 1, 0)] for keys in curves]
+        return np.array(kinds, np.int32) & interpolation != 0
+
+    def _are_jumps(self, poses: Array) -> Array:
+        """Which steps change the angles by far more than the rotation, other than as part of a steady, fast spin."""
+        steps = np.diff(poses, axis=0)
+        ways = np.abs(steps).sum(1)
+        (large,) = np.nonzero(ways > _DETOUR)
+        start, end = (rotation_matrices(poses[at], self.order) for at in (large, large + 1))
+        turns = np.degrees(np.arccos((((start * end).sum((1, 2)) - 1) / 2).clip(-1, 1)))
+        is_jump = np.zeros(ways.size, bool)
+        is_jump[large] = (ways[large] - turns > _DETOUR) | (np.abs(steps[large]).max(1, initial=0) > 180)
+        is_steady = np.abs(np.diff(steps, axis=0)).sum(1) < _DETOUR / 3
+        return is_jump & ~(np.append(is_steady, False) | np.append(False, is_steady))[: ways.size]
+
+
+def rotation_tracks(takes: Sequence[Take], keys: dict[Curve, Keys]) -> list[RotationTrack]:
+    """The tracks whose angles count only as a rotation. Those that are added number by number have to stay so."""
+    found = []
+    layers = {layer: None for take in takes for layer in take.layers}
+    upper = {layer for layer in layers if not (layer.is_base or layer.composes(_ROTATION))}
+    for track in tracked(list({track: None for layer in layers for track in layer.tracks})):
+        links = [link for link in track.scene_object.outgoing if not link.is_plain] if track.scene_object else []
+        if len(links) != 1 or links[0].parent_property != _ROTATION or not isinstance(model := links[0].parent, Model):
+            continue
+        if upper and any(upper.intersection(one.layers) for one in model.tracks[_ROTATION]):
+            continue
+        channels = [one for one in track.channels if one.curve in keys]
+        curves = {axis: (curve, keys[curve]) for axis, curve, _ in channels if axis is not None}
+        users = [len(link.child.outgoing) for _, _, link in channels if link and link.child]
+        if curves and set(users) == {1} and all(np.isfinite(one.values).all() for _, one in curves.values()):
+            defaults = track.defaults(model.props.vector(_ROTATION))
+            found.append(RotationTrack(track, LocalSpace.of(model).order, defaults, curves))
+    return found
