@@ -36,6 +36,8 @@ CALLS = [
     "rename --map unreal hero.fbx",
     "takes --drop Walk --rename * Run hero.fbx",
     "takes --split clips hero.fbx",
+    "takes --cut Step 5 20 --drop Walk hero.fbx",
+    "retime --trim 5 20 --start 0 --speed 2 --resample 60 hero.fbx",
     "takes --split clips --no-backup hero.fbx",
     "dissolve Objects/Model[mixamorig:Hips] hero.fbx",
     "scrub hero.fbx",
