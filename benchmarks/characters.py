@@ -29,6 +29,12 @@ BONES = {
 }
 
 
+def _settings() -> N:
+    usual = settings()
+    usual.children[1].children[-2] = prop("TimeMode", "enum", "I", 6)  # 30 frames a second
+    return usual
+
+
 class _File:
     """Starts with the skeleton."""
 
@@ -60,7 +66,7 @@ class _File:
     def written(self, *takes: N) -> bytes:
         objects, connections = block("Objects", *self.objects), block("Connections", *self.connections)
         section = block("Takes", leaf("Current", "S", ""), *takes)
-        nodes = [*header(), settings(), definitions(self.objects), objects, connections, section]
+        nodes = [*header(), _settings(), definitions(self.objects), objects, connections, section]
         return to_binary(nodes, deflated_from=128)
 
 

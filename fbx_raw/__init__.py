@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .tools.textures import textures as textures
     from .tools.rename import rename as rename
     from .tools.takes import TakeInfo as TakeInfo, takes as takes
+    from .tools.merge import merge as merge
     from .tools.root_motion import root_motion as root_motion
     from .tools.dissolve import dissolve as dissolve
     from .tools.retime import retime as retime

@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import repeat
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from .arrays import Array
+    from .source import Source
 
 # An int, float, str, bytes or read-only numpy array; the node's type codes say which.
 Value: TypeAlias = Any
@@ -99,6 +103,14 @@ class Removed(NamedTuple):
     record: Record
 
 
+class StoredBlock(NamedTuple):
+    """All that is below a record of another binary file with the same layout, to be copied without decoding."""
+
+    source: Source
+    record: Record
+    starts: Array  # of all records in the record's section, at least
+
+
 class Draft(NamedTuple):
     """A node that is new or edited, or that has such a node below it."""
 
@@ -106,6 +118,7 @@ class Draft(NamedTuple):
     name: str
     content: Content | None  # None while the values are those of the source
     children: list[Entry] | None  # None while the block is that of the source, or a new node has none
+    stored: StoredBlock | None = None  # a new node's block, in place of `children`
 
 
 Entry: TypeAlias = Record | Draft | Removed

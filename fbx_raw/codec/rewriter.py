@@ -128,7 +128,7 @@ class Rewriter(ABC):
             self._add_entries(source.children(record), name, depth + 1)
 
     def _add_draft(self, draft: Draft, parent_name: str, depth: int) -> None:
-        record, name, content, children = draft
+        record, name, content, children, _ = draft
         if record and self.source:
             content = content or self.source.decode(record, parent_name)
             if children is None and record[2] < record[3]:

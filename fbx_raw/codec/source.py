@@ -132,6 +132,15 @@ class Source(ABC):
             schema.array_code(name, self.version) or schema.holds_raw_data(name) or self.declared_array(record)
         )
 
+    def shares_layout(self, other: "Source") -> bool:
+        """Whether its records can be copied into the other as they are, but for their end offsets."""
+        return False
+
+    def check_arrays(self, index: "Index", rows: "Array") -> None:
+        """Raise if one of these records holds a damaged array."""
+        for row in rows.tolist():
+            self.content(index[row], index.parent_name(row))
+
     def has_comments(self) -> bool:
         """Apart from those that the SDK writes in every file."""
         return False

@@ -36,7 +36,7 @@ def footer_id_after(top_level: Iterable[Entry], source: Source | None) -> bytes:
     stated = {}
     for entry in top_level:
         if not isinstance(entry, Removed):
-            record, name, content, _ = entry if isinstance(entry, Draft) else Draft(entry, entry[0], None, None)
+            record, name, content, *_ = entry if isinstance(entry, Draft) else Draft(entry, entry[0], None, None)
             if name in STAMPS and name not in stated:
                 content = content or (source.content(record, "") if source and record else NO_VALUES)
                 stated[name] = next(iter(content.values), None)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # What connections call an object: a number, or before version 7000 its `Class::Name`.
 ObjectId: TypeAlias = int | str
+Slot: TypeAlias = tuple["SceneObject", str]  # an object, and the name of one of its properties
 
 TOP_IDS = (0, "Model::Scene")  # the top of the hierarchy, which is no object
 _ENTITIES = {"&quot;": '"', "&lf;": "\n", "&cr;": "\r"}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from ..codec.records import Content, Patch
+from ..codec.records import Content, Patch, StoredBlock
 from ..errors import FbxError
 from . import display
 from .rollback import AllOrNothing
@@ -22,12 +22,13 @@ class State(NamedTuple):
     name: str
     content: Content | None  # None while the values are those of the source
     present: bool
-    block: bool = False  # an added node has a block even with no children
+    block: bool | StoredBlock = False  # an added node has a block even with no children, or one that is yet to be read
     patch: Patch | None = None  # on top of the content, so that history holds no copy of a long array per edit
 
 
+_Fields: TypeAlias = tuple[str, Content | None, bool, bool | StoredBlock, Patch | None]
 # From all the fields at once, in a third of the time that the class takes.
-state_from: Callable[[tuple[str, Content | None, bool, bool, Patch | None]], State] = partial(tuple.__new__, State)
+state_from: Callable[[_Fields], State] = partial(tuple.__new__, State)
 
 
 @lru_cache(maxsize=256)

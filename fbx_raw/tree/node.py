@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..codec import schema
 from ..codec.inference import edited_content, new_content, replaced_content, spliced_content
-from ..codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft, Patch, Record, Value
+from ..codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft, Entry, Patch, Record, Value
 from ..codec.types import fit_all, is_sequence, same_content
 from ..errors import FbxError, require
 from ..progress import tracked
@@ -221,7 +221,7 @@ class Node:
                 content = new_content(self.name, name, values, self.document.version)
             else:
                 content = Content(fit_all(values, types), types)
-            return self._insert(Draft(None, name, content, None), self._slot(index))
+            return self._insert([Draft(None, name, content, None)], self._slot(index))[0]
 
     def add_text(self, text: str, *, index: int | None = None) -> list[Node]:
         """Insert children that are written as ASCII FBX."""
@@ -239,8 +239,7 @@ class Node:
 
     def add_drafts(self, drafts: Sequence[Draft], *, index: int | None = None) -> list[Node]:
         with self._editing(), self.document.edit("Add"):
-            first = self._slot(index)
-            return [self._insert(draft, slot) for slot, draft in enumerate(tracked(drafts), first)]
+            return self._insert(drafts, self._slot(index)) if drafts else []
 
     def remove(self) -> None:
         """Remove this node and those below it. Nothing that refers to it changes."""
@@ -314,7 +313,7 @@ class Node:
 
     def _has_block(self) -> bool:
         """Whether the node was read or added with a block, which stays when its last child goes."""
-        return self._table.has_block(self._row) or (self._state is not None and self._state.block)
+        return self._table.has_block(self._row) or (self._state is not None and bool(self._state.block))
 
     def _is_present(self) -> bool:
         return self._state is None or self._state.present
@@ -371,22 +370,28 @@ class Node:
         require(0 if index is None else index, Integral, "`index`")
         return self._children().slot(index) if self._may_have_children() else 0
 
-    def _insert(self, draft: Draft, slot: int) -> Node:
-        self._check_name(draft.name)
-        content = self.document._source.storable(draft.content or NO_VALUES)
+    def _insert(self, drafts: Sequence[Entry], first_slot: int) -> list[Node]:
         if not self._may_have_children() and self.array_shape:
             raise FbxError("a node that holds an array cannot have children")
         if self._depth() >= MAX_DEPTH:
             raise FbxError(TOO_DEEP)
-        wants_block = draft.children is not None or schema.needs_block(self.name, draft.name, content.values)
-        child = self._table.new_child(self)
-        child._state = State(draft.name, content, present=False, block=wants_block and not content.is_array)
-        self._children().nodes.insert(slot, child)
-        child._change(child._state._replace(present=True))
-        for position, grandchild in enumerate(tracked(draft.children or ())):
-            assert isinstance(grandchild, Draft)
-            child._insert(grandchild, position)
-        return child
+        document, own_name, checked = self._table.document, self.name, None
+        storable, apply = document._source.storable, document._journal.apply
+        added = self._table.new_children(self, len(drafts))
+        for slot, (child, draft) in enumerate(zip(added, tracked(drafts), strict=True), first_slot):
+            assert isinstance(draft, Draft)
+            _, name, content, children, stored = draft
+            if name is not checked:
+                self._check_name(checked := name)
+            content = storable(content or NO_VALUES)
+            wants_block = children is not None or schema.needs_block(own_name, name, content.values)
+            block = stored or (wants_block and not content.is_array)
+            child._state = absent = state_from((name, content, False, block, None))
+            (self._child_list or self._children()).nodes.insert(slot, child)
+            apply(Change(child, absent, state_from((name, content, True, block, None))))
+            if children:
+                child._insert(children, 0)
+        return added
 
     def _change(self, state: State) -> None:
         self.document._journal.apply(Change(self, self._current_state(), state))

@@ -42,9 +42,10 @@ class Replay:
         """Added children stand in their places from the start, absent until their change is made."""
         originals, stored = parent._children().nodes, iter(holder._children().nodes.copy())
         children = holder._children()
-        children.nodes[:] = [next(stored) if node._record else holder._table.new_child(holder) for node in originals]
+        new = iter(holder._table.new_children(holder, len(originals)))
+        children.nodes[:] = [next(stored if node._record or node._table.is_unpacked else new) for node in originals]
         for node, twin in zip(originals, children.nodes, strict=True):
             self._twins[node] = twin
-            if twin._record is None:
-                twin._state = State(node.name, NO_VALUES, present=False)
+            if twin._record is None and not twin._table.is_unpacked:
+                twin._state = State(node.name, NO_VALUES, present=False, block=node._current_state().block)
                 children.note_change(twin, True)

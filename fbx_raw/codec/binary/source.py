@@ -125,6 +125,17 @@ class BinarySource(Source):
 
         return alike_among(self, index, rows)
 
+    def shares_layout(self, other: Source) -> bool:
+        if not (isinstance(other, BinarySource) and self.encoding == other.encoding == "binary"):
+            return False
+        has_arrays = min(self.version, other.version) >= FIRST_VERSION_WITH_ARRAYS
+        return has_arrays and self.layout.record.format == other.layout.record.format
+
+    def check_arrays(self, index: "Index", rows: "Array") -> None:
+        from ..bulk.binary_alike import doubtful_arrays
+
+        super().check_arrays(index, doubtful_arrays(self, index, rows))
+
     def declared_array(self, record: Record) -> tuple[str, int] | None:
         count, start = self.layout.values_of(self.data, record)
         if count != 1 or record[2] - start <= self.layout.array.size or chr(self.data[start]) not in ARRAY_DTYPES:

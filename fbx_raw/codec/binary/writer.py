@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ...errors import FbxError
 from ...escapes import to_bytes
-from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, Splice, record_of
+from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, Splice, StoredBlock, record_of
 from ..source import Copier
 from ..stamps import STAMPS, footer_id_after
 from .encode import Encoded, encode_arrays, encode_values
@@ -21,11 +21,11 @@ def render(source: BinarySource, top_level: list[Entry], overwrites: list[Splice
     for top_list, entries in zip(source.lists, source.split(top_level), strict=False):
         copied = writer.top_list(top_list, entries)
     writer.copy(copied, len(source.data))
-    if not writer.moved:
+    if not (writer.moved or writer.copied_blocks):
         return writer.chunks
     from ..bulk.binary_offsets import ShiftedOutput
 
-    return ShiftedOutput(source, writer.chunks, writer.moved)
+    return ShiftedOutput(source, writer.chunks, writer.moved, writer.copied_blocks)
 
 
 def _new_footer_id(source: BinarySource, entries: list[Entry]) -> bytes:
@@ -54,6 +54,7 @@ class _Writer:
         self.arrays: dict[int, Encoded] = {}  # by the `id` of their drafts
         # Runs of whole sibling records that were copied to another offset: start, end, distance.
         self.moved: list[tuple[int, int, int]] = []
+        self.copied_blocks: list[tuple[StoredBlock, int]] = []  # each with the offset where it starts here
 
     def encode_arrays(self, top_level: list[Entry]) -> None:
         """Ahead of the rest, so that they are deflated side by side."""
@@ -132,7 +133,10 @@ class _Writer:
         self.emit(head)
         self.emit(values)
 
-        if draft.children is None:
+        if block := draft.stored:
+            self.copied_blocks.append((block, self.size))
+            self.emit(block.source.data[block.record[2] : block.record[3]])
+        elif draft.children is None:
             self.copy_to_null(body, end, self.copy_records)
         else:
             self.entries(draft.children, draft.name)

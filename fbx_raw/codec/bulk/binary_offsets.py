@@ -1,12 +1,13 @@
 """End offsets are absolute, so every record that moved needs a new one. This patches them in bulk."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
 from ..arrays import Array
 from ..binary.source import BinarySource
-from ..records import Chunk
+from ..records import Chunk, StoredBlock
 from .binary_index import all_records, field_dtype, fields_in, find_records, value_spans
 
 _WINDOW_BYTES = 1 << 19  # stays in the processor's cache between being filled and being written
@@ -28,23 +29,50 @@ def _placed_nulls(source: BinarySource, starts: Array, ends: Array) -> Array:
     return np.array([at for at in in_blocks.tolist() if source.layout.is_placed_null(source.data, at)], np.int64)
 
 
+def _moved_fields(source: BinarySource, moved: list[tuple[int, int, int]]) -> tuple[Array, Array]:
+    """Where end offsets lie in the output, and what they are to hold."""
+    span_starts, span_ends, distances = np.array(moved, np.int64).T
+    starts, fields = find_records(source, span_starts, span_ends), fields_in(source.data, field_dtype(source))
+    ends = fields[starts].astype(np.int64)
+    has_end = ends != 0
+    starts, ends = starts[has_end], ends[has_end]
+    if (nulls := _placed_nulls(source, starts, ends)).size:
+        starts = np.union1d(starts, nulls)
+        ends = fields[starts].astype(np.int64)
+    shifts = np.repeat(distances, np.diff(np.searchsorted(starts, span_starts), append=starts.size))
+    return starts + shifts, ends + shifts
+
+
+def _copied_fields(blocks: list[tuple[StoredBlock, int]], dtype: np.dtype[np.unsignedinteger]) -> tuple[Array, Array]:
+    """As `_moved_fields`, for blocks from one section of another file."""
+    source, _, known = blocks[0][0]
+    bodies, limits, places = np.array([(*block.record[2:], place) for block, place in blocks], np.int64).T
+    firsts, lasts = known.searchsorted(bodies), known.searchsorted(limits)
+    counts = lasts - firsts
+    starts = known[np.arange(counts.sum(), dtype=np.int64) + np.repeat(lasts - counts.cumsum(), counts)]
+    ends, shifts = fields_in(source.data, dtype)[starts].astype(np.int64), np.repeat(places - bodies, counts)
+    return starts + shifts, np.where(ends, ends + shifts, 0)
+
+
 class ShiftedOutput:
     """Chunks of output, with the end offsets of moved records patched on the way through a small window."""
 
-    def __init__(self, source: BinarySource, chunks: list[Chunk], moved: list[tuple[int, int, int]]) -> None:
+    def __init__(
+        self,
+        source: BinarySource,
+        chunks: list[Chunk],
+        moved: list[tuple[int, int, int]],
+        blocks: list[tuple[StoredBlock, int]],
+    ) -> None:
+        """`blocks` are from other files, each with the offset where it starts in the output."""
         self._chunks = chunks
         self._dtype = field_dtype(source)
-        span_starts, span_ends, distances = np.array(moved, np.int64).T
-        starts = find_records(source, span_starts, span_ends)
-        ends = fields_in(source.data, self._dtype)[starts].astype(np.int64)
-        has_end = ends != 0
-        starts, ends = starts[has_end], ends[has_end]
-        if (nulls := _placed_nulls(source, starts, ends)).size:
-            starts = np.union1d(starts, nulls)
-            ends = fields_in(source.data, self._dtype)[starts].astype(np.int64)
-        shifts = np.repeat(distances, np.diff(np.searchsorted(starts, span_starts), append=starts.size))
-        self._positions = starts + shifts
-        self._ends = (ends + shifts).astype(self._dtype)
+        parts = [_moved_fields(source, moved)] if moved else []
+        for _, run in groupby(blocks, lambda placed: id(placed[0].starts)):
+            parts.append(_copied_fields(list(run), self._dtype))
+        positions, ends = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+        order = np.argsort(positions, kind="stable") if blocks else slice(None)
+        self._positions, self._ends = positions[order], ends[order].astype(self._dtype)
 
     def __iter__(self) -> Iterator[Chunk]:
         window = bytearray()

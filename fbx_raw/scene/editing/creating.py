@@ -1,7 +1,9 @@
 """New objects and connections, and the ids for them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...codec.records import Draft, Value, content_from
 from ...errors import require
 from ...tree.node import Node
 from ..models import BONE_CLASSES, Model
@@ -100,11 +102,22 @@ def add_connection(
     """No other connection goes for it. None stands for the top of the hierarchy."""
     if parent is None:
         parent = TOP_IDS[0] if scene.has_ids else TOP_IDS[1]
-    ends = [child, *filter(None, [child_property]), parent, *filter(None, [parent_property])]
-    values = [("P" if child_property else "O") + ("P" if parent_property else "O"), *ends]
-    types = "".join("S" if isinstance(value, str) else "L" for value in values)
-    node = section_of(scene, "Connections").add("C" if scene.has_ids else "Connect", values, types)
+    (node,) = add_connections(scene, [(child, parent, child_property, parent_property)])
     return scene._read_connections().by_node[node]
+
+
+def add_connections(scene: Scene, connections: Sequence[tuple[ObjectId, ObjectId, str, str]]) -> list[Node]:
+    """Many in one pass, each as the child's id, the parent's, the child's property and the parent's."""
+    name, drafts = "C" if scene.has_ids else "Connect", []
+    for child, parent, child_property, parent_property in connections:
+        values: tuple[Value, ...] = ("OP", child, parent, parent_property) if parent_property else ("OO", child, parent)
+        types = ("SS" if isinstance(child, str) else "SL") + ("S" if isinstance(parent, str) else "L")
+        if parent_property:
+            types += "S"
+        if child_property:
+            values, types = ("P" + values[0][1], child, child_property, *values[2:]), f"{types[:2]}S{types[2:]}"
+        drafts.append(Draft(None, name, content_from((values, types, False)), None))
+    return section_of(scene, "Connections").add_drafts(drafts) if drafts else []
 
 
 def redirect(connection: Connection, child: SceneObject | None = None, parent: SceneObject | None = None) -> None:
@@ -115,17 +128,25 @@ def redirect(connection: Connection, child: SceneObject | None = None, parent: S
 
 
 def unused_id(scene: Scene) -> int:
+    return unused_ids(scene, 1)[0]
+
+
+def unused_ids(scene: Scene, count: int) -> list[int]:
     """No two calls give the same."""
     documents = [node.values[:1] for node in scene.document.find_all("Documents/Document")]
-    scene._last_id += 1
-    while is_taken(scene, scene._last_id) or [scene._last_id] in documents:
+    found: list[int] = []
+    while len(found) < count:
         scene._last_id += 1
-    return scene._last_id
+        if not (is_taken(scene, scene._last_id) or [scene._last_id] in documents):
+            found.append(scene._last_id)
+    return found
 
 
 def is_taken(scene: Scene, object_id: ObjectId) -> bool:
     """The connections that a removed object has left behind must not attach to a newcomer."""
-    return bool(object_id in TOP_IDS or scene.with_id(object_id) or scene.connections_of(object_id))
+    table = scene._connections or scene._read_connections()
+    is_cited = table.by_child.get(object_id) or table.by_parent.get(object_id)
+    return bool(is_cited or object_id in TOP_IDS or scene.with_id(object_id))
 
 
 def unused_names(scene: Scene, wanted: dict[SceneObject, str]) -> dict[SceneObject, str]:

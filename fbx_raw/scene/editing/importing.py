@@ -8,27 +8,27 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import Any
 
-from ...codec.records import NO_VALUES, Content, Draft
+from ...codec.records import Content, Draft, StoredBlock, content_from
 from ...codec.schema import FIRST_VERSION_WITH_SHAPE_OBJECTS
 from ...errors import FbxError, require
 from ...progress import tracked
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
 from ...tree.node import Node
-from ...tree.saving.drafts import snapshot
+from ...tree.saving.drafts import snapshot, stored_blocks
 from ..animation.takes import Take, take_file
 from ..media import Medium, embedded_by_key
 from ..models import Model, Pose, cited_id
-from ..objects import TOP_IDS, ObjectId, SceneObject, with_name
+from ..objects import TOP_IDS, ObjectId, SceneObject, Slot, with_name
 from ..properties import Template, own_values, value_start
 from ..scene import Scene
 from ..settings import is_time
 from ..standard_properties import STANDARD
 from .copying import unused_name
-from .creating import add_connection, section_of, unused_id
+from .creating import add_connections, section_of, unused_ids
 from .definitions import count_objects, define_all
 
-_TRACK, _LAYER, _STACK = "AnimationCurveNode", "AnimationLayer", "AnimationStack"
+_CURVE, _TRACK, _LAYER, _STACK = "AnimationCurve", "AnimationCurveNode", "AnimationLayer", "AnimationStack"
 # What comes with a chosen object, and does not with one that is merely needed.
 _MEMBERS = {"Model": "Model", _STACK: _LAYER, _LAYER: _TRACK, "Implementation": "Material"}
 _HOLDERS = {member: holder for holder, member in _MEMBERS.items()}
@@ -63,7 +63,33 @@ def copy_from(
     originals = [one for one in everything if one in coming]
     _check_blend_shapes(originals, source, scene)
     with collector_paused(), scene.document.edit("Copy Objects"):
-        return _Copier(scene, source, existing).copy(originals, parent) if originals else {}
+        if not originals:
+            return {}
+        copier = _Copier(scene, source, existing)
+        copies = copier.add_objects(originals, copier.take_names([one for one in originals if one.kind == _STACK]))
+        copier.connect(parent)
+        copier.embed_images()
+        return copies
+
+
+def copy_take(scene: Scene, take: Take, name: str, slots: Mapping[Slot, Slot]) -> Take:
+    """With only the tracks of these slots, each of which is given the slot here that it is to animate."""
+    stack = _object_in(take.scene, take)
+    layers = dict.fromkeys(stack.inputs(_LAYER))
+    tracks: dict[SceneObject, list[Slot]] = {}
+    for track in {track: None for layer in layers for track in layer.inputs(_TRACK)}:
+        cited = [(one.parent, one.parent_property) for one in track.outgoing if one.parent and one.parent_property]
+        targets = [slots[slot] for slot in cited if slot in slots]
+        if targets or any(owner in layers for owner, _ in cited):  # a layer's weight can be animated
+            tracks[track] = targets
+    curves = {curve: None for track in tracks for curve in track.inputs(_CURVE)}
+    with collector_paused(), scene.document.edit("Copy Take"):
+        copier = _Copier(scene, take.scene, {})
+        copies = copier.add_objects([stack, *layers, *tracks, *curves], {stack: name})
+        copier.connect(None)
+        added = [(copies[track].id, *slot) for track, targets in tracks.items() for slot in targets]
+        add_connections(scene, [(track, owner.id, "", name) for track, owner, name in added])
+    return scene.takes[name]
 
 
 def _object_in(scene: Scene, given: SceneObject | Take) -> SceneObject:
@@ -120,18 +146,21 @@ class _Copier:
         self._tick_ratio = Fraction(scene.settings.ticks_per_second, source.settings.ticks_per_second)
         self._copies: dict[SceneObject, SceneObject] = {}
 
-    def copy(self, originals: list[SceneObject], parent: Model | None) -> dict[SceneObject, SceneObject]:
+    def add_objects(
+        self, originals: list[SceneObject], take_names: dict[SceneObject, str]
+    ) -> dict[SceneObject, SceneObject]:
         scene, document = self._scene, self._scene.document
-        take_names = self._take_names([one for one in originals if one.kind == _STACK])
-        drafts = [self._object_draft(one, take_names.get(one, one.name)) for one in tracked(originals)]
+        blocks = self._stored_blocks(originals)
+        drafts = [
+            self._object_draft(one, new_id, take_names.get(one), blocks.get(one.node))
+            for one, new_id in zip(tracked(originals), unused_ids(scene, len(originals)), strict=True)
+        ]
         nodes = section_of(scene, "Objects").add_drafts(drafts)
         count_objects(document, nodes, 1)
         if not document.find("Definitions"):
             define_all(document)
         self._copies = {one: copy for one, copy in zip(originals, map(scene.object_of, nodes), strict=True) if copy}
-        self._connect(parent)
         self._keep_defaults()
-        self._embed_images()
         for copy in self._copies.values():
             if isinstance(copy, Pose):
                 self._follow_ids(copy)
@@ -157,23 +186,36 @@ class _Copier:
         values = [_retimed(one, ratio) if is_time(node, at) else one for at, one in enumerate(content.values)]
         return content._replace(values=tuple(values))
 
-    def _object_draft(self, original: SceneObject, name: str) -> Draft:
-        draft = self._draft(original.node)
-        values, types, _ = draft.content or NO_VALUES
-        values = (unused_id(self._scene), with_name(values[1], name), *values[2:])
-        return draft._replace(content=Content(values, "L" + types[1:]))
+    def _stored_blocks(self, originals: list[SceneObject]) -> dict[Node, StoredBlock]:
+        """Curves and tracks are many, and as a rule their bytes can come as they are."""
+        nodes = [one.node for one in originals if one.kind in (_CURVE, _TRACK)] if self._tick_ratio == 1 else []
+        return stored_blocks(nodes, self._scene.document)
 
-    def _connect(self, parent: Model | None) -> None:
+    def _object_draft(self, original: SceneObject, new_id: int, name: str | None, block: StoredBlock | None) -> Draft:
+        values, types, _ = original.node.content()
+        values = (new_id, values[1] if name is None else with_name(values[1], name), *values[2:])
+        content = content_from((values, "L" + types[1:], False))
+        if block:
+            return Draft(None, original.kind, content, None, block)
+        return self._draft(original.node)._replace(content=content)
+
+    def connect(self, parent: Model | None) -> None:
         """In the source's order, which is that of material slots and of layers."""
-        connections = {connection for one in self._copies for connection in one.outgoing + one.incoming}
+        ids = {one: here.id for one, here in (self._existing | self._copies).items()}
+        connections = {connection for one in self._copies for connection in one.outgoing}
+        connections.update(connection for one in self._copies for connection in one.incoming)
+        added = []
         for connection in tracked(sorted(connections, key=attrgetter("_rank"))):
-            child, above = self._id_here(connection.child_id), self._id_here(connection.parent_id)
-            if isinstance(model := connection.child, Model) and connection is model.parent_connection:
-                if model not in self._copies:
+            below, holder = connection.child, connection.parent
+            child = ids.get(below) if below else self._id_here(connection.child_id)
+            above = ids.get(holder) if holder else self._id_here(connection.parent_id)
+            if isinstance(below, Model) and connection is below.parent_connection:
+                if below not in self._copies:
                     continue  # what is here already stays in its place
                 above = above or (parent.id if parent else TOP_IDS[0])
             if child is not None and above is not None:
-                add_connection(self._scene, child, above, *connection.properties)
+                added.append((child, above, connection.child_property, connection.parent_property))
+        add_connections(self._scene, added)
 
     def _keep_defaults(self) -> None:
         """What an original has from its template stays in effect for the copy."""
@@ -205,7 +247,7 @@ class _Copier:
                     if name not in own and props[name] != original.props[name]:
                         props[name] = original.props[name]
 
-    def _embed_images(self) -> None:
+    def embed_images(self) -> None:
         """Exporters embed a file in only one of the videos that have its path, and that one may have stayed behind."""
         media = self._source.media
         copied = [medium for medium in media if medium.objects[0] in self._copies]
@@ -243,7 +285,7 @@ class _Copier:
         for count in pose.node.find_all("NbPoseNodes"):
             count.set([sum(entry.exists for entry in entries)], "I")
 
-    def _take_names(self, stacks: list[SceneObject]) -> dict[SceneObject, str]:
+    def take_names(self, stacks: list[SceneObject]) -> dict[SceneObject, str]:
         taken, names = set(self._scene.takes.names if stacks else ()), {}
         reserved = taken | {stack.name for stack in stacks}
         for stack in stacks:

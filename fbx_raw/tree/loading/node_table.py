@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ...codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Record
+from ...codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Record, StoredBlock
 from ...progress import tracked
+from ..journal import State
 from ..node import Node
 from .collector import collector_paused
 
@@ -18,11 +19,12 @@ _LARGE_BLOCK_BYTES = 1 << 16
 
 
 class NodeTable:
-    """One node's children, or a single node that has no record."""
+    """One node's children, or some nodes that have no record."""
 
     records: list[Record] | list[None] | Index
     names: list[str]
     section: Node | None = None  # if this has all that is below it
+    is_unpacked = False  # from a stored block
 
     def __init__(self, document: Document, holder: Node | None, size: int) -> None:
         self.document, self.holder = document, holder
@@ -65,7 +67,10 @@ class NodeTable:
 
     def children_of(self, node: Node) -> list[Node]:
         record, source = self.records[node._row], self.document._source
-        if record is None or record[2] == record[3]:
+        if record is None:
+            block = node._state and node._state.block
+            return _unpacked(node, block) if isinstance(block, StoredBlock) else []
+        if record[2] == record[3]:
             return []
         if record[3] - record[2] < _LARGE_BLOCK_BYTES:
             return self._listed(node, source.children(record))
@@ -75,8 +80,11 @@ class NodeTable:
     def child_contents(self, node: Node) -> Iterable[tuple[str, Content]]:
         return [(child.name, child.content()) for child in node.children]
 
-    def new_child(self, parent: Node) -> Node:
-        return lone_node(self.document, parent)
+    def new_children(self, parent: Node, count: int) -> list[Node]:
+        """With no record and no state, and not yet in the parent's list."""
+        table = NodeTable(self.document, parent, count)
+        table.records, table.names = [None] * count, [""] * count
+        return table.nodes_at(range(count))
 
     def _listed(self, parent: Node, records: list[Record]) -> list[Node]:
         if records and self.depth >= MAX_DEPTH:
@@ -88,6 +96,17 @@ def nodes_of(parent: Node, records: list[Record]) -> list[Node]:
     table = NodeTable(parent._table.document, parent, len(records))
     table.records, table.names = records, [record[0] for record in records]
     return table.nodes_at(tracked(range(len(records))))
+
+
+def _unpacked(parent: Node, block: StoredBlock) -> list[Node]:
+    """The children are as if they had been added along with their parent."""
+    source, records = block.source, block.source.children(block.record)
+    nodes = parent._table.new_children(parent, len(records))
+    for node, record in zip(nodes, records, strict=True):
+        node._edited, node._dirty, node._table.is_unpacked = source.content(record, block.record[0]), True, True
+        below = record[2] < record[3] and block._replace(record=record)
+        node._state = State(record[0], node._edited, present=True, block=below)
+    return nodes
 
 
 def lone_node(document: Document, parent: Node | None, name: str = "", content: Content | None = None) -> Node:

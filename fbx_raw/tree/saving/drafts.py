@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ...codec.records import Content, Draft, Entry, Output, Removed, Splice
+from ...codec.records import Content, Draft, Entry, Output, Removed, Splice, StoredBlock
 from ...progress import tracked
 from ..loading.collector import collector_paused
 from ..node import Node
@@ -38,6 +38,18 @@ def snapshot(node: Node, content_of: Callable[[Node], Content] = Node.content) -
     """The node and all below it, with no tie to its document."""
     children: list[Entry] = [snapshot(child, content_of) for child in tracked(node.children)]
     return Draft(None, node.name, content_of(node), children if children or node._has_block() else None)
+
+
+def stored_blocks(nodes: list[Node], target: Document) -> dict[Node, StoredBlock]:
+    """Of those nodes of one large section whose bytes suit the other document. A damaged array raises."""
+    section = nodes[0].holder if nodes else None
+    source = section.document._source if section else None
+    if not (section and source and source.shares_layout(target._source) and (table := section._indexed_table())):
+        return {}
+    index, unedited = table.index, [node for node in nodes if node._table is table and not node._dirty]
+    source.check_arrays(index, table.rows_below(unedited))
+    records = {node: index[node._row] for node in unedited}
+    return {node: StoredBlock(source, one, index.starts) for node, one in records.items() if one[2] < one[3]}
 
 
 def _overwrite(node: Node) -> Splice | None:
@@ -74,14 +86,22 @@ def _entries_of(parent: Node, drafted: dict[Node, bool], whole: bool) -> list[En
     entries: list[Entry] = []
     for is_drafted, group in groupby(parent._children().nodes, drafted.__contains__):
         nodes = list(group)
-        if not (is_drafted or whole) and parent._table.holder:
+        if not (is_drafted or whole) and parent._record:
             del nodes[1:-1]
         for node in nodes:
-            record = node._record
-            if is_drafted and node._is_present():
-                children = _entries_of(node, drafted, whole) if drafted[node] else []
-                has_block = children or (record is None and node._has_block())
-                entries.append(Draft(record, node.name, node._edited, children if has_block else None))
-            elif record:
+            record, state = node._table.records[node._row], node._state
+            if record and not (is_drafted and node._is_present()):
                 entries.append(Removed(record) if is_drafted else record)
+            elif record:
+                children = _entries_of(node, drafted, whole) if drafted[node] else None
+                entries.append(Draft(record, node.name, node._edited, children or None))
+            elif state and state.present:
+                name, block = state.name, state.block
+                if drafted.get(node) or (whole and isinstance(block, StoredBlock)):
+                    children = _entries_of(node, drafted, whole)
+                    entries.append(Draft(None, name, node._edited, children if children or block else None))
+                elif isinstance(block, StoredBlock):
+                    entries.append(Draft(None, name, node._edited, None, block))
+                else:
+                    entries.append(Draft(None, name, node._edited, [] if block else None))
     return entries

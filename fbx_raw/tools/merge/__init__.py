@@ -1,0 +1,66 @@
+"""Adding the takes of other files to a character."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from ...errors import FbxError
+from ...options import OtherDocument
+from ...tool import Changes, Tool
+
+if TYPE_CHECKING:
+    from ...tree.document import Document, PathLike
+
+_CLIPS = OtherDocument("a file whose takes to add, or a folder of such files", "CLIP", repeats=True)
+
+
+def _check_clips(from_: object) -> None:
+    if from_ in ("", []) or (isinstance(from_, list) and "" in from_):
+        raise FbxError("`from` takes a clip's file, or a folder of clips")
+
+
+@Tool(example="merge --from clips hero.fbx", label="Merge Clips", check=_check_clips, pauses_collector=True)
+def merge(
+    document: Document,
+    *,
+    from_: Annotated[Document | PathLike | Sequence[Document | PathLike], _CLIPS],
+    destination: PathLike | None = None,
+) -> Changes:
+    """Add the takes of other files, whose bones have the same names.
+
+    A take that has a stock name or a taken one is named after its file. The clips are only read.
+    """
+    from ...progress import checkpoint
+    from ...tree.document import Document, load
+    from .merging import Merger
+
+    document.scene.require_ids("merging takes")
+    given = from_ if isinstance(from_, list) else [from_]
+    clips = [clip for one in given for clip in _clips_in(one, document, destination)]
+    merger = Merger(document.scene)
+    for done, clip in enumerate(clips):
+        checkpoint(done, len(clips))
+        merger.add(clip if isinstance(clip, Document) else load(clip))
+    return Changes(notes=merger.notes)
+
+
+def _clips_in(
+    given: Document | PathLike, character: Document, destination: PathLike | None
+) -> Iterator[Document | PathLike]:
+    from ...tree.saving.files import fbx_files, identity
+
+    if given is character:
+        raise character.error("its takes cannot be merged into itself")
+    if not (isinstance(given, str) and os.path.isdir(given)):
+        yield given
+        return
+    own = {identity(path) for path in (character.path, destination) if path}
+    errors: list[OSError] = []
+    paths = [path for path in fbx_files(given, None, errors) if identity(path) not in own]
+    for error in errors:
+        raise FbxError(f"the folder cannot be read: {error.strerror}", file=error.filename)
+    if not paths:
+        raise FbxError("there is no clip in this folder", file=given)
+    yield from paths
