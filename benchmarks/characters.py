@@ -81,7 +81,8 @@ def character(random: Generator) -> bytes:
     corner = (y[:-1, :-1] * _SIDE + x[:-1, :-1]).ravel()
     quads = np.stack([corner, corner + 1, corner + _SIDE + 1, ~(corner + _SIDE)], axis=-1)
     arrays = leaf("Vertices", "d", points.ravel()), leaf("PolygonVertexIndex", "i", quads.ravel())
-    body = file.add("Model", "Model::Body", "Mesh", 0, leaf("Version", "I", 232), block("Properties70"))
+    properties = block("Properties70", prop("DefaultAttributeIndex", "int", "I", 0))
+    body = file.add("Model", "Model::Body", "Mesh", 0, leaf("Version", "I", 232), properties)
     mesh = file.add("Geometry", "Geometry::Body", "Mesh", body, *arrays, leaf("GeometryVersion", "I", 124))
     skin = file.add("Deformer", "Deformer::Body", "Skin", mesh, leaf("Version", "I", 101))
     for name, vertices in zip(BONES, np.array_split(np.arange(x.size, dtype=np.int64), len(BONES)), strict=True):

@@ -140,6 +140,8 @@ EDITS = {
     "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
     "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
     "dissolve": lambda document: fbx_raw.dissolve(document, "Objects/Model[*Hips]", all=True),
+    "merge from": lambda document: fbx_raw.merge(document, from_=list(map(fbx_raw.loads, SEEDS[:1]))),
+    "merge into": lambda document: fbx_raw.merge(fbx_raw.loads(SEEDS[0]), from_=document),
     "scrub": fbx_raw.scrub,
 }
 # Any other tool is run as in its example.

@@ -40,6 +40,7 @@ CALLS = [
     "retime --trim 5 20 --start 0 --speed 2 --resample 60 hero.fbx",
     "takes --split clips --no-backup hero.fbx",
     "dissolve Objects/Model[mixamorig:Hips] hero.fbx",
+    "merge --from Jump.fbx hero.fbx",
     "scrub hero.fbx",
     "repair hero.fbx",
     "repair late.fbx",
@@ -74,6 +75,7 @@ def disk(tmp_path, monkeypatch, user_folder):
         "hero.fbx": binary,
         "hero.fbx~": b"an earlier backup",
         "late.fbx": text.replace(b"Vertices: *9", b"Vertices: *12", 1),  # it opens, and the damage shows later
+        "Jump.fbx": binary,
         "cut.fbx": binary[:-400],
         "maps/bumps.png": checker_png() + b"\0",
         "clips/hero@Walk.fbx": b"an earlier clip",

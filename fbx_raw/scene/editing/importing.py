@@ -66,8 +66,7 @@ def copy_from(
         if not originals:
             return {}
         copier = _Copier(scene, source, existing)
-        copies = copier.add_objects(originals, copier.take_names([one for one in originals if one.kind == _STACK]))
-        copier.connect(parent)
+        copies = copier.copy(originals, copier.take_names([one for one in originals if one.kind == _STACK]), parent)
         copier.embed_images()
         return copies
 
@@ -84,9 +83,7 @@ def copy_take(scene: Scene, take: Take, name: str, slots: Mapping[Slot, Slot]) -
             tracks[track] = targets
     curves = {curve: None for track in tracks for curve in track.inputs(_CURVE)}
     with collector_paused(), scene.document.edit("Copy Take"):
-        copier = _Copier(scene, take.scene, {})
-        copies = copier.add_objects([stack, *layers, *tracks, *curves], {stack: name})
-        copier.connect(None)
+        copies = _Copier(scene, take.scene, {}).copy([stack, *layers, *tracks, *curves], {stack: name}, None)
         added = [(copies[track].id, *slot) for track, targets in tracks.items() for slot in targets]
         add_connections(scene, [(track, owner.id, "", name) for track, owner, name in added])
     return scene.takes[name]
@@ -146,8 +143,8 @@ class _Copier:
         self._tick_ratio = Fraction(scene.settings.ticks_per_second, source.settings.ticks_per_second)
         self._copies: dict[SceneObject, SceneObject] = {}
 
-    def add_objects(
-        self, originals: list[SceneObject], take_names: dict[SceneObject, str]
+    def copy(
+        self, originals: list[SceneObject], take_names: dict[SceneObject, str], parent: Model | None
     ) -> dict[SceneObject, SceneObject]:
         scene, document = self._scene, self._scene.document
         blocks = self._stored_blocks(originals)
@@ -160,6 +157,7 @@ class _Copier:
         if not document.find("Definitions"):
             define_all(document)
         self._copies = {one: copy for one, copy in zip(originals, map(scene.object_of, nodes), strict=True) if copy}
+        self._connect(parent)
         self._keep_defaults()
         for copy in self._copies.values():
             if isinstance(copy, Pose):
@@ -199,7 +197,7 @@ class _Copier:
             return Draft(None, original.kind, content, None, block)
         return self._draft(original.node)._replace(content=content)
 
-    def connect(self, parent: Model | None) -> None:
+    def _connect(self, parent: Model | None) -> None:
         """In the source's order, which is that of material slots and of layers."""
         ids = {one: here.id for one, here in (self._existing | self._copies).items()}
         connections = {connection for one in self._copies for connection in one.outgoing}
@@ -299,8 +297,8 @@ class _Copier:
         stated = {entry.values[0]: entry for entry in entries if entry.types == "S"}
         for stack, name in names.items():
             if stack.name in stated:
-                (entry,) = self._scene.takes.section(name).add_drafts([self._draft(stated[stack.name])])
-                entry.values[0] = name
+                draft = self._draft(stated[stack.name])._replace(content=Content((name,), "S"))
+                (entry,) = self._scene.takes.section(name).add_drafts([draft])
                 for derived in entry.find_all("FileName") if name != stack.name else ():
                     derived.set([take_file(name)], "S")
 

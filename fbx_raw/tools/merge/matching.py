@@ -136,7 +136,7 @@ def _twin_of(model: Model, clip: Rig, character: Rig, pairs: Pairs, used: set[Mo
     found = [one for one in found if (one in character.bones) == is_bone] or found
     rival_names = {one.name for one in rivals if (one in clip.bones) == is_bone}
     found = [one for one in found if one.name == model.name] or [one for one in found if one.name not in rival_names]
-    if found and is_bone and not anchor and found[0].name != model.name:
+    if found and is_bone and anchor not in clip.bones and found[0].name != model.name:
         for side, names in ("character", {one.name for one in found}), ("clip", rival_names):
             if len(names) > 1:
                 cause = f"the {side} has several skeletons, with {some_names(sorted(names))}"
