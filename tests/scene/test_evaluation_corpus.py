@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 from programs import read_with_ufbx
+from worlds import drop_dormant_rotations
 
 from fbx_raw import load
 from fbx_raw.scene.animation.keys import USUAL_WEIGHT
@@ -12,15 +13,6 @@ BATCH = 40
 TOLERANCE = 1e-5
 # A tangent's weight is stored in 9,999ths, and ufbx reads 10,000ths.
 WEIGHTED_TOLERANCE = 1e-4
-
-
-def drop_dormant_rotations(scene):
-    """This ufbx obeys them even where they are switched off, unlike later ones, the SDK and Blender."""
-    for model in scene.models:
-        if not model.props["RotationActive"] or model.props.get("RotationSpaceForLimitOnly"):
-            for name, nothing in ("RotationOrder", 0), ("PreRotation", (0, 0, 0)), ("PostRotation", (0, 0, 0)):
-                if model.props[name] != nothing:
-                    model.props[name] = nothing
 
 
 def has_weighted_tangents(scene):

@@ -17,3 +17,12 @@ def error_between(before, after):
             assert numbers.shape == new[name].shape and (np.isnan(numbers) == np.isnan(new[name])).all()
             errors.append(np.nanmax(np.abs(numbers - new[name]), initial=0) / (1 if name == "directions" else size))
     return max(errors)
+
+
+def drop_dormant_rotations(scene):
+    """This ufbx obeys them even where they are switched off, unlike later ones, the SDK and Blender."""
+    for model in scene.models:
+        if not model.props["RotationActive"] or model.props.get("RotationSpaceForLimitOnly"):
+            for name, nothing in ("RotationOrder", 0), ("PreRotation", (0, 0, 0)), ("PostRotation", (0, 0, 0)):
+                if model.props[name] != nothing:
+                    model.props[name] = nothing
