@@ -21,6 +21,7 @@ LANDMARKS = {
     "left_foot": r"(left|l)(foot|ankle)|(foot|ankle)(left|l)",
     "right_foot": r"(right|r)(foot|ankle)|(foot|ankle)(right|r)",
 }
+_WAISTS = ("waist", "cog")
 _RIG_PREFIX = re.compile(r".*[:|]|^(bip|character|mixamorig|def|cc.?base)[0-9]*", re.IGNORECASE)
 
 
@@ -75,10 +76,11 @@ def _named_hips(bones: list[Model]) -> Model | None:
 
 
 def _first_fork(bones: list[Model]) -> Model:
-    """The highest bone from which several limbs start, other than a root."""
+    """The highest bone from which several limbs start, or that is named as a waist, other than a root."""
     limbs = {bone.parent for bone in bones}.intersection(bones)
     body = [bone for bone in bones if not is_named_root(bone)] or bones
-    return next((bone for bone in body if len(limbs.intersection(bone.children)) > 1), body[0])
+    forks = (bone for bone in body if len(limbs.intersection(bone.children)) > 1 or _bare_name(bone) in _WAISTS)
+    return next(forks, body[0])
 
 
 def _bare_name(bone: Model) -> str:

@@ -46,7 +46,7 @@ class OpenFile:
         self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
         self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document), is_slow=True)
         self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
-        self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document))
+        self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document), is_slow=True)
         self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
         self.scene_tree = Deferred(jobs, "Arranging the scene", lambda: SceneTree(document))
         self._scene = Deferred(jobs, "Reading the connections", document.scene.read)

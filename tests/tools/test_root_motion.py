@@ -7,9 +7,10 @@ from consistency import assert_in_step
 from puppet import puppet
 from walker import FRAMES, TIMES, animate, drift, places, reloaded, walker
 
-from fbx_raw import FbxError, dumps, loads, root_motion
+from fbx_raw import FbxError, dumps, loads, root_motion, takes
 from fbx_raw.errors import NoMatchError
 from fbx_raw.scene.skeletons import find_hips
+from fbx_raw.tools.takes import take_line
 
 
 def path_of(document, name, take="Walk", seconds=TIMES):
@@ -131,3 +132,12 @@ def test_bad_input_is_refused(make, options, error, cause):
     with pytest.raises(error, match=cause):
         root_motion(document, **options)
     assert dumps(document) == before
+
+
+def test_takes_show_their_keys_and_the_travel_of_the_hips():
+    document = walker()
+    document.scene.takes.add("Empty", 0, 1)
+    assert [(take.keys, take.travel) for take in takes(document)] == [(99, 5), (0, 0)]
+    assert take_line(takes(document)[0]).endswith("99 keys, travels 5 m")
+    root_motion(document, in_place=True)
+    assert take_line(takes(document)[0]).endswith("ends where it starts")

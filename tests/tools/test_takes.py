@@ -23,7 +23,9 @@ def clips(count=1, span=(0, 1), keyed=(0, 1), version=7400, curves=1):
     if version < 7000:
         key = leaf("Key", "LDCLDC", keyed[0] * SECOND, 0.0, "L", keyed[1] * SECOND, 100.0, "L")
         for entry in entries:
-            entry.children.append(N("Model", "O", ("Model::Sail",), [N("Channel", "S", ("Visibility",), [key])]))
+            entry.children.append(
+                N("Model", "O", ("Model::Sail",), [N("Channel", "S", ("Visibility",), [leaf("KeyCount", "I", 2), key])])
+            )
         return whole_file([N("Model", "OS", ("Model::Sail", "Null"), [])], [], version, entries)
     objects, links = [], []
 
@@ -64,7 +66,7 @@ def names(document):
 )
 def test_a_late_start_and_the_span_of_the_keys_are_shown(write, version, span, keyed, line):
     (take,) = takes(loads(write(clips(1, span, keyed, version), version)))
-    assert take_line(take) == f"T0: {line}"
+    assert take_line(take) == f"T0: {line}, 2 keys"
     assert (take.start_seconds, take.seconds) == (keyed[0], keyed[1] - keyed[0])
 
 

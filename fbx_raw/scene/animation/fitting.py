@@ -26,7 +26,7 @@ _PROBES = np.array(
     [0, 0.21, 0.5, 0.83], float
 )  # shares of a segment; uneven, so that no steady spin hides between them
 _INSTANT = 4e-6  # seconds: the shortest segment, across which a value steps
-_MOST_PIECES, _MOST_ROUNDS, _MOST_KEYS = 16, 12, 500_000
+_MOST_PIECES, _MOST_ROUNDS, _MOST_FRAMES, _MOST_KEYS = 16, 12, 30_000, 500_000
 
 
 class Fit(NamedTuple):
@@ -149,7 +149,7 @@ def key_ticks(take: Take, sources: Sequence[Keys]) -> Array:
 def frame_ticks(take: Take) -> Array:
     clock, (start, stop, _) = take.scene.settings.clock, take.tick_span
     frames = round((stop - start) / (clock.ticks_per_frame or clock.ticks_per_second / 30))
-    return np.rint(np.linspace(start, stop, min(max(frames, 1), _MOST_KEYS) + 1)).astype(np.int64)
+    return np.rint(np.linspace(start, stop, min(max(frames, 1), _MOST_FRAMES) + 1)).astype(np.int64)
 
 
 def _subdivided(ticks: Array, pieces: Array) -> Array:

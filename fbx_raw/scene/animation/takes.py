@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import FbxError, NoMatchError, require
 from ...progress import tracked
+from ..arrays import children_by_name
 from ..objects import ObjectId, SceneObject, name_position, without_class
 from .tracks import Layer, NodeHandle, Track, channels_in, numbers_of_property
 
@@ -80,6 +81,13 @@ class Take(NodeHandle):
                     scene.properties_of(scene.settings.node).set(name, [ticks], _TIME)
 
     @property
+    def key_count(self) -> int:
+        """In all its curves. No array is decoded for this."""
+        if stack := self.scene_object:
+            return sum(shape[1] for node in self._key_time_nodes(stack) if (shape := node.array_shape))
+        return sum(node.values[0] for node in self.node.find_all("**/KeyCount") if node.types == "I")
+
+    @property
     def layers(self) -> list[Layer]:
         """From the bottom up."""
         stack = self.scene_object
@@ -139,15 +147,19 @@ class Take(NodeHandle):
 
     def _outer_key_times(self, node: Node) -> Iterator[int]:
         """The earliest and the latest of each curve. Bad keys are passed over, and old ones need no numpy."""
-        parts = [stack] if (stack := self.scene.object_of(node)) else []
+        stack = self.scene.object_of(node)
         for keys in () if stack else node.find_all("**/Key"):
             times = [value for value, code in zip(keys.values, keys.types, strict=True) if code == "L"]
             yield from (min(times), max(times)) if times else ()
+        for found in tracked(self._key_time_nodes(stack)):
+            if found.types == "l" and (ticks := found.values[0]).size:
+                yield from (int(ticks.min()), int(ticks.max()))
+
+    def _key_time_nodes(self, stack: SceneObject | None) -> list[Node]:
+        parts = [stack] if stack else []
         for kind in "AnimationLayer", "AnimationCurveNode", "AnimationCurve":
             parts = list({below: None for part in tracked(parts) for below in part.inputs(kind)})
-        for curve in tracked(parts):
-            if (found := curve.node.find("KeyTime")) and found.types == "l" and (ticks := found.values[0]).size:
-                yield from (int(ticks.min()), int(ticks.max()))
+        return [found for curve in tracked(parts) if (found := children_by_name(curve.node).get("KeyTime"))]
 
 
 class Takes:

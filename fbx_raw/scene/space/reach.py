@@ -11,6 +11,7 @@ from ..scene import Scene
 from .skinning import moved
 
 _LEAST_REACH = 0.2  # of the scene's size: for the skin around a bone, or what a camera looks at
+_SMALLEST_CHARACTER = 0.005
 
 
 class Reach:
@@ -22,14 +23,17 @@ class Reach:
         places = dict(zip(models, worlds[:, :3, 3], strict=True))
         self._scales: dict[Model | None, float] = dict(zip(models, largest_scales(worlds).tolist(), strict=True))
         self._radii, points = dict.fromkeys(models, 0.0), [worlds[:, :3, 3]]
+        of_characters = [worlds[[model.is_bone for model in models], :3, 3]]
         for model, world in zip(tracked(models), worlds, strict=True):
             if (mesh := model.mesh) and (vertices := mesh.vertices).size:
                 placed = np.nan_to_num(moved(vertices, world), posinf=0, neginf=0).T
                 points.append(np.array([placed.min(1), placed.max(1)], float))
+                of_characters += points[-1:] if mesh.skins else []
                 self._radii[model] = float(np.linalg.norm(np.abs(points[-1] - places[model]).max(0)))
-        everything = np.concatenate(points)
         # A scene of one point has no size, so it is taken for a meter wide.
-        self.size = (float(np.ptp(everything, axis=0).max()) if models else 0) or 100 / scene.settings.usable_unit
+        whole = _longest_side(points) or 100 / scene.settings.usable_unit
+        # A sky or a far camera must not make the motion of a character coarse.
+        self.size = max(_longest_side(of_characters) or whole, _SMALLEST_CHARACTER * whole)
         for model in reversed(models):
             self._radii[model] = max(self._radii[model], _LEAST_REACH * self.size)
             if parent := model.parent:  # along the bones, since a limb can stretch out
@@ -52,3 +56,8 @@ class Reach:
 
 def largest_scales(matrices: Array) -> Array:
     return np.asarray(np.linalg.norm(matrices[..., :3, :3], axis=-2).max(-1))
+
+
+def _longest_side(points: list[Array]) -> float:
+    joined = np.concatenate(points)
+    return float(np.ptp(joined, axis=0).max()) if joined.size else 0.0

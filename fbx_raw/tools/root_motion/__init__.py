@@ -27,10 +27,12 @@ def root_motion(
     take: Annotated[str | None, Name("change only this take", "NAME")] = None,
 ) -> Changes:
     """Make takes play in place, or move their travel to a root bone."""
+    from ...scene.skeletons import landmarks_in
     from .travel import extract_travel, hips_of, remove_travel
 
     scene = document.scene
     scene.require_ids("root motion")
     takes = [scene.takes[take]] if take else list(scene.takes)
     hips = hips_of(scene, bone)
-    return Changes(notes=remove_travel(hips, takes) if in_place else extract_travel(hips, takes))
+    notes = [] if bone or "hips" in landmarks_in([hips]) else [f"took `{hips.name}` for the hips; `bone` names another"]
+    return Changes(notes=notes + (remove_travel(hips, takes) if in_place else extract_travel(hips, takes)))

@@ -21,6 +21,7 @@ from ...scene.space.decomposing import SCALING, LocalSpace, channels_of, inverte
 from ...scene.space.reach import largest_scales
 from ...scene.space.rotations import quaternions_of, rotation_matrices
 from ...scene.space.transforms import affine, local_matrices, world_matrices
+from ...tree.display import some_names
 
 # Shares of the scene's size.
 _STILL = 1e-4
@@ -66,7 +67,7 @@ def hips_of(scene: Scene, name: str | None) -> Model:
         cause = f"no bone is called `{name}`" if name else "it has no skeleton; name what travels with `bone` (--bone)"
         raise scene.document.error(cause, NoMatchError)
     if len(found) > 1:
-        listed = ", ".join(f"`{one.name}`" for one in found[:5])
+        listed = some_names([one.name for one in found])
         raise scene.document.error(
             f"several bones could be the hips: {listed}; give `bone` (--bone) a name that only one has"
         )

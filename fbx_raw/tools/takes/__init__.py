@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from ...errors import FbxError
 from ...escapes import escape
 from ...options import Folder, Group, Name, Real
+from ...scene.space.units import describe_length
 from ...tool import Changes, Report, Tool, or_lists
 
 if TYPE_CHECKING:
+    from ...scene.animation.takes import Take
+    from ...scene.models import Model
     from ...tree.document import Document, PathLike
 
 Names = str | Sequence[str] | None
@@ -43,20 +48,39 @@ class TakeInfo(NamedTuple):
     start_seconds: float
     start_frame: float | None
     is_from_keys: bool  # the file states no length, so the span is that of the keys
+    keys: int  # in all its curves
+    travel: float | None  # meters over the ground between the hips' first place and their last; None with no skeleton
 
 
 def takes_in(document: Document) -> list[TakeInfo]:
+    from ...scene.skeletons import find_hips
+
     scene, found = document.scene, []
     clock, active = scene.settings.clock, {node.values[-1] for node in scene.takes.active_nodes}
     per_frame = clock.ticks_per_frame
+    hips = None
+    with suppress(FbxError):  # a damaged hierarchy is no reason not to list the takes
+        hips = next(iter(find_hips(scene)), None) if scene.takes and scene.has_sections else None
     for take in scene.takes:
         start, stop, is_from_keys = take.tick_span
         seconds, start_seconds = (ticks / clock.ticks_per_second for ticks in (stop - start, start))
         frames, start_frame = (round(ticks / per_frame, 3) if per_frame else None for ticks in (stop - start, start))
-        found.append(
-            TakeInfo(take.name, seconds, frames, take.name in active, start_seconds, start_frame, is_from_keys)
-        )
+        timing = seconds, frames, take.name in active, start_seconds, start_frame, is_from_keys
+        keys = take.key_count
+        travel = None if hips is None else _travel(hips, take, start_seconds, seconds) if keys else 0.0
+        found.append(TakeInfo(take.name, *timing, keys, travel))
     return found
+
+
+def _travel(hips: Model, take: Take, start: float, seconds: float) -> float | None:
+    settings = hips.scene.settings
+    try:
+        first, last = hips.world_matrix(take, [start, start + seconds])[:, :3, 3].tolist()
+    except FbxError:
+        return None
+    first[settings.up_axis] = last[settings.up_axis] = 0
+    meters = math.dist(first, last) * settings.usable_unit / 100
+    return round(meters, 4) if math.isfinite(meters) else None
 
 
 def take_line(take: TakeInfo) -> str:
@@ -72,6 +96,9 @@ def take_facts(take: TakeInfo) -> list[str]:
         facts.append(
             f"starts at {start}" if take.start_frame is None else f"starts at frame {take.start_frame:g} ({start})"
         )
+    facts.append(f"{take.keys:,} keys" if take.keys > 1 else "1 key" if take.keys else "no keys")
+    if take.keys and take.travel is not None:
+        facts.append(f"travels {describe_length(take.travel)}" if take.travel >= 0.001 else "ends where it starts")
     if take.is_active:
         facts.append("active")
     return facts
