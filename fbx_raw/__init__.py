@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from .tools.root_motion import root_motion as root_motion
     from .tools.dissolve import dissolve as dissolve
     from .tools.retime import retime as retime
+    from .tools.rig import rig as rig
     from .tools.scrub import scrub as scrub
     from .tools.apply import Recipe as Recipe, apply as apply, load_recipe as load_recipe
     from .tools.diff import Difference as Difference, diff as diff

@@ -130,6 +130,14 @@ class Cluster(SceneObject):
         """The bone's world matrix when the skin was bound."""
         return stored_matrix(self.node.find("TransformLink"))
 
+    @property
+    def mesh_to_bone(self) -> Array:
+        """From the space of the mesh's model to that of the bone, when the skin was bound."""
+        import numpy as np
+
+        matrix = stored_matrix(self.node.find("Transform"))
+        return np.eye(4) if matrix is None else matrix.astype(np.float64)
+
 
 class BlendShapeChannel(SceneObject):
     """A blend shape has its name in a channel, a shape and a property of its mesh. Importers differ on which."""

@@ -131,6 +131,7 @@ EDITS = {
     "fix": lambda document: fbx_raw.fix(document, up="Z", unit="m", fps=30),
     "bake": lambda document: fbx_raw.bake(document, preset="unreal"),
     "rename": lambda document: fbx_raw.rename(document, "i", "y"),
+    "rig": lambda document: fbx_raw.rig(document, drop_leaves=True, root="top", max_weights=1, bind_pose=True),
     "rename by map": lambda document: fbx_raw.rename(document, map="unreal"),
     "takes": lambda document: fbx_raw.takes(document, drop="W*", rename=("*", "New")),
     "cut": lambda document: fbx_raw.takes(document, cut=("Part", 2.5, 20)),

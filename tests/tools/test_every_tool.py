@@ -10,8 +10,10 @@ from pathlib import Path
 
 import builder
 import pytest
+from puppet import puppet
 from robot import checker_png
 from studio import studio
+from walker import WEIGHTS
 
 from fbx_raw import FbxError, dumps, load, repair, textures
 from fbx_raw.cli import arguments, main
@@ -34,6 +36,7 @@ CALLS = [
     "textures --embed hero.fbx",
     "rename mixamorig: rig_ hero.fbx",
     "rename --map unreal hero.fbx",
+    "rig --drop-leaves --root root --max-weights 1 --bind-pose walker.fbx",
     "takes --drop Walk --rename * Run hero.fbx",
     "takes --split clips hero.fbx",
     "takes --cut Step 5 20 --drop Walk hero.fbx",
@@ -76,6 +79,7 @@ def disk(tmp_path, monkeypatch, user_folder):
         "hero.fbx~": b"an earlier backup",
         "late.fbx": text.replace(b"Vertices: *9", b"Vertices: *12", 1),  # it opens, and the damage shows later
         "Jump.fbx": binary,
+        "walker.fbx": builder.to_binary(puppet(WEIGHTS)),
         "cut.fbx": binary[:-400],
         "maps/bumps.png": checker_png() + b"\0",
         "clips/hero@Walk.fbx": b"an earlier clip",

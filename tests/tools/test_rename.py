@@ -72,6 +72,7 @@ def test_a_map_swaps_blend_shapes(write, version):
     ("Hat,Mütze\nBody,Torso", "utf-8"),
     ('Old Name;New Name\r\n\r\n"Hat" ; Mütze \r\n;\r\nBody; "Torso"\r\n', "utf-8-sig"),
     ("from\tto\r\nHat\tMütze\r\nBody\tTorso\r\n", "utf-16"),
+    ("Done,new,old\nyes,Mütze,Hat\n,Torso,Body", "utf-8"),
     ("sep=;\r\nHat;Mütze\r\nBody;Torso\r\n", "cp1252"),
     (",Our names,,\r,Hat,Mütze,\r,Paint,,\r,Body,Torso,\r,Hat,Mütze,", "utf-8"),
 ])  # fmt: skip

@@ -16,8 +16,10 @@ from . import NameMap
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
 _CODE_PAGE = "mbcs" if sys.platform == "win32" else "cp1252"  # of Excel's plain CSV
 _HEADING = re.compile(
-    r"(old|new|from|to|source|target|original|current|before|after|mixamo|unreal|bone|joint|name|s\b|[ _-])+", re.I
+    r"(old|new|from|to|source|target|original|current|before|after|mixamo|unreal|bone|joint|name|s\b|[ _-])+",
+    re.IGNORECASE,
 )
+_NEW_HEADING = re.compile("new|to|target|after", re.IGNORECASE)
 
 _Rows = dict[int, list[str]]  # by line
 
@@ -55,7 +57,7 @@ def _decoded(data: bytes) -> tuple[str, bool]:
 
 
 def _two_columns(text: str) -> _Rows:
-    """By the separator that splits the most rows."""
+    """By the separator that splits the most rows. A header says which columns, and in which order."""
     tables, failures = {}, []
     for separator in _SEPARATORS:
         try:
@@ -74,8 +76,11 @@ def _two_columns(text: str) -> _Rows:
         if line > start and len(row) == 1 and any(other in row[0] for other in _SEPARATORS):
             raise FbxError(f"the other rows are parted by {_SEPARATORS[separator]}", place=f"line {line}")
     columns = sorted({at for row in rows.values() if len(row) > 1 for at, cell in enumerate(row) if cell})
+    if len(headed := [at for at, cell in enumerate(rows[start]) if _HEADING.fullmatch(cell)]) == 2:
+        columns = sorted(headed, key=lambda at: bool(_NEW_HEADING.match(rows[start][at])))
     if len(columns) != 2:
-        raise FbxError(f"a map has two columns, the old names and the new ones, but this has {len(columns)}")
+        advice = "; head those two `old` and `new`" if len(columns) > 2 else ""
+        raise FbxError(f"a map has two columns, the old names and the new ones, but this has {len(columns)}{advice}")
     return {line: [row[at] if at < len(row) else "" for at in columns] for line, row in rows.items()}
 
 
