@@ -14,7 +14,8 @@ LARGEST = 700_000  # bytes
 
 def shifts(before, after, old_ids, new_ids):
     """The greatest, of models and of vertices, and the scene's size."""
-    kept = [(old_ids.index(one), at) for at, one in enumerate(new_ids) if one in old_ids]
+    # Of models that share an id, ufbx connects only the first.
+    kept = [(old_ids.index(one), new_ids.index(one)) for one in set(old_ids) & set(new_ids)]
     worlds, meshes = before[0][2][0]
     size = np.linalg.norm(np.ptp(np.concatenate([worlds[:, :, 3], *(points for _, points in meshes)]), axis=0))
     models, vertices = [0], [0]
