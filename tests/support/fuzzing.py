@@ -15,7 +15,9 @@ from pathlib import Path
 
 import builder
 import robot
+from puppet import puppet
 from studio import studio
+from walker import WEIGHTS
 
 import fbx_raw
 from fbx_raw import FbxError
@@ -39,6 +41,7 @@ SEEDS = [
 ]
 SEEDS += [builder.to_binary(builder.scene(6100), 6100, second_list=builder.second_list())]
 SEEDS += [fbx_raw.dumps(fbx_raw.loads(SEEDS[0]), encoding="json")]
+SEEDS += [write(puppet(WEIGHTS)) for write in (builder.to_binary, builder.to_ascii)]
 WORDS = [
     b"{",
     b"}",
@@ -130,9 +133,9 @@ ENCODINGS = ("json", "binary", "ascii")
 EDITS = {
     "fix": lambda document: fbx_raw.fix(document, up="Z", unit="m", fps=30),
     "bake": lambda document: fbx_raw.bake(document, preset="unreal"),
+    "rename by map": lambda document: fbx_raw.rename(document, map={"Hat": "Body", "Body": "Hat", "Cube": "Box"}),
     "rename": lambda document: fbx_raw.rename(document, "i", "y"),
     "rig": lambda document: fbx_raw.rig(document, drop_leaves=True, root="top", max_weights=1, bind_pose=True),
-    "rename by map": lambda document: fbx_raw.rename(document, map="unreal"),
     "takes": lambda document: fbx_raw.takes(document, drop="W*", rename=("*", "New")),
     "cut": lambda document: fbx_raw.takes(document, cut=("Part", 2.5, 20)),
     "retime": lambda document: fbx_raw.retime(document, trim=(-3, 20.5), start=1, speed=1.5),

@@ -97,6 +97,13 @@ def test_one_root_goes_above_all_bones_and_nothing_moves():
     assert_in_step(document)
 
 
+def test_a_bone_of_the_class_root_becomes_a_limb_below_the_new_root():
+    document = walker()
+    old = document.scene.create("Model", "Old", "Root")
+    rig(document, root="root")
+    assert [one.subclass for one in (old, *old.inputs())] == ["LimbNode"] * 2
+
+
 def test_a_top_bone_of_that_name_becomes_the_root_and_another_namesake_is_refused():
     document = walker()
     before = places(document)

@@ -58,6 +58,8 @@ def reparent(models: Sequence[Model], parent: Model | None, mover: Mover) -> Non
             connection.node.values[connection.id_positions[1]] = parent.id if parent else TOP_IDS[0]
         else:
             model.parent = parent
+        if parent and parent.is_bone and model.subclass == "Root":
+            _make_limb(model)
     mover.write()
     for model, old, new in zip(watched, before, _samples(watched), strict=True):
         if (largest_scales(new - old) > _MOST_DRIFT * largest_scales(old)).any():
@@ -127,6 +129,14 @@ def _shift(model: Model, parent: Model | None) -> Array:
     """From the space of the model's parent to that of the new one, at rest."""
     old = model.parent.world_matrix() if model.parent else np.eye(4)
     return inverted(parent.world_matrix(), parent) @ old if parent else old
+
+
+def _make_limb(model: Model) -> None:
+    """Blender's Python importer takes a `Root` for the armature, and fails on one that is below a bone."""
+    for one in model, *model.inputs("NodeAttribute", "Root"):
+        one.node.values[-1] = "LimbNode"
+        for flags in one.node.find_all("TypeFlags"):
+            flags.set(["Skeleton"], "S")
 
 
 def _set_pre_rotation(space: LocalSpace) -> None:
