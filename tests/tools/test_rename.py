@@ -2,6 +2,7 @@
 
 import pytest
 from consistency import assert_in_step, object_names
+from puppet import puppet
 
 from fbx_raw import FbxError, dumps, loads, rename
 
@@ -33,3 +34,14 @@ Switcher: { CameraIndexName: "Bone" }
 """
     rename(document := loads(text.encode()), "Bone", "Joint")
     assert dumps(document).decode() == text.replace("Bone", "Joint")
+
+
+def test_a_shape_that_had_no_name_gets_one_without_harm_to_the_meshs_connections(write):
+    document = loads(write(puppet(shapes=True)))
+    channel = document.scene.meshes[0].shape_channels[0]
+    for one in channel, *channel.shapes:
+        one.node.values[1] = one.full_name.removesuffix(one.name)
+    connections = [list(node.values) for node in document.find_all("Connections/C[OO]")]
+    channel.name = "Grin"
+    assert channel.shapes[-1].name == "Grin"
+    assert [node.values for node in document.find_all("Connections/C[OO]")] == connections

@@ -105,7 +105,8 @@ def rename_takes(scene: Scene, names: Mapping[str, str]) -> None:
 
 def rename_inner_shapes(scene: Scene, replaced: Callable[[str], str]) -> None:
     """The shapes that are no objects, but lie in their meshes."""
-    for mesh in tracked(scene.objects()) if scene.document.version < FIRST_VERSION_WITH_SHAPE_OBJECTS else ():
+    holds_shapes = scene.has_sections and scene.document.version < FIRST_VERSION_WITH_SHAPE_OBJECTS
+    for mesh in tracked(scene.objects()) if holds_shapes else ():
         shapes = filter(_is_inner_shape, mesh.node.children) if mesh.kind in ("Model", "Geometry") else ()
         if names := {node.values[0]: new for node in shapes if (new := replaced(node.values[0])) != node.values[0]}:
             _rename_shapes_in(mesh, names)
@@ -233,7 +234,7 @@ def _follow_property_names(owner: SceneObject, names: dict[str, str]) -> None:
     for connection in dict.fromkeys(owner.outgoing + owner.incoming):
         ends = (connection.child_id, connection.child_property), (connection.parent_id, connection.parent_property)
         for position, (end, name) in zip(connection.id_positions, ends, strict=True):
-            if end == owner.id and name in names:
+            if end == owner.id and name and name in names:
                 connection.node.values[position + 1] = names[name]
     for entry in owner.scene.document.find_all("Takes/Take/*"):
         for channel in entry.find_all("Channel") if entry.types == "S" and entry.values == [owner.id] else ():
