@@ -8,8 +8,6 @@ from ...errors import FbxError
 from ...escapes import printable
 from ...options import Switch
 from ...tool import Changes, Tool
-from ..check import faults_in
-from ..check.faults import KINDS
 
 if TYPE_CHECKING:
     from ...tree.document import Document
@@ -31,6 +29,8 @@ def repair(
     """Mend the faults that have one right answer."""
     from ...tree.display import counted
     from ...tree.loading.damaged import uncover_damage
+    from ..check import faults_in
+    from ..check.faults import KINDS
     from .salvage import salvage_document
 
     uncover_damage(document)

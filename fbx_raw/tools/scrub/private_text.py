@@ -62,7 +62,7 @@ _ASSET_FOLDER = re.compile(
 
 
 def without_paths(text: str, models: Container[str] = (), escapings: int = 0) -> str:
-    """Each path gives way to its file's name, and a folder's to nothing. `models` are the names in the scene."""
+    """A path gives way to its file's name, and a folder's to nothing. `models` are the names in the scene."""
     pieces = _QUOTED.split(text) if "\\" in text and escapings < _MOST_ESCAPINGS else [text]
     done, plain = [], list[str]()
     for number, piece in enumerate(pieces):
@@ -111,7 +111,7 @@ def has_slash(text: str) -> bool:
 
 
 def blob_without_paths(blob: bytes, models: Container[str] = ()) -> bytes:
-    """It is text, or binary records with offsets of their own, in which each string has to keep its length."""
+    """A blob is text, or binary records with offsets of their own, in which each string has to keep its length."""
     if b"\0" not in blob.rstrip(b"\0"):
         return to_bytes(without_paths(to_text(blob), models))
     result = bytearray(blob)
