@@ -129,7 +129,7 @@ class Switch(Option):
     what = "true or false"
 
     def accepts(self, value: Any) -> bool:
-        return value in (False, True)
+        return _is_number(value) and value in (False, True)
 
     def normalized(self, value: Any) -> bool:
         return bool(value)
@@ -156,6 +156,8 @@ class StoredPath(Name):
     """A path to be written into a file."""
 
     def normalized(self, value: str) -> str:
+        from .tree.saving.files import with_home
+
         return with_home(value)
 
 
@@ -279,10 +281,12 @@ class File(Option):
         return isinstance(value, str | os.PathLike)
 
     def normalized(self, value: Any) -> Any:
-        return with_home(value)
+        from .tree.saving.files import with_home
+
+        return with_home(value) if isinstance(value, str | os.PathLike) else value  # a subclass may take it loaded
 
     def from_recipe(self, value: Any, folder: Path) -> Any:
-        return folder / with_home(value) if value and isinstance(value, str) else value
+        return folder / File.normalized(self, value) if value and isinstance(value, str) else value
 
     def recorded(self, value: Any) -> Any:
         return os.path.abspath(value) if value and isinstance(value, str) else value
@@ -297,9 +301,6 @@ class OtherDocument(File):
         from .tree.document import Document
 
         return isinstance(value, Document) or super().accepts(value)
-
-    def normalized(self, value: Any) -> Any:
-        return super().normalized(value) if super().accepts(value) else value
 
 
 class Folder(File):
@@ -322,6 +323,9 @@ class Group(Option):
         super().__init__(help, what=what, **others)
         self.parts = {name: part.bound(name, ...) for name, part in parts.items()}
 
+    def checked(self, value: Any) -> Any:
+        return super().checked(None if isinstance(value, list | tuple) and not value else value)
+
     def _is_several(self, value: Any) -> bool:
         return isinstance(value, list | tuple) and all(isinstance(item, list | tuple) for item in value)
 
@@ -343,12 +347,6 @@ def one_or_all(document: Document, path: str, matches: list[Node], all: bool) ->
             f"{len(matches):,} nodes match `{path}`, starting with {matches[0].path}; narrow it, or give `all` (--all)"
         )
     return matches
-
-
-def with_home(path: str | os.PathLike[str]) -> str:
-    """The path with `~` at its start made the home folder. `~old.fbx` is a file, and no user."""
-    text = os.fspath(path)
-    return os.path.expanduser("~") + text[1:] if text[:2] in ("~", "~/", "~" + os.sep) else text
 
 
 def _is_number(value: Any) -> bool:

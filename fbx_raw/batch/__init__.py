@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ..errors import DamageError, FbxError, describe_failure
 from ..escapes import printable
-from ..options import with_home
 from ..tool import Changes, Report, call_with
 from ..tools import tool_named
 from ..tree.display import counted
@@ -17,7 +16,7 @@ from ..tree.document import Document, briefly_loaded, load
 from ..tree.loading.damaged import examined
 from ..tree.rollback import AllOrNothing
 from ..tree.saving import backups
-from ..tree.saving.files import identity, make_folder
+from ..tree.saving.files import identity, make_folder, with_home
 from .files import BatchFile, plan
 from .workers import free_previous_document, give_up_if_stopped, results_of
 

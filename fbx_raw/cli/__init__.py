@@ -10,10 +10,10 @@ from .. import __version__
 from ..batch import Batch
 from ..batch.workers import take_over_collector
 from ..errors import FbxError, describe_failure
-from ..options import File, with_home
+from ..options import File
 from ..tools import NAMES, tool_named
 from ..tree.saving import backups
-from ..tree.saving.files import identity
+from ..tree.saving.files import identity, with_home
 from . import arguments
 from .printer import Printer, complain, print_in_utf8, write
 

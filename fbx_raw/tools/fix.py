@@ -6,19 +6,28 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from ..errors import FbxError
 from ..options import Axis, Choice, FrameRate, Unit
-from ..scene.space.axes import Direction, parse_direction, right_handed, usual_front
-from ..scene.space.units import PROGRAMS, find_program, parse_frame_rate, parse_unit
+from ..scene.space.axes import Direction, parse_axes, parse_direction, usual_front
+from ..scene.space.units import ENGINES, PROGRAMS, parse_frame_rate, parse_unit
 from ..tool import Changes, Tool
 
 if TYPE_CHECKING:
     from ..tree.document import Document
 
+
+def _refuse_engine(name: str) -> None:
+    if name.lower().replace(" ", "").startswith((*ENGINES, "threejs")):
+        raise FbxError(
+            f"`{name}` is an engine, and labelling a correct file for one would turn or resize it; "
+            f"name the program it was made in ({', '.join(PROGRAMS)}), or use `bake --preset`"
+        )
+
+
 _MADE_IN = Choice(
     f"take the axes and unit of {', '.join(PROGRAMS)}",
     "PROGRAM",
     {name: program.title for name, program in PROGRAMS.items()},
-    what="a program's name",
-    check=find_program,
+    what="a known program",
+    check=_refuse_engine,
 )
 
 
@@ -30,30 +39,15 @@ class Request(NamedTuple):
 
 
 def read_request(
-    *,
-    up: str | None,
-    front: str | None,
-    unit: str | float | None,
-    fps: str | float | None,
-    made_in: str | None,
+    *, up: str | None, front: str | None, unit: str | float | None, fps: str | float | None, made_in: str | None
 ) -> Request:
     """Check the options, which needs no file."""
-    request = Request(
-        None if up is None else parse_direction(up),
-        None if front is None else parse_direction(front),
-        None if unit is None else parse_unit(unit),
-        None if fps is None else parse_frame_rate(fps),
-    )
-    if made_in is not None:
-        program = find_program(made_in)
-        program_up = request.up or parse_direction(program.up)
-        program_unit = request.unit or parse_unit(program.unit)
-        request = Request(program_up, request.front or usual_front(program_up), program_unit, request.fps)
-    if not any(request):
+    if made_in:
+        up, unit = up or PROGRAMS[made_in].up, unit or PROGRAMS[made_in].unit
+        front = front or str(usual_front(parse_direction(up)))
+    if not (up or front or unit or fps):
         raise FbxError("say what to fix: the up axis, front axis, unit, frame rate, or the program it was made in")
-    if request.up and request.front:
-        right_handed(request.up, request.front)
-    return request
+    return Request(*parse_axes(up, front), parse_unit(unit) if unit else None, parse_frame_rate(fps) if fps else None)
 
 
 @Tool(example="fix --up Z --unit cm hero.fbx", label="Fix Header", check=read_request, reads="little")

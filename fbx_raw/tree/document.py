@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias, cast
 from ..codec.detect import is_binary, mended_source, open_source
 from ..codec.records import Content, Damage, Draft, Output, Value
 from ..codec.source import Source
-from ..errors import DamageError, FbxError
+from ..errors import DamageError, FbxError, require
 from ..progress import listener, spans
 from .display import counted
 from .journal import Change, Journal, State, Step
@@ -255,7 +255,7 @@ class Document:
 
         `force` overwrites the own file even though another program changed it since it was opened.
         """
-        if path is not None and not self._is_own_file(path):
+        if path is not None and not self._is_own_file(path := files.with_home(path)):
             self._save_elsewhere(path, encoding, version)
         elif self._path is None:
             raise FbxError("this document was made from bytes, so it needs a path to be saved to")
@@ -334,11 +334,12 @@ class Document:
 
     def save_as(self, path: PathLike, *, force: bool = False) -> None:
         """Write the document to `path`, which becomes its own file."""
+        path = files.with_home(path)
         if self._is_own_file(path):
             self.save(force=force)
             return
         output = self._save_elsewhere(path, None, None)
-        self._path, self._source.file, self._backup = Path(path).absolute(), os.fspath(path), None
+        self._path, self._source.file, self._backup = Path(path).absolute(), path, None
         self._mark_saved(output)
 
     def save_over(self, path: PathLike) -> Path | None:
@@ -428,6 +429,7 @@ def is_json_path(path: PathLike) -> bool:
 
 def load(path: PathLike, *, damaged: bool = False) -> Document:
     """With `damaged`, a file that would be refused for that opens as what survives of it."""
+    path = files.with_home(path)
     return _opened(files.read(path), path, damaged)
 
 
@@ -448,6 +450,7 @@ def _opened(data: bytes, path: PathLike | None, may_be_damaged: bool) -> Documen
 
 def dumps(document: Document, *, encoding: str | None = None, version: int | None = None) -> bytes:
     """The bytes that saving would write."""
+    require(document, Document, "the document")
     return b"".join(document._render(encoding, version))
 
 

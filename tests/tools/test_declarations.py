@@ -100,6 +100,7 @@ def test_a_wrong_call_gets_pythons_own_error(doc):
 
 @pytest.mark.parametrize(("name", "option", "given", "choice"), [
     ("fix", "made_in", "3ds Max", "max"),
+    ("fix", "made_in", "3DS-Max", "max"),
     ("fix", "made_in", "MAYA", "maya"),
     ("bake", "preset", "ThreeJS", "three.js"),
     ("convert", "to", " ASCII", "ascii"),
@@ -122,6 +123,33 @@ def test_a_tilde_is_the_home_folder_in_any_path(hero, run, monkeypatch, tmp_path
     assert "overwrite" in run("apply", "~/steps.toml", "--print-to", home / "steps.toml", "~/copy.fbx", status=2)
     run("fix", "--unit", "m", "~/copy.fbx", "-o", "~old.fbx")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["project", "~old.fbx"]
+
+
+def test_a_tilde_is_the_home_folder_in_loading_and_saving(hero, monkeypatch, tmp_path):
+    home = hero.path.parent
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(home))
+    monkeypatch.chdir(tmp_path)
+    document = load("~/héro.fbx")
+    document.save(Path("~/copy.fbx"))
+    assert document.path == hero.path and (home / "copy.fbx").read_bytes() == dumps(hero)
+    document.save_as("~/moved.fbx")
+    fbx_raw.fix(document, unit="km")
+    document.save("~/moved.fbx")
+    assert (document.path, document.backup, document.modified) == (home / "moved.fbx", home / "moved.fbx~", False)
+    fbx_raw.takes(document, split="./~")
+    assert list((tmp_path / "~").iterdir())
+
+
+def test_an_empty_pair_is_not_given_and_other_odd_values_are_refused(hero):
+    assert fbx_raw.takes(hero, rename=()) == fbx_raw.takes(hero)
+    assert fbx_raw.textures(hero, replace=[]) == fbx_raw.textures(hero)
+    with pytest.raises(FbxError, match="`push_down` takes true or false"):
+        fbx_raw.bake(hero, push_down=np.array([0, 1], np.int64))
+    with pytest.raises(FbxError, match="a str or a Path, not NoneType"):
+        load_recipe(None)
+    with pytest.raises(FbxError, match="the document must be"):
+        dumps("hero.fbx")
 
 
 @pytest.mark.parametrize("name", ["W\udc83k", "W\x1bk", r"W\x{83}k"])

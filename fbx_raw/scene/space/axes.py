@@ -38,6 +38,14 @@ def parse_direction(text: str) -> Direction:
     return Direction("XYZ".index(match[2]), -1 if match[1] == "-" else 1)
 
 
+def parse_axes(up: str | None, front: str | None) -> tuple[Direction | None, Direction | None]:
+    """Either may be missing. Raises if both lie on one axis."""
+    parsed_up, parsed_front = (None if text is None else parse_direction(text) for text in (up, front))
+    if parsed_up and parsed_front:
+        right_handed(parsed_up, parsed_front)
+    return parsed_up, parsed_front
+
+
 def usual_front(up: Direction) -> Direction:
     """The front that Y-up and Z-up programs use, and its mirror image for the rare directions."""
     return Direction(1, -up.sign) if up.axis == 2 else Direction(2, 1)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from ...errors import FbxError, NoMatchError
-from ...options import File, with_home
+from ...options import File
 from ...tool import SUPPLIED, Changes, Tool, call_with
 from .. import NAMES, tool_named
 
@@ -67,7 +67,7 @@ def load_recipe(path: PathLike) -> Recipe:
 
     from ...tree.saving import files
 
-    name = with_home(path)
+    name = files.with_home(path)
     data = files.read(name)
     try:
         text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()

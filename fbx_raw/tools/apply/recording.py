@@ -10,7 +10,7 @@ from ...codec.fragments import write_fragment
 from ...codec.records import Content, Patch
 from ...codec.types import same_value
 from ...errors import FbxError
-from ...options import TOP_LEVEL, NodePath, with_home
+from ...options import TOP_LEVEL, NodePath
 from ...progress import tracked
 from ...scene.editing.renaming import renaming_call
 from ...scene.objects import is_object, name_position
@@ -46,7 +46,7 @@ def save_recipe(document: Document, path: PathLike) -> list[str]:
     if not os.fspath(path).lower().endswith(".toml"):
         raise FbxError("a recipe's name ends in .toml", file=os.fspath(path))
     text, left_out = record(document)
-    files.replace(with_home(path), [text.encode()])
+    files.replace(files.with_home(path), [text.encode()])
     return left_out
 
 

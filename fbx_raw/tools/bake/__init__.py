@@ -7,16 +7,8 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from ...errors import FbxError
 from ...options import Axis, Choice, Switch, Unit
-from ...scene.space.axes import (
-    AXIS_PROPERTIES,
-    USUAL_FRAME,
-    Direction,
-    Frame,
-    parse_direction,
-    right_handed,
-    usual_front,
-)
-from ...scene.space.units import PRESETS, find_preset, parse_unit
+from ...scene.space.axes import AXIS_PROPERTIES, USUAL_FRAME, Direction, Frame, parse_axes, parse_direction, usual_front
+from ...scene.space.units import PRESETS, parse_unit
 from ...tool import Changes, Tool
 
 if TYPE_CHECKING:
@@ -46,21 +38,13 @@ def read_goal(
     *, up: str | None, front: str | None, unit: str | float | None, push_down: bool, preset: str | None
 ) -> Goal:
     """Check the options, which needs no file."""
-    if preset is not None:
-        program = find_preset(preset)
+    if preset:
+        program = PRESETS[preset]
         front = front or (None if up else str(usual_front(parse_direction(program.up))))
-        up, unit, push_down = up or program.up, program.unit if unit is None else unit, True
-    goal = Goal(
-        None if up is None else parse_direction(up),
-        None if front is None else parse_direction(front),
-        None if unit is None else parse_unit(unit),
-        bool(push_down),
-    )
-    if not any(goal):
+        up, unit, push_down = up or program.up, unit or program.unit, True
+    if not (up or front or unit or push_down):
         raise FbxError("say what to bake: the up axis, front axis, unit, a preset, or a push down")
-    if goal.up and goal.front:
-        right_handed(goal.up, goal.front)
-    return goal
+    return Goal(*parse_axes(up, front), parse_unit(unit) if unit else None, push_down)
 
 
 @Tool(example="bake --preset unity hero.fbx", label="Bake", check=read_goal, pauses_collector=True)

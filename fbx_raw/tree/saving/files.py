@@ -61,6 +61,13 @@ def holds(path: Path, expected: Output) -> bool:
         return _holds(path, expected)
 
 
+def with_home(path: str | os.PathLike[str]) -> str:
+    """The path with `~` at its start made the home folder. `~old.fbx` is a file, and no user."""
+    with _reporting(path, "found"):
+        text = os.fspath(path)
+    return os.path.expanduser("~") + text[1:] if text[:2] in ("~", "~/", "~" + os.sep) else text
+
+
 def real_path(path: str | os.PathLike[str]) -> Path:
     with _reporting(path, "found"):
         return Path(os.path.realpath(path))

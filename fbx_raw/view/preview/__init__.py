@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...scene.settings import Settings
 from ...scene.space.axes import USUAL_FRAME, Frame
+from ...tools import tool_named
 from ...tools.bake import frame_after, read_goal
 from ...tools.fix import read_request
 from ...tools.measure import Measurement
@@ -41,10 +42,9 @@ def predict_space(settings: Settings, tool: str, options: dict[str, Any]) -> Pre
         return PredictedSpace(USUAL_FRAME, 1.0, USUAL_FRAME)
     if not options:
         return PredictedSpace(frame, unit, frame)
-    given = {name: options.get(name) for name in ("up", "front", "unit")}
+    checked = tool_named(tool).checked(options)
     if tool == "bake":
-        goal = read_goal(**given, push_down=options.get("push_down", False), preset=options.get("preset"))
-        return PredictedSpace(frame, unit, frame_after(settings, goal) or frame)
-    request = read_request(**given, fps=options.get("fps"), made_in=options.get("made_in"))
+        return PredictedSpace(frame, unit, frame_after(settings, read_goal(**checked)) or frame)
+    request = read_request(**checked)
     frame = settings.frame_with(request.up, request.front) if request.up or request.front else frame
     return PredictedSpace(frame, request.unit or unit, frame)
