@@ -1,15 +1,10 @@
 """Tagging objects for an engine's import script."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ..errors import NoMatchError
 from ..options import Choice, Name, Text
-from ..tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ..tree.document import Document
+from ..tool import Changes, Document, Tool
 
 _KINDS = {"Model": "Models", "Material": "Materials"}
 

@@ -1,6 +1,6 @@
 """How a tool is declared: one function under `@Tool(...)`, from which every interface is made.
 
-Enabling the add-on imports this module and every tool's own, so whatever needs a heavier one imports it when it runs.
+Enabling the add-on imports this module and those of the tools that edit, so they import heavier ones when they run.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, ParamSpec, Protocol, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, ForwardRef, Literal, NamedTuple, ParamSpec, Protocol, TypeVar, cast, overload
 
 from .errors import require
 from .options import File, Option, Switch
@@ -18,8 +18,11 @@ from .options import File, Option, Switch
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from .tree.document import Document
+    from .tree.document import Document as Document
+    from .tree.document import PathLike as PathLike
     from .tree.journal import Change
+else:  # only for the signatures of tools, which are declared before the tree is loaded
+    Document, PathLike = ForwardRef("Document"), ForwardRef("PathLike")
 
 P = ParamSpec("P")
 L = ParamSpec("L")

@@ -46,6 +46,17 @@ def test_imports_point_one_way():
         assert all(name[0] != "panels" for _, name in imports_of(path)), path
 
 
+def test_a_tool_imports_no_other_tool():
+    """Apart from `measure`, which advises a bake only where that would not be refused."""
+    pairs = {
+        (path.relative_to(CHECKOUT).parts[2].removesuffix(".py"), name[2])
+        for path in CHECKOUT.glob("fbx_raw/tools/**/*.py")
+        for _, name in imports_of(path)
+        if name[1:2] == ["tools"] and name[2] not in ("NAMES", "tool_named")
+    }
+    assert {(tool, imported) for tool, imported in pairs if tool != imported} == {("measure", "bake")}
+
+
 def test_only_the_codec_knows_the_encodings_apart():
     of_one_encoding = re.compile(r"fbx_raw\.codec\.(bulk\.)?(ascii|binary|json)")
     for folder in "fbx_raw", "operators", "panels":

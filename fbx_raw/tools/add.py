@@ -1,14 +1,9 @@
 """Inserting nodes that are given as text."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ..options import TOP_LEVEL, All, NodePath, NodeText, one_or_all
-from ..tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ..tree.document import Document
+from ..tool import Changes, Document, Tool
 
 
 def _check_text(text: str) -> None:

@@ -1,16 +1,11 @@
 """Another encoding or version."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ..errors import FbxError
 from ..options import Choice, Whole
-from ..tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ..tree.document import Document
+from ..tool import Changes, Document, Tool
 
 _ENCODINGS = {"binary": "Binary", "ascii": "ASCII", "json": "JSON"}
 

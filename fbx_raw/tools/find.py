@@ -1,20 +1,15 @@
 """Searching the nodes for a text."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ..options import Name, Switch
 from ..tool import Report, Tool
-
-if TYPE_CHECKING:
-    from ..tree.document import Document
-    from ..tree.node import Node
+from ..tree.document import Document
+from ..tree.json_values import json_summary
+from ..tree.node import Node
 
 
 def _report(found: list[Node], as_json: bool) -> Report:
-    from ..tree.json_values import json_summary
-
     if as_json:
         matches = [{"path": node.path} | json_summary(node) for node in found]
         return Report(fields={"matches": matches}, has_match=bool(found))

@@ -1,17 +1,12 @@
 """Relabel the header, so that it says what the data really is."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 from ..errors import FbxError
 from ..options import Axis, Choice, FrameRate, Unit
 from ..scene.space.axes import Direction, parse_axes, parse_direction, usual_front
 from ..scene.space.units import ENGINES, PROGRAMS, parse_frame_rate, parse_unit
-from ..tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ..tree.document import Document
+from ..tool import Changes, Document, Tool
 
 
 def _refuse_engine(name: str) -> None:

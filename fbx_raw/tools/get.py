@@ -1,21 +1,17 @@
 """Printing the values of the nodes at a path."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from ..options import NodePath, Whole
+from ..scene.properties import element_count, value_start
 from ..tool import Report, Tool
-
-if TYPE_CHECKING:
-    from ..tree.document import Document
-    from ..tree.node import Node
+from ..tree.display import in_full, no_position
+from ..tree.document import Document
+from ..tree.json_values import json_values
+from ..tree.node import Node
 
 
 def _report(found: list[tuple[Node, list[Any], str]], as_json: bool) -> Report:
-    from ..tree.display import in_full
-    from ..tree.json_values import json_values
-
     if as_json:
         matches = [{"path": node.path, "values": json_values(values), "types": types} for node, values, types in found]
         return Report(fields={"matches": matches}, has_match=bool(found))
@@ -36,9 +32,6 @@ def get(
 
     Returns each node with its values and their types. A property's start after its name, type, label and flags.
     """
-    from ..scene.properties import element_count, value_start
-    from ..tree.display import no_position
-
     nodes, found = document.find_all(path), []
     for node in nodes:
         start = value_start(node)

@@ -3,15 +3,12 @@
 An object that has the property only as a default gets one of its own.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ..options import All, NodePath, Values, Whole, one_or_all
-from ..tool import Changes, Tool
+from ..tool import Changes, Document, Tool
 
 if TYPE_CHECKING:
-    from ..tree.document import Document
     from ..tree.node import Node
 
 
@@ -56,7 +53,7 @@ def _override_defaults(document: Document, path: str) -> None:
                 props.override(name)
 
 
-def _one_for_each_property(nodes: list[Node]) -> list[Node]:
+def _one_for_each_property(nodes: list["Node"]) -> list["Node"]:
     """Of several statements of one property, the one that counts."""
     from ..scene.properties import PROPERTY_LISTS, statements_of, value_start
 

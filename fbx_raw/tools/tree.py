@@ -1,25 +1,20 @@
 """Printing the tree of nodes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from ..escapes import printable
 from ..options import NodePath, Whole
 from ..tool import Report, Tool
-
-if TYPE_CHECKING:
-    from ..tree.document import Document
-    from ..tree.node import Node
+from ..tree.display import counted, summary
+from ..tree.document import Document
+from ..tree.json_values import json_summary
+from ..tree.node import Node
 
 
 def _report(
     found: list[Node], as_json: bool, *, depth: Annotated[int | None, Whole("show N levels", lowest=1)] = None
 ) -> Report:
-    from ..tree.display import counted, summary
-    from ..tree.json_values import json_summary
-
     def lines(node: Node, levels: int, indent: str) -> Iterator[str]:
         children = node.children
         hidden = f"  ({counted(len(children), 'node')} below)" if children and levels == 1 else ""

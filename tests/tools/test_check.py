@@ -14,7 +14,7 @@ from trees import plain_tree
 
 from fbx_raw import FbxError, check, dumps, info, load, loads, repair, takes
 from fbx_raw.cli import main
-from fbx_raw.tools.check.faults import KINDS
+from fbx_raw.scene.faults import ERRORS, WARNINGS
 
 
 def healthy(write=builder.to_binary):
@@ -336,7 +336,7 @@ def test_every_kind_is_planted_and_in_the_manual():
         "old-version",
     }
     manual = (CHECKOUT / "docs/findings.md").read_text(encoding="utf-8")
-    assert planted == set(KINDS) == set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
+    assert planted == {*ERRORS, *WARNINGS} == set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
 
 
 @pytest.mark.parametrize("path", ["GlobalSettings/Properties70/P[UpAxis]", "Connections/C[#1]"])

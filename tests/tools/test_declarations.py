@@ -195,9 +195,10 @@ def test_a_command_imports_no_other_tool():
     assert [name for name in loaded if name.startswith("fbx_raw.tools.")] == ["fbx_raw.tools.fix"]
 
 
-def test_declaring_every_tool_imports_nothing_heavy():
+def test_declaring_the_tools_that_edit_imports_nothing_heavy():
     """Enabling the add-on does this."""
-    script = "import sys; from fbx_raw.tools import NAMES, tool_named; [*map(tool_named, NAMES)]; print(*sys.modules)"
+    names = [name for name in NAMES if tool_named(name).edits]
+    script = f"import sys; from fbx_raw.tools import tool_named; [*map(tool_named, {names})]; print(*sys.modules)"
     result = subprocess.run([sys.executable, "-c", script], cwd=CHECKOUT, capture_output=True, text=True, check=True)
     loaded = set(result.stdout.split())
     assert not loaded & {"numpy", "inspect", "dataclasses", "argparse", "tomllib", "fbx_raw.codec", "fbx_raw.tree"}

@@ -1,19 +1,14 @@
 """Recipes: a TOML file of steps, each a command with its options. It is data, and nothing in it is run as code."""
 
-from __future__ import annotations
-
 import io
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from ...errors import FbxError, NoMatchError
 from ...options import File
-from ...tool import SUPPLIED, Changes, Tool, call_with
+from ...tool import SUPPLIED, Changes, Document, PathLike, Tool, call_with
 from .. import NAMES, tool_named
-
-if TYPE_CHECKING:
-    from ...tree.document import Document, PathLike
 
 FORMAT = 1
 

@@ -1,7 +1,5 @@
 """Change the axes or unit of the data together with the header, so that the scene looks the same."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -9,11 +7,10 @@ from ...errors import FbxError
 from ...options import Axis, Choice, Switch, Unit
 from ...scene.space.axes import AXIS_PROPERTIES, USUAL_FRAME, Direction, Frame, parse_axes, parse_direction, usual_front
 from ...scene.space.units import PRESETS, parse_unit
-from ...tool import Changes, Tool
+from ...tool import Changes, Document, Tool
 
 if TYPE_CHECKING:
     from ...scene.settings import Settings
-    from ...tree.document import Document
 
 _OLDEST_VERSION = 6100
 _SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
@@ -91,7 +88,7 @@ def bake(
     return Changes(notes=notes)
 
 
-def frame_after(settings: Settings, goal: Goal) -> Frame | None:
+def frame_after(settings: "Settings", goal: Goal) -> Frame | None:
     """None if the axes stay. The handedness always does."""
     if not (goal.up or goal.front):
         return None

@@ -1,19 +1,15 @@
 """What differs between two files: in what they mean, or node by node."""
 
-from __future__ import annotations
-
 import math
 import os
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from ...errors import FbxError
 from ...escapes import printable
 from ...options import OtherDocument, Real, Switch
 from ...tool import Report, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document, PathLike
-    from ...tree.node import Node
+from ...tree.document import Document, PathLike, load
+from ...tree.node import Node
 
 Kind = Literal["changed", "added", "removed", "renamed", "reparented", "connected", "disconnected", "reordered"]
 
@@ -67,7 +63,6 @@ def diff(
     tolerance: Annotated[float, Real("let reals differ by up to X", what="a number such as 0.0001")] = 0.0,
 ) -> list[Difference]:
     """Show what differs between two files, whatever their encoding, ids and object order."""
-    from ...tree.document import Document, load
     from .nodes import exact_differences
     from .objects import Comparison
 

@@ -1,18 +1,17 @@
 """What a file is, at a glance."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
+from ...codec.numbers import format_real
 from ...escapes import printable
 from ...options import Switch
+from ...scene.settings import AS_IMPORTERS_TAKE_IT
 from ...scene.space.units import describe_unit
 from ...tool import Report, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document
+from ...tree.document import Document
+from .sizes import size_report
 
 
 class Info(NamedTuple):
@@ -33,9 +32,6 @@ class Info(NamedTuple):
 
     def rows(self) -> list[tuple[str, str]]:
         """Labels and printable text."""
-        from ...codec.numbers import format_real
-        from ...scene.settings import AS_IMPORTERS_TAKE_IT
-
         axes = {
             "right-handed": f"{self.up} up, {self.front} front",
             "left-handed": f"{self.up} up, {self.front} front, left-handed",
@@ -65,8 +61,6 @@ def _report(
 ) -> Report:
     lines, fields = [f"{label + ':':<12}{text}" for label, text in found.rows()], found._asdict()
     if sizes:
-        from .sizes import size_report
-
         more_lines, fields["sizes"] = size_report(document)
         lines += more_lines
     return Report(lines, fields, is_block=True)

@@ -1,15 +1,12 @@
 """How large the scene is and which way it stands, and what looks wrong about that."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...escapes import printable
+from ...scene.space.boxes import Box, extents_of, size_text
 from ...tool import Report, Tool
-
-if TYPE_CHECKING:
-    from ...scene.space.boxes import Box
-    from ...tree.document import Document
+from ...tree.document import Document
+from ...tree.json_values import json_values
 
 Triple = tuple[float, ...]
 _MOST_ROOTS = 6
@@ -51,8 +48,6 @@ class Measurement(NamedTuple):
 
     def rows(self) -> list[tuple[str, str]]:
         """Labels and printable text."""
-        from ...scene.space.boxes import extents_of, size_text
-
         rows = [("Size", "nothing to measure")]
         if self.size and self.box:
             numbers = [f"{extent:.4g}" for extent in extents_of(self.box)]
@@ -84,8 +79,6 @@ class Measurement(NamedTuple):
 
 
 def _report(found: Measurement) -> Report:
-    from ...tree.json_values import json_values
-
     roots = [
         {"name": name, "rotation": json_values(rotation), "scale": json_values(scale)}
         for name, rotation, scale in found.roots

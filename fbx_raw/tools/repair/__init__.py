@@ -1,16 +1,11 @@
 """Mending what has one right answer, and salvaging what survives of a damaged file."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...errors import FbxError
 from ...escapes import printable
 from ...options import Switch
-from ...tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document
+from ...tool import Changes, Document, Tool
 
 
 def _check_output(salvage: bool, output: str | None, dry_run: bool) -> None:
@@ -27,10 +22,9 @@ def repair(
     ] = False,
 ) -> Changes:
     """Mend the faults that have one right answer."""
+    from ...scene.faults import ERRORS, faults_in
     from ...tree.display import counted
     from ...tree.loading.damaged import uncover_damage
-    from ..check import faults_in
-    from ..check.faults import KINDS
     from .salvage import salvage_document
 
     uncover_damage(document)
@@ -42,15 +36,14 @@ def repair(
         raise _refusal(document, losses[0].text, losses[0].place, "`repair --salvage -o NEW` writes what survives")
     notes = salvage_document(document, losses) if losses else []
     faults = faults_in(document) if losses else faults
+    mended: dict[str, list[str]] = {}
     for fault in faults:
         if fault.mend:
             fault.mend()
-    mended: dict[str, list[str]] = {}
-    for fault in filter(lambda fault: fault.mend, faults):
-        mended.setdefault(fault.code, []).append(fault.text)
+            mended.setdefault(fault.code, []).append(fault.text)
     for code, (first, *others) in mended.items():
         notes.append(f"mended {code} ({first}, and {len(others):,} more)" if others else f"mended {code} ({first})")
-    if left := [fault.code for fault in faults if not fault.mend and KINDS[fault.code].severity == "error"]:
+    if left := [fault.code for fault in faults if not fault.mend and fault.code in ERRORS]:
         notes.append(f"left {counted(len(left), 'error')} with no one right answer: {', '.join(dict.fromkeys(left))}")
     return Changes(notes=map(printable, notes))
 

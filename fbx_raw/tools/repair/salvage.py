@@ -9,6 +9,7 @@ from ...codec.arrays import Array
 from ...progress import tracked
 from ...scene.arrays import arrays_in
 from ...scene.editing.creating import add_connection, add_object
+from ...scene.faults import Fault
 from ...scene.models import Model, Pose
 from ...scene.objects import TOP_IDS, SceneObject, is_object, stray_nodes
 from ...scene.properties import PROPERTY_LISTS
@@ -16,7 +17,6 @@ from ...scene.scene import Scene
 from ...tree.display import counted
 from ...tree.document import Document
 from ...tree.loading.damaged import accept_mended
-from ..check.faults import Fault
 
 _WHOLE_WITHOUT_A_PART = (*PROPERTY_LISTS, "Video", "GlobalSettings")
 _MOST_NAMED = 20

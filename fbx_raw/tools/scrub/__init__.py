@@ -1,13 +1,6 @@
 """Removing what says who made a file, where and when."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from ...tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document, PathLike
+from ...tool import Changes, Document, PathLike, Tool
 
 
 @Tool(example="scrub hero.fbx", label="Scrub")

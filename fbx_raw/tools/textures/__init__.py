@@ -1,7 +1,5 @@
 """Listing textures, mending their paths, and moving their files into and out of the FBX."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -9,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from ...errors import FbxError
 from ...escapes import printable
 from ...options import Folder, Group, Name, StoredPath, Switch
-from ...tool import Changes, Report, Tool, or_lists
+from ...tool import Changes, Document, PathLike, Report, Tool, or_lists
 
 if TYPE_CHECKING:
     from ...scene.media import Texture
-    from ...tree.document import Document, PathLike
 
 _REPLACE = Group(
     "replace the start of paths",
@@ -25,14 +22,14 @@ _REPLACE = Group(
 )
 
 
-def texture_lines(texture: Texture) -> list[str]:
+def texture_lines(texture: "Texture") -> list[str]:
     details = [("path", texture.path), ("relative", texture.relative_path), ("found at", str(texture.file or ""))]
     details += [("feeds", slot) for slot in texture.slots]
     lines = [f"{texture.name}: {texture.status}", *(f"  {label}: {text}" for label, text in details if text)]
     return list(map(printable, lines))
 
 
-def _report(found: list[Texture]) -> Report:
+def _report(found: list["Texture"]) -> Report:
     entries = [entry._asdict() | {"file": entry.file and str(entry.file), "node": entry.node.path} for entry in found]
     return Report([line for entry in found for line in texture_lines(entry)], {"textures": entries})
 
@@ -49,7 +46,7 @@ def _check_search(search: str | None) -> None:
         raise FbxError(f"there is no folder `{search}` to search")
 
 
-def _listed(document: Document, *, destination: PathLike | None = None, dry_run: bool = False) -> list[Texture]:
+def _listed(document: Document, *, destination: PathLike | None = None, dry_run: bool = False) -> list["Texture"]:
     from ...scene.media import textures_in
     from ...scene.media.paths import known_places, saved_at
 

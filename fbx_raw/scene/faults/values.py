@@ -11,16 +11,16 @@ from ...codec.schema import MATRICES, PROPERTY_HEADS, property_head, property_si
 from ...codec.types import fit_all
 from ...errors import FbxError
 from ...progress import tracked
-from ...scene.arrays import WIDTHS
-from ...scene.objects import is_object
-from ...scene.properties import own_values
-from ...scene.scene import Scene
-from ...scene.space.transforms import PIVOTS
 from ...tree.display import summary
 from ...tree.document import Document
 from ...tree.loading.preload import samples_of, with_repeats_below
 from ...tree.node import Node
-from .faults import Fault
+from ..arrays import WIDTHS
+from ..objects import is_object
+from ..properties import own_values
+from ..scene import Scene
+from ..space.transforms import PIVOTS
+from . import Fault
 from .file import OLDEST_VERSION_FOR_PYTHON_IMPORTER
 
 _SPATIAL_ARRAYS = frozenset(

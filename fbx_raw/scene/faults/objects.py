@@ -7,17 +7,17 @@ from itertools import zip_longest
 from ...codec.records import Value
 from ...codec.types import same_content
 from ...progress import tracked
-from ...scene.editing.definitions import ESSENTIAL_KINDS, define_all, true_counts, undefined_objects
-from ...scene.media import textures_in
-from ...scene.meshes import Cluster
-from ...scene.objects import TOP_IDS, SceneObject, missing_ids
-from ...scene.properties import property_lists
-from ...scene.scene import Scene
-from ...scene.standard_properties import INTEGER
 from ...tree.display import counted
 from ...tree.document import Document
 from ...tree.node import Node
-from .faults import Fault
+from ..editing.definitions import ESSENTIAL_KINDS, define_all, true_counts, undefined_objects
+from ..media import textures_in
+from ..meshes import Cluster
+from ..objects import TOP_IDS, SceneObject, missing_ids
+from ..properties import property_lists
+from ..scene import Scene
+from ..standard_properties import INTEGER
+from . import Fault
 
 _MOST_NAMED = 5
 _ATTRIBUTE_INDEX = "DefaultAttributeIndex"

@@ -8,11 +8,11 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.arrays import WIDTHS, arrays_in
-from ...scene.objects import SceneObject
-from ...scene.scene import Scene
 from ...tree.node import Node
-from .faults import Fault
+from ..arrays import WIDTHS, arrays_in
+from ..objects import SceneObject
+from ..scene import Scene
+from . import Fault
 
 # A layer's data, and the indices into it.
 _LAYERS = {

@@ -7,10 +7,10 @@ import numpy as np
 
 from ...codec.types import ARRAY_DTYPES
 from ...progress import tracked
-from ...scene.arrays import arrays_in
-from ...scene.scene import Scene
 from ...tree.node import Node
-from .faults import Fault
+from ..arrays import arrays_in
+from ..scene import Scene
+from . import Fault
 
 _KEY_ARRAYS = ("KeyTime", "KeyValueFloat", "KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 _NONE = np.empty(0)

@@ -1,10 +1,11 @@
-"""The lines of a dump."""
+"""A file as stable text."""
 
 from collections.abc import Iterator, Mapping
 
-from ...codec.records import Value
-from ...progress import tracked
-from ...scene.meaning import (
+from ..codec.records import Value
+from ..escapes import printable
+from ..progress import tracked
+from ..scene.meaning import (
     MISSING,
     Fingerprints,
     digest_of,
@@ -16,20 +17,36 @@ from ...scene.meaning import (
     sibling_key,
     stable_text,
 )
-from ...scene.models import cited_id
-from ...scene.objects import SceneObject
-from ...scene.properties import own_values, value_start
-from ...scene.scene import Scene
-from ...scene.titles import Titles
-from ...tree.display import counted, quoted
-from ...tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
-from ...tree.node import Node
+from ..scene.models import cited_id
+from ..scene.objects import SceneObject
+from ..scene.properties import own_values, value_start
+from ..scene.scene import Scene
+from ..scene.titles import Titles
+from ..tool import Report, Tool
+from ..tree.display import counted, quoted
+from ..tree.document import Document
+from ..tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
+from ..tree.node import Node
 
 _INDENT = "  "
 _VALUES_PER_LINE = 16
 
 
-class Dump:
+def _report(found: str) -> Report:
+    lines = found.split("\n")[:-1]
+    return Report(lines, {"lines": lines}, is_block=True)
+
+
+@Tool(example="dump hero.fbx", label="Dump", report=_report, pauses_collector=True)
+def dump(document: Document) -> str:
+    """Print a file as stable text, for git diff.
+
+    It leaves out what `diff` ignores, and has everything in an order that the file's own does not affect.
+    """
+    return "".join(f"{printable(line)}\n" for line in _Dump(document.scene).lines())
+
+
+class _Dump:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._titles = _numbered_titles(scene)
@@ -56,20 +73,16 @@ class Dump:
             names = (self._title(part).removeprefix(part.kind).lstrip() for part in order)
             yield f"{_INDENT}{order[0].kind} order: {', '.join(names)}"
         defaults = one.props.defaults
-        yield from self._list_lines(
-            [node for node in meant_children(one.node) if not _is_default(node, defaults)], _INDENT
-        )
+        stated = [node for node in meant_children(one.node) if not _is_default(node, defaults)]
+        yield from self._list_lines(stated, _INDENT)
 
     def _list_lines(self, nodes: list[Node], indent: str) -> list[str]:
         """Namesakes that nothing tells apart keep their order, which may be their meaning."""
-        blocks = [(node, list(self._node_lines(node, indent))) for node in tracked(nodes)]
-        blocks.sort(
-            key=lambda block: (
-                block[0].name,
-                "\n".join(block[1]) if block[0].name == "PoseNode" else str(sibling_key(block[0])),
-            )
-        )
-        return [line for _, lines in blocks for line in lines]
+        blocks = []
+        for node in tracked(nodes):
+            lines = list(self._node_lines(node, indent))
+            blocks.append(((node.name, "\n".join(lines) if node.name == "PoseNode" else str(sibling_key(node))), lines))
+        return [line for _, lines in sorted(blocks, key=lambda block: block[0]) for line in lines]
 
     def _node_lines(self, node: Node, indent: str) -> Iterator[str]:
         if node.name == "Node" and (object_id := cited_id(node)) is not None:

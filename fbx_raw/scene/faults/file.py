@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from ...scene.settings import Settings
-from ...scene.space.axes import AXIS_PROPERTIES, Frame, right_handed, usual_front
 from ...tree.document import Document
 from ...tree.header import ignored_settings
 from ...tree.loading.damaged import accept_mended, footer_fault, holders_of_damage, salvage_losses
 from ...tree.saving.conversion import restamp, stamp_fault
-from .faults import Fault
+from ..settings import Settings
+from ..space.axes import AXIS_PROPERTIES, Frame, right_handed, usual_front
+from . import Fault
 
 OLDEST_VERSION_FOR_PYTHON_IMPORTER = 7100
 
