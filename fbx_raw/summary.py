@@ -46,7 +46,7 @@ _ASPECTS = {
 
 
 class ChangeGroup(NamedTuple):
-    """It prints as its text."""
+    """Many changes in one sentence, which is how it prints."""
 
     text: str
     kind: str  # as that of a `Change`

@@ -72,7 +72,7 @@ class Tool:
     The function takes a document, and options that are `Annotated` with their kind. The first line of its docstring is
     its summary. Unless it has a `report`, it edits: it returns `Changes`, and becomes one undo step called `label`.
 
-    Each function that is given here gets those of the options that it has parameters for.
+    A function that is given as a keyword here is called with the options that it has parameters for.
     """
 
     function: Callable[..., Any]  # as scripts call it

@@ -13,6 +13,7 @@ from ..tool import Changes, Report, call_with
 from ..tools import tool_named
 from ..tree.display import counted
 from ..tree.document import Document, briefly_loaded, load
+from ..tree.json_values import json_change
 from ..tree.loading.damaged import examined
 from ..tree.rollback import AllOrNothing
 from ..tree.saving import backups
@@ -53,8 +54,7 @@ class Batch:
         force: bool = False,
         detail: Literal["summary", "verbose", "json"] = "summary",
     ) -> None:
-        self._name, self._backup, self._force, self._detail = name, backup, force, detail
-        self._dry_run = dry_run
+        self._name, self._dry_run, self._backup, self._force, self._detail = name, dry_run, backup, force, detail
         tool, paths, output = tool_named(name), list(map(with_home, paths)), output and with_home(output)
         options = {key: option.checked(options.get(key)) for key, option in tool.all_options.items()}
         facts = {"files": paths, "output": output, "dry_run": dry_run}
@@ -72,11 +72,9 @@ class Batch:
     @property
     def summary(self) -> str:
         """The counts so far."""
-        counts, left = self.outcomes, len(self.files) - self.done
+        counts, failed, left = self.outcomes, self.outcomes["failed"], len(self.files) - self.done
         changed = f"{counts['changed']:,} {'would change' if self._dry_run else 'changed'}"
-        text = (
-            f"{counted(self.done, 'file')}: {changed}, {counts['unchanged']:,} unchanged, {counts['failed']:,} failed"
-        )
+        text = f"{counted(self.done, 'file')}: {changed}, {counts['unchanged']:,} unchanged, {failed:,} failed"
         return (text if self.saves else f"{self.done:,} done") + (f"; {left:,} not reached" if left else "")
 
     @property
@@ -87,8 +85,10 @@ class Batch:
         """A result for each file, in their order. `use_threads` is for a host that cannot start copies of itself."""
         if "clips" in tool_named(self._name).side_files(self._options):
             self._refuse_shared_clips()
-        with closing(results_of(self._run_one, _failure, self.files, jobs, use_threads, self.saves)) as results:
+        with closing(results_of(self._run_one, self.files, jobs, use_threads, self.saves)) as results:
             for file, result in zip(self.files, results, strict=True):
+                if isinstance(result, OSError):
+                    result = _failure(file, result)
                 result = result or FileResult(file.path, "not reached", error="interrupted before this file")
                 self.outcomes[result.outcome] += 1
                 yield result
@@ -147,8 +147,6 @@ class Batch:
         if not isinstance(found, Changes):
             return tool_named(self._name).report_on(found, document, self._options, self._detail == "json")
         if self._detail == "json":
-            from ..tree.json_values import json_change
-
             notes = {"notes": found.notes} if found.notes else {}
             return Report(fields={"changes": list(map(json_change, found)), **notes})
         return Report(self._lines(found), note="; ".join(found.notes))

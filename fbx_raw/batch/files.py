@@ -47,12 +47,12 @@ def plan(arguments: list[str], output: str | None, output_name: Callable[[str], 
 
 def _files_under(folder: str, output: str | None) -> list[BatchFile]:
     errors: list[OSError] = []
-    files = list(map(BatchFile, _fbx_files(folder, output and identity(output), errors)))
+    files = list(map(BatchFile, fbx_files(folder, output and identity(output), errors)))
     files += [BatchFile(error.filename, problem=f"the folder cannot be read: {error.strerror}") for error in errors]
     return files or [BatchFile(folder, problem="there is no .fbx file in this folder")]
 
 
-def _fbx_files(folder: str, output_folder: str | None, errors: list[OSError]) -> Iterator[str]:
+def fbx_files(folder: str, output_folder: str | None, errors: list[OSError]) -> Iterator[str]:
     for parent, subfolders, names in os.walk(folder, onerror=errors.append):
         # What an earlier run wrote to an output folder inside this one is no input.
         subfolders[:] = sorted(name for name in subfolders if identity(os.path.join(parent, name)) != output_folder)

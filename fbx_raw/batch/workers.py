@@ -3,31 +3,26 @@
 import atexit
 import gc
 import os
+import signal
 import sys
-from collections.abc import Callable, Generator, Iterator
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..tree.rollback import shares_disk
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
-    from ctypes import c_bool
 
 F = TypeVar("F")  # a file
 R = TypeVar("R")  # its result
 
 _MOST_WORKERS = 61  # Windows allows no more
 _POLL_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
-
-
-class _Stop:
-    """Set once no further file is to be written. Worker processes have one in shared memory in its place."""
-
-    value = False
-
-
-_stop: "_Stop | c_bool" = _Stop()
+# Its `value` is set once no further file is to be written. With worker processes it lies in shared memory.
+_stop: Any = SimpleNamespace(value=False)
 
 
 def take_over_collector() -> None:
@@ -48,20 +43,15 @@ def give_up_if_stopped() -> None:
 
 
 def results_of(
-    work: Callable[[F], R],
-    failure: Callable[[F, Exception], R],
-    files: list[F],
-    jobs: int,
-    use_threads: bool,
-    writes: bool,
-) -> Generator[R | None, None, None]:
-    """A result for each file, in their order. None for a file that an interruption left as it was."""
+    work: Callable[[F], R], files: list[F], jobs: int, use_threads: bool, writes: bool
+) -> Generator[R | OSError | None, None, None]:
+    """A result for each file, in their order: an error if its worker was lost, None if an interruption left it."""
     global _stop
-    workers, _stop = min(jobs, len(files), _MOST_WORKERS), _Stop()
+    workers, _stop = min(jobs, len(files), _MOST_WORKERS), SimpleNamespace(value=False)
     if len(files) == 1 and not writes:
         yield work(files[0])
     elif workers > 1:
-        yield from _side_by_side(work, failure, files, workers, use_threads, writes)
+        yield from _side_by_side(work, files, workers, use_threads, writes)
     else:
         with _hearing_interruptions(writes, _interrupt):
             yield from (result for file in files for result in _each(work, [file]))
@@ -81,13 +71,8 @@ def _each(work: Callable[[F], R], files: list[F], is_worker: bool = False) -> li
 
 
 def _side_by_side(
-    work: Callable[[F], R],
-    failure: Callable[[F, Exception], R],
-    files: list[F],
-    workers: int,
-    use_threads: bool,
-    writes: bool,
-) -> Iterator[R | None]:
+    work: Callable[[F], R], files: list[F], workers: int, use_threads: bool, writes: bool
+) -> Iterator[R | OSError | None]:
     global _stop
     import multiprocessing
     from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
@@ -95,9 +80,7 @@ def _side_by_side(
     if use_threads:
         pool: Executor = ThreadPoolExecutor(workers)
     else:
-        from ctypes import c_bool
-
-        _stop = multiprocessing.RawValue(c_bool, False)
+        _stop = multiprocessing.RawValue("b", False)
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(_stop,))
     others = set(multiprocessing.active_children())
 
@@ -113,13 +96,13 @@ def _side_by_side(
             futures = [pool.submit(_each, work, share, True) for share in shares]
             futures.reverse()
             for share in shares:
-                yield from _awaited(futures.pop(), share, failure)
+                yield from _awaited(futures.pop(), len(share))
         finally:
             _stop.value = True
             pool.shutdown(cancel_futures=True)
 
 
-def _awaited(future: "Future[list[R | None]]", share: list[F], failure: Callable[[F, Exception], R]) -> list[R | None]:
+def _awaited(future: "Future[list[R | None]]", count: int) -> Sequence[R | OSError | None]:
     from concurrent.futures import BrokenExecutor
 
     while True:
@@ -129,14 +112,11 @@ def _awaited(future: "Future[list[R | None]]", share: list[F], failure: Callable
             continue
         except BrokenExecutor:
             error = OSError("a worker process was ended, perhaps for lack of memory; try a lower --jobs")
-            return [None if _stop.value else failure(file, error) for file in share]
+            return [None if _stop.value else error] * count
 
 
-def _start_worker(stop: "c_bool") -> None:
+def _start_worker(stop: Any) -> None:
     global _stop
-    import signal
-    import threading
-
     _stop = stop
     take_over_collector()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the whole group gets Ctrl-C, but it is the parent's to act on
@@ -161,9 +141,6 @@ def _interrupt() -> None:
 @contextmanager
 def _hearing_interruptions(writes: bool, stop_at_once: Callable[[], None]) -> Iterator[None]:
     """The first lets a save that has begun end. The second does not wait, and the third is the system's again."""
-    import signal
-    import threading
-
     usual: dict[int, Any] = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
     is_main = threading.current_thread() is threading.main_thread()
     heard = [number for number in usual if is_main and signal.getsignal(number) == usual[number]]

@@ -8,7 +8,7 @@ import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import Any, NoReturn
 
-from ..batch.files import expanded
+from ..batch.files import expanded, fbx_files
 from ..errors import FbxError
 from ..options import Group, NodeText, Option, StoredPath, Switch, Text, Values, Whole
 from ..tool import Tool
@@ -143,14 +143,8 @@ def _refuse_lost_argument(tool: Tool, option: Option, text: Any, files: list[str
     may_be_folder = isinstance(option, StoredPath) and not any(map(os.path.isdir, files))
     for path in expanded(text):
         is_file = path.lower().endswith((".fbx", ".json")) and os.path.isfile(path)
-        if is_file or (not may_be_folder and _holds_fbx(path)):
-            what, kind = (
-                "the value" if isinstance(option, Values) else _metavar(option),
-                "file" if is_file else "folder",
-            )
+        if is_file or (not may_be_folder and any(fbx_files(path, None, []))):
+            what = "the value" if isinstance(option, Values) else _metavar(option)
+            kind = "file" if is_file else "folder"
             advice = f"{_EMPTY_ADVICE}; if it is meant as {what}, put -- before the files"
             raise FbxError(f"{what} seems to be missing, since `{text}` is a {kind}; {advice}")
-
-
-def _holds_fbx(folder: str) -> bool:
-    return any(name.lower().endswith(".fbx") for _, _, names in os.walk(folder) for name in names)

@@ -20,7 +20,6 @@ class Printer:
         self._stream, self._batch, self._as_json = stream, batch, as_json
         self._sums_up = batch.saves and batch.is_several and not as_json
         self._failures: list[str] = []
-        self._printed = 0
         self._progress = ""
         self.has_no_reader = False
 
@@ -41,7 +40,6 @@ class Printer:
 
     def report(self, result: FileResult) -> None:
         self._clear_progress()
-        self._printed += 1
         lines, note = self._lines(result), result.report.note
         if lines and not write(self._stream, "\n".join(lines)):
             self.has_no_reader = True
@@ -57,7 +55,8 @@ class Printer:
         report, name = result.report, printable(result.file)
         if self._as_json:
             entry = {"file": result.file, **report.fields} | ({"error": result.error} if result.error else {})
-            return [json.dumps(entry, allow_nan=False) + ("," if self._printed < len(self._batch.files) else "")]
+            is_last = self._batch.outcomes.total() == len(self._batch.files)
+            return [json.dumps(entry, allow_nan=False) + ("" if is_last else ",")]
         if not (self._batch.is_several and report.lines):
             return report.lines
         if report.is_block:
@@ -66,7 +65,7 @@ class Printer:
 
     def _show_progress(self) -> None:
         if len(self._batch.files) > 1 and sys.stderr.isatty():
-            self._progress = f"{self._printed}/{len(self._batch.files)} files"
+            self._progress = f"{self._batch.outcomes.total()}/{len(self._batch.files)} files"
             print(self._progress, end="", file=sys.stderr, flush=True)
 
     def _clear_progress(self) -> None:

@@ -33,9 +33,8 @@ def curve_faults(scene: Scene) -> Iterator[Fault]:
     for keys in tracked(scene.document.find_all("Takes/**/Key")):
         stated = keys.parent and keys.parent.find("KeyCount")
         times = [value for value, code in zip(keys.values, keys.types, strict=True) if code == "L"]
-        yield from _key_faults(
-            keys, times, {"keys in its count": stated.values[0]} if stated and stated.types == "I" else {}
-        )
+        counts = {"keys in its count": stated.values[0]} if stated and stated.types == "I" else {}
+        yield from _key_faults(keys, times, counts)
 
 
 def _key_faults(node: Node, times: list[int], counts: dict[str, int]) -> Iterator[Fault]:

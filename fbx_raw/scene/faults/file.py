@@ -18,9 +18,8 @@ OLDEST_VERSION_FOR_PYTHON_IMPORTER = 7100
 def container_faults(document: Document) -> Iterator[Fault]:
     holders, mend = holders_of_damage(document), partial(accept_mended, document)
     for code, place, text, is_lost, holder in document.damage:
-        yield Fault(
-            code, holders.get(holder), text, None if is_lost else mend, place, is_lost and bool(document.children)
-        )
+        is_salvageable = is_lost and bool(document.children)
+        yield Fault(code, holders.get(holder), text, None if is_lost else mend, place, is_salvageable)
     if document.children and (cause := stamp_fault(document)):
         yield Fault("file-id", None, cause, partial(_restamp, document))
     elif not document.damage and (fault := footer_fault(document)):
@@ -54,27 +53,23 @@ def header_faults(document: Document) -> Iterator[Fault]:
     if settings.node is None:
         return
     for node in ignored_settings(document)[:1]:
-        text = "the settings are in the list of version 6"
-        yield Fault("ignored-settings", node, text, settings.adopt)
+        yield Fault("ignored-settings", node, "the settings are in the list of version 6", settings.adopt)
     if settings.states_axes and settings.frame is None:
         up, front, right = (settings.direction(name) or "not an axis" for name in AXIS_PROPERTIES)
         frame = _only_sensible_frame(settings)
         text = f"up is {up}, front {front} and right {right}, which are not three different axes"
         yield Fault("axes", settings.property_node("UpAxis"), text, frame and partial(settings.set_frame, frame))
     if (unit := settings.property_node("UnitScaleFactor")) and not 0 < (settings.unit or 0) < math.inf:
-        text = f"the unit is {settings.unit}; `fix --unit` replaces it"
-        yield Fault("unit", unit, text)
+        yield Fault("unit", unit, f"the unit is {settings.unit}; `fix --unit` replaces it")
 
 
 def _only_sensible_frame(settings: Settings) -> Frame | None:
     """Up is trusted, since it is the one that people set, and then right, which no usual frame changes."""
     up, front, right = map(settings.direction, AXIS_PROPERTIES)
     if up is None:
-        return (
-            right_handed(right_handed(front, right).right, front)
-            if front and right and front.axis != right.axis
-            else None
-        )
+        if not (front and right and front.axis != right.axis):
+            return None
+        return right_handed(right_handed(front, right).right, front)
     usual = right_handed(up, usual_front(up))
     if front and front.axis != up.axis and right != usual.right:
         return right_handed(up, front)

@@ -95,7 +95,7 @@ def _map_to_all(layer: Node) -> None:
 
 
 def _material_faults(geometry: SceneObject) -> Iterator[Fault]:
-    """Against the model with the most slots, since instances may differ."""
+    """Material indices are held against the model with the most slots, since instances may differ."""
     users = [geometry] if geometry.kind == "Model" else geometry.users()
     slots = max((len(user.inputs("Material")) for user in users), default=0)
     for layer in geometry.node.find_all("LayerElementMaterial")[:1] if slots else ():

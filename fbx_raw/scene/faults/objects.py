@@ -32,9 +32,8 @@ def connection_faults(scene: Scene) -> Iterator[Fault]:
     dangling = {connection.node: cited for cited in missing for connection in scene.connections_of(cited)}
     for node, cited in dangling.items():
         if node.name != "Children":
-            yield Fault(
-                "dangling-connection", node, f"no object is known as {cited}", None if are_clues else node.remove
-            )
+            mend = None if are_clues else node.remove
+            yield Fault("dangling-connection", node, f"no object is known as {cited}", mend)
     yield from _cycles(scene)
     yield from _unclear_connections(scene)
 
@@ -73,11 +72,11 @@ def _twin_faults(scene: Scene) -> Iterator[Fault]:
 
 def _is_connected_in_several_ways(twin: SceneObject) -> bool:
     connections = twin.outgoing + twin.incoming
-    return len({(one.child_id, one.parent_id, one.child_property, one.parent_property) for one in connections}) > 1
+    return len({(one.child_id, one.parent_id, one.properties) for one in connections}) > 1
 
 
 def _cycles(scene: Scene) -> Iterator[Fault]:
-    """Among objects of one kind. Through a skin, a bone may well be connected to its own child."""
+    """Cycles among objects of one kind. Through a skin, a bone may well be connected to its own child."""
     parents: dict[SceneObject, list[SceneObject]] = {}
     for connection in tracked(scene.connections):
         child, above = connection.child, connection.parent
@@ -152,7 +151,7 @@ def _wrong_counts(document: Document) -> Iterator[Fault]:
 
 
 def _attribute_index(model: SceneObject) -> Value:
-    """Without making a node for each property, as `props` would."""
+    """Read without `props`, which would make a node for each property."""
     for holder in property_lists(model.node):
         for _, (values, types, _) in holder.child_contents():
             if types[:1] == "S" and values[0] == _ATTRIBUTE_INDEX:

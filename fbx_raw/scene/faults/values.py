@@ -111,7 +111,7 @@ def _shapes_the_scene(node: Node, content: Content) -> bool:
 
 
 def _wanted_types(node: Node, content: Content) -> str:
-    """Empty if the types will do."""
+    """The types that the importer expects, or nothing if the node's own will do."""
     values, types, _ = content
     if types[:3] != "LSS" and is_object(node) and node.has_children:
         return "LSS" + types[3:]
@@ -130,7 +130,7 @@ def _wanted_types(node: Node, content: Content) -> str:
 
 
 def _fits(content: Content, types: str) -> bool:
-    """Without changing a value."""
+    """Whether the values can have these types without changing."""
     try:
         return all(np.array_equal(*pair) for pair in zip(fit_all(content.values, types), content.values, strict=True))
     except FbxError:

@@ -85,7 +85,7 @@ class _Recorder:
             self.exports.setdefault(latest, []).append(call)
 
     def calls_for(self, step: Step) -> Iterator[Call]:
-        """Steps have to come in their order."""
+        """The calls that repeat an undo step. Steps have to be given in their order."""
         changes, loose, position = step.changes, list[Change](), 0
         while position < len(changes):
             first = changes[position]
@@ -114,7 +114,7 @@ class _Recorder:
         return command, options
 
     def _single_edits(self, changes: list[Change]) -> list[Call]:
-        """For changes that no command made."""
+        """The calls that stand for changes that no command made."""
         self._replay.make_all_before(changes[0])
         stated = {self._replay.twin_of(change.node) for change in changes if change.kind != "remove"}
         parts: list[Call | tuple[str, Node]] = []

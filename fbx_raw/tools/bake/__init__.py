@@ -89,13 +89,11 @@ def bake(
 
 
 def frame_after(settings: "Settings", goal: Goal) -> Frame | None:
-    """None if the axes stay. The handedness always does."""
+    """The axes after the bake, or None if they stay. The handedness always does."""
     if not (goal.up or goal.front):
         return None
-    old_frame = settings.frame
+    document, old_frame = settings.document, settings.frame
     if old_frame is None:
-        raise settings.document.error(
-            "its header has no valid axes to convert from; say what they are with `fix` first"
-        )
+        raise document.error("its header has no valid axes to convert from; say what they are with `fix` first")
     frame = settings.frame_with(goal.up, goal.front)
     return frame if old_frame.is_right_handed else frame._replace(right=Direction(frame.right.axis, -frame.right.sign))

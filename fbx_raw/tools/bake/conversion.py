@@ -1,7 +1,6 @@
 """Converting a whole scene: what is refused, the order of the work, and notes on what had to be left."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from ...codec.schema import PROPERTY_HEADS
 from ...errors import FbxError
@@ -15,6 +14,7 @@ from ...scene.space.axis_map import IDENTITY, AxisMap
 from ...scene.space.root_transforms import Roots, are_near, are_uniform, are_unscaled, exporter_transform
 from ...scene.space.rotations import UNTURNED
 from ...scene.titles import Titles
+from ...tree.display import some_names
 from ...tree.node import Node
 from . import constraints
 from .attributes import convert_attributes
@@ -26,6 +26,8 @@ from .tracks import TrackChanges, has_shared_tracks
 
 _SPATIAL_KINDS = ("Model", "Geometry", "Deformer", "AnimationCurveNode", "AnimationCurve")
 _MOST_NAMES = 5
+# Models that are converted together agree in being roots, their parents' change, their own, and their scaling ratio.
+_Group = tuple[tuple[bool, AxisMap, AxisMap, float], Editor]
 
 
 def convert_scene(
@@ -61,38 +63,29 @@ def convert_scene(
     return notes + _unconverted_notes(scene)
 
 
-def removable_transform(scene: Scene, push: Push) -> AxisMap:
+def removable_transform(scene: Scene, roots: Roots, pushed: AxisMap) -> AxisMap:
     """What a push down would take off the roots, without trying it. Nothing, if it could be refused."""
     # Whether these can be converted shows only in doing it.
     if has_shared_tracks(scene) or any(constraint.tracks for constraint in scene.objects("Constraint")):
         return IDENTITY
     try:
-        plan = plan_for(scene, IDENTITY, push)
+        plan = plan_for(scene, IDENTITY, Push(roots, pushed))
         _convertible(scene, plan, TrackChanges(), IDENTITY)
     except FbxError:
         return IDENTITY
-    changes = {plan.changes[model] for model in push.roots.models}
-    turn = push.transform.turn if any(change.turn != IDENTITY for change in changes) else IDENTITY
-    return turn.times(push.transform.factor if any(change.factor != 1 for change in changes) else 1)
+    changes = {plan.changes[model] for model in roots.models}
+    turn = pushed.turn if any(change.turn != IDENTITY for change in changes) else IDENTITY
+    return turn.times(pushed.factor if any(change.factor != 1 for change in changes) else 1)
 
 
-class _Likeness(NamedTuple):
-    """Models that agree in this are converted together."""
-
-    is_root: bool
-    parent: AxisMap
-    own: AxisMap
-    scaling_ratio: float
-
-
-def _convertible(scene: Scene, plan: Plan, changes: TrackChanges, departure: AxisMap) -> list[tuple[_Likeness, Editor]]:
+def _convertible(scene: Scene, plan: Plan, changes: TrackChanges, departure: AxisMap) -> list[_Group]:
     """All the models, or a refusal before anything is changed."""
     _refuse_what_is_out_of_reach(scene, plan)
     alike = defaultdict(list)
     for model in tracked(scene.models):
         above = model.parent
         alike[above is None, plan.changes[above], plan.changes[model], plan.scaling_ratios[model]].append(model)
-    groups = [(_Likeness(*likeness), Editor(models, changes)) for likeness, models in alike.items()]
+    groups = [(likeness, Editor(models, changes)) for likeness, models in alike.items()]
     for (is_root, parent, own, scaling_ratio), editor in tracked(groups):
         refuse_models(editor, parent, own, scaling_ratio)
         if is_root:
@@ -137,7 +130,7 @@ def _unconverted_notes(scene: Scene) -> list[str]:
         if not name.startswith("Lcl ") and _is_users_real(nodes[0])
     }
     if names:
-        listed = _some_names(list(names))
+        listed = some_names(list(names), _MOST_NAMES)
         notes.append(f"custom properties were left as they are, in case any is a length or a direction: {listed}")
     return notes
 
@@ -171,9 +164,4 @@ def _leftover_notes(roots: Roots, held: dict[Model, str], is_pushed: bool) -> li
             left.append(("a scale", f"only {kind} is pushed down"))
         for leftover in left:
             names[leftover].append(plain_text(model.name))
-    return [f"{what} stays on {_some_names(listed)}, since {reason}" for (what, reason), listed in names.items()]
-
-
-def _some_names(names: list[str]) -> str:
-    listed = ", ".join(names[:_MOST_NAMES])
-    return f"{listed} and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else listed
+    return [f"{what} stays on {some_names(some, _MOST_NAMES)}, since {why}" for (what, why), some in names.items()]

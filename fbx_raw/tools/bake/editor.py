@@ -18,7 +18,7 @@ from .tracks import TrackChanges, are_layered, constant_of, flattens
 
 
 class Editor:
-    """The objects share a template. Arrays have a row for each of them."""
+    """Edits objects that share a template. Arrays have a row for each object."""
 
     def __init__(
         self, objects: Sequence[SceneObject], changes: TrackChanges, table: PropertyTable | None = None
@@ -31,7 +31,7 @@ class Editor:
                 self._animated.setdefault(name, {})[row] = tracks
 
     def where(self, chosen: Array) -> "Editor | None":
-        """For some of the objects, if any."""
+        """An editor of the chosen objects, or None if there are none."""
         if chosen.all():
             return self
         objects = list(compress(self.objects, chosen.tolist()))
@@ -146,6 +146,5 @@ class Editor:
 
     def _marked(self, rows: Iterable[int]) -> Array:
         is_marked = np.zeros(len(self.objects), bool)
-        for row in rows:
-            is_marked[row] = True
+        is_marked[list(rows)] = True
         return is_marked

@@ -155,10 +155,8 @@ def _turn_with_dormant_parts(editor: Editor, parent: AxisMap, own: AxisMap, nois
 def _move_channels(editor: Editor, orders: Array, parent: AxisMap, own: AxisMap, noise: float) -> None:
     """A turn about an axis becomes a turn about another, so each curve only moves to another channel."""
     moved = [(own.sources.index(x), own.sources.index(y), own.sources.index(z)) for x, y, z in ORDERS]
-    new_orders, is_active = (
-        np.array(list(map(ORDERS.index, moved)), np.int64)[orders],
-        have_rotation_space(editor.table),
-    )
+    new_orders = np.array(list(map(ORDERS.index, moved)), np.int64)[orders]
+    is_active = have_rotation_space(editor.table)
     editor.map("Lcl Rotation", own)
     needs_space = is_active | (new_orders != 0) | (parent != own)
     if woken := editor.where(needs_space & ~is_active):
@@ -182,7 +180,7 @@ def _limit_flags(name: str) -> list[str]:
 
 
 def _are_limited(models: PropertyTable, name: str) -> Array:
-    """By flags of their own."""
+    """Which models have a limit switched on by a flag of their own."""
     flags = [flag for flag in _limit_flags(name) if flag in models.names]
     if not flags:
         return np.zeros(len(models.rows), bool)

@@ -15,7 +15,7 @@ Kind = Literal["changed", "added", "removed", "renamed", "reparented", "connecte
 
 
 class Difference(NamedTuple):
-    """It prints as `subject: text`."""
+    """One thing that differs, which prints as `subject: text`."""
 
     kind: Kind
     subject: str  # an object, a section, or with `exact` a path

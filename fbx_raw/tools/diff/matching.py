@@ -12,7 +12,7 @@ from ...scene.objects import Connection, SceneObject
 from ...scene.titles import Titles
 
 # Objects of the first file, and of the second, each with what it must share with its partner.
-_Candidates: TypeAlias = tuple[dict[SceneObject, Hashable], dict[SceneObject, Hashable]]
+_Candidates: TypeAlias = list[dict[SceneObject, Hashable]]
 _Key: TypeAlias = Callable[[int, SceneObject], Hashable]  # given the side, 0 or 1
 
 _MOST_TRIED_PAIRS = 2500
@@ -42,11 +42,7 @@ class Matching:
         self._spread()
         self._pair_renamed()
         # Curve nodes are all called T, R or S, so the name alone says nothing.
-        self._pair(
-            self._left(lambda one, name: name and one.kind != "AnimationCurveNode"),
-            _alike,
-            only_unique=False,
-        )
+        self._pair(self._left(lambda one, name: name and one.kind != "AnimationCurveNode"), _alike, only_unique=False)
         self._spread()
 
     def pair_key(self, side: int, end: SceneObject | str) -> Hashable:
@@ -56,15 +52,14 @@ class Matching:
         return self.partners[1].get(end) if side else end if end in self.partners[0] else None
 
     def _left(self, wanted: Callable[[SceneObject, str], object] | None = None, by_name: bool = True) -> _Candidates:
-        first, second = (
+        return [
             {
                 one: name if by_name else one.kind
                 for one, name in titles.names.items()
                 if one not in paired and (not wanted or wanted(one, name[1]))
             }
             for titles, paired in zip(self.titles, self.partners, strict=True)
-        )
-        return dict(first), dict(second)
+        ]
 
     def _spread(self) -> None:
         """Nothing is decided on weaker grounds while a pair remains whose constituents have not been looked at."""
@@ -83,8 +78,8 @@ class Matching:
             for pair in zip(first, second, strict=True):
                 self._join(*pair)
         else:
-            self._pair((first, second), _alike, only_unique=True)
-            self._undecided.append((first, second))
+            self._pair([first, second], _alike, only_unique=True)
+            self._undecided.append([first, second])
 
     def _constituents(self, side: int, one: SceneObject) -> dict[SceneObject, Hashable]:
         names, paired = self.titles[side].names, self.partners[side]
@@ -120,21 +115,18 @@ class Matching:
             self._pair(waiting.popleft(), self._nameless, only_unique=True)
             self._spread()
             for pair in list(itertools.islice(reversed(self.partners[0].items()), len(self.partners[0]) - known)):
-                first, second = (
-                    {part: part.kind for part in self._constituents(side, one)} for side, one in enumerate(pair)
-                )
-                waiting.append((dict(first), dict(second)))
+                below = (self._constituents(side, one) for side, one in enumerate(pair))
+                waiting.append([{part: part.kind for part in parts} for parts in below])
 
     def _nameless(self, side: int, one: SceneObject) -> Hashable:
         data = sorted(self._prints[side].own(part) for part in one.inputs() if part.kind != "Model")
         return self._parents(side, one), self._own(side, one), *data
 
     def _unpaired(self, candidates: _Candidates) -> _Candidates:
-        first, second = (
+        return [
             {one: shared for one, shared in side.items() if one not in paired}
             for side, paired in zip(candidates, self.partners, strict=True)
-        )
-        return first, second
+        ]
 
     def _join(self, first: SceneObject, second: SceneObject) -> None:
         self.partners[0][first], self.partners[1][second] = second, first
@@ -177,8 +169,7 @@ class Matching:
         return self._paired_among(side, one.outgoing, parent_end)
 
     def _around(self, side: int, one: SceneObject) -> Hashable:
-        children = self._paired_among(side, one.incoming, child_end)
-        return self._parents(side, one), children
+        return self._parents(side, one), self._paired_among(side, one.incoming, child_end)
 
     def _paired_among(
         self, side: int, connections: list[Connection], end_of: Callable[[Connection], SceneObject | str]

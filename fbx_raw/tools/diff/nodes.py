@@ -18,10 +18,13 @@ from ...tree.node import Node
 from . import Difference
 from .matching import Matching
 
+_Pair = tuple[Node | None, Node | None]  # in the first file and in the second
+_Trail = tuple[str, ...]  # the names of the nodes that lead to a node
+
 
 class NodeDifference(NamedTuple):
     kind: Literal["changed", "added", "removed", "reordered"]
-    trail: tuple[str, ...]  # the names of the nodes that lead to it
+    trail: _Trail
     text: str
     first: Node | None
     second: Node | None
@@ -30,11 +33,9 @@ class NodeDifference(NamedTuple):
 class NodeComparer:
     def __init__(self, tolerance: float, exact: bool, matching: Matching | None = None) -> None:
         """With a `matching`, a pose's entries go by their objects, and a template stands in for a lacking property."""
-        self._tolerance = tolerance
-        self._exact = exact
-        self._matching = matching
+        self._tolerance, self._exact, self._matching = tolerance, exact, matching
 
-    def nodes(self, first: Node, second: Node, trail: tuple[str, ...] = ()) -> Iterator[NodeDifference]:
+    def nodes(self, first: Node, second: Node, trail: _Trail = ()) -> Iterator[NodeDifference]:
         is_citation = self._matching and first.name == "Node" and cited_id(first) is not None
         if not (is_citation or first.has_same_bytes(second)):
             old, new = self._content(first), self._content(second)
@@ -45,11 +46,7 @@ class NodeComparer:
             yield from self.lists(self._children(first), self._children(second), (first, second), trail)
 
     def lists(
-        self,
-        firsts: list[Node],
-        seconds: list[Node],
-        parents: tuple[Node | None, Node | None],
-        trail: tuple[str, ...] = (),
+        self, firsts: list[Node], seconds: list[Node], parents: _Pair, trail: _Trail = ()
     ) -> Iterator[NodeDifference]:
         old, new = self._by_key(0, firsts), self._by_key(1, seconds)
         for key, node in tracked(list(old.items())):
@@ -62,13 +59,7 @@ class NodeComparer:
         if self._exact and [key for key in old if key in new] != [key for key in new if key in old]:
             yield NodeDifference("reordered", trail, "the nodes in it are in another order", *parents)
 
-    def _lone(
-        self,
-        side: int,
-        node: Node,
-        parents: tuple[Node | None, Node | None],
-        trail: tuple[str, ...],
-    ) -> Iterator[NodeDifference]:
+    def _lone(self, side: int, node: Node, parents: _Pair, trail: _Trail) -> Iterator[NodeDifference]:
         """A node that only this side has. For a property, the other side may have a default instead."""
         trail, start = (*trail, self._step(side, node)), value_start(node)
         ends = (parents[0], node) if side else (node, parents[1])
@@ -124,25 +115,18 @@ def _own_part(content: Content, start: int) -> Content:
 
 
 def value_change(name: str, old: Content, new: Content, tolerance: float, exact: bool) -> str | None:
-    """None if they agree. Unless `exact`, types do not count, nor the sign of zero."""
+    """Words a change of values, or None if they agree. Unless `exact`, types do not count, nor the sign of zero."""
     if exact and old.types != new.types:
         return f"{_listed('', old)} ({old.types[:20]}) -> {_listed('', new)} ({new.types[:20]})"
     if old.is_array and new.is_array and old.values[0].size == new.values[0].size:
         return _array_change(name, old, new, tolerance, exact and not tolerance)
     if len(old.values) == len(new.values) and not (old.is_array or new.is_array):
-        changed = [
-            at
-            for at, pair in enumerate(zip(old.values, new.values, strict=True))
-            if not _agree(*pair, tolerance, exact)
-        ]
+        pairs = enumerate(zip(old.values, new.values, strict=True))
+        changed = [at for at, pair in pairs if not _agree(*pair, tolerance, exact)]
         if not changed:
             return None
-        if old.types == new.types == "R":
-            return (
-                f"{_listed('', old)} -> {_listed('', new)}"
-                if len(old.values[0]) != len(new.values[0])
-                else f"holds other data, still {_listed('', new)}"
-            )
+        if old.types == new.types == "R" and len(old.values[0]) == len(new.values[0]):
+            return f"holds other data, still {_listed('', new)}"
         if len(old.values) > display.MOST_LISTED_VALUES:
             before, after = (display.plain(side.values[changed[0]], side.types[changed[0]]) for side in (old, new))
             return f"{len(changed):,} of {len(old.values):,} values differ, first [{changed[0]}] {before} -> {after}"

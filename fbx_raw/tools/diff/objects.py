@@ -17,14 +17,11 @@ from .matching import Matching
 from .nodes import NodeComparer, NodeDifference
 
 _MOST_OWNERS = 5
-_CONNECTION_CHANGES: tuple[tuple[Kind, str], ...] = (
-    ("disconnected", "disconnected from"),
-    ("connected", "connected to"),
-)
+_CONNECTION_CHANGES: list[tuple[Kind, str]] = [("disconnected", "disconnected from"), ("connected", "connected to")]
 
 
 class Comparison:
-    """`side` is 0 for the first file and 1 for the second."""
+    """Two files, compared by what they mean. `side` is 0 for the first file and 1 for the second."""
 
     def __init__(self, first: Document, second: Document, tolerance: float) -> None:
         self._documents = first, second
@@ -45,9 +42,8 @@ class Comparison:
         documents = self._documents
         old_rate, new_rate = map(ticks_per_second, documents)
         if old_rate != new_rate:
-            yield Difference(
-                "changed", "FBXHeaderExtension", f"ticks in a second {old_rate:,} -> {new_rate:,}", None, None
-            )
+            text = f"ticks in a second {old_rate:,} -> {new_rate:,}"
+            yield Difference("changed", "FBXHeaderExtension", text, None, None)
         for found in self._nodes.lists(sections_of(documents[0]), sections_of(documents[1]), (None, None)):
             # A template comes and goes with the objects of its class, which are reported themselves.
             is_template = found.trail[0] == "Definitions" and len(found.trail) <= 3 and found.kind != "changed"
@@ -76,7 +72,7 @@ class Comparison:
             yield _worded(self._title(0, first), found)
 
     def _have_same_parents(self, first: SceneObject, second: SceneObject) -> bool:
-        """In the same order too, as most objects have."""
+        """Whether both have the same parents in the same order, as most objects do."""
         partners, olds, news = self._matching.partners[0], first.outgoing, second.outgoing
         for old, new in zip(olds, news, strict=False):
             expected = partners.get(old.parent) if old.parent else parent_end(old)
@@ -103,7 +99,7 @@ class Comparison:
     def _keyed_connections(
         self, side: int, one: SceneObject, place: SceneObject | str | None
     ) -> dict[Hashable, Connection]:
-        """Without those to an object that was added or removed, and without a model's place in the hierarchy."""
+        """Its outgoing connections, but for those to an added or removed object and a model's to its parent."""
         seen: Counter[Hashable] = Counter()
         keyed: dict[Hashable, Connection] = {}
         for connection in one.outgoing:

@@ -1,8 +1,6 @@
 """Where a file's bytes go."""
 
-import heapq
-from collections import Counter
-from collections.abc import Iterator
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 from ...errors import require
@@ -25,7 +23,7 @@ class Share(NamedTuple):
 
 
 class Sizes(NamedTuple):
-    """Each list has the largest first."""
+    """Where a file's bytes go. The lists have the largest first."""
 
     total: int
     sections: list[Share]  # the top-level nodes
@@ -44,12 +42,11 @@ def sizes(document: Document) -> Sizes:
     """The sizes with all edits, in the encoding that the file was read in; for JSON, in binary."""
     require(document, Document, "the document")
     measured, total = document.as_written()
-    sections = dict(_sized(document.children, measured.children))
-    objects = dict(_sized(_objects(document), _objects(measured)))
-    largest = heapq.nlargest(_MOST_OBJECTS, objects, objects.__getitem__)
-    return Sizes(
-        total, _by_name(sections), _by_name(objects), [Share(node.name, objects[node], [node]) for node in largest]
-    )
+    sections = _sized(document.children, measured.children)
+    objects = _sized(_objects(document), _objects(measured))
+    heaviest = nlargest(_MOST_OBJECTS, objects, objects.__getitem__)
+    largest = [Share(node.name, objects[node], [node]) for node in heaviest]
+    return Sizes(total, _by_name(sections), _by_name(objects), largest)
 
 
 def size_tables(sizes: Sizes) -> list[tuple[str, list[SizeRow]]]:
@@ -99,18 +96,16 @@ def _title(node: Node) -> str:
 
 
 def _objects(document: Document) -> list[Node]:
-    """A take of version 6 is no object, but holds its keys, so it counts too."""
-    return document.scene.object_nodes() + ([] if document.scene.has_ids else document.find_all("Takes/Take"))
+    return document.scene.object_nodes() + document.scene.takes.nodes_with_keys
 
 
-def _sized(nodes: list[Node], twins: list[Node]) -> Iterator[tuple[Node, int]]:
-    return zip(tracked(nodes), (twin.stored_size for twin in twins), strict=True)
+def _sized(nodes: list[Node], twins: list[Node]) -> dict[Node, int]:
+    return {node: twin.stored_size for node, twin in zip(tracked(nodes), twins, strict=True)}
 
 
 def _by_name(sized: dict[Node, int]) -> list[Share]:
-    totals: Counter[str] = Counter()
     members: dict[str, list[Node]] = {}
     for node in tracked(sorted(sized, key=sized.__getitem__, reverse=True)):
-        totals[node.name] += sized[node]
         members.setdefault(node.name, []).append(node)
-    return [Share(name, total, members[name]) for name, total in totals.most_common()]
+    shares = [Share(name, sum(map(sized.__getitem__, nodes)), nodes) for name, nodes in members.items()]
+    return sorted(shares, key=lambda share: -share.bytes)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ...escapes import printable
 from ...scene.space.boxes import Box, extents_of, size_text
 from ...tool import Report, Tool
+from ...tree.display import some_names
 from ...tree.document import Document
 from ...tree.json_values import json_values
 
@@ -51,27 +52,18 @@ class Measurement(NamedTuple):
         rows = [("Size", "nothing to measure")]
         if self.size and self.box:
             numbers = [f"{extent:.4g}" for extent in extents_of(self.box)]
-            rows = [
-                ("Size", size_text(self.size) + (f", with {self.up} up" if self.up else ", taking +Y as up")),
-                (
-                    "Ignoring the header",
-                    "{} wide, {} tall, {} deep in the program's own unit, with +Y up".format(*numbers),
-                ),
-            ]
+            up = f"with {self.up} up" if self.up else "taking +Y as up"
+            as_stored = "{} wide, {} tall, {} deep in the program's own unit, with +Y up".format(*numbers)
+            rows = [("Size", f"{size_text(self.size)}, {up}"), ("Ignoring the header", as_stored)]
         rows += self.remarks
         if self.stands:
-            rows.append(
-                (
-                    "Stands",
-                    f"along {self.stands}, going by " + ("its skeleton" if self.is_human else "where its box starts"),
-                )
-            )
+            sign = "its skeleton" if self.is_human else "where its box starts"
+            rows.append(("Stands", f"along {self.stands}, going by {sign}"))
         kinds: dict[tuple[str, str], list[str]] = {}
         for root in self.roots:
             kinds.setdefault((_numbers(root.rotation), _numbers(root.scale)), []).append(root.name)
         for (rotation, scale), names in sorted(kinds.items(), key=lambda kind: -len(kind[1]))[:_MOST_ROOTS]:
-            others = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
-            rows.append(("Root", f"{names[0]}{others}: rotation {rotation}, scale {scale}"))
+            rows.append(("Root", f"{some_names(names, 1)}: rotation {rotation}, scale {scale}"))
         if len(kinds) > _MOST_ROOTS:
             rows.append(("Root", "and others"))
         rows += [("Suggestion", f"{each.text}; try `{each.command}`, which {each.effect}") for each in self.suggestions]
@@ -101,7 +93,5 @@ def measure(document: Document) -> Measurement:
 
 
 def _numbers(numbers: Triple) -> str:
-    texts = [
-        f"{round(number, 3) + 0.0:g}" if abs(number) > 0.1 else f"{round(number, 4) + 0.0:.3g}" for number in numbers
-    ]
-    return ",".join(texts)
+    rounded = [(round(number, 3), "g") if abs(number) > 0.1 else (round(number, 4), ".3g") for number in numbers]
+    return ",".join(format(number + 0.0, style) for number, style in rounded)

@@ -16,6 +16,7 @@ from ...scene.space.axes import USUAL_FRAME, Frame
 from ...scene.space.axis_map import IDENTITY
 from ...scene.space.boxes import distance_from_origin, extents_of, size_in_metres, size_text
 from ...scene.space.units import UNIT_NAMES, UNITS, describe_length, unit_symbol
+from ...tree.display import some_names
 from . import Suggestion
 
 if TYPE_CHECKING:
@@ -47,17 +48,12 @@ def remarks_on(survey: Survey, frame: Frame, unit: float) -> Iterator[tuple[str,
     settings, box, shown = survey.settings, survey.box, survey.shown_box
     if settings.is_ignored:
         stated = box and size_text(size_in_metres(box, settings.frame or USUAL_FRAME, settings.usable_unit))
-        yield (
-            "Header",
-            f"{AS_IMPORTERS_TAKE_IT}; `repair` makes them count" + (f", and it is then {stated}" if stated else ""),
-        )
+        outcome = f", and it is then {stated}" if stated else ""
+        yield "Header", f"{AS_IMPORTERS_TAKE_IT}; `repair` makes them count{outcome}"
     if shown != box:
-        first, count = plain_text(survey.hidden[0].name), len(survey.hidden)
-        hidden = f"{first} is hidden" if count == 1 else f"{first} and {count - 1:,} more are hidden"
-        yield (
-            "Hidden",
-            f"{hidden}; what shows is {size_text(size_in_metres(shown, frame, unit)) if shown else 'nothing'}",
-        )
+        names = [plain_text(model.name) for model in survey.hidden]
+        rest = size_text(size_in_metres(shown, frame, unit)) if shown else "nothing"
+        yield "Hidden", f"{some_names(names, 1)} {'are' if names[1:] else 'is'} hidden; what shows is {rest}"
     if shown is None:
         return
     distance, across = distance_from_origin(shown) * unit / 100, max(extents_of(shown)) * unit / 100
@@ -88,23 +84,21 @@ def _about_header(survey: Survey, unit: float) -> Iterator[Suggestion]:
     if frame is None:
         up = person.up if person else settings.up or (stance and stance.up) or "+Y"
         text = "The header has no valid axes, so importers disagree about which way is up"
-        yield Suggestion(
-            text, "fix", _axes_of(person) if person else {"up": _plain(up)}, f"tells them all that {up} is up"
-        )
+        axes: dict[str, str | bool] = _axes_of(person) if person else {"up": _plain(up)}
+        yield Suggestion(text, "fix", axes, f"tells them all that {up} is up")
     elif person and person.up != frame.up:
         yield _stand_up(f"The skeleton stands along {person.up}, but the header says {frame.up} is up", person)
     elif stance and not person and stance.up.axis != frame.up.axis:
         yield from _about_toppled_prop(survey, stance, str(frame.up), unit)
-    sizes = _about_height(survey, person, unit) if person else None
-    if sizes:
-        yield sizes
+    if person and (resizing := _about_height(survey, person, unit)):
+        yield resizing
     elif settings.unit is not None and settings.unit != unit:
         effect = "states centimeters, the format's default, and moves no vertex"
         yield Suggestion(f"Its unit, {settings.unit}, makes no sense", "fix", {"unit": "cm"}, effect)
 
 
 def _about_height(survey: Survey, person: Stance, unit: float) -> Suggestion | None:
-    """Only if the box is the person's own, and one unit makes that an adult."""
+    """Suggests a unit only if the box is the person's own, and that unit makes the person an adult."""
     height = extents_of(survey.shown_box)[person.up.axis] if survey.shown_box else 0
     is_alone = person.stature and _is_within(height / person.stature, _HEIGHT_RANGE)
     if not is_alone or _is_within(height * unit / 100, _HUMAN_RANGE):
@@ -140,9 +134,8 @@ def _about_toppled_prop(survey: Survey, stance: Stance, stated_up: str, unit: fl
 
 
 def _stand_up(text: str, stance: Stance) -> Suggestion:
-    return Suggestion(
-        text, "fix", _axes_of(stance), f"changes the header so that it imports turned, with {stance.up} up"
-    )
+    effect = f"changes the header so that it imports turned, with {stance.up} up"
+    return Suggestion(text, "fix", _axes_of(stance), effect)
 
 
 def _resize(text: str, unit_name: str, height: float) -> Suggestion:

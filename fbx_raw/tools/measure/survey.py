@@ -44,9 +44,8 @@ class Survey:
             self.removable = exporter_transform(self.roots, self.settings)  # what a push down takes off the roots
             if self.removable != IDENTITY:
                 from ..bake.conversion import removable_transform
-                from ..bake.plan import Push
 
-                self.removable = removable_transform(scene, Push(self.roots, self.removable))
+                self.removable = removable_transform(scene, self.roots, self.removable)
 
     def measurement(self) -> Measurement:
         settings, box, stance = self.settings, self.box, self.stance
@@ -71,7 +70,7 @@ class Survey:
         return is_its_axis and bool(np.allclose(self.roots.rotations[:, up, up], 1))
 
     def area_below(self, up: int, level: float) -> float:
-        """Of the polygons that lie wholly below that level, seen from above."""
+        """The area of the polygons that lie wholly below that level, seen from above."""
         with np.errstate(all="ignore"):
             return sum(_area_below(surface, up, level) for surface in tracked(self.shown))
 
@@ -102,7 +101,7 @@ def _area_below(surface: Surface, up: int, level: float) -> float:
 
 
 def _box_of(surfaces: list[Surface]) -> Box | None:
-    """Of the points that are finite."""
+    """The box around the points that are finite."""
     corners = []
     for rows in _coordinates(surfaces):
         finite = rows if np.isfinite(rows).all() else rows[:, np.isfinite(rows).all(0)]
@@ -111,7 +110,7 @@ def _box_of(surfaces: list[Surface]) -> Box | None:
 
 
 def _coordinates(surfaces: list[Surface]) -> Iterator[Array]:
-    """In world space, in batches of like size. One row for each axis, since numpy is slow to reduce columns."""
+    """World points, in batches of like size. One row for each axis, since numpy is slow to reduce columns."""
     batch, count = [], 0
     for points, matrix, _, _ in tracked(surfaces):
         for span in spans(len(points), _POINTS_AT_ONCE):

@@ -125,7 +125,7 @@ def blob_without_paths(blob: bytes, models: Container[str] = ()) -> bytes:
 
 
 def holds_paths(data: bytes) -> bool:
-    """In a file of any kind, whose text may be UTF-16."""
+    """Whether a file of any kind, whose text may be UTF-16, has a path in it."""
     return _PATH_IN_BYTES.search(data.replace(b"\0", b"")) is not None
 
 

@@ -16,7 +16,7 @@ from ...tree.saving import files
 
 
 def read_medium(document: Document, path: Path) -> bytes | None:
-    """None unless both its name and its first bytes are those of an image or a video."""
+    """The file's bytes, if both its name and its first bytes are those of an image or a video."""
     data = read_file(document, path) if has_media_ending(os.path.realpath(path)) else b""
     return data if is_media(data) else None
 
@@ -42,7 +42,7 @@ class Search:
                 self._matches[owners[longest][0]][path] = len(longest)
 
     def file_for(self, image: Image) -> Path | None:
-        """None if that leaves different files."""
+        """The image's file, or None if there is none or different ones fit equally well."""
         if known := image.file:
             named = sorted(self._by_name[path_key(image.name)], key=lambda path: path != known)
             return next((path for path in named if is_same_file(self._document, path, known)), None)
@@ -76,7 +76,7 @@ class Extraction:
         self._numbers: dict[str, Iterator[int]] = defaultdict(itertools.count)
 
     def write(self, stored_name: str, data: bytes) -> Path:
-        """Under its own name, or a numbered one if another file has that, in any letter case."""
+        """Write the data under its own name, or a numbered one if another file has that, in any letter case."""
         name = with_fitting_ending(safe_name(stored_name), data) or "embedded.bin"
         (stem, ending), key = os.path.splitext(name), path_key(name)
         while (key, data) not in self._paths:
