@@ -2,11 +2,11 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import FbxError
-from ..tree.saving.files import identity
+from ..tree.saving.files import fbx_files, identity
 
 
 class BatchFile(NamedTuple):
@@ -50,16 +50,6 @@ def _files_under(folder: str, output: str | None) -> list[BatchFile]:
     files = list(map(BatchFile, fbx_files(folder, output and identity(output), errors)))
     files += [BatchFile(error.filename, problem=f"the folder cannot be read: {error.strerror}") for error in errors]
     return files or [BatchFile(folder, problem="there is no .fbx file in this folder")]
-
-
-def fbx_files(folder: str, output_folder: str | None, errors: list[OSError]) -> Iterator[str]:
-    for parent, subfolders, names in os.walk(folder, onerror=errors.append):
-        # What an earlier run wrote to an output folder inside this one is no input.
-        subfolders[:] = sorted(name for name in subfolders if identity(os.path.join(parent, name)) != output_folder)
-        for name in sorted(names):
-            # macOS keeps a file's attributes in `._NAME` on drives that have no room for them.
-            if name.lower().endswith(".fbx") and not name.startswith("._"):
-                yield os.path.join(parent, name)
 
 
 def _refuse_collisions(files: list[BatchFile]) -> None:

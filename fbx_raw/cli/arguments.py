@@ -8,10 +8,11 @@ import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import Any, NoReturn
 
-from ..batch.files import expanded, fbx_files
+from ..batch.files import expanded
 from ..errors import FbxError
 from ..options import Group, NodeText, Option, StoredPath, Switch, Text, Values, Whole
 from ..tool import Tool
+from ..tree.saving.files import fbx_files
 
 PROGRAM = "fbx-raw"
 

@@ -29,16 +29,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def some_names(names: Sequence[str], most: int) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
 def byte_size(count: int) -> str:
     """In the decimal units that file managers use."""
     for unit, size in ("GB", 10**9), ("MB", 10**6), ("kB", 10**3):
         if count >= 0.9995 * size:
             return f"{count / size:.3g} {unit}"
     return counted(count, "byte")
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def described_array(code: str, length: int) -> str:

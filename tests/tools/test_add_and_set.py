@@ -1,9 +1,11 @@
 """Adding nodes and setting values by path."""
 
+import builder
 import pytest
 from robot import robot
 
 from fbx_raw import FbxError, add, loads, set_value
+from fbx_raw.errors import NoMatchError
 from fbx_raw.scene.editing.copying import paste
 
 CUBE, HEALTH = "Objects/Model[Cube]", 'P: "Health", "Number", "", "A+U", 7'
@@ -62,3 +64,10 @@ def test_defaults_count_among_several_matches_only_with_all(write):
 def test_a_standard_property_can_be_set_in_a_file_without_templates(hero):
     set_value(hero, "Objects/Model[Hat]/*/*[Lcl Translation]", "0,2,0")
     assert hero.scene.find("Hat").world_matrix()[1, 3] == 2
+
+
+def test_a_file_too_old_for_properties_has_no_default_to_set():
+    """A recipe's `optional` passes over this kind of error."""
+    document = loads(builder.to_binary([*builder.header(5000), builder.leaf("Model", "S", "Model::Cube")], 5000))
+    with pytest.raises(NoMatchError):
+        set_value(document, "Model[Cube]/*/P[Lcl Translation]", "1,2,3")

@@ -151,6 +151,11 @@ class Takes:
         return list(self._nodes())
 
     @property
+    def nodes_with_keys(self) -> list[Node]:
+        """Before version 7000 a take is no object, but holds its keys itself."""
+        return [] if self._scene.has_ids else self._scene.document.find_all("Takes/Take")
+
+    @property
     def active(self) -> Take | None:
         names = [node.values[-1] for node in self.active_nodes]
         return next((take for take in self if take.name in names), None)
@@ -159,11 +164,6 @@ class Takes:
     def active_nodes(self) -> list[Node]:
         """The nodes whose last value names the active take."""
         return [node for path in _ACTIVE for node in self._scene.document.find_all(path) if node.types[-1:] == "S"]
-
-    @property
-    def nodes_with_keys(self) -> list[Node]:
-        """Before version 7000 a take is no object, but holds its keys itself."""
-        return [] if self._scene.has_ids else self._scene.document.find_all("Takes/Take")
 
     def add(self, name: str, start: float, stop: float) -> Take:
         """A take between these seconds, with one empty layer."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ...tree.display import some_names
+from ...tree.display import first_few
 from ...tree.document import Document
 from ...tree.node import Node
 from ..objects import SceneObject
@@ -194,5 +194,5 @@ def textures_lost_at(document: Document, destination: Path) -> list[str]:
 def lost_texture_notes(document: Document, destination: Path) -> list[str]:
     if not (names := textures_lost_at(document, destination)):
         return []
-    listed = some_names(names, 3)
+    listed = first_few(names, 3)
     return [f"textures not found from the new folder: {listed}; copy them along, or use `textures --search`"]

@@ -14,7 +14,7 @@ from ...scene.space.axis_map import IDENTITY, AxisMap
 from ...scene.space.root_transforms import Roots, are_near, are_uniform, are_unscaled, exporter_transform
 from ...scene.space.rotations import UNTURNED
 from ...scene.titles import Titles
-from ...tree.display import some_names
+from ...tree.display import first_few
 from ...tree.node import Node
 from . import constraints
 from .attributes import convert_attributes
@@ -130,7 +130,7 @@ def _unconverted_notes(scene: Scene) -> list[str]:
         if not name.startswith("Lcl ") and _is_users_real(nodes[0])
     }
     if names:
-        listed = some_names(list(names), _MOST_NAMES)
+        listed = first_few(list(names), _MOST_NAMES)
         notes.append(f"custom properties were left as they are, in case any is a length or a direction: {listed}")
     return notes
 
@@ -164,4 +164,4 @@ def _leftover_notes(roots: Roots, held: dict[Model, str], is_pushed: bool) -> li
             left.append(("a scale", f"only {kind} is pushed down"))
         for leftover in left:
             names[leftover].append(plain_text(model.name))
-    return [f"{what} stays on {some_names(some, _MOST_NAMES)}, since {why}" for (what, why), some in names.items()]
+    return [f"{what} stays on {first_few(some, _MOST_NAMES)}, since {why}" for (what, why), some in names.items()]

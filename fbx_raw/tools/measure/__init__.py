@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...escapes import printable
 from ...scene.space.boxes import Box, extents_of, size_text
 from ...tool import Report, Tool
-from ...tree.display import some_names
+from ...tree.display import first_few
 from ...tree.document import Document
 from ...tree.json_values import json_values
 
@@ -63,7 +63,7 @@ class Measurement(NamedTuple):
         for root in self.roots:
             kinds.setdefault((_numbers(root.rotation), _numbers(root.scale)), []).append(root.name)
         for (rotation, scale), names in sorted(kinds.items(), key=lambda kind: -len(kind[1]))[:_MOST_ROOTS]:
-            rows.append(("Root", f"{some_names(names, 1)}: rotation {rotation}, scale {scale}"))
+            rows.append(("Root", f"{first_few(names, 1)}: rotation {rotation}, scale {scale}"))
         if len(kinds) > _MOST_ROOTS:
             rows.append(("Root", "and others"))
         rows += [("Suggestion", f"{each.text}; try `{each.command}`, which {each.effect}") for each in self.suggestions]

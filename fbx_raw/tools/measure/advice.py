@@ -16,7 +16,7 @@ from ...scene.space.axes import USUAL_FRAME, Frame
 from ...scene.space.axis_map import IDENTITY
 from ...scene.space.boxes import distance_from_origin, extents_of, size_in_metres, size_text
 from ...scene.space.units import UNIT_NAMES, UNITS, describe_length, unit_symbol
-from ...tree.display import some_names
+from ...tree.display import first_few
 from . import Suggestion
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def remarks_on(survey: Survey, frame: Frame, unit: float) -> Iterator[tuple[str,
     if shown != box:
         names = [plain_text(model.name) for model in survey.hidden]
         rest = size_text(size_in_metres(shown, frame, unit)) if shown else "nothing"
-        yield "Hidden", f"{some_names(names, 1)} {'are' if names[1:] else 'is'} hidden; what shows is {rest}"
+        yield "Hidden", f"{first_few(names, 1)} {'are' if names[1:] else 'is'} hidden; what shows is {rest}"
     if shown is None:
         return
     distance, across = distance_from_origin(shown) * unit / 100, max(extents_of(shown)) * unit / 100

@@ -73,6 +73,17 @@ def real_path(path: str | os.PathLike[str]) -> Path:
         return Path(os.path.realpath(path))
 
 
+def fbx_files(folder: str, output_folder: str | None, errors: list[OSError]) -> Iterator[str]:
+    """In the folder and below it, sorted. `output_folder` is an `identity`; `errors` gets unreadable folders."""
+    for parent, subfolders, names in os.walk(folder, onerror=errors.append):
+        # What an earlier run wrote to an output folder inside this one is no input.
+        subfolders[:] = sorted(name for name in subfolders if identity(os.path.join(parent, name)) != output_folder)
+        for name in sorted(names):
+            # macOS keeps a file's attributes in `._NAME` on drives that have no room for them.
+            if name.lower().endswith(".fbx") and not name.startswith("._"):
+                yield os.path.join(parent, name)
+
+
 def identity(path: str | os.PathLike[str]) -> str:
     """Equal for paths that lead to the same directory entry just now, whether or not it exists yet."""
     real = os.fspath(real_path(path))
