@@ -99,3 +99,14 @@ def test_the_workers_end_with_a_run_that_is_killed(start, tmp_path):
     process.kill()
     process.communicate(timeout=60)  # the pipes close only when the last worker has gone
     assert len(rewritten(tmp_path)) == 5
+
+
+def test_the_files_of_a_lost_worker_are_reported_as_failed(tmp_path):
+    dying = PROGRAM.replace("    return run(tool, document, options)", "    os._exit(1)")
+    (tmp_path / "program.py").write_text(dying.replace('>= "05"', '== "a"'))  # so both files are in work by then
+    for name in "ab":
+        (tmp_path / f"{name}.fbx").write_bytes(CHAIR.read_bytes())
+    command = [sys.executable, tmp_path / "program.py", "fix", "--unit", "mm", "--jobs=2", tmp_path]
+    result = subprocess.run(command, env=os.environ | {"PYTHONPATH": str(CHECKOUT)}, capture_output=True, text=True)
+    assert result.returncode == 2 and "2 failed" in result.stderr
+    assert result.stderr.count(".fbx: a worker process was ended") == 2

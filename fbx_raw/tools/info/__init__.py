@@ -11,7 +11,6 @@ from ...scene.settings import AS_IMPORTERS_TAKE_IT
 from ...scene.space.units import describe_unit
 from ...tool import Report, Tool
 from ...tree.document import Document
-from .sizes import size_report
 
 
 class Info(NamedTuple):
@@ -61,6 +60,8 @@ def _report(
 ) -> Report:
     lines, fields = [f"{label + ':':<12}{text}" for label, text in found.rows()], found._asdict()
     if sizes:
+        from .sizes import size_report
+
         more_lines, fields["sizes"] = size_report(document)
         lines += more_lines
     return Report(lines, fields, is_block=True)
