@@ -43,6 +43,10 @@ def byte_size(count: int) -> str:
     return counted(count, "byte")
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def described_array(code: str, length: int) -> str:
     return counted(length, _ELEMENT_NAMES[code])
 

@@ -146,3 +146,14 @@ def test_a_map_is_recorded_and_found_beside_its_recipe(hero, tmp_path):
     for names in "unreal", {"Body": 'B "\x1b'}:
         rename(hero, map=names)
     assert save_recipe(hero, recipe) == [] and apply(fresh, recipe) and dumps(fresh) == dumps(hero)
+
+
+def test_a_shape_that_had_no_name_gets_one_without_harm_to_the_meshs_connections(write):
+    document = loads(write(puppet(shapes=True)))
+    channel = document.scene.meshes[0].shape_channels[0]
+    for one in channel, *channel.shapes:
+        one.node.values[1] = one.full_name.removesuffix(one.name)
+    connections = [list(node.values) for node in document.find_all("Connections/C[OO]")]
+    channel.name = "Grin"
+    assert channel.shapes[-1].name == "Grin"
+    assert [node.values for node in document.find_all("Connections/C[OO]")] == connections

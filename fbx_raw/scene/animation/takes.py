@@ -205,6 +205,11 @@ class Takes:
         return found
 
     @property
+    def nodes_with_keys(self) -> list[Node]:
+        """Before version 7000 a take is no object, but holds its keys itself."""
+        return [] if self._scene.has_ids else self._scene.document.find_all("Takes/Take")
+
+    @property
     def active(self) -> Take | None:
         names = [node.values[-1] for node in self.active_nodes]
         return next((take for take in self if take.name in names), None)

@@ -105,7 +105,8 @@ def rename_takes(scene: Scene, names: Mapping[str, str]) -> None:
 
 def inner_shapes(scene: Scene) -> dict[SceneObject, list[str]]:
     """The names of the shapes that are no objects, by the mesh that they lie in."""
-    objects = scene.objects() if scene.document.version < FIRST_VERSION_WITH_SHAPE_OBJECTS else []
+    holds_shapes = scene.has_sections and scene.document.version < FIRST_VERSION_WITH_SHAPE_OBJECTS
+    objects = scene.objects() if holds_shapes else []
     meshes = (one for one in tracked(objects) if one.kind in ("Model", "Geometry"))
     return {mesh: [node.values[0] for node in mesh.node.children if _is_inner_shape(node)] for mesh in meshes}
 
@@ -238,7 +239,7 @@ def _follow_property_names(owner: SceneObject, names: dict[str, str]) -> None:
     for connection in dict.fromkeys(owner.outgoing + owner.incoming):
         ends = (connection.child_id, connection.child_property), (connection.parent_id, connection.parent_property)
         for position, (end, name) in zip(connection.id_positions, ends, strict=True):
-            if end == owner.id and name in names:
+            if end == owner.id and name and name in names:
                 connection.node.values[position + 1] = names[name]
     for entry in owner.scene.document.find_all("Takes/Take/*"):
         for channel in entry.find_all("Channel") if entry.types == "S" and entry.values == [owner.id] else ():

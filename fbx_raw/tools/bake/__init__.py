@@ -1,27 +1,16 @@
 """Change the axes or unit of the data together with the header, so that the scene looks the same."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from ...errors import FbxError
 from ...options import Axis, Choice, Switch, Unit
-from ...scene.space.axes import (
-    AXIS_PROPERTIES,
-    USUAL_FRAME,
-    Direction,
-    Frame,
-    parse_direction,
-    right_handed,
-    usual_front,
-)
-from ...scene.space.units import PRESETS, find_preset, parse_unit
-from ...tool import Changes, Tool
+from ...scene.space.axes import AXIS_PROPERTIES, USUAL_FRAME, Direction, Frame, parse_axes, parse_direction, usual_front
+from ...scene.space.units import PRESETS, parse_unit
+from ...tool import Changes, Document, Tool
 
 if TYPE_CHECKING:
     from ...scene.settings import Settings
-    from ...tree.document import Document
 
 _OLDEST_VERSION = 6100
 _SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
@@ -46,21 +35,13 @@ def read_goal(
     *, up: str | None, front: str | None, unit: str | float | None, push_down: bool, preset: str | None
 ) -> Goal:
     """Check the options, which needs no file."""
-    if preset is not None:
-        program = find_preset(preset)
+    if preset:
+        program = PRESETS[preset]
         front = front or (None if up else str(usual_front(parse_direction(program.up))))
-        up, unit, push_down = up or program.up, program.unit if unit is None else unit, True
-    goal = Goal(
-        None if up is None else parse_direction(up),
-        None if front is None else parse_direction(front),
-        None if unit is None else parse_unit(unit),
-        bool(push_down),
-    )
-    if not any(goal):
+        up, unit, push_down = up or program.up, unit or program.unit, True
+    if not (up or front or unit or push_down):
         raise FbxError("say what to bake: the up axis, front axis, unit, a preset, or a push down")
-    if goal.up and goal.front:
-        right_handed(goal.up, goal.front)
-    return goal
+    return Goal(*parse_axes(up, front), parse_unit(unit) if unit else None, push_down)
 
 
 @Tool(example="bake --preset unity hero.fbx", label="Bake", check=read_goal, pauses_collector=True)
@@ -107,14 +88,12 @@ def bake(
     return Changes(notes=notes)
 
 
-def frame_after(settings: Settings, goal: Goal) -> Frame | None:
-    """None if the axes stay. The handedness always does."""
+def frame_after(settings: "Settings", goal: Goal) -> Frame | None:
+    """The axes after the bake, or None if they stay. The handedness always does."""
     if not (goal.up or goal.front):
         return None
-    old_frame = settings.frame
+    document, old_frame = settings.document, settings.frame
     if old_frame is None:
-        raise settings.document.error(
-            "its header has no valid axes to convert from; say what they are with `fix` first"
-        )
+        raise document.error("its header has no valid axes to convert from; say what they are with `fix` first")
     frame = settings.frame_with(goal.up, goal.front)
     return frame if old_frame.is_right_handed else frame._replace(right=Direction(frame.right.axis, -frame.right.sign))

@@ -1,18 +1,16 @@
 """What a file is, at a glance."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
+from ...codec.numbers import format_real
 from ...escapes import printable
 from ...options import Switch
+from ...scene.settings import AS_IMPORTERS_TAKE_IT
 from ...scene.space.units import describe_unit
 from ...tool import Report, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document
+from ...tree.document import Document
 
 
 class Info(NamedTuple):
@@ -33,9 +31,6 @@ class Info(NamedTuple):
 
     def rows(self) -> list[tuple[str, str]]:
         """Labels and printable text."""
-        from ...codec.numbers import format_real
-        from ...scene.settings import AS_IMPORTERS_TAKE_IT
-
         axes = {
             "right-handed": f"{self.up} up, {self.front} front",
             "left-handed": f"{self.up} up, {self.front} front, left-handed",

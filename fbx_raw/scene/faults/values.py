@@ -11,16 +11,16 @@ from ...codec.schema import MATRICES, PROPERTY_HEADS, property_head, property_si
 from ...codec.types import fit_all
 from ...errors import FbxError
 from ...progress import tracked
-from ...scene.arrays import WIDTHS
-from ...scene.objects import is_object
-from ...scene.properties import own_values
-from ...scene.scene import Scene
-from ...scene.space.transforms import PIVOTS
 from ...tree.display import summary
 from ...tree.document import Document
 from ...tree.loading.preload import samples_of, with_repeats_below
 from ...tree.node import Node
-from .faults import Fault
+from ..arrays import WIDTHS
+from ..objects import is_object
+from ..properties import own_values
+from ..scene import Scene
+from ..space.transforms import PIVOTS
+from . import Fault
 from .file import OLDEST_VERSION_FOR_PYTHON_IMPORTER
 
 _SPATIAL_ARRAYS = frozenset(
@@ -111,7 +111,7 @@ def _shapes_the_scene(node: Node, content: Content) -> bool:
 
 
 def _wanted_types(node: Node, content: Content) -> str:
-    """Empty if the types will do."""
+    """The types that the importer expects, or nothing if the node's own will do."""
     values, types, _ = content
     if types[:3] != "LSS" and is_object(node) and node.has_children:
         return "LSS" + types[3:]
@@ -130,7 +130,7 @@ def _wanted_types(node: Node, content: Content) -> str:
 
 
 def _fits(content: Content, types: str) -> bool:
-    """Without changing a value."""
+    """Whether the values can have these types without changing."""
     try:
         return all(np.array_equal(*pair) for pair in zip(fit_all(content.values, types), content.values, strict=True))
     except FbxError:

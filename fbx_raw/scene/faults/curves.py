@@ -7,10 +7,10 @@ import numpy as np
 
 from ...codec.types import ARRAY_DTYPES
 from ...progress import tracked
-from ...scene.arrays import arrays_in
-from ...scene.scene import Scene
 from ...tree.node import Node
-from .faults import Fault
+from ..arrays import arrays_in
+from ..scene import Scene
+from . import Fault
 
 _KEY_ARRAYS = ("KeyTime", "KeyValueFloat", "KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 _NONE = np.empty(0)
@@ -33,9 +33,8 @@ def curve_faults(scene: Scene) -> Iterator[Fault]:
     for keys in tracked(scene.document.find_all("Takes/**/Key")):
         stated = keys.parent and keys.parent.find("KeyCount")
         times = [value for value, code in zip(keys.values, keys.types, strict=True) if code == "L"]
-        yield from _key_faults(
-            keys, times, {"keys in its count": stated.values[0]} if stated and stated.types == "I" else {}
-        )
+        counts = {"keys in its count": stated.values[0]} if stated and stated.types == "I" else {}
+        yield from _key_faults(keys, times, counts)
 
 
 def _key_faults(node: Node, times: list[int], counts: dict[str, int]) -> Iterator[Fault]:
