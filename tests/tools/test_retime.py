@@ -213,7 +213,7 @@ def test_a_jump_between_two_keys_gives_no_wild_pose(angles, flags):
     seconds = np.linspace(0, 5 / 30, 101)
     steady = angles[0] + np.subtract(angles[1], angles[0]) * seconds[:, None] * 30
     assert rotation_matrices(take.value(hips, TURN, seconds)) == pytest.approx(rotation_matrices(steady), abs=1e-4)
-    assert "nothing moves" in notes[0] and "short way" in notes[1]
+    assert "no model or vertex is displaced" in notes[0] and "short way" in notes[1]
 
 
 @pytest.mark.parametrize(("frames", "degrees"), [((0, 30), (0, 720)), (range(4), (0, 200, 400, 600))])

@@ -64,14 +64,14 @@ def trim_curves(curves: Sequence[Curve], first: int, last: int, take: Take, fram
     moving = {curve: ticks for curve in curves if (ticks := curve.ticks).size > 1}
     start, stop = map(frames.number, span := take.tick_span[:2])
     extent = f"`{take.name}`, which has {frames.describe(*span)}"
-    if not moving and (frames.number(last) < start or frames.number(first) > stop):
+    if curves and not moving and (frames.number(last) < start or frames.number(first) > stop):
         raise take.scene.document.error(f"{frames.describe(first, last)} lie outside {extent}")
     # Most importers take a clip's length from its keys, so some curve has to reach each end.
     if not ({first, last} <= {int(tick) for ticks in moving.values() for tick in ticks[[0, -1]]}):
         for curve in _longest_track(take.scene, [curve for curve in curves if curve.ticks.size]):
             curve.revise(curve.keys.held_to(first, last))
     is_beyond = frames.number(first) < start or frames.number(last) > stop
-    return [f"{frames.describe(first, last)} reach beyond {extent}"] if is_beyond else []
+    return [f"{frames.describe(first, last)} reach beyond {extent}"] if curves and is_beyond else []
 
 
 def _longest_track(scene: Scene, curves: list[Curve]) -> list[Curve]:

@@ -16,7 +16,7 @@ from ...scene.objects import SceneObject
 from ...scene.scene import Scene
 from ...scene.space.reach import Reach
 from ...tree.display import counted
-from .turning import RotationTrack, rotation_tracks
+from .turning import rotation_tracks
 
 _HIGHEST_RATE = 10_000
 _SLOWEST_BAKE = 10  # keys a second: those that are further apart were set by an animator, who means a spin
@@ -39,7 +39,7 @@ class Resampler:
 
     def notes(self, other_takes: int) -> list[str]:
         settings, (error, place) = self._scene.settings, self._worst
-        moved = f"the largest error is {settings.describe_distance(error)}, {place}" if error else "nothing moves"
+        moved = f"the largest error is {settings.describe_distance(error)}, {place}" if error else "no model or vertex is displaced"
         notes = [*self._adopted, f"resampled to {settings.frame_rate:g} fps; {moved}"]
         if self._jumps:
             notes.append(f"angles that wrapped or flipped between two keys now turn the short way ({self._jumps:,})")
@@ -69,42 +69,40 @@ class Resampler:
     def _replace_keys(self, takes: Sequence[Take], keys: dict[Curve, Keys], ticks: Array) -> None:
         probes = _probes(list(keys.values()), ticks)
         on_frames, seconds = probes.searchsorted(ticks), probes / self._second
-        rotations = rotation_tracks(takes, keys)
-        values, doubts, mended = {}, np.zeros(probes.size), []
-        for curve, played in self._played(keys, rotations, probes, mended):
+        values: dict[Curve, Array] = {}
+        misses = np.zeros(probes.size)  # roughly, to choose the moments at which the error is measured
+        for rotation in rotation_tracks(takes, keys):
             checkpoint()
+            played, jumps = rotation.angles_at(probes, self._longest_jump)
+            angles, radians = rotation.keys_for(played, probes, on_frames)
+            curves = rotation.curves_for(angles)
+            values |= {curve: angles[:, axis] for axis, curve in curves.items()}
+            if all(_are_same(keys.get(curve), self._linear(ticks, values[curve])) for curve in curves.values()):
+                continue
+            misses += self._lever(next(iter(curves.values()))) * np.degrees(radians)
+            self._jumps += jumps
+            # Nobody meant the poses inside a jump, so the error is measured against the short way round.
+            for axis, curve in curves.items() if jumps else ():
+                curve.keys = self._linear(probes, played[:, axis])
+                keys.pop(curve, None)
+        for curve in [curve for curve in keys if curve not in values]:
+            checkpoint()
+            played = keys[curve].at(seconds)
             values[curve] = played[on_frames]
-            doubts += self._lever(curve) * np.abs(np.interp(probes, ticks, values[curve]) - played)
-        # Nobody meant the poses inside a jump, so the error is measured against the short way round.
-        for curve, played in mended:
-            curve.keys = Keys.linear(self._second, seconds, played)
-        moments = seconds[np.argsort(-doubts, kind="stable")[: np.count_nonzero(doubts)]]
+            misses += self._lever(curve) * np.abs(np.interp(probes, ticks, values[curve]) - played)
+        moments = seconds[np.argsort(-misses, kind="stable")[: np.count_nonzero(misses)]]
         before = [self._places(take, moments) for take in takes] if moments.size else []
         for curve in tracked(list(values)):
-            new = Keys.linear(self._second, ticks / self._second, values[curve])._replace(ticks=ticks)
-            if curve in keys and self._is_stepped(curve, keys[curve]):
+            old, new = keys.get(curve), self._linear(ticks, values[curve])
+            if old and self._is_stepped(curve, old):
                 new.interpolations[:] = CONSTANT
-            if curve in keys and np.array_equal(keys[curve].ticks, ticks):
-                curve.revise(new)
-            else:
+            if not _are_same(old, new):
                 curve.keys = new
-        for take, old in zip(takes, before, strict=False):
-            self._measure(take, moments, old)
+        for take, places in zip(takes, before, strict=False):
+            self._measure(take, moments, places)
 
-    def _played(
-        self, keys: dict[Curve, Keys], rotations: list[RotationTrack], probes: Array, mended: list[tuple[Curve, Array]]
-    ) -> Iterator[tuple[Curve, Array]]:
-        """Each curve's values at the probes. Those of rotations that had jumps are added to `mended` too."""
-        others = dict(keys)
-        for rotation in rotations:
-            angles, jumps = rotation.angles_at(probes, self._longest_jump)
-            self._jumps += jumps
-            for curve, played in rotation.curves_for(angles):
-                others.pop(curve, None)
-                mended += [(curve, played)] if jumps else []
-                yield curve, played
-        for curve, one in others.items():
-            yield curve, one.at(probes / self._second)
+    def _linear(self, ticks: Array, values: Array) -> Keys:
+        return Keys.linear(self._second, ticks / self._second, values)._replace(ticks=ticks)
 
     def _animated(self, curve: Curve) -> Iterator[tuple[SceneObject, str]]:
         found = self._scene.object_of(curve.node)
@@ -142,6 +140,13 @@ class Resampler:
             if errors.max() > max(self._worst[0], 1e-6 * self._reach.size):
                 frame = self._frames.number(moments[errors.argmax()] * self._second)
                 self._worst = float(errors.max()), f"on `{model.name}` at frame {frame:.10g} of `{take.name}`"
+
+
+def _are_same(old: Keys | None, new: Keys) -> bool:
+    if not (old and np.array_equal(old.ticks, new.ticks) and old.before.mode == old.after.mode == "C"):
+        return False
+    are_near = np.allclose(old.values, new.values, 1e-7, 1e-9, equal_nan=True)
+    return are_near and np.array_equal(old.interpolations[:-1], new.interpolations[:-1])
 
 
 def _probes(curves: Sequence[Keys], frames: Array) -> Array:

@@ -1,6 +1,6 @@
 """Sampling a rotation's three curves as one, so that angles which wrap or flip between two keys do no harm."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -45,13 +45,26 @@ class RotationTrack(NamedTuple):
             angles[is_inside] = angles_in_order(turned, self.order)
         return unrolled(angles, self.order, angles[0]), int(is_jump.sum())
 
-    def curves_for(self, angles: Array) -> Iterator[tuple[Curve, Array]]:
-        """The curve and the values of each axis. One that has no curve gets one only if it has to move."""
-        for axis, values in enumerate(angles.T):
-            if axis in self.curves:
-                yield self.curves[axis][0], values
-            elif np.abs(values - self.defaults[axis]).max() > _NOISE:
-                yield self.track.set_curve(AXES[axis], [0], values[:1]), values
+    def keys_for(self, angles: Array, ticks: Array, on_frames: Array) -> tuple[Array, Array]:
+        """Angles for linear keys at some of the ticks, and by how many radians those miss at every tick."""
+        wanted = rotation_matrices(angles, self.order)
+
+        def with_misses(keys: Array) -> tuple[Array, Array]:
+            played = np.stack([np.interp(ticks, ticks[on_frames], column) for column in keys.T], 1)
+            return keys, np.linalg.norm(rotation_matrices(played, self.order) - wanted, axis=(1, 2)) / np.sqrt(2)
+
+        # The nearest angles are best past a gimbal lock, but would turn a fast spin backwards.
+        followed = angles[on_frames]
+        nearest = unrolled(followed, self.order, followed[0])
+        choices = [followed] if np.allclose(followed, nearest) else [followed, nearest]
+        return min(map(with_misses, choices), key=lambda choice: choice[1].sum())
+
+    def curves_for(self, angles: Array) -> dict[int, Curve]:
+        """By axis. One that has no curve gets one only if it has to move."""
+        (moving,) = np.nonzero(np.abs(angles - self.defaults).max(0) > _NOISE)
+        missing = [axis for axis in moving.tolist() if axis not in self.curves]
+        added = {axis: self.track.set_curve(AXES[axis], [0], [self.defaults[axis]]) for axis in missing}
+        return {axis: curve for axis, (curve, _) in self.curves.items()} | added
 
     def _as_stored(self, ticks: Array) -> Array:
         angles = np.full((ticks.size, 3), self.defaults, float)
