@@ -7,7 +7,7 @@ from fbx_raw import load, retime, takes
 from fbx_raw.scene.animation.timing import Frames
 
 TOLERANCE = 1e-4
-LARGEST_FILE = 3_000_000
+LARGEST_FILE = 600_000
 
 
 def edited_files(path, number, folder):

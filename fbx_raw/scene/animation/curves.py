@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from ...codec.arrays import Array, read_only
 from ...tree.node import Node
-from ..arrays import children_by_name, numbers_of, set_array
+from ..arrays import children_by_name, numbers_of
 from ..settings import LATEST_TICK
 from ..space.axis_map import scaled
 from . import tangents
-from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds
+from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds, retimed_ticks
 
 _ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
@@ -83,8 +83,7 @@ class Curve:
 
     @keys.setter
     def keys(self, keys: Keys) -> None:
-        if self.node.name == "Channel":
-            raise self.node.error("keys can be replaced only in a file of version 7000 or later")
+        self._require_arrays()
         self._check(keys.ticks, keys.values)
         if not keys.slopes.shape == keys.weights.shape == (keys.ticks.size, 2) == (keys.interpolations.size, 2):
             raise self.node.error("the new keys need an interpolation, two slopes and two weights each")
@@ -104,8 +103,10 @@ class Curve:
             return
         if max(abs(int(tick) - origin) for tick in (ticks.min(), ticks.max())) / speed + abs(new_origin) > LATEST_TICK:
             raise self.node.error("its keys would lie beyond the times that a file can hold")
-        if speed == 1:
-            set_array(self.node, "KeyTime", ticks + (new_origin - origin), "l")
+        nodes = children_by_name(self.node)
+        flags = numbers_of(nodes.get(_ATTRIBUTES[0])) if speed != 1 else None
+        if "KeyTime" in nodes and (flags is None or (flags.dtype.kind == "i" and not (flags & CUBIC).any())):
+            nodes["KeyTime"].set([retimed_ticks(ticks, origin, new_origin, speed)], "l")
         else:
             self.revise(self.keys.retimed(origin, new_origin, speed), np.arange(ticks.size, dtype=np.int64))
 
@@ -114,6 +115,7 @@ class Curve:
 
         `sources` has an old key's index for each new key. By default it is the one that is in force at that time.
         """
+        self._require_arrays()
         ticks = self.ticks
         if sources is None:
             sources = np.maximum(ticks.searchsorted(keys.ticks, "right") - 1, 0)
@@ -121,12 +123,20 @@ class Curve:
         attributes = _as_runs(runs, *tangents.attributes_like(keys, flags, slots))
         self._write(keys, _named((keys.ticks, keys.values, *attributes)))
 
+    def _require_arrays(self) -> None:
+        if self.node.name == "Channel":
+            raise self.node.error("keys can be replaced only in a file of version 7000 or later")
+
     def _write(self, keys: Keys, arrays: Iterator[tuple[str, Array, str]]) -> None:
+        nodes = children_by_name(self.node)
         with self.node.document.edit("Set Keys"):
             for name, array, code in arrays:
-                set_array(self.node, name, array, code)
+                if not (node := nodes.get(name)):
+                    self.node.add(name, [array], code)
+                elif node.types != code or numbers_of(node).tobytes() != array.tobytes():  # quicker than setting it
+                    node.set([array], code)
             for name, end in zip(EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
-                if end != _extrapolation(block := self.node.find(name)):
+                if end != _extrapolation(block := nodes.get(name)):
                     if block:
                         block.remove()
                     block = self.node.add(name)

@@ -71,6 +71,11 @@ class Keys(NamedTuple):
         values: Array = self._interpolated(inside) + offsets
         return values
 
+    def is_linear_on(self, ticks: Array) -> bool:
+        """Whether the keys are at just these ticks, with straight lines between them and no motion beyond."""
+        is_held = self.before.mode == self.after.mode == "C"
+        return is_held and np.array_equal(self.ticks, ticks) and bool((self.interpolations[:-1] == LINEAR).all())
+
     def trimmed(self, first: int, last: int) -> "Keys":
         """The same curve between two ticks, with no key outside them. Beyond its new ends it holds their values."""
         if not self.ticks.size or (self.ticks[0] == first and self.ticks[-1] == last):
@@ -90,10 +95,7 @@ class Keys(NamedTuple):
 
     def retimed(self, origin: int, new_origin: int, speed: float) -> "Keys":
         """Played `speed` times as fast, with the tick `origin` falling on `new_origin`."""
-        ticks = np.rint((self.ticks - origin) / speed).astype(np.int64) + new_origin
-        # The two keys of a step can be one tick apart, and must not fall together.
-        steps = np.cumsum(np.diff(self.ticks, prepend=self.ticks[:1]) > 0, dtype=np.int64)
-        return self._replace(ticks=np.maximum.accumulate(ticks - steps) + steps, slopes=self.slopes * speed)
+        return self._replace(ticks=retimed_ticks(self.ticks, origin, new_origin, speed), slopes=self.slopes * speed)
 
     def _rows(self, chosen: Array | slice) -> "Keys":
         """A copy of some keys, without extrapolation."""
@@ -140,9 +142,11 @@ class Keys(NamedTuple):
 
     def _with_slopes_continued(self, first: int, last: int) -> "Keys":
         """With a key at each of two ticks that the curve reaches by keeping its slope."""
-        is_continued = np.array([self.before.mode, self.after.mode], str) == "K"
+        is_continued = [end.mode == "K" for end in (self.before, self.after)]
+        if not any(is_continued):
+            return self
         ticks = np.where(is_continued, np.array([first, last], np.int64), self.ticks[[0, -1]])
-        return self._with_ends(ticks, self.at(ticks / self.ticks_per_second)) if is_continued.any() else self
+        return self._with_ends(ticks, self.at(ticks / self.ticks_per_second))
 
     def _with_ends(self, ticks: Array, values: Array) -> "Keys":
         """With straight lines to two more keys, each only if it lies outside the others."""
@@ -218,6 +222,20 @@ class Keys(NamedTuple):
         steps = np.where(kinds == LINEAR, shares, (kinds == CONSTANT_NEXT) & (shares > 0))
         values: Array = start + np.where(kinds == CUBIC, _bezier(shares, leaving, rise - arriving, rise), rise * steps)
         return values
+
+
+def retimed_ticks(ticks: Array, origin: int, new_origin: int, speed: float) -> Array:
+    if speed == 1:
+        return ticks + (new_origin - origin)
+    return kept_apart(np.rint((ticks - origin) / speed).astype(np.int64) + new_origin, ticks)
+
+
+def kept_apart(ticks: Array, old_ticks: Array) -> Array:
+    """The two keys of a step can be one tick apart, and must not fall together when their times are rounded anew."""
+    if (ticks[1:] > ticks[:-1]).all() or (old_ticks[1:] < old_ticks[:-1]).any():
+        return ticks
+    steps = np.cumsum(np.diff(old_ticks, prepend=old_ticks[:1]) > 0, dtype=np.int64)
+    return np.asarray(np.maximum.accumulate(ticks - steps) + steps)
 
 
 def as_seconds(seconds: ArrayLike) -> Array:

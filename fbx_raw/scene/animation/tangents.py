@@ -76,8 +76,9 @@ def attributes_of(keys: Keys) -> tuple[Array, Array]:
 
 def attributes_like(keys: Keys, flags: Array, slots: Array) -> tuple[Array, Array]:
     """Flags and slots for the keys: the given ones where they lead to the right tangents, and stated ones elsewhere."""
+    if not (is_stated := _misfits(keys, flags, slots)).any():
+        return flags, slots
     stated_flags, stated_slots = attributes_of(keys)
-    is_stated = _misfits(keys, flags, slots)
     # Slot 1 is a bias or a slope according to the next key.
     is_bias = np.append((_is_auto(flags) & ~is_stated)[1:], False)
     takes_next = np.append(is_stated[1:], False) & _has_sides(flags)

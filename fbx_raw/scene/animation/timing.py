@@ -59,10 +59,10 @@ def own_curves(takes: Sequence[Take]) -> list[Curve]:
 
 def trim_curves(curves: Sequence[Curve], first: int, last: int, take: Take, frames: Frames) -> list[str]:
     """To a range of ticks in `take`. Returns a note if the range is more than the take has."""
+    start, stop = map(frames.number, span := take.tick_span[:2])
     for curve in tracked(curves):
         curve.trim(first, last)
     moving = {curve: ticks for curve in curves if (ticks := curve.ticks).size > 1}
-    start, stop = map(frames.number, span := take.tick_span[:2])
     extent = f"`{take.name}`, which has {frames.describe(*span)}"
     if curves and not moving and (frames.number(last) < start or frames.number(first) > stop):
         raise take.scene.document.error(f"{frames.describe(first, last)} lie outside {extent}")

@@ -309,8 +309,6 @@ def _retimed(ticks: Any, ratio: Fraction) -> Any:
     new = whole * ratio.numerator + (rest * ratio.numerator + ratio.denominator // 2) // ratio.denominator
     if isinstance(ticks, int):
         return max(-_LATEST_TIME, min(new, _LATEST_TIME))
-    import numpy as np
+    from ..animation.keys import kept_apart  # which loads numpy
 
-    # The two keys of a step can be one tick apart, and must not fall together.
-    steps = np.cumsum(np.diff(ticks, prepend=ticks[:1]) > 0, dtype=np.int64)
-    return np.maximum.accumulate(new - steps) + steps if (ticks[1:] >= ticks[:-1]).all() else new
+    return kept_apart(new, ticks)

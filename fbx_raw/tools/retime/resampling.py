@@ -39,7 +39,11 @@ class Resampler:
 
     def notes(self, other_takes: int) -> list[str]:
         settings, (error, place) = self._scene.settings, self._worst
-        moved = f"the largest error is {settings.describe_distance(error)}, {place}" if error else "no model or vertex is displaced"
+        moved = (
+            f"the largest error is {settings.describe_distance(error)}, {place}"
+            if error
+            else "no model or vertex is displaced"
+        )
         notes = [*self._adopted, f"resampled to {settings.frame_rate:g} fps; {moved}"]
         if self._jumps:
             notes.append(f"angles that wrapped or flipped between two keys now turn the short way ({self._jumps:,})")
@@ -73,6 +77,9 @@ class Resampler:
         misses = np.zeros(probes.size)  # roughly, to choose the moments at which the error is measured
         for rotation in rotation_tracks(takes, keys):
             checkpoint()
+            if rotation.is_resampled(ticks):
+                values |= {curve: own.values for curve, own in rotation.curves.values()}
+                continue
             played, jumps = rotation.angles_at(probes, self._longest_jump)
             angles, radians = rotation.keys_for(played, probes, on_frames)
             curves = rotation.curves_for(angles)
@@ -96,8 +103,9 @@ class Resampler:
             old, new = keys.get(curve), self._linear(ticks, values[curve])
             if old and self._is_stepped(curve, old):
                 new.interpolations[:] = CONSTANT
-            if not _are_same(old, new):
-                curve.keys = new
+            elif _are_same(old, new):
+                continue
+            curve.keys = new
         for take, places in zip(takes, before, strict=False):
             self._measure(take, moments, places)
 
@@ -143,10 +151,7 @@ class Resampler:
 
 
 def _are_same(old: Keys | None, new: Keys) -> bool:
-    if not (old and np.array_equal(old.ticks, new.ticks) and old.before.mode == old.after.mode == "C"):
-        return False
-    are_near = np.allclose(old.values, new.values, 1e-7, 1e-9, equal_nan=True)
-    return are_near and np.array_equal(old.interpolations[:-1], new.interpolations[:-1])
+    return bool(old and old.is_linear_on(new.ticks) and np.allclose(old.values, new.values, 1e-7, 1e-9))
 
 
 def _probes(curves: Sequence[Keys], frames: Array) -> Array:

@@ -26,6 +26,7 @@ def retime_takes(
         resampler = Resampler(scene, parse_frame_rate(resample), frames.ticks_per_frame, speed)
     # Takes with one span change alike, and so can go on sharing curves.
     groups: dict[tuple[float, float], list[Take]] = {}
+    new_spans: dict[Take, tuple[int, int]] = {}
     for take in scene.takes:
         if take.name in names:
             groups.setdefault(take.tick_span[:2], []).append(take)
@@ -47,11 +48,13 @@ def retime_takes(
             new_span = resampler.resample(takes, curves, *new_span)
         for take in takes if new_span != span else ():
             take.set_tick_span(*new_span)
-            notes.append(_span_note(take, Frames(scene.settings.clock)))
+            new_spans[take] = new_span
+    notes += _span_notes(new_spans, Frames(scene.settings.clock))
     return notes + (resampler.notes(len(scene.takes) - len(names)) if resampler else [])
 
 
-def _span_note(take: Take, frames: Frames) -> str:
-    start, stop, _ = take.tick_span
-    advice = "" if frames.number(stop - start).is_integer() else "; Unreal needs whole frames, which `resample` gives"
-    return f"`{take.name}` now has {frames.describe(start, stop)}{advice}"
+def _span_notes(spans: dict[Take, tuple[int, int]], frames: Frames) -> list[str]:
+    notes = [f"`{take.name}` now has {frames.describe(*span)}" for take, span in spans.items()]
+    if not all(frames.number(stop - start).is_integer() for start, stop in spans.values()):
+        notes.append("Unreal imports only takes that last a whole number of frames; `resample` makes them so")
+    return notes

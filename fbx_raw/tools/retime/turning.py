@@ -26,6 +26,13 @@ class RotationTrack(NamedTuple):
     defaults: list[float]
     curves: dict[int, tuple[Curve, Keys]]  # by axis
 
+    def is_resampled(self, ticks: Array) -> bool:
+        """Whether it has linear keys at just these ticks, and needs no unrolling."""
+        if not all(keys.is_linear_on(ticks) for _, keys in self.curves.values()):
+            return False
+        angles = self._as_stored(ticks)
+        return np.allclose(angles, unrolled(angles, self.order, angles[0]))
+
     def angles_at(self, ticks: Array, longest_jump: float) -> tuple[Array, int]:
         """Unrolled angles at rising ticks, and the number of jumps that were bridged by the shortest turn."""
         keyed = np.unique(np.concatenate([keys.ticks for _, keys in self.curves.values()]))
@@ -56,7 +63,8 @@ class RotationTrack(NamedTuple):
         # The nearest angles are best past a gimbal lock, but would turn a fast spin backwards.
         followed = angles[on_frames]
         nearest = unrolled(followed, self.order, followed[0])
-        choices = [followed] if np.allclose(followed, nearest) else [followed, nearest]
+        turns = np.rint((followed - nearest) / 360)
+        choices = [followed, nearest] if turns.any() and np.allclose(followed, nearest + 360 * turns) else [nearest]
         return min(map(with_misses, choices), key=lambda choice: choice[1].sum())
 
     def curves_for(self, angles: Array) -> dict[int, Curve]:
