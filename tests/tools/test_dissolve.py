@@ -13,6 +13,7 @@ from fbx_raw.scene.animation.keys import CUBIC
 
 RIG = "Objects/Model[Rig]"
 EXACT = 1e-6
+SCALE_NOTE = "`Hips` now has a scale of 100, which Blender's importer drops; `bake --push-down` removes it"
 
 
 def curve(document, name, property, axis):
@@ -36,7 +37,7 @@ def test_a_still_parent_goes_with_no_new_key_and_no_change_to_rotations(turn, ha
     before, rotation = places(document), curve(document, "Hips", "Lcl Rotation", "Z").node
     changes = dissolve(document, RIG)
     hips = document.scene.find("Hips", "Model")
-    assert changes.notes == [] and drift(before, document) < EXACT
+    assert changes.notes == [SCALE_NOTE] and drift(before, document) < EXACT
     assert [model.name for model in document.scene.roots] == ["Hips", "Tail", "Body"]
     assert hips.props["PreRotation"] == turn and hips.props["Lcl Scaling"] == pytest.approx([100] * 3)
     assert not [change for change in changes if change.node.parent is rotation]
@@ -50,7 +51,7 @@ def test_an_animated_parent_is_resampled_and_the_error_is_told():
     animate(take, "Rig", "Lcl Rotation", [-90, -60], [0, 200], [0, 10])
     animate(take, "Rig", "Lcl Scaling", *[[100, 150, 90]] * 3)
     before = places(document)
-    (note,) = dissolve(document, RIG).notes
+    _, note = dissolve(document, RIG).notes
     assert note.startswith("new keys follow the motion to within 0.") and note.endswith(" mm")
     assert drift(before, document) < 1e-4
     assert_in_step(document)
@@ -97,6 +98,16 @@ def test_weights_go_to_the_parent_and_a_shift_of_the_skin_is_told():
     assert_in_step(document)
 
 
+def test_blenders_matrix_of_the_armature_follows():
+    document = walker()
+    (cluster,) = document.scene.find("Hand", "Model").clusters
+    stored = cluster.node.add("TransformAssociateModel", [document.scene.find("Rig").world_matrix().T.ravel()], "d")
+    dissolve(document, "Objects/Model[Arm]")
+    assert stored.values[0][0] == 100
+    dissolve(document, RIG)
+    assert (stored.values[0] == np.eye(4).ravel()).all()
+
+
 def test_a_local_pose_follows():
     document = walker()
     (pose,) = document.scene.poses
@@ -111,7 +122,7 @@ def test_a_local_pose_follows():
 def test_properties_that_go_along_are_named():
     document = walker()
     document.scene.find("Rig", "Model").props["Team"] = "red"
-    assert dissolve(document, RIG).notes == ["`Rig` took these properties along: `Team`"]
+    assert dissolve(document, RIG).notes == ["`Rig` took these properties along: `Team`", SCALE_NOTE]
 
 
 def constrained():

@@ -46,7 +46,7 @@ def test_in_place_holds_hips_that_their_parent_carries():
 
 
 def test_extract_adds_a_root_that_has_travel_and_heading():
-    document = walker()
+    document = walker(scale=(1, 1, 1))
     before, hips = places(document), path_of(document, "Hips", seconds=FRAMES)
     assert root_motion(document, extract=True).notes[0] == "added the bone `root` above `Hips`"
     root, path = document.scene.find("root"), path_of(document, "root", seconds=FRAMES)
@@ -59,12 +59,19 @@ def test_extract_adds_a_root_that_has_travel_and_heading():
 
 
 def test_the_root_stays_under_blenders_armature():
-    document = walker()
+    document = walker(scale=(1, 1, 1))
     document.scene.find("Rig", "Model").name = "Armature"
     document.find("FBXHeaderExtension/Creator").values[0] = "Blender (stable FBX IO)"
     before = places(document)
     root_motion(document, extract=True)
     assert document.scene.find("root").parent.name == "Armature" and drift(before, document) < 1e-4
+
+
+def test_the_root_stays_under_an_empty_that_is_scaled():
+    document = walker()
+    before = places(document)
+    assert "Unreal takes `Rig`" in root_motion(document, extract=True).notes[1]
+    assert document.scene.find("root").parent.name == "Rig" and drift(before, document) < 1e-4
 
 
 def test_a_root_that_is_there_is_used_and_its_other_bones_stay():

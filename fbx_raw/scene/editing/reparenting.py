@@ -50,6 +50,7 @@ def reparent(models: Sequence[Model], parent: Model | None, mover: Mover) -> Non
                 mover.plan(space, take, placement, transform_keys(sources, take), guess, mover.reach.scale(above))
     rests = [change.placement(Playback())[0] for change in changes]
     _update_local_poses(models, parent)
+    _update_armature_matrices(models, parent)
     for change, rest in zip(changes, rests, strict=True):
         _set_pre_rotation(change.space)
         stand(change.space.model, rest)
@@ -67,18 +68,21 @@ def reparent(models: Sequence[Model], parent: Model | None, mover: Mover) -> Non
 
 
 def add_root_bone(name: str, tops: Sequence[Model], mover: Mover) -> Model:
-    """A bone above these, where Unreal takes it for the root: at the top, or under Blender's `Armature`."""
+    """A bone above these, where Unreal takes it for the root: at the top, or under Blender's `Armature`.
+
+    It also stays under an empty that is scaled, since Blender's importer drops the scale that the bones would gain.
+    """
     scene, above = mover.scene, tops[0].parent
-    above = above if above and is_blender_armature(above) and all(top.parent is above for top in tops) else None
+    is_shared = all(top.parent is above for top in tops)
+    if above and not (is_shared and (is_blender_armature(above) or abs(mover.reach.scale(above) - 1) > _MOST_DRIFT)):
+        above = None
     root = scene.create("Model", name, "LimbNode", parent=above)
     root.props["InheritType"] = 1
     mover.reach.add_child(root, tops)
     reparent(tops, root, mover)
     for pose in scene.poses:
-        entries = {posed: entry for entry, posed in pose.entries.items()}
-        if pose.subclass == "BindPose" and not entries.keys().isdisjoint(tops):
-            bound = stored_matrix(entries[above].find("Matrix")) if above and above in entries else None
-            pose.put(root, root.world_matrix() if bound is None else bound)
+        if pose.subclass == "BindPose" and not set(tops).isdisjoint(pose.entries.values()):
+            pose.put(root, _bind_matrix(above) if above else np.eye(4))
     return root
 
 
@@ -166,6 +170,31 @@ def _update_local_poses(models: Sequence[Model], parent: Model | None) -> None:
                 and matrix is not None
             ):
                 set_array(entry, "Matrix", (_shift(posed, parent) @ matrix).T.ravel(), "d")
+
+
+def _update_armature_matrices(models: Sequence[Model], parent: Model | None) -> None:
+    """Blender places a skinned mesh by a matrix in its clusters, which is that of the empty above the skeleton."""
+    armature = _nearest_non_bone(parent)
+    bones = [model for model in models if model.is_bone and _nearest_non_bone(model) is not armature]
+    matrix = _bind_matrix(armature) if armature and bones else np.eye(4)
+    for bone in bones:
+        bones += bone.children
+        for cluster in bone.clusters:
+            if cluster.node.find("TransformAssociateModel") and len(cluster.inputs("Model")) == 1:
+                set_array(cluster.node, "TransformAssociateModel", matrix.T.ravel(), "d")
+
+
+def _nearest_non_bone(model: Model | None) -> Model | None:
+    return next((one for one in reversed(model.scene.top_down([model])) if not one.is_bone), None) if model else None
+
+
+def _bind_matrix(model: Model) -> Array:
+    """As a bind pose lists it, or else at rest."""
+    poses = (pose for pose in model.scene.poses if pose.subclass == "BindPose")
+    listed = (
+        stored_matrix(entry.find("Matrix")) for pose in poses for entry, one in pose.entries.items() if one is model
+    )
+    return next((matrix for matrix in listed if matrix is not None), model.world_matrix())
 
 
 def _watched(changes: list[_Change]) -> list[Model]:

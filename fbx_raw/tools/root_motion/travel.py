@@ -116,8 +116,8 @@ def extract_travel(hips: Model, takes: list[Take]) -> list[str]:
         name = next(name for number in count() if (name := f"root{number or ''}") not in names)
         root = add_root_bone(name, _top_bones(hips), mover)
         notes.append(f"added the bone `{name}` above `{root.children[0].name}`")
-    elif (above := root.parent) and not is_blender_armature(above):
-        notes.append(f"Unreal takes `{above.name}` for a bone above `{root.name}`; `dissolve` removes it")
+    if (above := root.parent) and not is_blender_armature(above):
+        notes.append(f"Unreal takes `{above.name}` for the root bone; `dissolve` takes it out")
     for take in tracked(takes):
         path = _Path(hips, take)
         headings = path.headings()
