@@ -1,4 +1,4 @@
-"""Real files after `dissolve` and `root-motion`: ufbx finds bones and vertices where they should be, between keys too."""
+"""Real files after `dissolve` and `root-motion`: ufbx finds bones and vertices in place, between keys too."""
 
 from collections import Counter
 
@@ -18,6 +18,7 @@ def dissolve_highest(document):
     for model in document.scene.top_down(document.scene.models):
         if model.children and not (model.geometries or any(one.weights[1].any() for one in model.clusters)):
             return dissolve(document, model.node.path)
+    return None
 
 
 JOBS = {

@@ -88,7 +88,7 @@ def test_a_clip_without_a_skin_loses_only_still_end_bones():
 
 
 def test_one_root_goes_above_all_bones_and_nothing_moves():
-    document = walker()
+    document = walker(scale=(1, 1, 1))
     before = places(document)
     assert rig(document, root="root").notes == ["put `Hips`, `Tail` under `root`"]
     root = document.scene.find("root")

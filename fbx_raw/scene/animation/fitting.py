@@ -26,7 +26,8 @@ _PROBES = np.array(
     [0, 0.21, 0.5, 0.83], float
 )  # shares of a segment; uneven, so that no steady spin hides between them
 _INSTANT = 4e-6  # seconds: the shortest segment, across which a value steps
-_MOST_PIECES, _MOST_ROUNDS, _MOST_FRAMES, _MOST_KEYS = 16, 12, 30_000, 500_000
+_MOST_PIECES, _MOST_ROUNDS, _MOST_FRAMES = 16, 12, 30_000
+_MOST_ADDED, _MOST_ADDED_EACH = 20_000, 32  # keys: in any case, and for each that the sources have
 
 
 class Fit(NamedTuple):
@@ -77,6 +78,7 @@ def fit(
     unit, radius = reach.scale(model.parent) if parent_scale is None else parent_scale, reach.radius(model)
     allowed, instant = tolerance * reach.size, round(_INSTANT * rate)
     ticks = key_ticks(take, sources)
+    most_keys = _MOST_ADDED + _MOST_ADDED_EACH * ticks.size
     can_be_mixed = [is_sole_track(take.tracks(model, name), take) for name in COLUMNS]
     for rounds_left in reversed(range(_MOST_ROUNDS)):
         checkpoint()
@@ -101,7 +103,7 @@ def fit(
         at_keys, worst = errors[:: _PROBES.size], errors[:-1].reshape(-1, _PROBES.size).max(1, initial=0)
         excess = worst / (allowed + 2 * at_keys.max())
         pieces = np.where(excess > 1, np.ceil(1.1 * np.sqrt(excess)).clip(2, _MOST_PIECES), 1).astype(np.int64)
-        if not (rounds_left and ticks.size <= pieces.sum() <= _MOST_KEYS):
+        if not (rounds_left and ticks.size <= pieces.sum() <= most_keys):
             break
         ticks = _subdivided(ticks, pieces)
     # A step needs no key of its own after a segment in which nothing moves.

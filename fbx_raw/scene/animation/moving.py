@@ -115,9 +115,9 @@ def _mapped_tracks(model: Model, take: Take, change: ChannelMap) -> list[_TrackE
         curves = {}
         for axis in changed if old else ():
             terms = [(linear[axis, source], keys) for source, keys in old.items() if linear[axis, source]]
-            if (keys := _sum(terms, starts[axis], old.get(axis) or next(iter(old.values())))) is None:
+            if (summed := _sum(terms, starts[axis], old.get(axis) or next(iter(old.values())))) is None:
                 return None
-            curves[axis] = keys
+            curves[axis] = summed
         new_defaults = np.where(np.isin(range(3), changed), starts, defaults) + 0.0
         edits.append(_TrackEdit(track, new_defaults.tolist(), curves))
     return edits

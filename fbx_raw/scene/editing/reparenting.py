@@ -33,6 +33,7 @@ class _Change(NamedTuple):
     parent: Model | None
 
 
+@np.errstate(all="ignore")
 def reparent(models: Sequence[Model], parent: Model | None, mover: Mover) -> None:
     """None of the models may be below another. `mover` collects the error of whatever has to be resampled."""
     scene, models = mover.scene, [model for model in models if model.parent is not parent]
@@ -159,16 +160,11 @@ def _set_pre_rotation(space: LocalSpace) -> None:
 
 def _update_local_poses(models: Sequence[Model], parent: Model | None) -> None:
     """A bind pose has world matrices, but a rest pose may have local ones."""
+    moved = set(models)
     for pose in models[0].scene.poses if models else ():
         for entry, posed in pose.entries.items():
             is_local, matrix = entry.find("Local"), stored_matrix(entry.find("Matrix"))
-            if (
-                isinstance(posed, Model)
-                and posed in models
-                and is_local
-                and any(is_local.values)
-                and matrix is not None
-            ):
+            if isinstance(posed, Model) and posed in moved and is_local and any(is_local.values) and matrix is not None:
                 set_array(entry, "Matrix", (_shift(posed, parent) @ matrix).T.ravel(), "d")
 
 

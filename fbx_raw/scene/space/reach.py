@@ -17,6 +17,7 @@ _SMALLEST_CHARACTER = 0.005
 class Reach:
     """Measured once, at rest and in the world. It follows no edits."""
 
+    @np.errstate(all="ignore")
     def __init__(self, scene: Scene) -> None:
         models = scene.top_down(scene.models)
         worlds = np.nan_to_num(scene.world_matrices(models), posinf=0, neginf=0)

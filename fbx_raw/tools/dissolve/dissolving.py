@@ -16,10 +16,12 @@ from ...scene.space.reach import largest_scales
 from ...tree.node import Node
 
 _EMPTY_CLASSES = BONE_CLASSES | {"Null", "Marker", ""}
+_SCALE_ADVICE = "which Blender's importer drops; `bake --push-down` removes it"
 _SAMPLES = 12  # of each take, for how far vertices move
 _UNSEEN = 1e-5  # of the scene's size
 
 
+@np.errstate(all="ignore")
 def dissolve_models(scene: Scene, nodes: list[Node]) -> list[str]:
     """Returns the notes."""
     chosen = {_dissolvable(scene, node): None for node in nodes}
@@ -35,9 +37,7 @@ def dissolve_models(scene: Scene, nodes: list[Node]) -> list[str]:
     scene.delete(chosen)
     for bone, old, new in zip(bones, old_scales, largest_scales(scene.local_matrices(bones)), strict=True):
         if not math.isclose(old, new, rel_tol=1e-3):
-            notes.append(
-                f"`{bone.name}` now has a scale of {new:.4g}, which Blender's importer drops; `bake --push-down` removes it"
-            )
+            notes.append(f"`{bone.name}` now has a scale of {new:.4g}, {_SCALE_ADVICE}")
             break
     moves = (
         np.linalg.norm(new - old, axis=-1) for old, new in zip(before, _sampled_points(scene, skinned), strict=True)

@@ -74,6 +74,7 @@ def hips_of(scene: Scene, name: str | None) -> Model:
     return found[0]
 
 
+@np.errstate(all="ignore")
 def remove_travel(hips: Model, takes: list[Take]) -> list[str]:
     """Bones above the hips are held too, from the top down, so that a root bone does not walk off alone."""
     mover, changed = Mover(hips.scene), set()
@@ -108,6 +109,7 @@ def _holding_map(bone: Model, take: Take, path: _Path) -> ChannelMap:
     return change._replace(offset=first - change.linear @ first)
 
 
+@np.errstate(all="ignore")
 def extract_travel(hips: Model, takes: list[Take]) -> list[str]:
     mover, notes = Mover(hips.scene), []
     size, root = mover.reach.size, _existing_root(hips, mover.reach.size)

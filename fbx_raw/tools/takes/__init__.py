@@ -73,9 +73,12 @@ def takes_in(document: Document) -> list[TakeInfo]:
 
 
 def _travel(hips: Model, take: Take, start: float, seconds: float) -> float | None:
+    import numpy as np
+
     settings = hips.scene.settings
     try:
-        first, last = hips.world_matrix(take, [start, start + seconds])[:, :3, 3].tolist()
+        with np.errstate(all="ignore"):
+            first, last = hips.world_matrix(take, [start, start + seconds])[:, :3, 3].tolist()
     except FbxError:
         return None
     first[settings.up_axis] = last[settings.up_axis] = 0
