@@ -31,8 +31,7 @@ def counted(count: int, noun: str) -> str:
 
 def some_names(names: list[str], most: int = 5) -> str:
     """The first few, quoted, and how many more there are."""
-    shown = ", ".join(f"`{name}`" for name in names[:most])
-    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+    return first_few([f"`{name}`" for name in names], most)
 
 
 def byte_size(count: int) -> str:

@@ -10,12 +10,10 @@ from ...errors import FbxError
 from ...escapes import escape, unescape
 from ...options import File, Name, Switch
 from ...progress import tracked
-from ...tool import Changes, Tool
+from ...tool import Changes, Document, PathLike, Tool
 
 if TYPE_CHECKING:
     from pathlib import Path
-
-    from ...tree.document import Document, PathLike
 
 UNREAL = "unreal"
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...errors import FbxError
 from ...options import Name, Switch, Whole
-from ...tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document
+from ...tool import Changes, Document, Tool
 
 
 def _check(drop_leaves: bool, root: str | None, max_weights: int | None, bind_pose: bool) -> None:
