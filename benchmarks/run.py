@@ -19,6 +19,7 @@ import numpy as np
 HERE = Path(__file__).resolve().parent
 sys.path[:0] = [str(HERE.parent / "tests" / "support"), str(HERE.parent)]
 
+import clips  # noqa: E402
 import huge  # noqa: E402
 import scaling  # noqa: E402
 from builder import to_ascii, to_binary  # noqa: E402
@@ -32,7 +33,7 @@ from windows import play, virtual_screen  # noqa: E402
 import fbx_raw  # noqa: E402
 
 WRITERS = {"binary": to_binary, "ascii": to_ascii}
-TABLES = [*WRITERS, "sidebar", "others", "huge", "scaling"]
+TABLES = [*WRITERS, "sidebar", "others", "clips", "huge", "scaling"]
 # The binding can crash when it frees a scene, so the process leaves at once.
 UFBX = """import os, sys, time, ufbx
 start = time.perf_counter(); scene = ufbx.load_file(sys.argv[1], retain_dom=True)
@@ -116,17 +117,17 @@ def other_rows(blender: Blender, folder: Path) -> Iterator[list[str]]:
         ("a triangle", studio()),
         ("22 bones and a take", motion_capture(np.random.default_rng(1), 22, 1)),
     ):
-        (clips := folder / "clips").mkdir()
+        (files := folder / "clips").mkdir()
         data = to_binary(nodes)
         for number in range(1000):
-            (clips / f"{number}.fbx").write_bytes(data)
-        ours = run_command(["apply", recipe, "-o", folder / "done"], clips)[0] / 1000
+            (files / f"{number}.fbx").write_bytes(data)
+        ours = run_command(["apply", recipe, "-o", folder / "done"], files)[0] / 1000
         yield [f"A recipe on 1,000 files of {name} ({len(data) / 1000:.0f} kB), for each", shown(ours)]
         yield [
             "*Import and export of those, for each*",
-            shown(blender.script(HERE / "in_blender.py", [clips])["clips"]),
+            shown(blender.script(HERE / "in_blender.py", [files])["clips"]),
         ]
-        shutil.rmtree(clips)
+        shutil.rmtree(files)
 
 
 def main() -> None:
@@ -145,6 +146,8 @@ def main() -> None:
             elif table == "sidebar":
                 scenes = [scene for encoding in WRITERS for scene in write_scenes(folder, encoding, options.seed)]
                 print_table(sidebar_rows(blender, folder, scenes))
+            elif table == "clips":
+                print_table(clips.rows(blender, folder, options.seed))
             else:
                 print_table(
                     other_rows(blender, folder)
