@@ -122,6 +122,8 @@ class Draft(NamedTuple):
 
 
 Entry: TypeAlias = Record | Draft | Removed
+draft_from: Callable[[tuple[None, str, Content | None, list[Entry] | None, StoredBlock | None]], Draft]
+draft_from = partial(tuple.__new__, Draft)  # as `content_from`
 
 
 def record_of(entry: Entry) -> Record | None:

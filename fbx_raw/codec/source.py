@@ -136,10 +136,9 @@ class Source(ABC):
         """Whether its records can be copied into the other as they are, but for their end offsets."""
         return False
 
-    def check_arrays(self, index: "Index", rows: "Array") -> None:
-        """Raise if one of these records holds a damaged array."""
-        for row in rows.tolist():
-            self.content(index[row], index.parent_name(row))
+    def check_arrays(self, index: "Index", records: list[Record]) -> None:
+        """Raise for a damaged array below these records. Only for a source that `shares_layout`."""
+        raise NotImplementedError
 
     def has_comments(self) -> bool:
         """Apart from those that the SDK writes in every file."""

@@ -44,6 +44,8 @@ class Layout:
         self.end_offset = struct.Struct(self.record.format[:2])
         self.too_large = f"the file would pass 4 GB, which version {self.version} cannot hold"
         self.null_record = bytes(self.record.size)
+        # The usual `C` from after its end offset: all up to the child's id, that id, a type code, and the parent's id.
+        self.connection = struct.Struct(f"{self.order}{self.record.size - self.field_size + 9}sqcq")
         # Element count, encoding, stored size.
         self.array = struct.Struct(self.order + "III")
         self.numbers = {code: struct.Struct(self.order + letter) for code, letter in _NUMBER_FORMATS.items()}

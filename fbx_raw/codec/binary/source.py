@@ -9,7 +9,7 @@ from ...caching import cached_property
 from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import checkpoint
-from ..records import Alike, Content, Entry, Output, Record, Splice, Value
+from ..records import Alike, Content, Entry, Output, Record, Splice, Value, content_from
 from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
 from ..stamps import USUAL_CREATION_TIME, footer_id, footer_id_after
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _BYTES_PER_CHECKPOINT = 1 << 14  # a few hundred small records
 _LONGEST_NAME_BYTES = 255
+_NAMELESS_KINDS = frozenset(("AnimationCurve", "AnimationCurveNode", "NodeAttribute"))
 _LARGEST_VALUE_BYTES = 2**32 - 1
 
 
@@ -70,6 +71,7 @@ class BinarySource(Source):
         self.version = self.layout.version
         self.position_bytes = self.layout.field_size
         self._names = _Names()
+        self._alike: dict[tuple[bytes, bytes], Content] = {}  # by the bytes around the ids
         self._unclosed: list[Record] = []  # the blocks met so far that have no null record of their own
 
         self.lists = [self._top_list(HEADER_SIZE)]
@@ -131,10 +133,11 @@ class BinarySource(Source):
         has_arrays = min(self.version, other.version) >= FIRST_VERSION_WITH_ARRAYS
         return has_arrays and self.layout.record.format == other.layout.record.format
 
-    def check_arrays(self, index: "Index", rows: "Array") -> None:
+    def check_arrays(self, index: "Index", records: list[Record]) -> None:
         from ..bulk.binary_alike import doubtful_arrays
 
-        super().check_arrays(index, doubtful_arrays(self, index, rows))
+        for row in doubtful_arrays(self, index, records).tolist():
+            self.decode(index[row], index.parent_name(row))
 
     def declared_array(self, record: Record) -> tuple[str, int] | None:
         count, start = self.layout.values_of(self.data, record)
@@ -229,6 +232,30 @@ class BinarySource(Source):
         if position > last_start and any(data[position:limit]):
             raise self._bad_record(position, position + head_size, limit)
         return records
+
+    def content(self, record: Record, parent_name: str) -> Content:
+        """Objects and connections repeat but for their ids, so only those are read from each."""
+        _, start, body, _ = record
+        data, layout, first = self.data, self.layout, start + self.position_bytes
+        if parent_name == "Connections" and body - first >= layout.connection.size:
+            head, child, code, parent = layout.connection.unpack_from(data, first)
+            key = head, code + data[first + layout.connection.size : body]
+            if known := self._alike.get(key):
+                return content_from(((known[0][0], child, parent, *known[0][3:]), known[1], False))
+            content = self.decode(record, parent_name)
+            is_usual = content.types in ("SLL", "SLLS") and record[0] == "C" and content.values[0] in ("OO", "OP")
+        elif parent_name == "Objects" and record[0] in _NAMELESS_KINDS:
+            at = start + layout.record.size + len(record[0]) + 1
+            key = data[first:at], data[at + 8 : body]
+            if known := self._alike.get(key):
+                return content_from(((*layout.numbers["L"].unpack_from(data, at), *known[0][1:]), "LSS", False))
+            content = self.decode(record, parent_name)
+            is_usual = content.types == "LSS"
+        else:
+            return super().content(record, parent_name)
+        if is_usual:
+            self._alike[key] = content
+        return content
 
     def decode(self, record: Record, parent_name: str) -> Content:
         try:

@@ -1,6 +1,9 @@
 """Writing a binary file: untouched spans are copied, and only drafts are encoded."""
 
+import struct
 from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import TypeAlias, cast
 
 from ...errors import FbxError
 from ...escapes import to_bytes
@@ -11,6 +14,9 @@ from .encode import Encoded, encode_arrays, encode_values
 from .footer import moved_footer
 from .layout import HEADER_SIZE
 from .source import BinarySource, TopList, may_end_unclosed
+
+# A record as its end offset, the bytes before its ids, the ids, and the bytes after them.
+_Form: TypeAlias = tuple[struct.Struct, bytes, bytes]
 
 
 def render(source: BinarySource, top_level: list[Entry], overwrites: list[Splice]) -> Output:
@@ -43,6 +49,13 @@ def _with_arrays(entries: list[Entry]) -> Iterator[Draft]:
                 yield from _with_arrays(entry.children)
 
 
+def _is_plain(entry: Entry) -> bool:
+    """Whether it is a new connection, or a new object with a stored block."""
+    if type(entry) is not Draft or entry[0] or entry[3] is not None or not entry[2]:
+        return False
+    return entry[2][1] == "LSS" if entry[4] else entry[2][1] in ("SLL", "SLLS")
+
+
 class _Writer:
     def __init__(self, source: BinarySource, overwrites: list[Splice]) -> None:
         self.source = source
@@ -54,6 +67,7 @@ class _Writer:
         self.arrays: dict[int, Encoded] = {}  # by the `id` of their drafts
         # Runs of whole sibling records that were copied to another offset: start, end, distance.
         self.moved: list[tuple[int, int, int]] = []
+        self.forms: dict[object, _Form] = {}
         self.copied_blocks: list[tuple[StoredBlock, int]] = []  # each with the offset where it starts here
 
     def encode_arrays(self, top_level: list[Entry]) -> None:
@@ -111,16 +125,51 @@ class _Writer:
 
     def entries(self, entries: list[Entry], parent_name: str) -> None:
         run_start = run_end = 0
-        for entry in entries:
-            if isinstance(entry, (Draft, Removed)):
+        for is_plain, group in groupby(entries, _is_plain):
+            if is_plain:
                 self.copy_records(run_start, run_end)
                 run_start = run_end = 0
-                if isinstance(entry, Draft):
-                    self.draft(entry, parent_name)
-            else:
-                run_start = run_start or entry[1]
-                run_end = entry[3]
+                self.plain_drafts(cast("list[Draft]", list(group)), parent_name)
+                continue
+            for entry in group:
+                if isinstance(entry, (Draft, Removed)):
+                    self.copy_records(run_start, run_end)
+                    run_start = run_end = 0
+                    if isinstance(entry, Draft):
+                        self.draft(entry, parent_name)
+                else:
+                    run_start = run_start or entry[1]
+                    run_end = entry[3]
         self.copy_records(run_start, run_end)
+
+    def plain_drafts(self, drafts: list[Draft], parent_name: str) -> None:
+        """New objects and connections repeat but for their ids, so each kind is encoded once."""
+        size, chunks, forms = self.size, list[Chunk](), self.forms
+        try:
+            for draft in drafts:
+                _, name, content, _, block = draft
+                values, types, _ = content or NO_VALUES
+                key = (parent_name, name, types, values[1:] if block else (values[0], *values[3:]))
+                form, before, after = forms.get(key) or forms.setdefault(key, self.form_of(draft, parent_name))
+                size += form.size
+                if block:
+                    self.copied_blocks.append((block, size))
+                    _, _, body, end = block.record
+                    size += end - body
+                    chunks += form.pack(size, before, values[0], after), block.source.data[body:end]
+                else:
+                    chunks.append(form.pack(size, before, values[1], b"L", values[2], after))
+        except struct.error:
+            raise FbxError(self.layout.too_large, file=self.source.file) from None
+        self.emit(b"".join(chunks))
+
+    def form_of(self, draft: Draft, parent_name: str) -> _Form:
+        layout, name = self.layout, to_bytes(draft.name)
+        count, values = encode_values(self.source, draft, parent_name)
+        head = layout.record.pack(0, count, len(values), len(name))[layout.field_size :] + name
+        first, ids = (1, "q") if draft.stored else (6 + layout.u32.unpack_from(values, 1)[0], "qcq")
+        before, after = head + values[:first], values[first + struct.calcsize(layout.order + ids) :]
+        return struct.Struct(f"{layout.end_offset.format}{len(before)}s{ids}{len(after)}s"), before, after
 
     def draft(self, draft: Draft, parent_name: str) -> None:
         _, start, body, end = draft.record or ("", 0, 0, 0)

@@ -13,7 +13,7 @@ from ..arrays import Array
 from ..binary.arrays import DEFLATED, ORDINARY_RATIO, PLAIN, decode_array
 from ..binary.decode import name_as_read, read_values
 from ..binary.source import BinarySource
-from ..records import Alike, Content, Value
+from ..records import Alike, Content, Record, Value
 from ..types import ARRAY_DTYPES
 from .batches import FEWEST_ALIKE
 from .binary_index import array_codes, fields_in, value_spans
@@ -40,8 +40,9 @@ def alike_among(source: BinarySource, index: Index, rows: Array) -> Iterator[tup
                     yield from _shapes(source, index, rows[group[same]], length)
 
 
-def doubtful_arrays(source: BinarySource, index: Index, rows: Array) -> Array:
-    """The rows whose arrays are not plainly sound. Far quicker than decoding, since no array is made."""
+def doubtful_arrays(source: BinarySource, index: Index, records: list[Record]) -> Array:
+    """The rows below these records whose arrays are not plainly sound. Far quicker than decoding: no array is made."""
+    rows = index.rows_between(*(np.array([record[at] for record in records], np.int64) for at in (2, 3)))
     starts = index.starts[rows]
     firsts, bodies = value_spans(source, starts)
     sizes = _ELEMENT_SIZES[array_codes(source, starts, firsts, bodies)]

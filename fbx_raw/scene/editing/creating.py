@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...codec.records import Draft, Value, content_from
+from ...codec.records import Value, content_from, draft_from
 from ...errors import require
 from ...tree.node import Node
 from ..models import BONE_CLASSES, Model
@@ -116,7 +116,7 @@ def add_connections(scene: Scene, connections: Sequence[tuple[ObjectId, ObjectId
             types += "S"
         if child_property:
             values, types = ("P" + values[0][1], child, child_property, *values[2:]), f"{types[:2]}S{types[2:]}"
-        drafts.append(Draft(None, name, content_from((values, types, False)), None))
+        drafts.append(draft_from((None, name, content_from((values, types, False)), None, None)))
     return section_of(scene, "Connections").add_drafts(drafts) if drafts else []
 
 

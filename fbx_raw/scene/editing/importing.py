@@ -8,7 +8,7 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import Any
 
-from ...codec.records import Content, Draft, StoredBlock, content_from
+from ...codec.records import Content, Draft, StoredBlock, content_from, draft_from
 from ...codec.schema import FIRST_VERSION_WITH_SHAPE_OBJECTS
 from ...errors import FbxError, require
 from ...progress import tracked
@@ -194,7 +194,7 @@ class _Copier:
         values = (new_id, values[1] if name is None else with_name(values[1], name), *values[2:])
         content = content_from((values, "L" + types[1:], False))
         if block:
-            return Draft(None, original.kind, content, None, block)
+            return draft_from((None, original.kind, content, None, block))
         return self._draft(original.node)._replace(content=content)
 
     def _connect(self, parent: Model | None) -> None:
@@ -224,8 +224,8 @@ class _Copier:
         for (kind, _), originals in groups.items():
             theirs, ours = originals[0].props, self._copies[originals[0]].props
             template, definition = theirs.template and theirs.template.node, ours.template and ours.template.definition
-            are_all_new = len(self._scene.objects(kind)) == counts[kind]
-            if template and definition and are_all_new and not definition.find("PropertyTemplate"):
+            lacks_template = definition and not definition.find("PropertyTemplate")
+            if template and definition and lacks_template and len(self._scene.objects(kind)) == counts[kind]:
                 definition.add_drafts([self._draft(template)])
             differing = {
                 name: self._draft(node)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -43,6 +44,7 @@ def merge(
     for done, clip in enumerate(clips):
         checkpoint(done, len(clips))
         merger.add(clip if isinstance(clip, Document) else load(clip))
+        gc.collect(0)  # a document is full of cycles, and is quickest to free while it is new
     return Changes(notes=merger.notes)
 
 

@@ -46,6 +46,7 @@ class Merger:
         self._remarks: dict[str, dict[str, None]] = {}  # each with the clips that it is about
         self._fitted: set[Model] = set()
         self._error = 0.0
+        self._spaces: Spaces | None = None  # the latest that was worked out
         self._file = ""  # the name of the clip in work
 
     @property
@@ -76,7 +77,8 @@ class Merger:
                 self._remark("passed over, with no takes")
             return
         rig = Rig(clip)
-        spaces = Spaces(RestPose(rig), self._rest)
+        if not (spaces := self._spaces and self._spaces.reused_for(rig)):
+            spaces = self._spaces = Spaces(RestPose(rig), self._rest)
         for one in takes:
             self._add_take(one, rig, spaces, document.path.stem if document.path else "", is_alone=len(takes) == 1)
         self._remark_on(rig, spaces)

@@ -1,5 +1,6 @@
 """How the local space of a clip's model relates to that of its twin in the character."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,14 @@ import numpy as np
 from ...caching import cached_property
 from ...codec.arrays import Array
 from ...scene.models import Model
-from ...scene.properties import ONE
+from ...scene.properties import ONE, Template
 from ...scene.property_table import PropertyTable
 from ...scene.space.axes import USUAL_FRAME
 from ...scene.space.axis_map import IDENTITY, AxisMap
 from ...scene.space.rotations import inverses, rotation_matrices
 from ...scene.space.transforms import NO_PARENT_SCALE, PIVOTS, affine, have_rotation_space, rotation_orders
 from ...tree.display import some_names
+from ...tree.node import Node
 from .matching import Pairs, Rig, matched_models, refuse
 
 _NOISE = 2e-6  # of a rotation matrix's element, or a share of a length: exporters round to 32 bits
@@ -68,13 +70,30 @@ class Spaces:
 
     def __init__(self, clip: RestPose, character: RestPose) -> None:
         self._clip, self._character = clip, character
-        old, new = clip.rig.scene.settings, character.rig.scene.settings
-        self._world = AxisMap.between(
-            old.frame or USUAL_FRAME, new.frame or USUAL_FRAME, old.usable_unit / new.usable_unit
-        )
+        self._world = _world_map(clip.rig, character.rig)
         self.size_ratios: list[float] = []  # of each skeleton in the clip to the character's
         self.pairs: Pairs = matched_models(clip.rig, character.rig, self._is_placed_alike)
         self.links = self._links() if self.pairs else []
+
+    def reused_for(self, other: Rig) -> "Spaces | None":
+        """For a clip that stores the very same models, as those from one source do. None for any other."""
+        rig = self._clip.rig
+        if _hierarchy(rig) != _hierarchy(other) or _world_map(other, self._character.rig) != self._world:
+            return None
+        twins = dict(zip(rig.models, other.models, strict=True))
+        nodes: list[tuple[Node | None, Node | None]] = [(model.node, twin.node) for model, twin in twins.items()]
+        templates = [Template(one.scene.document, "Model", None).node for one in (rig, other)]
+        if any(templates):
+            nodes.append((templates[0], templates[1]))
+        if not all(old and new and old.has_same_bytes(new, below=True) for old, new in nodes):
+            return None
+        reused = copy(self)
+        reused.pairs = {twins[source]: target for source, target in self.pairs.items()}
+        reused.links = [
+            Link(twins[source], target, is_top, [twins[one] for one in between], *rest)
+            for source, target, is_top, between, *rest in self.links
+        ]
+        return reused
 
     def _is_placed_alike(self, source: Model, target: Model) -> bool:
         theirs, ours = self._clip.world(source)[:3, :3], self._character.world(target)[:3, :3]
@@ -192,6 +211,16 @@ class Spaces:
             }
             found.append((changes, {name: alike[at] for name, alike in stored.items()}, is_same))
         return found
+
+
+def _world_map(clip: Rig, character: Rig) -> AxisMap:
+    old, new = clip.scene.settings, character.scene.settings
+    return AxisMap.between(old.frame or USUAL_FRAME, new.frame or USUAL_FRAME, old.usable_unit / new.usable_unit)
+
+
+def _hierarchy(rig: Rig) -> list[tuple[str, str, bool, int | None]]:
+    rows: dict[Model | None, int] = {model: row for row, model in enumerate(rig.models)}
+    return [(one.full_name, one.subclass, one in rig.bones, rows.get(parent)) for one, parent in rig.parents.items()]
 
 
 def _are_close(first: Array, second: Array | float, scale: Array | float = 1.0) -> Array:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ...codec.records import Content, Draft, Entry, Output, Removed, Splice, StoredBlock
+from ...codec.records import Content, Draft, Entry, Output, Removed, Splice, StoredBlock, draft_from
 from ...progress import tracked
 from ..loading.collector import collector_paused
 from ..node import Node
@@ -24,9 +24,11 @@ def rendered(document: Document) -> Output:
     if not source.splices_edits:
         return source.render(all_entries(document), [])
     with collector_paused():
-        overwrites = {node: _overwrite(node) for node in tracked(list(document._touched))}
-        drafted = _with_ancestors([node for node, splice in overwrites.items() if splice is None])
-        splices = [splice for node, splice in overwrites.items() if splice and node not in drafted]
+        touched = list(document._touched)
+        stored = [node for node in touched if node._table.records[node._row]]
+        overwrites = {node: splice for node in tracked(stored) if (splice := _overwrite(node))}
+        drafted = _with_ancestors([node for node in touched if node not in overwrites])
+        splices = [splice for node, splice in overwrites.items() if node not in drafted]
         return source.render(_entries_of(document._root, drafted, whole=False), splices)
 
 
@@ -43,13 +45,18 @@ def snapshot(node: Node, content_of: Callable[[Node], Content] = Node.content) -
 def stored_blocks(nodes: list[Node], target: Document) -> dict[Node, StoredBlock]:
     """Of those nodes of one large section whose bytes suit the other document. A damaged array raises."""
     section = nodes[0].holder if nodes else None
-    source = section.document._source if section else None
-    if not (section and source and source.shares_layout(target._source) and (table := section._indexed_table())):
+    if not (section and section._record and (source := section.document._source).shares_layout(target._source)):
         return {}
-    index, unedited = table.index, [node for node in nodes if node._table is table and not node._dirty]
-    source.check_arrays(index, table.rows_below(unedited))
-    records = {node: index[node._row] for node in unedited}
-    return {node: StoredBlock(source, one, index.starts) for node, one in records.items() if one[2] < one[3]}
+    if not (index := source.index(section._record)):
+        return {}
+    start, end, starts = *section._record[2:], index.starts
+    blocks = {
+        node: StoredBlock(source, record, starts)
+        for node in nodes
+        if not node._dirty and (record := node._table.records[node._row]) and start <= record[2] < record[3] <= end
+    }
+    source.check_arrays(index, [block.record for block in blocks.values()])
+    return blocks
 
 
 def _overwrite(node: Node) -> Splice | None:
@@ -74,7 +81,8 @@ def _first_number(types: str) -> int | None:
 def _with_ancestors(nodes: list[Node]) -> dict[Node, bool]:
     """For each, whether another of them is below it."""
     found = dict.fromkeys(nodes, False)
-    for node in nodes:
+    # The nodes of one table have one parent, unless it is that of a whole section.
+    for node in {node if node._table.section else node._table: node for node in nodes}.values():
         parent = node._parent
         while parent and not found.get(parent):
             found[parent], parent = True, parent._parent
@@ -101,7 +109,7 @@ def _entries_of(parent: Node, drafted: dict[Node, bool], whole: bool) -> list[En
                     children = _entries_of(node, drafted, whole)
                     entries.append(Draft(None, name, node._edited, children if children or block else None))
                 elif isinstance(block, StoredBlock):
-                    entries.append(Draft(None, name, node._edited, None, block))
+                    entries.append(draft_from((None, name, node._edited, None, block)))
                 else:
-                    entries.append(Draft(None, name, node._edited, [] if block else None))
+                    entries.append(draft_from((None, name, node._edited, [] if block else None, None)))
     return entries
