@@ -234,18 +234,30 @@ class Takes:
             raise document.error("a take cannot stop before it starts")
         with document.edit("Add Take"):
             stack = scene.create("AnimationStack", name)
-            entry = self.section(name).add("Take", [name])
-            entry.add("FileName", [take_file(name)])
             for kind in "Local", "Reference":
-                entry.add(f"{kind}Time", span, "LL")
                 for end, ticks in zip(("Start", "Stop"), span, strict=True):
                     stack.props.set(kind + end, [ticks], _TIME)
-            take = Take(scene, [stack.node, entry])
+            take = Take(scene, [stack.node, self._add_entry(name, span)])
             for layer in layers:
                 scene.connect(layer._object_to_add_to(), stack)
             if not layers:
                 take.add_layer("BaseLayer")
         return take
+
+    def completed(self, stack: Node, entries: list[Node]) -> Take:
+        """The take of a new stack. Importers differ on whether they read its span there or in `Takes`, so both get it."""
+        take = Take(self._scene, [stack, *entries])
+        start, stop = map(round, take.tick_span[:2])
+        if take._stated_span(stack) != (start, stop):
+            take._state_span(stack, start, stop)
+        return take if entries else Take(self._scene, [stack, self._add_entry(take.name, [start, stop])])
+
+    def _add_entry(self, name: str, span: list[int]) -> Node:
+        entry = self.section(name).add("Take", [name])
+        entry.add("FileName", [take_file(name)])
+        for kind in "Local", "Reference":
+            entry.add(f"{kind}Time", span, "LL")
+        return entry
 
     def section(self, active: str) -> Node:
         """The top-level `Takes`. If the file has none it is made, with this take as the active one."""

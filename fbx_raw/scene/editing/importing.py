@@ -83,10 +83,11 @@ def copy_take(scene: Scene, take: Take, name: str, slots: Mapping[Slot, Slot]) -
             tracks[track] = targets
     curves = {curve: None for track in tracks for curve in track.inputs(_CURVE)}
     with collector_paused(), scene.document.edit("Copy Take"):
-        copies = _Copier(scene, take.scene, {}).copy([stack, *layers, *tracks, *curves], {stack: name}, None)
+        copier = _Copier(scene, take.scene, {})
+        copies = copier.copy([stack, *layers, *tracks, *curves], {stack: name}, None)
         added = [(copies[track].id, *slot) for track, targets in tracks.items() for slot in targets]
         add_connections(scene, [(track, owner.id, "", name) for track, owner, name in added])
-    return scene.takes[name]
+        return scene.takes.completed(copies[stack].node, copier.take_entries)
 
 
 def _object_in(scene: Scene, given: SceneObject | Take) -> SceneObject:
@@ -142,6 +143,7 @@ class _Copier:
         self._scene, self._source, self._existing = scene, source, existing
         self._tick_ratio = Fraction(scene.settings.ticks_per_second, source.settings.ticks_per_second)
         self._copies: dict[SceneObject, SceneObject] = {}
+        self.take_entries: list[Node] = []
 
     def copy(
         self, originals: list[SceneObject], take_names: dict[SceneObject, str], parent: Model | None
@@ -299,6 +301,7 @@ class _Copier:
             if stack.name in stated:
                 draft = self._draft(stated[stack.name])._replace(content=Content((name,), "S"))
                 (entry,) = self._scene.takes.section(name).add_drafts([draft])
+                self.take_entries.append(entry)
                 for derived in entry.find_all("FileName") if name != stack.name else ():
                     derived.set([take_file(name)], "S")
 

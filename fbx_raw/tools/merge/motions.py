@@ -66,25 +66,24 @@ class ClipTake:
         if not link.inherits_alike and not link.is_top:
             self._check_inherited_scale(link)
         carried = {name for name in COLUMNS for model in link.between if self.moves(model, name)}
-        are_same = [change == IDENTITY and link.stored_alike[name] for name, change in link.changes.items()]
-        if all(are_same) and not carried:
+        if not carried and all(link.stored_alike.values()) and set(link.changes.values()) == {IDENTITY}:
             return Transfer(link, {name: IDENTITY for name in own if name in COLUMNS or name in SPACE_PROPERTIES}, [])
         if any(self.moves(source, name) for name in SPACE_PROPERTIES):
             carried |= {POSITION, ROTATION}
-        is_posed = source in clip.bones or source in clip.holders or target in character.bones
-        is_skinned = target.mesh is not None and bool(target.mesh.skins)
-        if not is_posed and (is_skinned or not (carried or any(self.moves(source, name) for name in COLUMNS))):
-            return Transfer(link, {}, [])
+        # A bone always turns as in the clip. Anything else does only if it moves, and a skinned mesh follows its bones.
+        is_bone = source in clip.bones or source in clip.holders or target in character.bones
+        follows = is_bone or (
+            not (target.mesh and target.mesh.skins) and bool(carried or any(self.moves(source, one) for one in COLUMNS))
+        )
         transfer = Transfer(link, {}, [])
-        for (name, change), is_same in zip(link.changes.items(), are_same, strict=True):
-            is_carried = name in carried or (
-                name == POSITION and bool(carried) and (link.is_top or link.stored_alike[name] or name in own)
-            )
-            if is_same and not is_carried:
-                transfer.copied.update({name: IDENTITY} if name in own else {})
-            elif is_carried:
+        for name, change in link.changes.items():
+            is_alike = link.stored_alike[name]
+            is_carried = name in carried or (name == POSITION and carried and (link.is_top or is_alike or name in own))
+            if follows and is_carried:
                 transfer.fitted.append(name)
-            elif name == ROTATION or self._is_animated(link, name, character):
+            elif change and is_alike and self._can_be_copied(link, name, change):
+                transfer.copied.update({name: change} if name in own else {})
+            elif follows and (name == ROTATION or self._is_animated(link, name, character)):
                 if change and self._can_be_copied(link, name, change):
                     transfer.copied[name] = change
                 else:
@@ -97,6 +96,8 @@ class ClipTake:
         return (is_place and self.has_keys(link.source, [name])) or self.moves(link.source, name)
 
     def _can_be_copied(self, link: Link, name: str, change: AxisMap) -> bool:
+        if change == IDENTITY and link.stored_alike[name]:
+            return True
         tracks = self.take.tracks(link.source, name)
         if change != IDENTITY:
             channels = [channel for track in tracks for channel in track.channels]

@@ -1,6 +1,7 @@
 """How the local space of a clip's model relates to that of its twin in the character."""
 
 from copy import copy
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,10 @@ class RestPose:
     @cached_property
     def _worlds(self) -> Array:
         return self.rig.scene.world_matrices(self.rig.models)
+
+    def axes(self, model: Model) -> Array:
+        """In the world."""
+        return np.asarray(np.nan_to_num(self._worlds[self.rows[model], :3, :3]))
 
     def world(self, model: Model | None) -> Array:
         """For a matrix that is divided by, so one that has no size is refused."""
@@ -96,17 +101,27 @@ class Spaces:
         return reused
 
     def _is_placed_alike(self, source: Model, target: Model) -> bool:
-        theirs, ours = self._clip.world(source)[:3, :3], self._character.world(target)[:3, :3]
-        return self._world == IDENTITY and bool(np.abs(theirs - ours).max() <= _NOISE * np.abs(ours).max())
+        """Once axes and unit are converted, whether at the roots or all through."""
+        theirs, ours = self._clip.axes(source), self._character.axes(target)
+        turn, unit = self._world.turn.matrix, self._world.factor
+        converted = [turn @ theirs @ own * factor for own in (np.eye(3), turn.T) for factor in (1, unit)]
+        return bool(_are_close(np.array(converted, float), ours, np.abs(ours).max()).any())
 
     def _links(self) -> list[Link]:
         clip, character, pairs, used = self._clip, self._character, self.pairs, set(self.pairs.values())
         above = {model: (*clip.rig.above(model, pairs), *character.rig.above(pairs[model], used)) for model in pairs}
-        tops, members = dict[Model, Model](), dict[Model, list[Model]]()
+        # A skeleton's bones all have their axes changed alike, and each other model in its own way.
+        tops, leaders, members = dict[Model, Model](), dict[Model, Model](), dict[Model, list[Model]]()
+        below_top: dict[Model, list[Model]] = {}
         for model, (anchor, between, _, twin_between) in above.items():
             tops[model] = tops[anchor] if anchor else model
+            is_inside = (
+                anchor and self._is_bone(leaders[anchor]) and (self._is_bone(model) or model in clip.rig.holders)
+            )
+            leaders[model] = leaders[anchor] if anchor and is_inside else model
             if anchor and not (between or twin_between):
-                members.setdefault(tops[model], []).append(model)
+                members.setdefault(leaders[anchor], []).append(model)
+                below_top.setdefault(tops[model], []).append(model)
         owns, outers, stills = dict[Model, AxisMap](), [], []
         plain: dict[AxisMap, Array] = {}
         for model, (anchor, between, twin_anchor, twin_between) in above.items():
@@ -121,9 +136,10 @@ class Spaces:
             if between or twin_between:
                 own = own.turn.times(_size(still))
             if not anchor:
-                own = self._own_map(model, members.get(model, []), own.factor)
-            # A camera or a light points along the same axis of its own in any file.
-            owns[model] = AxisMap(factor=own.factor) if own.turn != IDENTITY and model.is_aimed else own
+                own = own.turn.times(self._own_factor(model, below_top.get(model, []), own.factor))
+            if leaders[model] is model:
+                own = self._own_turn(model, members.get(model, [])).times(own.factor)
+            owns[model] = own
             outers.append(outer)
             stills.append(still)
         facts = self._compared(np.array(stills, float), list(owns.values()))
@@ -132,36 +148,51 @@ class Spaces:
             for (model, (anchor, between, _, _)), outer, known in zip(above.items(), outers, facts, strict=True)
         ]
 
-    def _own_map(self, top: Model, members: list[Model], factor: float) -> AxisMap:
-        """Programs convert a scene either at its roots or all through. The bones' offsets tell which this one did."""
-        clip, character, twin = self._clip, self._character, self.pairs[top]
-        theirs = clip.translations[[clip.rows[model] for model in members]]
-        ours = character.translations[[character.rows[self.pairs[model]] for model in members]]
-        their_lengths, our_lengths = np.linalg.norm(theirs, axis=1), np.linalg.norm(ours, axis=1)
-        tells = (their_lengths > 1e-3 * their_lengths.max(initial=0)) & (
-            our_lengths > 1e-3 * our_lengths.max(initial=0)
-        )
-        theirs, ours = theirs[tells] / their_lengths[tells, None], ours[tells] / our_lengths[tells, None]
-        turn = self._world.turn
-        if turn != IDENTITY and np.linalg.det(turn.matrix) > 0:
-            rest = character.world(twin)[:3, :3].T @ turn.matrix @ clip.world(top)[:3, :3]
-            votes = ours.T @ theirs + 0.01 * rest / np.abs(rest).max()
+    def _is_bone(self, source: Model) -> bool:
+        return source in self._clip.rig.bones or self.pairs[source] in self._character.rig.bones
+
+    def _offsets(self, sources: list[Model]) -> tuple[list[Model], Array, Array]:
+        """Those that lie apart from their parents, with their translations in the clip and in the character."""
+        theirs = self._clip.translations[[self._clip.rows[model] for model in sources]]
+        ours = self._character.translations[[self._character.rows[self.pairs[model]] for model in sources]]
+        lengths = np.linalg.norm([theirs, ours], axis=2)
+        tells = (lengths > 1e-3 * lengths.max(1, initial=0, keepdims=True)).all(0)
+        return list(compress(sources, tells.tolist())), theirs[tells], ours[tells]
+
+    def _own_turn(self, leader: Model, children: list[Model]) -> AxisMap:
+        """Converting a scene's axes changes those of a model, or leaves them. Rest pose and offsets tell which."""
+        turn, is_bone = self._world.turn, self._is_bone(leader)
+        if turn == IDENTITY and not is_bone:
+            return turn
+        children, *offsets = self._offsets(children)
+        theirs, ours = (one / np.linalg.norm(one, axis=1, keepdims=True) for one in offsets)
+        if leader.is_aimed:  # a camera or a light points along the same axis of its own in any file
+            turn = IDENTITY
+        elif turn != IDENTITY and np.linalg.det(turn.matrix) > 0:
+            old, new = self._clip.axes(leader), self._character.axes(self.pairs[leader])
+            rest = new.T @ turn.matrix @ old
+            # The pose of a skeleton may differ, and the offsets of other models.
+            votes = ours.T @ theirs + rest / (np.abs(rest).max() or 1) * (0.01 if is_bone else len(children) + 1)
             turn = max(IDENTITY, turn, key=lambda one: float((votes * one.matrix).sum()))
         is_astray = (ours * turn.of_points(theirs)).sum(1) < _LEAST_COSINE
-        is_skeleton = top in clip.rig.holders or twin in character.rig.holders
-        if is_skeleton and is_astray.sum() >= max(_FEWEST_TELLING_BONES, is_astray.size / 2):
-            names = [members[at].name for at in np.flatnonzero(tells)[is_astray].tolist()]
-            refuse(clip.rig, f"its bones lie along other axes of their parents, such as {some_names(names, most=3)}")
-        # The conversion of the unit may also lie in the scale of the top itself.
-        ratios = np.sort(our_lengths[tells] / their_lengths[tells])
+        if is_bone and is_astray.sum() >= max(_FEWEST_TELLING_BONES, is_astray.size / 2):
+            names = [model.name for model in compress(children, is_astray.tolist())]
+            refuse(self._clip.rig, f"its bones lie along other axes of their parents, such as {some_names(names, 3)}")
+        return turn
+
+    def _own_factor(self, top: Model, below: list[Model], factor: float) -> float:
+        """`factor` holds unless the unit's conversion lies in the scale of the top itself. The lengths below tell."""
+        clip, character = self._clip, self._character
+        _, theirs, ours = self._offsets(below)
+        ratios = np.sort(np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1))
         measured = float(ratios[ratios.size // 2]) if ratios.size else 1.0
-        scales = abs(clip.scales[clip.rows[top]].prod()), abs(character.scales[character.rows[twin]].prod())
+        scales = abs(clip.scales[clip.rows[top]].prod()), abs(character.scales[character.rows[self.pairs[top]]].prod())
         if all(0 < scale < np.inf for scale in scales):
             scaled = factor * float(np.cbrt(scales[0] / scales[1]))
             factor = min(factor, scaled, key=lambda one: round(abs(float(np.log(one / measured))), 2))
-        if is_skeleton and ratios.size:
+        if ratios.size and top in clip.rig.holders:
             self.size_ratios.append(factor / measured)
-        return turn.times(_rounded(factor))
+        return _rounded(factor)
 
     def _compared(
         self, stills: Array, owns: list[AxisMap]
