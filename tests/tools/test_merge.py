@@ -311,7 +311,9 @@ def large_clip():
     scene = Scene()
     for number in range(40):
         scene.animate(scene.add("Model", f"Bone{number}", "LimbNode", 0), "Lcl Rotation", np.sin(np.arange(300.0)))
-    return scene.document()
+    document = scene.document()
+    document.scene.takes.completed(document.scene.takes[0].node, [])
+    return reloaded(document)
 
 
 @pytest.fixture
