@@ -313,6 +313,7 @@ def large_clip():
         scene.animate(scene.add("Model", f"Bone{number}", "LimbNode", 0), "Lcl Rotation", np.sin(np.arange(300.0)))
     document = scene.document()
     document.scene.takes.completed(document.scene.takes[0].node, [])
+    document.find("Takes/Current").values = [""]
     return reloaded(document)
 
 
