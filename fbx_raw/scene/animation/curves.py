@@ -94,6 +94,8 @@ class Curve:
     def trim(self, first: int, last: int) -> None:
         """Removes what lies outside two ticks. Between them the curve stays the same."""
         old = self.keys
+        if old.ticks.size and max(-int(old.ticks[0]), int(old.ticks[-1])) >= LATEST_TICK:
+            raise self.node.error("its keys lie too far from frame 0 to be trimmed")
         if (keys := old.trimmed(first, last)) is not old:
             self.revise(keys)
 

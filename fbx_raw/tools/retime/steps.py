@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ...progress import checkpoint, tracked
 from ...scene.animation.takes import Take
 from ...scene.animation.timing import Frames, own_curves, trim_curves
@@ -10,6 +12,7 @@ from ...scene.settings import LATEST_TICK
 from ...scene.space.units import parse_frame_rate
 
 
+@np.errstate(all="ignore")  # a value that is not finite stays so
 def retime_takes(
     scene: Scene,
     names: set[str],

@@ -84,7 +84,7 @@ class RotationTrack(NamedTuple):
         """Curves by ticks."""
         curves = [keys for _, keys in self.curves.values()]
         kinds = [keys.interpolations[np.maximum(keys.ticks.searchsorted(ticks, "right") - 1, 0)] for keys in curves]
-        return np.array(kinds, np.int32) & interpolation != 0
+        return np.asarray(np.array(kinds, np.int32) & interpolation != 0)
 
     def _are_jumps(self, poses: Array) -> Array:
         """Which steps change the angles by far more than the rotation, other than as part of a steady, fast spin."""
@@ -96,7 +96,7 @@ class RotationTrack(NamedTuple):
         is_jump = np.zeros(ways.size, bool)
         is_jump[large] = (ways[large] - turns > _DETOUR) | (np.abs(steps[large]).max(1, initial=0) > 180)
         is_steady = np.abs(np.diff(steps, axis=0)).sum(1) < _DETOUR / 3
-        return is_jump & ~(np.append(is_steady, False) | np.append(False, is_steady))[: ways.size]
+        return np.asarray(is_jump & ~(np.append(is_steady, False) | np.append(False, is_steady))[: ways.size])
 
 
 def rotation_tracks(takes: Sequence[Take], keys: dict[Curve, Keys]) -> list[RotationTrack]:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from ...errors import NoMatchError
 from ...progress import checkpoint, tracked
 from ...scene.animation.timing import Frames, own_curves, trim_curves
 from ...scene.scene import Scene
 
 
+@np.errstate(all="ignore")  # a value that is not finite stays so
 def cut_takes(scene: Scene, cuts: Sequence[Sequence[Any]]) -> list[str]:
     """Returns notes. A new take starts at 0, since Godot and three.js begin a later one with a pause."""
     scene.require_ids("cutting a take")
