@@ -10,7 +10,6 @@ from fbx_raw import FbxError, dissolve, load, root_motion
 from fbx_raw.scene.skeletons import find_hips
 
 TOLERANCE = 1e-4
-LARGEST = 400_000  # bytes
 
 
 def dissolve_highest(document):
@@ -90,12 +89,13 @@ def judged(path, folder):
 def is_wanted(row):
     if row["status"] != "ok" or int(row["version"]) < 7000 or row["encoding"] != "binary":
         return False
-    return row["path"].stat().st_size < LARGEST and bool(load(row["path"]).find("Objects/AnimationCurve"))
+    document = load(row["path"])
+    return bool(document.find("Objects/AnimationCurve") and find_hips(document.scene))
 
 
 def test_all_that_should_stay_does(corpus, tmp_path):
     wrong, counts = [], Counter()
-    for row in list(filter(is_wanted, corpus))[::3]:
+    for row in list(filter(is_wanted, corpus))[::2]:
         for job, error in judged(row["path"], tmp_path).items():
             if isinstance(error, float):
                 counts[job] += 1
