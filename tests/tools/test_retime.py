@@ -77,6 +77,12 @@ def test_a_trimmed_linear_curve_keeps_its_one_attribute():
     assert changes.notes == ["`All` now has frames 15 to 55"] and not retime(document, trim=(15, 55))
 
 
+def test_a_curve_of_zeros_can_be_trimmed_to_one_key():
+    document = animated((0, 10), (0, 0))
+    retime(document, trim=(5, 5))
+    assert (frames_of(curve_in(document)), curve_in(document).values.tolist()) == ([5], [0])
+
+
 def test_only_the_automatic_tangents_next_to_a_cut_are_written_out():
     document = animated(range(0, 80, 10), [0, 3, 1, 8, 2, 9, 4, 4.5], AUTO)
     retime(document, trim=(5, 62))
@@ -196,6 +202,17 @@ def test_resampling_states_its_error_and_leaves_other_takes():
     notes = retime(document, take="All", resample=15).notes
     assert "the largest error is 30 mm" in notes[0] and notes[0].endswith("at frame 0.5 of `All`")
     assert "1 other take kept" in notes[1] and frames_of(curve_in(document, "Copy")) == [0, 1, 2]
+
+
+def test_resampling_keeps_the_poses_on_frames_of_layers_that_add_angles():
+    document = animated((0, 1, 2), (170, -170, -150), property=TURN)
+    take, hips = document.scene.takes["All"], document.scene.find("Hips")
+    layer = take.add_layer("Upper")
+    layer.props["RotationAccumulationMode"], layer.props["Weight"] = 1, 50.0
+    layer.add_track(hips, TURN).set_curve("Y", [0, 1 / 30], [0, 350])
+    before = take.value(hips, TURN, np.arange(5) / 60)
+    retime(document, resample=60)
+    assert take.value(hips, TURN, np.arange(5) / 60) == pytest.approx(before)
 
 
 @pytest.mark.parametrize("flags", [0x104, AUTO])

@@ -135,7 +135,7 @@ class Curve:
             for name, array, code in arrays:
                 if not (node := nodes.get(name)):
                     self.node.add(name, [array], code)
-                elif node.types != code or numbers_of(node).tobytes() != array.tobytes():  # quicker than setting it
+                elif node.types != code or not _is_same(numbers_of(node), array):  # quicker than setting it
                     node.set([array], code)
             for name, end in zip(EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
                 if end != _extrapolation(block := nodes.get(name)):
@@ -244,6 +244,10 @@ def stored_arrays(keys: Keys, ticks_per_second: int) -> Iterator[tuple[str, Arra
     if keys.ticks_per_second != ticks_per_second:
         ticks = np.rint(ticks * (ticks_per_second / keys.ticks_per_second))
     return _named((ticks, keys.values, *_as_runs(np.zeros(ticks.size), *tangents.attributes_of(keys))))
+
+
+def _is_same(stored: Array, new: Array) -> bool:
+    return stored.dtype == new.dtype and stored.tobytes() == new.tobytes()
 
 
 def _named(arrays: Sequence[Array]) -> Iterator[tuple[str, Array, str]]:

@@ -135,11 +135,14 @@ class Resampler:
         return reach.size / 1000  # as for a percent of a blend shape or of a layer
 
     def _places(self, take: Take, moments: Array) -> list[tuple[Model, Array]]:
-        """The origins of all models and the vertices of their meshes, at as many of the moments as is affordable."""
-        scene, models = self._scene, self._scene.models
-        meshes = {model: len(mesh.vertices) for model in models if (mesh := model.mesh)}
+        """The vertices of meshes and the origins of other models, at as many of the moments as is affordable."""
+        scene = self._scene
+        meshes = {model: len(mesh.vertices) for model in scene.models if (mesh := model.mesh)}
+        models = [model for model in scene.models if not meshes.get(model)]  # a mesh's origin can be far from it
         origins = scene.world_matrices(models, take, moments[: _MOST_MATRICES // (len(models) + 1) + 1])[..., :3, 3]
-        points = scene.world_points(list(meshes), take, moments[: _MOST_POINTS // (sum(meshes.values()) + 100) + 1])
+        points = scene.world_points(
+            list(meshes), take, moments[: _MOST_POINTS // (sum(meshes.values()) + 5 * len(scene.models) + 1) + 1]
+        )
         return list(zip([*models, *meshes], [*origins[:, :, None], *points], strict=True))
 
     def _measure(self, take: Take, moments: Array, before: list[tuple[Model, Array]]) -> None:
