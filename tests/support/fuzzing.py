@@ -116,6 +116,12 @@ def browse(document):
     assert not re.search("internal error", file.scene_tree.problem + file.scene.problem), file.scene_tree.problem
 
 
+def in_other_axes(document):
+    """A copy that a merge has to convert."""
+    fbx_raw.fix(copy := document.copy(), up="X", front="Y", unit="in")
+    return copy
+
+
 READERS = {
     "info": lambda document: fbx_raw.info(document).rows(),
     "measure": lambda document: fbx_raw.measure(document).rows(),
@@ -131,6 +137,8 @@ COMPARERS = {
 }
 ENCODINGS = ("json", "binary", "ascii")
 EDITS = {
+    "merge into": lambda document: fbx_raw.merge(in_other_axes(document), from_=document),
+    "merge": lambda document: fbx_raw.merge(document, from_=in_other_axes(document)),
     "fix": lambda document: fbx_raw.fix(document, up="Z", unit="m", fps=30),
     "bake": lambda document: fbx_raw.bake(document, preset="unreal"),
     "rename by map": lambda document: fbx_raw.rename(document, map={"Hat": "Body", "Body": "Hat", "Cube": "Box"}),
@@ -144,8 +152,6 @@ EDITS = {
     "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
     "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
     "dissolve": lambda document: fbx_raw.dissolve(document, "Objects/Model[*Hips]", all=True),
-    "merge from": lambda document: fbx_raw.merge(document, from_=list(map(fbx_raw.loads, SEEDS[:1]))),
-    "merge into": lambda document: fbx_raw.merge(fbx_raw.loads(SEEDS[0]), from_=document),
     "scrub": fbx_raw.scrub,
 }
 # Any other tool is run as in its example.

@@ -149,6 +149,15 @@ def test_each_bone_turns_as_in_the_clip(differences):
     assert keyed(hero)["Hips", "T", "Y"] == keyed(clip)["Hips", "T", "Y"]
 
 
+def test_a_take_that_only_holds_the_rest_pose_still_has_keys():
+    hero, clip = character(), character()
+    animate(clip.scene.takes.add("Walk", 0, 1), "Arm", "Lcl Rotation", [0, 0], [0, 0], [35, 35])
+    bone(hero, "Arm").props.update({"RotationActive": 1, "PreRotation": (0, 0, 35), "Lcl Rotation": (0, 0, 0)})
+    merged(hero, clip)
+    assert hero.scene.takes["Walk"].key_count == 6
+    assert_near(positions(hero), positions(clip))
+
+
 def test_a_channel_without_keys_has_the_value_that_the_clip_stores():
     hero, clip = character(), walker()
     clip.scene.takes["Walk"].set_curve(bone(clip, "Hand"), "Lcl Rotation", "X", [0, 1], [0, 40])

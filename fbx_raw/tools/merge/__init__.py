@@ -1,18 +1,13 @@
 """Adding the takes of other files to a character."""
 
-from __future__ import annotations
-
 import gc
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...errors import FbxError
 from ...options import OtherDocument
-from ...tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document, PathLike
+from ...tool import Changes, Document, PathLike, Tool
 
 _CLIPS = OtherDocument("a file whose takes to add, or a folder of such files", "CLIP", repeats=True)
 
@@ -34,7 +29,7 @@ def merge(
     A take that has a stock name or a taken one is named after its file. The clips are only read.
     """
     from ...progress import checkpoint
-    from ...tree.document import Document, load
+    from ...tree.document import load
     from .merging import Merger
 
     document.scene.require_ids("merging takes")
@@ -43,7 +38,7 @@ def merge(
     merger = Merger(document.scene)
     for done, clip in enumerate(clips):
         checkpoint(done, len(clips))
-        merger.add(clip if isinstance(clip, Document) else load(clip))
+        merger.add(load(clip) if isinstance(clip, str | os.PathLike) else clip)
         gc.collect(0)  # a document is full of cycles, and is quickest to free while it is new
     return Changes(notes=merger.notes)
 

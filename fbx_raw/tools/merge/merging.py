@@ -12,7 +12,7 @@ from ...scene.animation.building import NewTrack, add_tracks
 from ...scene.animation.curves import Curve
 from ...scene.animation.fitting import write_fits
 from ...scene.animation.takes import Take
-from ...scene.animation.tracks import Track
+from ...scene.animation.tracks import AXES, Track
 from ...scene.editing.copying import unused_name
 from ...scene.editing.importing import copy_take
 from ...scene.models import Model
@@ -25,7 +25,7 @@ from ...scene.standard_properties import ANIMATED_NUMBER
 from ...tree.display import counted, some_names
 from ...tree.document import Document
 from .matching import Rig, matched_parts, matched_shapes, refuse, unshared_bones
-from .motions import SPACE_PROPERTIES, ClipTake
+from .motions import POSITION, SPACE_PROPERTIES, ClipTake
 from .spaces import RestPose, Spaces
 
 # Blender puts a name that it has imported between those of the object and the layer.
@@ -40,6 +40,7 @@ class _AlreadyThereError(Exception):
 class Merger:
     """Adds clips to one character."""
 
+    @np.errstate(all="ignore")
     def __init__(self, scene: Scene) -> None:
         self._scene, self._rig = scene, Rig(scene)
         self._rest, self._names = RestPose(self._rig), set(scene.takes.names)
@@ -62,6 +63,7 @@ class Merger:
     def _reach(self) -> Reach:
         return Reach(self._scene)
 
+    @np.errstate(all="ignore")
     def add(self, document: Document) -> None:
         clip, self._file = document.scene, document.path.name if document.path else "a clip"
         clip.require_ids("merging takes")
@@ -126,10 +128,11 @@ class Merger:
         transfers = [source.transfer(link, clip, self._rig) for link in spaces.links]
         slots = {(link.source, name): (link.target, name) for link, copied, _ in transfers for name in copied}
         others, renamed = self._other_slots(source, clip, spaces)
-        if not (renamed or any(source.has_keys(owner, [name]) for owner, name in slots | others)):
-            moved = (model for link in spaces.links for model in (link.source, *link.between))
-            if not any(source.has_keys(model, COLUMNS) for model in moved):
-                refuse(clip, unshared_bones(clip, self._rig, spaces.pairs))
+        brings_keys = renamed or any(source.has_keys(owner, [name]) for owner, name in slots | others)
+        keyed = (link for link in spaces.links for one in (link.source, *link.between) if source.has_keys(one, COLUMNS))
+        first_keyed = None if brings_keys else next(keyed, None)
+        if not (brings_keys or first_keyed):
+            refuse(clip, unshared_bones(clip, self._rig, spaces.pairs))
         take = copy_take(self._scene, source.take, name, slots | others)
         add_tracks(list(_shape_tracks(source, take, renamed)))
         fits = []
@@ -139,6 +142,9 @@ class Merger:
                 checkpoint()
                 fits.append(source.fitted(transfer, take, self._reach))
         write_fits(fits)
+        if first_keyed and not take.key_count:  # it holds the rest pose, and importers drop a take without keys
+            for axis, value in zip(AXES, first_keyed.target.props.vector(POSITION), strict=True):
+                take.set_curve(first_keyed.target, POSITION, axis, take.span, [value, value])
         fits = [fit for fit in fits if not fit.unchanged.all()]
         return take, [fit.space.model for fit in fits], max((fit.error for fit in fits), default=0)
 
