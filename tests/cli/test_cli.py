@@ -327,7 +327,8 @@ def test_each_help_has_an_example_that_works(run, name, tmp_path, monkeypatch):
     nodes[-2].children[2].children.append(builder.leaf("Filename", "S", "skin.png"))
     scene = loads(builder.to_binary(builder.with_definitions(nodes))).scene
     scene.create("Model", "Hips", "LimbNode", parent=scene.create("Model", "Armature"))
-    for file in "hero.fbx", "old.fbx":
+    (tmp_path / "clips").mkdir()
+    for file in "hero.fbx", "old.fbx", "clips/walk.fbx":
         (tmp_path / file).write_bytes(dumps(scene.document))
     (tmp_path / "recipe.toml").write_text('version = 1\n[[step]]\ncommand = "scrub"')
     monkeypatch.chdir(tmp_path)

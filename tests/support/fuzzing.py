@@ -138,7 +138,6 @@ COMPARERS = {
 ENCODINGS = ("json", "binary", "ascii")
 EDITS = {
     "merge into": lambda document: fbx_raw.merge(in_other_axes(document), from_=document),
-    "merge": lambda document: fbx_raw.merge(document, from_=in_other_axes(document)),
     "fix": lambda document: fbx_raw.fix(document, up="Z", unit="m", fps=30),
     "bake": lambda document: fbx_raw.bake(document, preset="unreal"),
     "rename by map": lambda document: fbx_raw.rename(document, map={"Hat": "Body", "Body": "Hat", "Cube": "Box"}),
@@ -148,6 +147,7 @@ EDITS = {
     "cut": lambda document: fbx_raw.takes(document, cut=("Part", 2.5, 20)),
     "retime": lambda document: fbx_raw.retime(document, trim=(-3, 20.5), start=1, speed=1.5),
     "resample": lambda document: fbx_raw.retime(document, resample=24),
+    "merge": lambda document: fbx_raw.merge(document, from_=in_other_axes(document)),
     "textures": lambda document: fbx_raw.textures(document, replace=("C:", "art")),
     "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
     "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
