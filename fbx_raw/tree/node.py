@@ -377,17 +377,18 @@ class Node:
             raise FbxError(TOO_DEEP)
         document, own_name, checked = self._table.document, self.name, None
         storable, apply = document._source.storable, document._journal.apply
-        added = self._table.new_children(self, len(drafts))
+        added, siblings = self._table.new_children(self, len(drafts)), self._children().nodes
         for slot, (child, draft) in enumerate(zip(added, tracked(drafts), strict=True), first_slot):
             assert isinstance(draft, Draft)
             _, name, content, children, stored = draft
             if name is not checked:
                 self._check_name(checked := name)
             content = storable(content or NO_VALUES)
-            wants_block = children is not None or schema.needs_block(own_name, name, content.values)
-            block = stored or (wants_block and not content.is_array)
+            block = stored or (
+                (children is not None or schema.needs_block(own_name, name, content.values)) and not content.is_array
+            )
             child._state = absent = state_from((name, content, False, block, None))
-            (self._child_list or self._children()).nodes.insert(slot, child)
+            siblings.insert(slot, child)
             apply(Change(child, absent, state_from((name, content, True, block, None))))
             if children:
                 child._insert(children, 0)

@@ -129,7 +129,8 @@ def test_another_unit_scales_the_travel_and_leaves_the_rotations():
 def test_an_animated_parent_that_only_the_clip_has_moves_the_hips():
     clip = walker()
     animate(clip.scene.takes["Walk"], "Rig", "Lcl Rotation", -90 + 0 * FRAMES, 70 * FRAMES, 0 * FRAMES)
-    assert "wrote new keys" in merged(hero := without_rig(character()), clip)
+    hero = without_rig(character())
+    assert "wrote new keys" in merged(hero, clip)
     assert_near(positions(reloaded(hero)), positions(clip))
 
 

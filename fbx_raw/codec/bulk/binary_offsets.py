@@ -49,7 +49,9 @@ def _copied_fields(blocks: list[tuple[StoredBlock, int]], dtype: np.dtype[np.uns
     bodies, limits, places = np.array([(*block.record[2:], place) for block, place in blocks], np.int64).T
     firsts, lasts = known.searchsorted(bodies), known.searchsorted(limits)
     counts = lasts - firsts
-    starts = known[np.arange(counts.sum(dtype=np.int64), dtype=np.int64) + np.repeat(lasts - counts.cumsum(dtype=np.int64), counts)]
+    starts = known[
+        np.arange(counts.sum(dtype=np.int64), dtype=np.int64) + np.repeat(lasts - counts.cumsum(dtype=np.int64), counts)
+    ]
     ends, shifts = fields_in(source.data, dtype)[starts].astype(np.int64), np.repeat(places - bodies, counts)
     return starts + shifts, np.where(ends, ends + shifts, 0)
 

@@ -245,7 +245,7 @@ class Takes:
         return take
 
     def completed(self, stack: Node, entries: list[Node]) -> Take:
-        """The take of a new stack. Importers differ on whether they read its span there or in `Takes`, so both get it."""
+        """The take of a new stack. Some importers read its span there and some in `Takes`, so both get it."""
         take = Take(self._scene, [stack, *entries])
         start, stop = map(round, take.tick_span[:2])
         if take._stated_span(stack) != (start, stop):

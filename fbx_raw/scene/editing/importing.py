@@ -225,6 +225,8 @@ class _Copier:
             groups.setdefault(Template.key_of(original), []).append(original)
         for (kind, _), originals in groups.items():
             theirs, ours = originals[0].props, self._copies[originals[0]].props
+            if not (theirs.defaults or ours.defaults):
+                continue
             template, definition = theirs.template and theirs.template.node, ours.template and ours.template.definition
             lacks_template = definition and not definition.find("PropertyTemplate")
             if template and definition and lacks_template and len(self._scene.objects(kind)) == counts[kind]:

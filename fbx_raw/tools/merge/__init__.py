@@ -17,7 +17,7 @@ def _check_clips(from_: object) -> None:
         raise FbxError("`from` takes a clip's file, or a folder of clips")
 
 
-@Tool(example="merge --from clips hero.fbx", label="Merge Clips", check=_check_clips, pauses_collector=True)
+@Tool(example="merge --from clips hero.fbx", label="Merge Clips", check=_check_clips)
 def merge(
     document: Document,
     *,
@@ -30,16 +30,20 @@ def merge(
     """
     from ...progress import checkpoint
     from ...tree.document import load
+    from ...tree.loading.collector import collector_paused
     from .merging import Merger
 
     document.scene.require_ids("merging takes")
-    given = from_ if isinstance(from_, list) else [from_]
+    given = from_ if isinstance(from_, Sequence) and not isinstance(from_, str) else [from_]
     clips = [clip for one in given for clip in _clips_in(one, document, destination)]
-    merger = Merger(document.scene)
-    for done, clip in enumerate(clips):
-        checkpoint(done, len(clips))
-        merger.add(load(clip) if isinstance(clip, str | os.PathLike) else clip)
-        gc.collect(0)  # a document is full of cycles, and is quickest to free while it is new
+    host_collects = gc.isenabled()
+    with collector_paused():
+        merger = Merger(document.scene)
+        for done, clip in enumerate(clips):
+            checkpoint(done, len(clips))
+            merger.add(load(clip) if isinstance(clip, str | os.PathLike) else clip)
+            if host_collects:
+                gc.collect(0)  # a document is full of cycles, and is quickest to free while it is new
     return Changes(notes=merger.notes)
 
 

@@ -17,6 +17,7 @@ from ...scene.editing.copying import unused_name
 from ...scene.editing.importing import copy_take
 from ...scene.models import Model
 from ...scene.objects import SceneObject, Slot
+from ...scene.properties import ZERO
 from ...scene.scene import Scene
 from ...scene.space.decomposing import COLUMNS, NOISE
 from ...scene.space.reach import Reach
@@ -212,8 +213,7 @@ def _tracks_of(take: Take) -> dict[tuple[int, SceneObject | None, str], Track]:
 
 def _play_alike(first: Track, second: Track) -> bool:
     ours, theirs = ({axis: curve for axis, curve, _ in track.channels} for track in (first, second))
-    defaults = [track.defaults((0, 0, 0)) for track in (first, second)]
-    if ours.keys() != theirs.keys() or not np.allclose(*defaults, NOISE, NOISE):
+    if ours.keys() != theirs.keys() or not np.allclose(first.defaults(ZERO), second.defaults(ZERO), NOISE, NOISE):
         return False
     return all(_have_same_keys(curve, theirs[axis]) for axis, curve in ours.items())
 
@@ -221,8 +221,5 @@ def _play_alike(first: Track, second: Track) -> bool:
 def _have_same_keys(first: Curve, second: Curve) -> bool:
     """A text file may have rounded the values."""
     ours, theirs = first.keys, second.keys
-    return np.array_equal(ours.ticks, theirs.ticks) and np.allclose(
-        *(np.column_stack([one.values, one.interpolations, one.slopes, one.weights]) for one in (ours, theirs)),
-        rtol=NOISE,
-        equal_nan=True,
-    )
+    old, new = (np.column_stack([one.values, one.interpolations, one.slopes, one.weights]) for one in (ours, theirs))
+    return np.array_equal(ours.ticks, theirs.ticks) and np.allclose(old, new, NOISE, equal_nan=True)

@@ -95,8 +95,8 @@ class Spaces:
         reused = copy(self)
         reused.pairs = {twins[source]: target for source, target in self.pairs.items()}
         reused.links = [
-            Link(twins[source], target, is_top, [twins[one] for one in between], *rest)
-            for source, target, is_top, between, *rest in self.links
+            link._replace(source=twins[link.source], between=[twins[one] for one in link.between])
+            for link in self.links
         ]
         return reused
 

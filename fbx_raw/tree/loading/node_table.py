@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ...codec.records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Record, StoredBlock
+from ...errors import FbxError
 from ...progress import tracked
 from ..journal import State
 from ..node import Node
@@ -64,6 +66,14 @@ class NodeTable:
         record, source = self.records[row], self.document._source
         content = self.decoded[row] = source.content(record, self.stored_parent_name(row)) if record else NO_VALUES
         return content
+
+    def decode_all(self) -> None:
+        """One that is damaged raises only when it is read, and so do those after it."""
+        content, decoded, parent_name = self.document._source.content, self.decoded, self.stored_parent_name(0)
+        with suppress(FbxError):
+            for row in tracked(range(len(decoded))):
+                if not decoded[row] and (record := self.records[row]):
+                    decoded[row] = content(record, parent_name)
 
     def children_of(self, node: Node) -> list[Node]:
         record, source = self.records[node._row], self.document._source

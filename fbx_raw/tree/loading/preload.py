@@ -55,13 +55,16 @@ def preload(nodes: Sequence[Node]) -> None:
 
 
 def preloaded_children(section: Node) -> list[Node]:
-    """If they are many, their own values are decoded together. One that is damaged raises only when it is read."""
+    """Their own values are decoded together. One that is damaged raises only when it is read."""
     record, source = section._record, section.document._source
     if record and record[3] - record[2] >= SMALLEST_INDEXED_BYTES:
         known = section._child_list.nodes if section._child_list else source.first_children(record, _MANY_NODES)
         if len(known) >= _MANY_NODES and (table := section._indexed_table()):
             table.decode_small(table.top_rows)
-    return section.children
+    children = section.children
+    if children and not children[0]._table.section:
+        children[0]._table.decode_all()
+    return children
 
 
 def with_repeats_below(section: Node, names: Container[str]) -> list[Node]:
