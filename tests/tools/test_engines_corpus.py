@@ -63,6 +63,16 @@ step = [
     fbx_raw.apply(document, recipe)
 
 
+def merge_a_faster_copy(document):
+    fbx_raw.retime(clip := load(document.path), speed=2)
+    fbx_raw.merge(document, from_=clip)
+
+
+def dissolve_an_empty(document):
+    for model in [model for model in document.scene.models if model.subclass == "Null" and model.children][:1]:
+        fbx_raw.dissolve(document, model.node.path)
+
+
 TOOLS = {
     "set": lambda document: fbx_raw.set_value(document, "FBXHeaderExtension/Creator", "Another, longer " * 5),
     "add": add_property,
@@ -79,9 +89,15 @@ TOOLS = {
     "scrub": fbx_raw.scrub,
     "repair": fbx_raw.repair,
     "apply": apply,
+    "merge": merge_a_faster_copy,
+    "retime": lambda document: fbx_raw.retime(document, trim=(2, 12.5), start=0, speed=0.8, resample=25),
+    "cut": lambda document: fbx_raw.takes(document, cut=("Part", 2, 12)),
+    "root-motion": lambda document: fbx_raw.root_motion(document, extract=True),
+    "dissolve": dissolve_an_empty,
+    "rig": lambda document: fbx_raw.rig(document, drop_leaves=True, root="New Root", max_weights=4, bind_pose=True),
 }
 # These may move a mesh: by design, or since a bone or the animation that posed it goes.
-MOVING = ("fix", "remove", "apply", "split")
+MOVING = ("fix", "remove", "apply", "split", "retime")
 
 
 def without_endless_takes(path):

@@ -92,7 +92,7 @@ def take_line(take: TakeInfo) -> str:
 
 def take_facts(take: TakeInfo) -> list[str]:
     seconds, start = _seconds(take.seconds), _seconds(take.start_seconds)
-    facts = [seconds if take.frames is None else f"{take.frames:g} frames ({seconds})"]
+    facts = [seconds if take.frames is None else f"{take.frames:g} frame{'' if take.frames == 1 else 's'} ({seconds})"]
     if take.is_from_keys:
         facts = [f"keys span {facts[0]}", "but the file states no length"]
     if take.start_seconds:
