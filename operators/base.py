@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy import props
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.errors import describe_failure
@@ -22,16 +22,30 @@ _DIALOG_WIDTH = 380
 _MOST_SUMMARIZED = 10_000  # more would hold Blender up; the Changes panel sums them up in a job
 Items = list[tuple[str, str, str]]
 _shown_items: dict[object, Items] = {}
-_PROPERTIES: dict[type, Any] = {bool: BoolProperty, int: IntProperty, float: FloatProperty, str: StringProperty}
+_PROPERTIES: dict[object, Any] = {
+    bool: props.BoolProperty,
+    int: props.IntProperty,
+    float: props.FloatProperty,
+    str: props.StringProperty,
+    list[float]: props.FloatVectorProperty,
+}
 
 
 def parameter(name: str = "", description: str = "", **settings: object) -> Any:
-    """An operator's property, declared like a dataclass's field: `row: int = parameter(min=0)`."""
+    """A property of an operator or a group, declared like a dataclass's field: `row: int = parameter(min=0)`."""
     return _Parameter({"name": name, "description": description, "options": FRESH} | settings)
 
 
 class _Parameter(dict[str, Any]):
     """The keywords for one of Blender's property functions."""
+
+    def as_property(self, hint: Any) -> Any:
+        if "items" in self:
+            return props.EnumProperty(**self)
+        if hint in _PROPERTIES:
+            return _PROPERTIES[hint](**self)
+        members = get_args(hint)
+        return props.CollectionProperty(type=members[0], **self) if members else props.PointerProperty(type=hint)
 
 
 class HasParameters:
@@ -41,12 +55,17 @@ class HasParameters:
         super().__init_subclass__()
         for name, settings in list(vars(cls).items()):
             if isinstance(settings, _Parameter):
-                make = EnumProperty if "items" in settings else _PROPERTIES[cls.__annotations__[name]]
-                cls.__annotations__[name] = make(**settings)
+                cls.__annotations__[name] = settings.as_property(cls.__annotations__[name])
                 delattr(cls, name)
 
 
 class Operator(HasParameters, bpy.types.Operator):
+    """The class `FBXRAW_OT_save` is `bpy.ops.fbx_raw.save`. It has either a `task` or an `act`."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.bl_idname = cls.__name__.replace("FBXRAW_OT_", "fbx_raw.")
+
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         obstacle = "FBX Raw is busy; Esc cancels" if workspace.jobs.foreground else cls.obstacle()
@@ -61,7 +80,10 @@ class Operator(HasParameters, bpy.types.Operator):
 
     def task(self) -> Task:
         """The work, with every option already read: the operator may be gone by the time that it runs."""
-        raise NotImplementedError
+        return Task(self.bl_label, lambda: None, lambda _result: self.act())
+
+    def act(self) -> None:
+        """An action that takes no time, and may touch `bpy`."""
 
     def execute(self, context: bpy.types.Context) -> Result:
         try:
@@ -71,13 +93,20 @@ class Operator(HasParameters, bpy.types.Operator):
             outcome = Outcome("ERROR", describe_failure(error))
         return outcome.report_through(self)
 
-    def at_once(self, action: Callable[[], object]) -> Task:
-        """A task for an action that takes no time, and may touch `bpy`."""
+    def ask(self, title: str, confirm_text: str, width: int = _DIALOG_WIDTH) -> Result:
+        """Ask for the options first, starting in the first field."""
+        manager: Any = bpy.context.window_manager
+        manager.invoke_props_dialog(self, width=width, title=title, confirm_text=confirm_text, translate=False)
+        return {"RUNNING_MODAL"}
 
-        def finish(_result: None) -> None:
-            action()
+    def warn(self, event: bpy.types.Event, title: str, confirm_text: str, message: str = "") -> Result:
+        manager: Any = bpy.context.window_manager
+        manager.invoke_confirm(self, event, title=title, message=message, confirm_text=confirm_text, icon="WARNING")
+        return {"RUNNING_MODAL"}
 
-        return Task(self.bl_label, lambda: None, finish)
+    def browse(self) -> Result:
+        bpy.context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
 
 class FileOperator(Operator):
@@ -88,8 +117,9 @@ class FileOperator(Operator):
     # The main window stays usable under a file browser, so what was chosen when that opened is remembered.
     _pinned = None
 
-    def pin(self) -> None:
+    def browse(self) -> Result:
         self._pinned = self.file, self.file.node
+        return super().browse()
 
     @classmethod
     def obstacle(cls) -> str:
@@ -139,23 +169,30 @@ class NodeOperator(FileOperator):
         return node
 
 
-class Dialog:
-    """Asks for its options first, starting in the first field."""
-
-    def ask(self: Any, context: bpy.types.Context, title: str, confirm_text: str, width: int = _DIALOG_WIDTH) -> Result:
-        result: Result = context.window_manager.invoke_props_dialog(
-            self, width=width, title=title, confirm_text=confirm_text, translate=False
-        )
-        return result
-
-
-class ChoosesFile(HasParameters):
+class ChoosesFile(Operator):
     filepath: str = parameter("File Path", subtype="FILE_PATH")
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        return self.browse()
 
     def chosen_path(self) -> str:
         if not self.filepath:
             raise FbxError("no file was given")
         return bpy.path.abspath(self.filepath)
+
+
+class WritesFile(ChoosesFile, FileOperator):
+    check_existing: bool = parameter(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        self.filepath = self.filepath or os.path.join(
+            os.path.dirname(str(self.file.document.path)), self.suggested_name()
+        )
+        return self.browse()
+
+    def suggested_name(self) -> str:
+        """What the file browser suggests, in the FBX file's folder."""
+        raise NotImplementedError
 
     def ensure_ending(self, wanted: str, replaced: tuple[str, ...]) -> bool:
         """For `check`, which Blender calls as the name or an option changes in the file browser."""
@@ -164,12 +201,6 @@ class ChoosesFile(HasParameters):
             return False
         self.filepath = (stem if ending.lower() in replaced else self.filepath) + wanted
         return True
-
-    def browse(self: Any, context: bpy.types.Context) -> Result:
-        if isinstance(self, FileOperator):
-            self.pin()
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
 
 def kept_alive(drop_down: object, items: Items) -> Items:

@@ -26,14 +26,10 @@ class _StepNavigation(_Navigation):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return cls.tooltips[properties.direction > 0]
 
-    def go_to(self, node: "lazy.Node | None") -> Task:
-        return self.at_once(partial(self.file.go_to, node or self.file.node))
-
 
 class FBXRAW_OT_toggle(_Navigation):
     """Show or hide what is below this row"""
 
-    bl_idname = "fbx_raw.toggle"
     bl_label = "Unfold"
 
     row: int = parameter(min=0)
@@ -41,7 +37,7 @@ class FBXRAW_OT_toggle(_Navigation):
     def task(self) -> Task:
         file, outline, index = self.file, self.file.outline, self.row
         if outline is None or index >= len(outline.rows):
-            return self.at_once(lambda: None)
+            return super().task()
         item = outline.rows[index].item
 
         def finish(_result: None) -> None:
@@ -55,18 +51,16 @@ class FBXRAW_OT_toggle(_Navigation):
 class FBXRAW_OT_fold_all(_Navigation):
     """Fold every row"""
 
-    bl_idname = "fbx_raw.fold_all"
     bl_label = "Fold All"
 
-    def task(self) -> Task:
-        outline = self.file.outline
-        return self.at_once(lambda: outline and outline.fold_all())
+    def act(self) -> None:
+        if outline := self.file.outline:
+            outline.fold_all()
 
 
 class FBXRAW_OT_go(_Navigation):
     """Select a node"""
 
-    bl_idname = "fbx_raw.go"
     bl_label = "Go to Node"
 
     target: int = parameter(min=0)
@@ -76,36 +70,34 @@ class FBXRAW_OT_go(_Navigation):
         node = workspace.active and workspace.active.node_numbers.node(properties.target)
         return f"Select {lazy.title_of(node)}" if node else "This node has been removed"
 
-    def task(self) -> Task:
-        return self.at_once(partial(self.file.go_to, self.file.node_numbers.node(self.target)))
+    def act(self) -> None:
+        self.file.go_to(self.file.node_numbers.node(self.target))
 
 
 class FBXRAW_OT_retrace(_StepNavigation):
     """Go back or forward through the nodes you have selected"""
 
-    bl_idname = "fbx_raw.retrace"
     bl_label = "Back and Forward"
     tooltips = ("Go back to the node that was selected before", "Go forward again")
 
-    def task(self) -> Task:
-        return self.go_to(self.file.history.step(self.direction or 1))
+    def act(self) -> None:
+        self.file.go_to(self.file.history.step(self.direction or 1) or self.file.node)
 
 
 class FBXRAW_OT_next_hit(_StepNavigation):
     """Go to the next or previous match"""
 
-    bl_idname = "fbx_raw.next_hit"
     bl_label = "Next or Previous Match"
     tooltips = ("Go to the previous match", "Go to the next match")
 
-    def task(self) -> Task:
-        return self.go_to(self.file.search.step(self.direction or 1) if self.file.search else None)
+    def act(self) -> None:
+        if search := self.file.search:
+            self.file.go_to(search.step(self.direction or 1) or self.file.node)
 
 
 class FBXRAW_OT_turn_page(_StepNavigation):
     """Show the next or previous page"""
 
-    bl_idname = "fbx_raw.turn_page"
     bl_label = "Turn Page"
     tooltips = ("Show the previous page", "Show the next page")
 
@@ -115,14 +107,13 @@ class FBXRAW_OT_turn_page(_StepNavigation):
     def obstacle(cls) -> str:
         return ""  # a recipe's results have pages with no file open
 
-    def task(self) -> Task:
-        return self.at_once(partial(workspace.turn_page, self.pager, self.direction))
+    def act(self) -> None:
+        workspace.turn_page(self.pager, self.direction)
 
 
 class FBXRAW_OT_pick_element(NodeOperator):
     """Show this element in full, to edit it"""
 
-    bl_idname = "fbx_raw.pick_element"
     bl_label = "Pick Element"
 
     index: int = parameter(min=0)
@@ -136,14 +127,13 @@ class FBXRAW_OT_pick_element(NodeOperator):
             return f"{text}: {lazy.arrays.element_text(node, properties.index)}"
         return text
 
-    def task(self) -> Task:
-        return self.at_once(partial(self.file.selection.pager.go_to, self.index))
+    def act(self) -> None:
+        self.file.selection.pager.go_to(self.index)
 
 
 class FBXRAW_OT_copy_path(NodeOperator):
     """Copy the selected node's path"""
 
-    bl_idname = "fbx_raw.copy_path"
     bl_label = "Copy Path"
 
     as_python: bool = parameter()
@@ -165,8 +155,7 @@ class FBXRAW_OT_copy_path(NodeOperator):
 class FBXRAW_OT_resume(_Navigation):
     """Start the work that was cancelled again"""
 
-    bl_idname = "fbx_raw.resume"
     bl_label = "Try Again"
 
-    def task(self) -> Task:
-        return self.at_once(workspace.jobs.resume)
+    def act(self) -> None:
+        workspace.jobs.resume()

@@ -1,17 +1,15 @@
 """Comparing the active file with another."""
 
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import ChoosesFile, FileOperator, Items, kept_alive, parameter
-from .running import Result, Task
+from .base import ChoosesFile, FileOperator, HasParameters, Items, kept_alive, parameter
+from .running import Task
 from .state import workspace
 
 _EXACT = "Compare node by node, with ids, types, order and timestamps"
@@ -22,15 +20,11 @@ _MOST_REPORTED = 20
 class FBXRAW_OT_diff(ChoosesFile, FileOperator):
     """Open another FBX file, and list what the active one has changed from it"""
 
-    bl_idname = "fbx_raw.diff"
     bl_label = "Compare"
 
     exact: bool = parameter("Exact", _EXACT)
     tolerance: float = parameter("Tolerance", _TOLERANCE, min=0, precision=6)
     filter_glob: str = parameter(default="*.fbx;*.json", options={"HIDDEN"})
-
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        return self.browse(context)
 
     def task(self) -> Task:
         file, path, exact, tolerance = self.file, self.chosen_path(), self.exact, lazy.shortest_single(self.tolerance)
@@ -57,7 +51,6 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
 class FBXRAW_OT_show_difference(FileOperator):
     """Select this difference's node"""
 
-    bl_idname = "fbx_raw.show_difference"
     bl_label = "Show Difference"
     bl_options = {"INTERNAL"}
 
@@ -68,8 +61,8 @@ class FBXRAW_OT_show_difference(FileOperator):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         return f"Select the node in the {'new' if properties.side else 'old'} file"
 
-    def task(self) -> Task:
-        return self.at_once(partial(workspace.show_difference, self.index, self.side))
+    def act(self) -> None:
+        workspace.show_difference(self.index, self.side)
 
 
 def _list_files(_choices: Any, _context: Any) -> Items:
@@ -91,39 +84,32 @@ def _set_file(side: int, index: int) -> None:
         workspace.stop_comparing()
 
 
+def _file_menu(side: int, name: str, description: str) -> Any:
+    return parameter(
+        name, description, items=_list_files, get=lambda _: _get_file(side), set=lambda _, index: _set_file(side, index)
+    )
+
+
 def _set_option(name: str, value: object) -> None:
     if workspace.comparison:
         setattr(workspace.comparison, name, value)
 
 
-class FBXRAW_PG_comparison(bpy.types.PropertyGroup):
-    if not TYPE_CHECKING:
-        old: EnumProperty(
-            name="Old",
-            description="The open file to compare with",
-            items=_list_files,
-            get=lambda _choices: _get_file(0),
-            set=lambda _choices, index: _set_file(0, index),
-        )
-        new: EnumProperty(
-            name="New",
-            description="The open file whose changes are listed",
-            items=_list_files,
-            get=lambda _choices: _get_file(1),
-            set=lambda _choices, index: _set_file(1, index),
-        )
-        exact: BoolProperty(
-            name="Exact",
-            description=_EXACT,
-            get=lambda _choices: bool(workspace.comparison and workspace.comparison.exact),
-            set=lambda _choices, value: _set_option("exact", value),
-        )
-        tolerance: FloatProperty(
-            name="Tolerance",
-            description=_TOLERANCE,
-            min=0,
-            step=0.01,
-            precision=6,
-            get=lambda _choices: workspace.comparison.tolerance if workspace.comparison else 0.0,
-            set=lambda _choices, value: _set_option("tolerance", lazy.shortest_single(value)),
-        )
+class FBXRAW_PG_comparison(HasParameters, bpy.types.PropertyGroup):
+    old: str = _file_menu(0, "Old", "The open file to compare with")
+    new: str = _file_menu(1, "New", "The open file whose changes are listed")
+    exact: bool = parameter(
+        "Exact",
+        _EXACT,
+        get=lambda _choices: bool(workspace.comparison and workspace.comparison.exact),
+        set=lambda _choices, value: _set_option("exact", value),
+    )
+    tolerance: float = parameter(
+        "Tolerance",
+        _TOLERANCE,
+        min=0,
+        step=0.01,
+        precision=6,
+        get=lambda _choices: workspace.comparison.tolerance if workspace.comparison else 0.0,
+        set=lambda _choices, value: _set_option("tolerance", lazy.shortest_single(value)),
+    )

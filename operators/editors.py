@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.view import lazy
-from .base import Items, kept_alive
+from .base import HasParameters, Items, kept_alive, parameter
 from .running import Task, start
 from .state import redraw, workspace
 
@@ -46,6 +45,10 @@ def _field(slot: Any) -> "lazy.fields.Field":
     return selection.fields[slot.index] if selection and slot.index < len(selection.fields) else _no_field()
 
 
+def _get_text(slot: Any) -> str:
+    return _field(slot).text
+
+
 def _set_text(slot: Any, text: str) -> None:
     field, selection = _field(slot), _selection()
     if selection and field is not _no_field() and text != field.text:
@@ -76,42 +79,27 @@ def _set_choice(slot: Any, index: int) -> None:
         _set_text(slot, str(number))
 
 
-def _set_time(slot: Any, text: str, in_frames: bool) -> None:
-    field, file = _field(slot), workspace.active
-    if file and file.node and field.editor == "time" and text != field.time[in_frames]:
-        unit = file.clock.ticks_per_frame if in_frames else file.clock.ticks_per_second
-        enter(partial(lazy.fields.enter_time, file.node, field.position, text, unit))
+def _time_field(name: str, description: str, in_frames: bool) -> Any:
+    def set_time(slot: Any, text: str) -> None:
+        field, file = _field(slot), workspace.active
+        if file and file.node and field.editor == "time" and text != field.time[in_frames]:
+            unit = file.clock.ticks_per_frame if in_frames else file.clock.ticks_per_second
+            enter(partial(lazy.fields.enter_time, file.node, field.position, text, unit))
+
+    return parameter(name, description, get=lambda slot: _field(slot).time[in_frames], set=set_time)
 
 
-class FBXRAW_PG_field(bpy.types.PropertyGroup):
-    if not TYPE_CHECKING:
-        index: IntProperty()
-        text: StringProperty(
-            name="Value",
-            description="The exact value. What you type keeps its type in the file",
-            get=lambda slot: _field(slot).text,
-            set=_set_text,
-        )
-        switch: BoolProperty(name="Value", description="Switch this on or off", get=_get_switch, set=_set_switch)
-        choice: EnumProperty(
-            name="Value",
-            description="What the number stands for",
-            items=_list_choices,
-            get=_get_choice,
-            set=_set_choice,
-        )
-        seconds: StringProperty(
-            name="Seconds",
-            description="The time in seconds",
-            get=lambda slot: _field(slot).time[0],
-            set=lambda slot, text: _set_time(slot, text, in_frames=False),
-        )
-        frame: StringProperty(
-            name="Frame",
-            description="The time in frames, at the file's frame rate",
-            get=lambda slot: _field(slot).time[1],
-            set=lambda slot, text: _set_time(slot, text, in_frames=True),
-        )
+class FBXRAW_PG_field(HasParameters, bpy.types.PropertyGroup):
+    index: int = parameter()
+    text: str = parameter(
+        "Value", "The exact value. What you type keeps its type in the file", get=_get_text, set=_set_text
+    )
+    switch: bool = parameter("Value", "Switch this on or off", get=_get_switch, set=_set_switch)
+    choice: str = parameter(
+        "Value", "What the number stands for", items=_list_choices, get=_get_choice, set=_set_choice
+    )
+    seconds: str = _time_field("Seconds", "The time in seconds", in_frames=False)
+    frame: str = _time_field("Frame", "The time in frames, at the file's frame rate", in_frames=True)
 
 
 def _get_color(_editors: Any) -> list[float]:
@@ -146,21 +134,10 @@ def _set_element(editors: Any, text: str) -> None:
         enter(partial(lazy.arrays.enter_element, selection.node, selection.pager.position, text))
 
 
-class FBXRAW_PG_editors(bpy.types.PropertyGroup):
-    if not TYPE_CHECKING:
-        fields: CollectionProperty(type=FBXRAW_PG_field)
-        color: FloatVectorProperty(
-            name="Color",
-            description="Pick a color",
-            subtype="COLOR",
-            soft_min=0,
-            soft_max=1,
-            get=_get_color,
-            set=_set_color,
-        )
-        position: IntProperty(
-            name="Index", description="Go to this place, counted from 0", min=0, get=_get_position, set=_set_position
-        )
-        element: StringProperty(
-            name="Value", description="The exact value of the element at the index", get=_get_element, set=_set_element
-        )
+class FBXRAW_PG_editors(HasParameters, bpy.types.PropertyGroup):
+    fields: list[FBXRAW_PG_field] = parameter()
+    color: list[float] = parameter(
+        "Color", "Pick a color", subtype="COLOR", soft_min=0, soft_max=1, get=_get_color, set=_set_color
+    )
+    position: int = parameter("Index", "Go to this place, counted from 0", min=0, get=_get_position, set=_set_position)
+    element: str = parameter("Value", "The exact value of the element at the index", get=_get_element, set=_set_element)

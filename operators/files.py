@@ -1,12 +1,9 @@
 """Opening and closing files, and the edits that an earlier opening left."""
 
 import os
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
@@ -37,19 +34,18 @@ def _open_files(paths: list[str], anew: bool = False) -> Task:
     return Task("Opening", read_each, adopt_each)
 
 
-class FBXRAW_OT_open(ChoosesFile, Operator):
+class FBXRAW_OT_open(ChoosesFile):
     """Open an FBX file as its tree of nodes. Nothing is imported into the scene"""
 
-    bl_idname = "fbx_raw.open"
     bl_label = "Open in FBX Raw"
 
     directory: str = parameter(subtype="DIR_PATH", options=HIDDEN)
-    files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=HIDDEN)  # type: ignore[valid-type]
+    files: list[bpy.types.OperatorFileListElement] = parameter(options=HIDDEN)
     filter_glob: str = parameter(default="*.fbx;*.json", options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if not (self.filepath or self.directory):
-            return self.browse(context)
+            return self.browse()
         show_tab(context)
         return self.execute(context)
 
@@ -72,7 +68,6 @@ class FBXRAW_FH_drop(bpy.types.FileHandler):
 class FBXRAW_OT_open_recent(Operator):
     """Open a recent file"""
 
-    bl_idname = "fbx_raw.open_recent"
     bl_label = "Open Recent"
     bl_options = {"INTERNAL"}
 
@@ -90,25 +85,21 @@ class _DiscardingOperator(FileOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if not self.file.document.modified:
             return self.execute(context)
-        title = f"Discard the unsaved edits to {self.file.name}?"
-        context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Discard", icon="WARNING")
-        return {"RUNNING_MODAL"}
+        return self.warn(event, f"Discard the unsaved edits to {self.file.name}?", "Discard")
 
 
 class FBXRAW_OT_close(_DiscardingOperator):
     """Close the file"""
 
-    bl_idname = "fbx_raw.close"
     bl_label = "Close"
 
-    def task(self) -> Task:
-        return self.at_once(partial(workspace.close, self.file))
+    def act(self) -> None:
+        workspace.close(self.file)
 
 
 class FBXRAW_OT_reload(_DiscardingOperator):
     """Read the file from disk again"""
 
-    bl_idname = "fbx_raw.reload"
     bl_label = "Reload"
 
     def task(self) -> Task:
@@ -118,7 +109,6 @@ class FBXRAW_OT_reload(_DiscardingOperator):
 class FBXRAW_OT_restore_edits(FileOperator):
     """Make the edits again that were not saved when Blender last quit"""
 
-    bl_idname = "fbx_raw.restore_edits"
     bl_label = "Restore Edits"
 
     def task(self) -> Task:
@@ -128,38 +118,28 @@ class FBXRAW_OT_restore_edits(FileOperator):
 class FBXRAW_OT_discard_edits(FileOperator):
     """Delete the edits that were not saved when Blender last quit"""
 
-    bl_idname = "fbx_raw.discard_edits"
     bl_label = "Discard Earlier Edits"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        title = "Delete the earlier edits for good?"
-        context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Delete", icon="WARNING")
-        return {"RUNNING_MODAL"}
+        return self.warn(event, "Delete the earlier edits for good?", "Delete")
 
-    def task(self) -> Task:
-        return self.at_once(self.file.recovery.discard_offer)
+    def act(self) -> None:
+        self.file.recovery.discard_offer()
 
 
-class _HistoryStep(FileOperator):
-    def step(self, move: Callable[[], bool], verb: str) -> Task:
-        return Task(self.bl_label, move, lambda moved: None if moved else f"Nothing to {verb}")
-
-
-class FBXRAW_OT_undo(_HistoryStep):
+class FBXRAW_OT_undo(FileOperator):
     """Take back the last edit to the FBX file"""
 
-    bl_idname = "fbx_raw.undo"
     bl_label = "Undo FBX Edit"
 
     def task(self) -> Task:
-        return self.step(self.file.document.undo, "undo")
+        return Task(self.bl_label, self.file.document.undo, lambda moved: None if moved else "Nothing to undo")
 
 
-class FBXRAW_OT_redo(_HistoryStep):
+class FBXRAW_OT_redo(FileOperator):
     """Make the edit that was last taken back again"""
 
-    bl_idname = "fbx_raw.redo"
     bl_label = "Redo FBX Edit"
 
     def task(self) -> Task:
-        return self.step(self.file.document.redo, "redo")
+        return Task(self.bl_label, self.file.document.redo, lambda moved: None if moved else "Nothing to redo")

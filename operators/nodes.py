@@ -8,15 +8,14 @@ import bpy
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import escape, unescape
 from ..fbx_raw.view import lazy
-from .base import Dialog, FileOperator, Items, NodeOperator, on_first_use, parameter
+from .base import FileOperator, Items, NodeOperator, on_first_use, parameter
 from .running import Result, Task
 from .state import workspace
 
 
-class FBXRAW_OT_add_node(Dialog, FileOperator):
+class FBXRAW_OT_add_node(FileOperator):
     """Add a node inside the selected one, or at the top level if none is selected"""
 
-    bl_idname = "fbx_raw.add_node"
     bl_label = "Add Node"
     bl_options = {"INTERNAL"}
     bl_property = "node_name"
@@ -27,7 +26,7 @@ class FBXRAW_OT_add_node(Dialog, FileOperator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         node = self.file.node
-        return self.ask(context, f"Add a Node to {lazy.title_of(node)}" if node else "Add a Node", "Add")
+        return self.ask(f"Add a Node to {lazy.title_of(node)}" if node else "Add a Node", "Add")
 
     def task(self) -> Task:
         node, document = None if self.at_top else self.file.node, self.file.document
@@ -42,17 +41,15 @@ class FBXRAW_OT_add_node(Dialog, FileOperator):
 class FBXRAW_OT_duplicate(NodeOperator):
     """Insert a copy of the selected node after it. A copied object gets an id and a name of its own"""
 
-    bl_idname = "fbx_raw.duplicate"
     bl_label = "Duplicate Node"
 
     def task(self) -> Task:
         return self.edit(partial(lazy.duplicate_node, self.node), selects_added=True)
 
 
-class FBXRAW_OT_rename_node(Dialog, NodeOperator):
+class FBXRAW_OT_rename_node(NodeOperator):
     """Rename the selected object, property or node"""
 
-    bl_idname = "fbx_raw.rename_node"
     bl_label = "Rename"
     bl_property = "new_name"
 
@@ -63,7 +60,7 @@ class FBXRAW_OT_rename_node(Dialog, NodeOperator):
             self.new_name = escape(lazy.shown_name(self.node))
         except FbxError:
             return self.execute(context)  # which reports the damage
-        return self.ask(context, f"Rename {lazy.title_of(self.node)}", "Rename")
+        return self.ask(f"Rename {lazy.title_of(self.node)}", "Rename")
 
     def task(self) -> Task:
         return self.edit(partial(lazy.rename_node, self.node, unescape(self.new_name)))
@@ -72,7 +69,6 @@ class FBXRAW_OT_rename_node(Dialog, NodeOperator):
 class FBXRAW_OT_delete_node(NodeOperator):
     """Delete the selected node. An object takes along its connections, its child models and what only it used"""
 
-    bl_idname = "fbx_raw.delete_node"
     bl_label = "Delete Node"
 
     def task(self) -> Task:
@@ -82,7 +78,6 @@ class FBXRAW_OT_delete_node(NodeOperator):
 class FBXRAW_OT_copy(NodeOperator):
     """Copy the selected node, with the nodes below it, to the clipboard as ASCII FBX"""
 
-    bl_idname = "fbx_raw.copy"
     bl_label = "Copy Node"
 
     def task(self) -> Task:
@@ -96,7 +91,6 @@ class FBXRAW_OT_copy(NodeOperator):
 
 
 class FBXRAW_OT_paste(FileOperator):
-    bl_idname = "fbx_raw.paste"
     bl_label = "Paste Nodes"
     bl_description = "Insert the ASCII FBX that is on the clipboard"
     bl_options = {"INTERNAL"}
@@ -131,10 +125,9 @@ def _kinds() -> Items:
     return [(kind, kind.title(), f"Stored as {stored[0][0]}") for kind, stored in lazy.CUSTOM_KINDS.items()]
 
 
-class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
+class FBXRAW_OT_add_property(_PropertyOperator):
     """Give the object a property of your own, which importers show as a custom property"""
 
-    bl_idname = "fbx_raw.add_property"
     bl_label = "Add Custom Property"
     bl_property = "property_name"
 
@@ -143,7 +136,7 @@ class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
     value: str = parameter("Value", "Such as 2.5, true, some text, or 1,0.5,0")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        return self.ask(context, self.bl_label, "Add")
+        return self.ask(self.bl_label, "Add")
 
     def task(self) -> Task:
         return self.edit(partial(lazy.add_custom_property, self.owner, self.property_name, self.kind, self.value), True)
@@ -152,7 +145,6 @@ class FBXRAW_OT_add_property(Dialog, _PropertyOperator):
 class FBXRAW_OT_override(_PropertyOperator):
     """This is a default from the file's template. Give the object its own copy, which you can then edit"""
 
-    bl_idname = "fbx_raw.override"
     bl_label = "Override Default"
 
     row: int = parameter(min=0)

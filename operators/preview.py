@@ -1,7 +1,6 @@
 """Drawing the active file's wireframe in the viewport, with no data-block."""
 
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import bpy
@@ -9,7 +8,7 @@ import bpy
 from ..fbx_raw import FbxError
 from ..fbx_raw.view import lazy
 from .base import FileOperator
-from .running import Task, keep_going
+from .running import keep_going
 from .space import chosen_options
 from .state import set_redraws_viewport, sidebar, workspace
 
@@ -49,23 +48,10 @@ def show(wanted: bool) -> None:
     set_redraws_viewport(wanted)
 
 
-def frame_view(context: bpy.types.Context) -> None:
-    from mathutils import Euler
-
-    view: Any = context.space_data
-    if (stage := current_stage()) and view and view.type == "VIEW_3D":
-        scale = _scale()
-        view.region_3d.view_location = [part * scale for part in stage.centre]
-        view.region_3d.view_distance = 1.6 * stage.extent * scale
-        view.region_3d.view_rotation = Euler(_FROM_THE_FRONT).to_quaternion()
-        if view.region_3d.view_perspective == "CAMERA":
-            view.region_3d.view_perspective = "PERSP"
-
-
 def current_stage() -> "Stage | None":
     from ..fbx_raw.view.preview.stage import stage_for
 
-    file, space = workspace.active, sidebar(bpy.context).space
+    file, space = workspace.active, sidebar().space
     measured = file.measured.get() if file else None
     keep_going()
     if file and measured and measured.measurement.box:
@@ -141,9 +127,17 @@ def _draw_labels() -> None:
 class FBXRAW_OT_frame_preview(FileOperator):
     """Move the view to show the whole preview"""
 
-    bl_idname = "fbx_raw.frame_preview"
     bl_label = "Frame"
     bl_options = {"INTERNAL"}
 
-    def task(self) -> Task:
-        return self.at_once(partial(frame_view, bpy.context))
+    def act(self) -> None:
+        from mathutils import Euler
+
+        view: Any = bpy.context.space_data
+        if (stage := current_stage()) and view and view.type == "VIEW_3D":
+            scale = _scale()
+            view.region_3d.view_location = [part * scale for part in stage.centre]
+            view.region_3d.view_distance = 1.6 * stage.extent * scale
+            view.region_3d.view_rotation = Euler(_FROM_THE_FRONT).to_quaternion()
+            if view.region_3d.view_perspective == "CAMERA":
+                view.region_3d.view_perspective = "PERSP"

@@ -2,38 +2,33 @@
 
 import os
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
-from bpy.props import StringProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
-from .base import ChoosesFile, FileOperator, parameter
-from .running import Result, Task
+from .base import HasParameters, WritesFile, parameter
+from .running import Task
 from .state import sidebar, workspace
 from .tools import ToolOperator
 
 
-class FBXRAW_PG_recipe(bpy.types.PropertyGroup):
-    if not TYPE_CHECKING:
-        path: StringProperty(name="Recipe", description="A .toml file of steps", subtype="FILE_PATH")
-        folder: StringProperty(name="Folder", description="Stands for all the FBX files under it", subtype="DIR_PATH")
+class FBXRAW_PG_recipe(HasParameters, bpy.types.PropertyGroup):
+    path: str = parameter("Recipe", "A .toml file of steps", subtype="FILE_PATH")
+    folder: str = parameter("Folder", "Stands for all the FBX files under it", subtype="DIR_PATH")
 
 
-class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
+class FBXRAW_OT_save_recipe(WritesFile):
     """Write these edits as steps that can be applied to other files"""
 
-    bl_idname = "fbx_raw.save_recipe"
     bl_label = "Save Recipe"
-    check_existing: bool = parameter(default=True, options={"HIDDEN"})
     filter_glob: str = parameter(default="*.toml", options={"HIDDEN"})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        self.filepath = self.filepath or os.path.join(os.path.dirname(str(self.file.document.path)), "recipe.toml")
-        return self.browse(context)
+    def suggested_name(self) -> str:
+        return "recipe.toml"
 
     def check(self, context: bpy.types.Context | None) -> bool:
         return self.ensure_ending(".toml", (".fbx", ".json"))
@@ -44,7 +39,7 @@ class FBXRAW_OT_save_recipe(ChoosesFile, FileOperator):
         path = self.chosen_path()
 
         def finish(left_out: list[str]) -> str:
-            sidebar(bpy.context).recipe.path = path
+            sidebar().recipe.path = path
             lacks = [f"left out {lazy.counted(len(left_out), 'edit')} that would fit no other file", *left_out[:3]]
             return printable("; ".join([f"Wrote {os.path.basename(path)}", *(lacks if left_out else ())]))
 

@@ -6,7 +6,7 @@ import bpy
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import HIDDEN, ChoosesFile, FileOperator, Items, on_first_use, parameter
+from .base import HIDDEN, FileOperator, Items, WritesFile, on_first_use, parameter
 from .running import Result, Task
 from .state import workspace
 
@@ -35,7 +35,6 @@ def _saved_message(file: "lazy.OpenFile") -> str:
 class FBXRAW_OT_save(FileOperator):
     """Write the edits to the file, and keep the previous file as a backup"""
 
-    bl_idname = "fbx_raw.save"
     bl_label = "Save"
 
     backup: bool = parameter("Backup", "Keep the previous file", default=True)
@@ -45,15 +44,8 @@ class FBXRAW_OT_save(FileOperator):
         if self.force or not self.file.disk.has_changed:
             return self.execute(context)
         self.force = True
-        context.window_manager.invoke_confirm(
-            self,
-            event,
-            title=f"Overwrite {self.file.name}?",
-            message="Another program has changed it. Its version is kept as a backup.",
-            confirm_text="Overwrite",
-            icon="WARNING",
-        )
-        return {"RUNNING_MODAL"}
+        message = "Another program has changed it. Its version is kept as a backup."
+        return self.warn(event, f"Overwrite {self.file.name}?", "Overwrite", message)
 
     def task(self) -> Task:
         file, document = self.file, self.file.document
@@ -66,17 +58,15 @@ class FBXRAW_OT_save(FileOperator):
         return Task("Saving", partial(document.save, backup=self.backup, force=self.force), finish)
 
 
-class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
+class FBXRAW_OT_save_as(WritesFile):
     """Write to another file, and go on working with that one"""
 
-    bl_idname = "fbx_raw.save_as"
     bl_label = "Save As"
 
     encoding: str = parameter("Encoding", "How the file is written", items=_ENCODINGS)
     version: int = parameter(options=HIDDEN)
     version_choice: str = parameter("Version", "The FBX version, for a file of version 7", items=_versions)
     force: bool = parameter("Force", _FORCE)
-    check_existing: bool = parameter(default=True, options={"HIDDEN"})
     filter_glob: str = parameter(default="*.fbx;*.json", options={"HIDDEN"})
 
     own_encoding = ""  # of the file, when the browser opened
@@ -84,7 +74,7 @@ class FBXRAW_OT_save_as(ChoosesFile, FileOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         self.filepath = self.filepath or str(self.file.document.path)
         self.own_encoding = self.file.document.encoding
-        return self.browse(context)
+        return self.browse()
 
     def check(self, context: bpy.types.Context | None) -> bool:
         is_json = (self.own_encoding if self.encoding == "keep" else self.encoding) == "json"

@@ -1,11 +1,9 @@
 """The choices of the Axes & Units panel, which the preview follows, and the operators that use them."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.options import Option
@@ -13,7 +11,7 @@ from ..fbx_raw.scene.space.axes import parse_direction
 from ..fbx_raw.scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
 from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
-from .base import FileOperator, Items, parameter
+from .base import FileOperator, HasParameters, Items, parameter
 from .running import Task
 from .state import redraw, sidebar
 from .tools import ToolOperator, menu_items, tooltip
@@ -27,6 +25,10 @@ _CUSTOM = (CUSTOM, "Custom", "Type a number")
 _UNITS = [(unit, name.title(), f"1 in the file is {UNITS[unit]:g} cm") for unit, name in UNIT_NAMES.items()]
 _RATES = [(f"{rate:g}", f"{rate:g}", f"{rate:g} frames per second") for rate in sorted(set(FRAME_RATES.values()))]
 _FIX, _BAKE = tool_named("fix").options, tool_named("bake").options
+_PROBLEMS = [
+    ("fix", "It looks wrong: fix the header", "It imports on its side or at the wrong size"),
+    ("bake", "It looks right: bake for my engine", "The engine wants other axes, or clean roots"),
+]
 
 
 def _programs(programs: dict[str, Program]) -> Items:
@@ -38,49 +40,39 @@ def _changed(_choices: Any, _context: Any) -> None:
     redraw()  # the preview follows
 
 
-def _menu(name: str, description: str, items: Any) -> Any:
-    return EnumProperty(name=name, description=description, items=items, update=_changed)
+def _menu(option: Option, items: Items, name: str = "") -> Any:
+    return parameter(name or option.label, tooltip(option), items=items, update=_changed)
 
 
-def _axes_and_unit(options: dict[str, Option]) -> dict[str, Any]:
-    items = {name: [_KEEP, *menu_items(options[name])] for name in ("up", "front")} | {
-        "unit": [_KEEP, *_UNITS, _CUSTOM]
-    }
-    custom = FloatProperty(
-        name="Centimeters", description="Centimeters in one unit", default=1, min=1e-6, update=_changed
-    )
-    return {name: _menu(options[name].label, tooltip(options[name]), items[name]) for name in items} | {
-        "custom_unit": custom
-    }
+def _axis_menu(option: Option) -> Any:
+    return _menu(option, [_KEEP, *menu_items(option)])
 
 
-class FBXRAW_PG_fix_choices(bpy.types.PropertyGroup):
-    __annotations__ = _axes_and_unit(_FIX) | {
-        "made_in": _menu(_FIX["made_in"].label, tooltip(_FIX["made_in"]), _programs(PROGRAMS)),
-        "fps": _menu(_FIX["fps"].label, tooltip(_FIX["fps"]), [_KEEP, *_RATES, _CUSTOM]),
-        "custom_fps": FloatProperty(name="Per Second", description="Frames per second", default=15, min=0.01),
-    }
+class _Choices(HasParameters, bpy.types.PropertyGroup):
+    custom_unit: float = parameter("Centimeters", "Centimeters in one unit", default=1, min=1e-6, update=_changed)
 
 
-class FBXRAW_PG_bake_choices(bpy.types.PropertyGroup):
-    __annotations__ = _axes_and_unit(_BAKE) | {
-        "preset": _menu("For", tooltip(_BAKE["preset"]), _programs(PRESETS)),
-        "push_down": BoolProperty(name="Clean Roots", description=tooltip(_BAKE["push_down"])),
-    }
+class FBXRAW_PG_fix_choices(_Choices):
+    made_in: str = _menu(_FIX["made_in"], _programs(PROGRAMS))
+    up: str = _axis_menu(_FIX["up"])
+    front: str = _axis_menu(_FIX["front"])
+    unit: str = _menu(_FIX["unit"], [_KEEP, *_UNITS, _CUSTOM])
+    fps: str = _menu(_FIX["fps"], [_KEEP, *_RATES, _CUSTOM])
+    custom_fps: float = parameter("Per Second", "Frames per second", default=15, min=0.01)
 
 
-class FBXRAW_PG_space(bpy.types.PropertyGroup):
-    if not TYPE_CHECKING:
-        tool: _menu(
-            "Problem",
-            "What is the matter with the model",
-            [
-                ("fix", "It looks wrong: fix the header", "It imports on its side or at the wrong size"),
-                ("bake", "It looks right: bake for my engine", "The engine wants other axes, or clean roots"),
-            ],
-        )
-        fix: PointerProperty(type=FBXRAW_PG_fix_choices)
-        bake: PointerProperty(type=FBXRAW_PG_bake_choices)
+class FBXRAW_PG_bake_choices(_Choices):
+    preset: str = _menu(_BAKE["preset"], _programs(PRESETS), "For")
+    up: str = _axis_menu(_BAKE["up"])
+    front: str = _axis_menu(_BAKE["front"])
+    unit: str = _menu(_BAKE["unit"], [_KEEP, *_UNITS, _CUSTOM])
+    push_down: bool = parameter("Clean Roots", tooltip(_BAKE["push_down"]))
+
+
+class FBXRAW_PG_space(HasParameters, bpy.types.PropertyGroup):
+    tool: str = parameter("Problem", "What is the matter with the model", items=_PROBLEMS, update=_changed)
+    fix: FBXRAW_PG_fix_choices = parameter()
+    bake: FBXRAW_PG_bake_choices = parameter()
 
 
 def chosen_options(space: Any) -> dict[str, Any]:
@@ -96,12 +88,6 @@ def chosen_options(space: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value != KEEP}
 
 
-def _choose(space: Any, tool: str, options: dict[str, Any]) -> None:
-    space.tool = tool
-    for name, value in options.items():
-        setattr(getattr(space, tool), name, str(parse_direction(value)) if name in ("up", "front") else value)
-
-
 class _ClearsChoices:
     """Once applied, the choices would describe a file that is no more: after a bake, the same fix would be wrong."""
 
@@ -110,7 +96,7 @@ class _ClearsChoices:
 
         def finish(result: object) -> str | None:
             for tool in DROP_DOWNS:
-                sidebar(bpy.context).space.property_unset(tool)
+                sidebar().space.property_unset(tool)
             return task.finish(result)
 
         return task._replace(finish=finish)
@@ -127,14 +113,16 @@ class FBXRAW_OT_bake(_ClearsChoices, ToolOperator):
 class FBXRAW_OT_choose_suggestion(FileOperator):
     """Set the choices below to this. Nothing changes until you press the button under them"""
 
-    bl_idname = "fbx_raw.choose_suggestion"
     bl_label = "Try This"
     bl_options = {"INTERNAL"}
     index: int = parameter(min=0)
 
-    def task(self) -> Task:
+    def act(self) -> None:
         measured = self.file.measured.peek()
         if measured is None:
             raise FbxError("the file is still being measured")
         suggestion = measured.measurement.suggestions[self.index]
-        return self.at_once(partial(_choose, sidebar(bpy.context).space, suggestion.tool, suggestion.options))
+        space = sidebar().space
+        space.tool = suggestion.tool
+        for name, value in suggestion.options.items():
+            setattr(getattr(space, space.tool), name, str(parse_direction(value)) if name in ("up", "front") else value)

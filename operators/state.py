@@ -15,9 +15,9 @@ _tries: list[int] = []  # the address of the area whose tab is to be chosen, onc
 _MOST_TRIES = 20
 
 
-def sidebar(context: bpy.types.Context) -> Any:
+def sidebar() -> Any:
     """The properties through which Blender's widgets see the workspace."""
-    return getattr(context.window_manager, "fbx_raw")  # noqa: B009
+    return getattr(bpy.context.window_manager, "fbx_raw")  # noqa: B009
 
 
 def redraw() -> None:

@@ -1,7 +1,6 @@
 """A tool's operator and its dialog, made from its declaration."""
 
 import os
-import textwrap
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -17,7 +16,7 @@ from ..fbx_raw.scene.space.axes import DIRECTIONS
 from ..fbx_raw.tool import Tool
 from ..fbx_raw.tools import NAMES, tool_named
 from ..fbx_raw.view import lazy
-from .base import FRESH, HIDDEN, ChoosesFile, Dialog, FileOperator, HasParameters, Items, parameter
+from .base import FRESH, HIDDEN, FileOperator, Items, parameter
 from .running import Result, Task
 
 if TYPE_CHECKING:
@@ -34,13 +33,7 @@ _LABEL_SHARE = 0.2  # of a row's width
 _MOST_SHOWN = 30
 
 
-class _Asks(HasParameters):
-    asks: str = parameter(options=HIDDEN)
-    directory: str = parameter(subtype="DIR_PATH", options=HIDDEN)
-    filter_folder: bool = parameter(default=True, options={"HIDDEN"})
-
-
-class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
+class ToolOperator(FileOperator):
     """A subclass names its `tool`, and gets a property for each option.
 
     A button that sets no property opens the dialog, one that sets `asks` asks for that option alone, and any other
@@ -48,12 +41,14 @@ class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
     """
 
     tool: ClassVar[Tool]
+    asks: str = parameter(options=HIDDEN)
+    directory: str = parameter(subtype="DIR_PATH", options=HIDDEN)
+    filter_folder: bool = parameter(default=True, options={"HIDDEN"})
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         tool, properties = cls.tool, cls.__annotations__
-        cls.bl_idname, cls.bl_label = f"fbx_raw.{tool.function.__name__}", tool.label
-        cls.bl_description = tool.summary.removesuffix(".")
+        cls.bl_label, cls.bl_description = tool.label, tool.summary.removesuffix(".")
         for option in (*tool.options.values(), _DRY_RUN):
             for part in _parts_of(option):
                 properties[part.name] = _property_for(part)
@@ -75,15 +70,17 @@ class ToolOperator(_Asks, Dialog, ChoosesFile, FileOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if isinstance(self.asked, Folder):
             self.directory = os.path.dirname(str(self.file.document.path))
-            return self.browse(context)
+            return self.browse()
         if self.asked:
-            return self.ask(context, self.bl_label, self.asked.label)
+            return self.ask(self.bl_label, self.asked.label)
         names = [part.name for option in (*self.tool.options.values(), _DRY_RUN) for part in _parts_of(option)]
         if any(map(self.properties.is_property_set, names)):
             return self.execute(context)
-        return self.ask(context, self.bl_label, "Run", _DIALOG_WIDTH)
+        return self.ask(self.bl_label, "Run", _DIALOG_WIDTH)
 
     def draw(self, context: bpy.types.Context) -> None:
+        import textwrap
+
         layout: Any = self.layout
         for line in () if self.asked else textwrap.wrap(self.tool.summary, _DIALOG_CHARACTERS):
             layout.label(text=line)
@@ -160,14 +157,12 @@ class _ReportOperator(FileOperator):
 class FBXRAW_OT_measure(_ReportOperator):
     """Report the scene's size, which way it stands, and what looks wrong"""
 
-    bl_idname = "fbx_raw.measure"
     bl_label = "Measure FBX"
 
 
 class FBXRAW_OT_check(_ReportOperator):
     """Report what is wrong with the file, and what that does to an importer"""
 
-    bl_idname = "fbx_raw.check"
     bl_label = "Check FBX"
 
 
@@ -247,3 +242,11 @@ def _show(title: str, lines: list[str]) -> str:
 
     bpy.context.window_manager.popup_menu(draw, title=title)
     return "\n".join(lines)
+
+
+class FBXRAW_OT_convert(ToolOperator):
+    tool = tool_named("convert")
+
+    def value_of(self, option: Option) -> Any:
+        """Version 0, the property's default, keeps the version, as in `save_as`."""
+        return super().value_of(option) or None

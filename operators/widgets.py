@@ -1,21 +1,25 @@
 """The properties behind the lists, the search field and the switches. The workspace holds their values."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from . import preview
-from .base import Items, kept_alive
+from .base import HasParameters, Items, kept_alive, parameter
 from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
 from .recipes import FBXRAW_PG_recipe
 from .running import Task, start
 from .space import FBXRAW_PG_space
 from .state import redraw, workspace
+
+_MODES = [
+    ("TREE", "Raw Tree", "Every node, as it stands in the file"),
+    ("SCENE", "Scene", "Models by parent, each with its geometry, materials, deformers and curves"),
+]
 
 
 def resize(placeholders: Any, count: int) -> None:
@@ -48,6 +52,10 @@ def _set_file(_view: Any, index: int) -> None:
     if index < len(workspace.files) and not workspace.jobs.foreground:
         workspace.activate(workspace.files[index]).disk.look()
         redraw()
+
+
+def _get_mode(_view: Any) -> int:
+    return int(bool(workspace.active and workspace.active.shows_scene))
 
 
 def _set_mode(_view: Any, mode: int) -> None:
@@ -106,56 +114,41 @@ def _set_search(_view: Any, text: str) -> None:
         file.problem = outcome.message or ""
 
 
-class FBXRAW_PG_row(bpy.types.PropertyGroup):
+class FBXRAW_PG_row(HasParameters, bpy.types.PropertyGroup):
     """A placeholder: a list draws the workspace's row at the same index."""
 
-    if not TYPE_CHECKING:
-        index: IntProperty()
-        tooltip: StringProperty(get=_get_row_text)
-        property_tooltip: StringProperty(get=_get_property_text)
+    index: int = parameter()
+    tooltip: str = parameter(get=_get_row_text)
+    property_tooltip: str = parameter(get=_get_property_text)
 
 
-class FBXRAW_PG_sidebar(bpy.types.PropertyGroup):
-    if not TYPE_CHECKING:
-        file: EnumProperty(
-            name="File",
-            description="The open file to work on; a star marks unsaved edits",
-            items=_list_files,
-            get=_get_file,
-            set=_set_file,
-        )
-        mode: EnumProperty(
-            name="View",
-            description="How the file is shown",
-            items=[
-                ("TREE", "Raw Tree", "Every node, as it stands in the file"),
-                ("SCENE", "Scene", "Models by parent, each with its geometry, materials, deformers and curves"),
-            ],
-            get=lambda _view: int(bool(workspace.active and workspace.active.shows_scene)),
-            set=_set_mode,
-        )
-        search: StringProperty(
-            name="Search",
-            description="Find a name, a text, an id, or a path such as **/P[UnitScaleFactor]",
-            get=_get_search,
-            set=_set_search,
-        )
-        rows: CollectionProperty(type=FBXRAW_PG_row)
-        row: IntProperty(name="Node", description="Select a node to see its values", get=_get_row, set=_set_row)
-        property_rows: CollectionProperty(type=FBXRAW_PG_row)
-        property_row: IntProperty(
-            name="Property",
-            description="Select a property to edit it. A dimmed one is a default, to be overridden first",
-            get=_get_property,
-            set=_set_property,
-        )
-        editors: PointerProperty(type=FBXRAW_PG_editors)
-        comparison: PointerProperty(type=FBXRAW_PG_comparison)
-        recipe: PointerProperty(type=FBXRAW_PG_recipe)
-        space: PointerProperty(type=FBXRAW_PG_space)
-        preview: BoolProperty(
-            name="Preview",
-            description="Show the model in the viewport as it would import with these choices, beside a person",
-            get=lambda _view: preview.is_shown(),
-            set=lambda _view, wanted: preview.show(wanted),
-        )
+class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
+    file: str = parameter(
+        "File", "The open file to work on; a star marks unsaved edits", items=_list_files, get=_get_file, set=_set_file
+    )
+    mode: str = parameter("View", "How the file is shown", items=_MODES, get=_get_mode, set=_set_mode)
+    search: str = parameter(
+        "Search",
+        "Find a name, a text, an id, or a path such as **/P[UnitScaleFactor]",
+        get=_get_search,
+        set=_set_search,
+    )
+    rows: list[FBXRAW_PG_row] = parameter()
+    row: int = parameter("Node", "Select a node to see its values", get=_get_row, set=_set_row)
+    property_rows: list[FBXRAW_PG_row] = parameter()
+    property_row: int = parameter(
+        "Property",
+        "Select a property to edit it. A dimmed one is a default, to be overridden first",
+        get=_get_property,
+        set=_set_property,
+    )
+    editors: FBXRAW_PG_editors = parameter()
+    comparison: FBXRAW_PG_comparison = parameter()
+    recipe: FBXRAW_PG_recipe = parameter()
+    space: FBXRAW_PG_space = parameter()
+    preview: bool = parameter(
+        "Preview",
+        "Show the model in the viewport as it would import with these choices, beside a person",
+        get=lambda _view: preview.is_shown(),
+        set=lambda _view, wanted: preview.show(wanted),
+    )

@@ -28,7 +28,7 @@ class Panel(bpy.types.Panel):
 
     @property
     def sidebar(self) -> Any:
-        return sidebar(bpy.context)
+        return sidebar()
 
     def draw(self, context: bpy.types.Context) -> None:
         try:

@@ -3,6 +3,8 @@
 # ruff: noqa: F401
 # mypy: implicit-reexport
 
+import json
+
 from ..codec.numbers import format_real, shortest_single
 from ..scene.editing.copying import duplicate_node, paste
 from ..scene.editing.renaming import rename_node, shown_name

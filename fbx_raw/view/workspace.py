@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -175,7 +174,7 @@ class RecentFiles:
         if self._paths is None:
             self._paths = []
             with suppress(FbxError, ValueError, TypeError):
-                listed = json.loads(lazy.files.read(self._store)) if self._store else []
+                listed = lazy.json.loads(lazy.files.read(self._store)) if self._store else []
                 self._paths = [path for path in listed if isinstance(path, str)]
         return self._paths
 
@@ -185,4 +184,4 @@ class RecentFiles:
             self._paths = [path, *(other for other in self.paths if other != path)][:_MOST_RECENT_FILES]
             with suppress(FbxError, OSError):
                 self._store.parent.mkdir(parents=True, exist_ok=True)
-                lazy.files.replace(self._store, [json.dumps(self._paths).encode()])
+                lazy.files.replace(self._store, [lazy.json.dumps(self._paths).encode()])

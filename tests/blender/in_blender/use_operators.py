@@ -33,6 +33,8 @@ assert "not a number" in refusal(ops.set_value, path=UNIT, value="big")
 assert "no value" in refusal(ops.set_value, path="Creator")
 assert "path" in refusal(ops.add, text="A: 1")
 assert "engine" in refusal(ops.fix, made_in="unity")
+# A script that names a file must not edit the active one instead.
+assert "filepath" not in ops.fix.get_rna_type().properties
 
 ops.set_value(path=UNIT, value="2.54")
 ops.fix(up="Z", fps=12.3)
@@ -69,7 +71,8 @@ assert set(bpy.data.objects.keys()) == scene_objects
 
 ops.open(filepath=str(copy))
 assert "object models" in refusal(ops.convert, version=6100)
-ops.convert(to="ascii", version=7500)
+ops.convert(to="ascii", version=0)
+ops.convert(version=7500)
 ops.save()
 assert copy.read_bytes().startswith(b"; FBX 7.5.0")
 ops.save_as(filepath=str(path.with_suffix(".json")), encoding="json", version=7300)
