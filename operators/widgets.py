@@ -22,14 +22,6 @@ _MODES = [
 ]
 
 
-def resize(placeholders: Any, count: int) -> None:
-    """A list widget needs an item for each of its rows."""
-    for index in range(len(placeholders), count):
-        placeholders.add().index = index
-    for index in range(len(placeholders) - 1, count - 1, -1):
-        placeholders.remove(index)
-
-
 def property_rows() -> "list[lazy.PropertyRow]":
     selection = workspace.active and workspace.active.selection
     listed = selection.properties.peek() if selection else None
@@ -118,8 +110,8 @@ class FBXRAW_PG_row(HasParameters, bpy.types.PropertyGroup):
     """A placeholder: a list draws the workspace's row at the same index."""
 
     index: int = parameter()
-    tooltip: str = parameter(get=_get_row_text)
-    property_tooltip: str = parameter(get=_get_property_text)
+    row_tooltip: str = parameter(get=_get_row_text)
+    property_row_tooltip: str = parameter(get=_get_property_text)
 
 
 class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import bpy
 
 from ..fbx_raw.view import lazy
-from ..fbx_raw.view.jobs import Deferred, without_file
-from ..operators.running import keep_going
-from ..operators.state import TAB, sidebar, workspace
+from ..fbx_raw.view.jobs import Deferred
+from ..operators.state import sidebar, workspace
 
 T = TypeVar("T")
 Layout = bpy.types.UILayout
@@ -21,55 +19,9 @@ _CHARACTER_PIXELS = 6.2
 _MARGIN_PIXELS = 56
 
 
-class Panel(bpy.types.Panel):
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = TAB
-
-    @property
-    def sidebar(self) -> Any:
-        return sidebar()
-
-    def draw(self, context: bpy.types.Context) -> None:
-        try:
-            if self.layout:
-                self.fill(self.layout)
-        except Exception as error:  # Blender would print a traceback at every redraw
-            problem(self.layout, without_file(error))
-        keep_going()
-
-    def fill(self, layout: Layout) -> None:
-        raise NotImplementedError
-
-
-class FilePanel(Panel):
-    """A panel that is shown while a file is open."""
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return workspace.active is not None
-
-    def fill(self, layout: Layout) -> None:
-        if workspace.active:
-            workspace.active.follow_edits()
-            layout.enabled = workspace.jobs.foreground is None
-            self.draw_file(layout, workspace.active)
-
-    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
-        raise NotImplementedError
-
-
-class SelectionPanel(FilePanel):
-    """A panel about the selected node. It keeps its place while none is selected."""
-
-    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
-        if file.selection:
-            self.draw_selection(layout, file, file.selection)
-        else:
-            hint(layout, "Select a node")
-
-    def draw_selection(self, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
-        raise NotImplementedError
+def about_selection(draw: Callable[[Layout, lazy.OpenFile, lazy.Selection], None]) -> Callable[..., None]:
+    """For a panel about the selected node, which keeps its place while none is selected."""
+    return lambda layout, file: draw(layout, file, file.selection) if file.selection else hint(layout, "Select a node")
 
 
 def characters(share: float = 1.0) -> int:
@@ -107,6 +59,8 @@ def compact(layout: Layout) -> Layout:
 
 def paragraph(layout: Layout, text: str, share: float = 1.0) -> None:
     """Wrapped text, which Blender's labels lack. `share` is how much of the panel's width the layout has."""
+    import textwrap
+
     column = layout.column(align=True)
     for line in textwrap.wrap(text[:2000], characters(share), max_lines=8, placeholder=" ..."):
         label(column, line)
@@ -167,6 +121,21 @@ def page_row(layout: Layout, name: str) -> None:
         hint(row, workspace.pager(name).label)
         page_button(row, name, -1)
         page_button(row, name, 1)
+
+
+def resize(placeholders: Any, count: int) -> None:
+    """A list widget needs an item for each of its rows."""
+    for index in range(len(placeholders), count):
+        placeholders.add().index = index
+    for index in range(len(placeholders) - 1, count - 1, -1):
+        placeholders.remove(index)
+
+
+def row_list(layout: Layout, kind: str, chosen: str, count: int, **options: Any) -> None:
+    """A list widget. The sidebar's property `chosen` is its selected row, and that name's plural holds the rows."""
+    view, rows = sidebar(), f"{chosen}s"
+    resize(getattr(view, rows), count)
+    layout.template_list(kind, "", view, rows, view, chosen, item_dyntip_propname=f"{chosen}_tooltip", **options)
 
 
 def ready(layout: Layout, deferred: Deferred[T]) -> T | None:

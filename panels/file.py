@@ -1,90 +1,53 @@
 """The open file: opening and saving it, notices about it, and its summary."""
 
-from __future__ import annotations
-
 import os
 import re
 
-import bpy
-
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from ..operators.state import workspace
+from ..operators.state import sidebar, workspace
 from ..operators.tools import EDITING_TOOLS
-from .base import FilePanel, Layout, Panel, compact, enabled_if, fact, hint, label, paragraph, problem, ready
+from .base import Layout, button, compact, enabled_if, fact, hint, label, paragraph, problem, ready
 
 
-class FBXRAW_MT_recent(bpy.types.Menu):
-    """Open a file that was open before"""
-
-    bl_label = "Recent Files"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        if self.layout:
-            _recent_files(self.layout)
+def draw_tools(layout: Layout) -> None:
+    layout.operator_context = "INVOKE_DEFAULT"
+    for tool in EDITING_TOOLS:
+        button(layout, tool.function.__name__, f"{tool.label}...")
 
 
-class FBXRAW_MT_tools(bpy.types.Menu):
-    """Edit the file with any tool, or see what that would change"""
+def draw_file(layout: Layout, file: lazy.OpenFile | None) -> None:
+    if file is None:
+        layout.operator("fbx_raw.open", text="Open FBX...", icon="FILEBROWSER")
+        hint(layout, "or drop a file on the viewport")
+        if workspace.recent.paths:
+            label(layout, "Recent Files")
+            draw_recent(layout.column(align=True))
+        return
+    document, has_changed = file.document, file.disk.has_changed
+    row = layout.row(align=True)
+    row.prop(sidebar(), "file", text="", translate=False)
+    row.operator("fbx_raw.open", text="", icon="FILEBROWSER")
+    row.menu("FBXRAW_MT_recent", text="", icon="RECOVER_LAST")
+    row.operator("fbx_raw.reload", text="", icon="FILE_REFRESH")
+    row.operator("fbx_raw.close", text="", icon="X")
 
-    bl_label = "Tools"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        if self.layout:
-            self.layout.operator_context = "INVOKE_DEFAULT"
-            for tool in EDITING_TOOLS:
-                self.layout.operator(f"fbx_raw.{tool.function.__name__}", text=f"{tool.label}...")
-
-
-class FBXRAW_PT_file(Panel):
-    bl_label = "File"
-
-    def draw_header_preset(self, context: bpy.types.Context) -> None:
-        """In the header, so that nothing moves when work starts or ends."""
-        if job := workspace.jobs.current:
-            row = self.layout.row(align=True)
-            bar = row.row(align=True)
-            bar.ui_units_x = 7.5
-            bar.progress(factor=job.fraction, text=job.label)
-            row.operator("fbx_raw.cancel", text="", icon="X")
-
-    def fill(self, layout: Layout) -> None:
-        file = workspace.active
-        if file is None:
-            layout.operator("fbx_raw.open", text="Open FBX...", icon="FILEBROWSER")
-            hint(layout, "or drop a file on the viewport")
-            if workspace.recent.paths:
-                label(layout, "Recent Files")
-                _recent_files(layout.column(align=True))
-            return
-        layout.enabled = workspace.jobs.foreground is None
-        document, has_changed = file.document, file.disk.has_changed
-        row = layout.row(align=True)
-        row.prop(self.sidebar, "file", text="", translate=False)
-        row.operator("fbx_raw.open", text="", icon="FILEBROWSER")
-        row.menu("FBXRAW_MT_recent", text="", icon="RECOVER_LAST")
-        row.operator("fbx_raw.reload", text="", icon="FILE_REFRESH")
-        row.operator("fbx_raw.close", text="", icon="X")
-
-        row = layout.row(align=True)
-        enabled_if(row, document.modified or has_changed).operator("fbx_raw.save", icon="FILE_TICK")
-        row.operator("fbx_raw.save_as", text="Save As...")
-        row.separator()
-        history_buttons(row, file)
-        layout.menu("FBXRAW_MT_tools", icon="TOOL_SETTINGS")
-        _notices(layout, file, has_changed)
+    row = layout.row(align=True)
+    enabled_if(row, document.modified or has_changed).operator("fbx_raw.save", icon="FILE_TICK")
+    row.operator("fbx_raw.save_as", text="Save As...")
+    row.separator()
+    history_buttons(row, file)
+    layout.menu("FBXRAW_MT_tools", icon="TOOL_SETTINGS")
+    _notices(layout, file, has_changed)
 
 
-class FBXRAW_PT_summary(FilePanel):
-    bl_label = "Summary"
-
-    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
-        if summary := ready(layout, file.summary):
-            column = compact(layout)
-            for title, text in summary.rows():
-                # A count stays on one line with what it counts.
-                text = re.sub(r"(?<=[0-9]) (?=[A-Z])", "\N{NO-BREAK SPACE}", text)
-                fact(column, title, text)
+def draw_summary(layout: Layout, file: lazy.OpenFile) -> None:
+    if summary := ready(layout, file.summary):
+        column = compact(layout)
+        for title, text in summary.rows():
+            # A count stays on one line with what it counts.
+            text = re.sub(r"(?<=[0-9]) (?=[A-Z])", "\N{NO-BREAK SPACE}", text)
+            fact(column, title, text)
 
 
 def history_buttons(row: Layout, file: lazy.OpenFile, with_text: bool = False) -> None:
@@ -93,7 +56,7 @@ def history_buttons(row: Layout, file: lazy.OpenFile, with_text: bool = False) -
     enabled_if(row, document.can_redo).operator("fbx_raw.redo", text="Redo" if with_text else "", icon="LOOP_FORWARDS")
 
 
-def _recent_files(layout: Layout) -> None:
+def draw_recent(layout: Layout) -> None:
     for index, path in enumerate(workspace.recent.paths):
         name = printable(os.path.basename(path))
         layout.operator("fbx_raw.open_recent", text=name, icon="FILE_3D", translate=False).index = index

@@ -1,50 +1,45 @@
 """The Axes & Units panel."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.view import lazy
 from ..operators.space import CUSTOM, DROP_DOWNS, KEEP, chosen_options
-from .base import FilePanel, Layout, button, compact, enabled_if, hint, labelled, paragraph, problem, ready
+from ..operators.state import sidebar
+from .base import Layout, button, compact, enabled_if, hint, labelled, paragraph, problem, ready
 
 _PROMPTS = {"fix": "Say what the data really is:", "bake": "Say what it should become:"}
 
 
-class FBXRAW_PT_space(FilePanel):
-    bl_label = "Axes & Units"
-    bl_options = {"DEFAULT_CLOSED"}
+def draw_space(layout: Layout, file: lazy.OpenFile) -> None:
+    scene = file.document.scene
+    if not scene.has_sections:
+        paragraph(layout, "A file this old states neither axes nor a unit.")
+        return
+    view = sidebar()
+    space, options = view.space, chosen_options(view.space)
+    layout.column(align=True).prop(space, "tool", expand=True)
+    _drop_downs(layout, space)
+    try:
+        predicted = lazy.predict_space(scene.settings, space.tool, options)
+    except FbxError as error:
+        problem(layout, lazy.capitalized(error.cause))
+        return
+    button(enabled_if(layout, options), space.tool, None, "CHECKMARK", **options)
 
-    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
-        scene = file.document.scene
-        if not scene.has_sections:
-            paragraph(layout, "A file this old states neither axes nor a unit.")
-            return
-        view = self.sidebar
-        space, options = view.space, chosen_options(view.space)
-        layout.column(align=True).prop(space, "tool", expand=True)
-        _drop_downs(layout, space)
-        try:
-            predicted = lazy.predict_space(scene.settings, space.tool, options)
-        except FbxError as error:
-            problem(layout, lazy.capitalized(error.cause))
-            return
-        button(enabled_if(layout, options), space.tool, None, "CHECKMARK", **options)
-
-        layout.separator()
-        row = layout.split(factor=0.65, align=True)
-        row.prop(view, "preview", toggle=True, icon="GHOST_ENABLED")
-        enabled_if(row, view.preview).operator("fbx_raw.frame_preview")
-        if measured := ready(layout, file.measured):
-            box = measured.measurement.box
-            size = "Nothing to measure"
-            if box:
-                size = lazy.size_text(lazy.size_in_metres(box, predicted.frame, predicted.unit))
-            paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
-            for _, remark in measured.measurement.remarks:
-                paragraph(layout, lazy.capitalized(remark))
-            _suggestions(layout, measured.measurement)
+    layout.separator()
+    row = layout.split(factor=0.65, align=True)
+    row.prop(view, "preview", toggle=True, icon="GHOST_ENABLED")
+    enabled_if(row, view.preview).operator("fbx_raw.frame_preview")
+    if measured := ready(layout, file.measured):
+        box = measured.measurement.box
+        size = "Nothing to measure"
+        if box:
+            size = lazy.size_text(lazy.size_in_metres(box, predicted.frame, predicted.unit))
+        paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
+        for _, remark in measured.measurement.remarks:
+            paragraph(layout, lazy.capitalized(remark))
+        _suggestions(layout, measured.measurement)
 
 
 def _drop_downs(layout: Layout, space: Any) -> None:

@@ -1,37 +1,47 @@
 """The selected node's values, each with an editor that fits it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ..fbx_raw.view import lazy
-from ..operators.widgets import resize
+from ..operators.state import sidebar
 from . import thumbnail
-from .base import Layout, SelectionPanel, characters, compact, hint, label, labelled, link, page_button, problem, ready
+from .base import (
+    Layout,
+    about_selection,
+    characters,
+    compact,
+    hint,
+    label,
+    labelled,
+    link,
+    page_button,
+    problem,
+    ready,
+    resize,
+)
 
 _LABEL_SHARE = 0.26
 _NARROWEST_HEX_WITH_TEXT = 48  # characters
 
 
-class FBXRAW_PT_values(SelectionPanel):
-    bl_label = "Values"
+def draw_values(layout: Layout, file: lazy.OpenFile) -> None:
+    _editor(layout, file)
+    if file.problem:
+        problem(layout, file.problem)
 
-    def draw_file(self, layout: Layout, file: lazy.OpenFile) -> None:
-        super().draw_file(layout, file)
-        if file.problem:
-            problem(layout, file.problem)
 
-    def draw_selection(self, layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
-        editor, editors = ready(layout, selection.editor), self.sidebar.editors
-        if editor is None:
-            return
-        label(layout, lazy.title_of(selection.node), lazy.icon_of(selection.node))
-        if editor.kind == "array":
-            _array(layout, file, selection, editors, editor.width)
-        elif editor.kind == "bytes":
-            _bytes(layout, file, selection, editors)
-        else:
-            _fields(layout, file, selection, editors)
+@about_selection
+def _editor(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
+    editor, editors = ready(layout, selection.editor), sidebar().editors
+    if editor is None:
+        return
+    label(layout, lazy.title_of(selection.node), lazy.icon_of(selection.node))
+    if editor.kind == "array":
+        _array(layout, file, selection, editors, editor.width)
+    elif editor.kind == "bytes":
+        _bytes(layout, selection, editors)
+    else:
+        _fields(layout, file, selection, editors)
 
 
 def _fields(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any) -> None:
@@ -111,7 +121,7 @@ def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edito
         row.operator("fbx_raw.export_array", text=f"Export .{name.lower()}").format = name
 
 
-def _bytes(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any) -> None:
+def _bytes(layout: Layout, selection: lazy.Selection, editors: Any) -> None:
     data = lazy.payloads.bytes_of(selection.node)
     hint(layout, lazy.byte_size(len(data)))
     if data and selection.node.name == "Content":

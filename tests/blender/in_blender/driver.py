@@ -54,8 +54,8 @@ class Sidebar:
         self._heights = {}  # where each widget was last found
 
     def show(self):
-        # It is drawn even with no file open, and would then stay closed.
-        if (recipe := panels.recipes.FBXRAW_PT_recipe).is_registered:
+        # Recipe is drawn even with no file open, and would then stay closed.
+        if (recipe := panels.PANELS[-1]).is_registered:
             bpy.utils.unregister_class(recipe)
             recipe.bl_options = set()
             bpy.utils.register_class(recipe)
