@@ -5,38 +5,18 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
-from . import (
-    browse,
-    comparing,
-    editors,
-    files,
-    nodes,
-    payloads,
-    preview,
-    recipes,
-    running,
-    saving,
-    space,
-    state,
-    tools,
-    widgets,
-)
+# Importing a module declares its classes, and `widgets` imports all that have a property group.
+from . import browse, files, nodes, payloads, preview, running, saving, state, tools, widgets  # noqa: F401
+from .base import CLASSES
 
-_WITH_GROUPS = (editors, space, comparing, recipes, widgets)  # a property group goes before the one that points to it
-_MODULES = (*_WITH_GROUPS, preview, running, files, saving, nodes, payloads, browse, tools)
-_CLASSES: list[Any] = [
-    value
-    for module in _MODULES
-    for name, value in vars(module).items()
-    if name.startswith("FBXRAW_") and value.__module__ == module.__name__
-]
-_CLASSES += tools.tool_operators(_CLASSES)
+tools.declare_missing_operators()
+_REGISTERED = [*CLASSES, files.FBXRAW_FH_drop, running.FBXRAW_OT_wait, running.FBXRAW_OT_cancel]
 _command_handles: list[Any] = []
 
 
 def register() -> None:
     state.register()
-    for registered in _CLASSES:
+    for registered in _REGISTERED:
         bpy.utils.register_class(registered)
     setattr(bpy.types.WindowManager, "fbx_raw", PointerProperty(type=widgets.FBXRAW_PG_sidebar))  # noqa: B010
     _command_handles.append(bpy.utils.register_cli_command("fbx_raw", _run_command))
@@ -50,7 +30,7 @@ def unregister() -> None:
     for manager in bpy.data.window_managers:
         manager.property_unset("fbx_raw")
     delattr(bpy.types.WindowManager, "fbx_raw")
-    for registered in reversed(_CLASSES):
+    for registered in reversed(_REGISTERED):
         bpy.utils.unregister_class(registered)
 
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from functools import cache
 from typing import TYPE_CHECKING, Any, get_args
 
 import bpy
@@ -22,6 +21,7 @@ _DIALOG_WIDTH = 380
 _MOST_SUMMARIZED = 10_000  # more would hold Blender up; the Changes panel sums them up in a job
 Items = list[tuple[str, str, str]]
 _shown_items: dict[object, Items] = {}
+CLASSES: list[Any] = []  # the classes to register; a property group comes before the one that points to it
 _PROPERTIES: dict[object, Any] = {
     bool: props.BoolProperty,
     int: props.IntProperty,
@@ -57,6 +57,8 @@ class HasParameters:
             if isinstance(settings, _Parameter):
                 cls.__annotations__[name] = settings.as_property(cls.__annotations__[name])
                 delattr(cls, name)
+        if cls.__name__.startswith("FBXRAW_"):
+            CLASSES.append(cls)
 
 
 class Operator(HasParameters, bpy.types.Operator):
@@ -151,10 +153,14 @@ class FileOperator(Operator):
         return Task(self.bl_label, work, finish)
 
 
-class NodeOperator(FileOperator):
-    """Acts on the selected node."""
+class SidebarOperator(FileOperator):
+    """Makes sense only as a button in the sidebar, so Blender's search leaves it out."""
 
     bl_options = {"INTERNAL"}
+
+
+class NodeOperator(SidebarOperator):
+    """Acts on the selected node."""
 
     @classmethod
     def obstacle(cls) -> str:
@@ -204,13 +210,7 @@ class WritesFile(ChoosesFile, FileOperator):
 
 
 def kept_alive(drop_down: object, items: Items) -> Items:
-    """For a drop-down whose items change. Blender holds no reference to their strings."""
+    """For a drop-down whose items a function lists. Blender holds no reference to their strings."""
     if _shown_items.get(drop_down) != items:
         _shown_items[drop_down] = items
     return _shown_items[drop_down]
-
-
-def on_first_use(list_items: Callable[[], Items]) -> Callable[[Any, Any], Items]:
-    """For a drop-down whose items come from the core, which is not imported yet when it is registered."""
-    kept = cache(list_items)  # Blender needs the strings of an enum's items kept alive
-    return lambda _owner, _context: kept()

@@ -6,16 +6,12 @@ from typing import Any
 import bpy
 
 from ..fbx_raw.view import lazy
-from .base import FileOperator, NodeOperator, parameter
+from .base import NodeOperator, SidebarOperator, parameter
 from .running import Task
 from .state import workspace
 
 
-class _Navigation(FileOperator):
-    bl_options = {"INTERNAL"}
-
-
-class _StepNavigation(_Navigation):
+class _StepNavigation(SidebarOperator):
     """An operator with a button for each direction."""
 
     tooltips = ("", "")
@@ -27,7 +23,7 @@ class _StepNavigation(_Navigation):
         return cls.tooltips[properties.direction > 0]
 
 
-class FBXRAW_OT_toggle(_Navigation):
+class FBXRAW_OT_toggle(SidebarOperator):
     """Show or hide what is below this row"""
 
     bl_label = "Unfold"
@@ -48,7 +44,7 @@ class FBXRAW_OT_toggle(_Navigation):
         return Task("Unfolding", partial(outline.read_below, item), finish)
 
 
-class FBXRAW_OT_fold_all(_Navigation):
+class FBXRAW_OT_fold_all(SidebarOperator):
     """Fold every row"""
 
     bl_label = "Fold All"
@@ -58,7 +54,7 @@ class FBXRAW_OT_fold_all(_Navigation):
             outline.fold_all()
 
 
-class FBXRAW_OT_go(_Navigation):
+class FBXRAW_OT_go(SidebarOperator):
     """Select a node"""
 
     bl_label = "Go to Node"
@@ -152,7 +148,7 @@ class FBXRAW_OT_copy_path(NodeOperator):
         return Task("Copying", lambda: node.path, finish)
 
 
-class FBXRAW_OT_resume(_Navigation):
+class FBXRAW_OT_resume(SidebarOperator):
     """Start the work that was cancelled again"""
 
     bl_label = "Try Again"

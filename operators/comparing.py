@@ -8,7 +8,7 @@ from .. import fbx_raw
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import ChoosesFile, FileOperator, HasParameters, Items, kept_alive, parameter
+from .base import ChoosesFile, FileOperator, HasParameters, Items, SidebarOperator, kept_alive, parameter
 from .running import Task
 from .state import workspace
 
@@ -48,11 +48,10 @@ class FBXRAW_OT_diff(ChoosesFile, FileOperator):
         return Task("Comparing", compare, finish)
 
 
-class FBXRAW_OT_show_difference(FileOperator):
+class FBXRAW_OT_show_difference(SidebarOperator):
     """Select this difference's node"""
 
     bl_label = "Show Difference"
-    bl_options = {"INTERNAL"}
 
     index: int = parameter(min=0)
     side: int = parameter(min=0, max=1)

@@ -8,16 +8,15 @@ import bpy
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import escape, unescape
 from ..fbx_raw.view import lazy
-from .base import FileOperator, Items, NodeOperator, on_first_use, parameter
+from .base import Items, NodeOperator, SidebarOperator, kept_alive, parameter
 from .running import Result, Task
 from .state import workspace
 
 
-class FBXRAW_OT_add_node(FileOperator):
+class FBXRAW_OT_add_node(SidebarOperator):
     """Add a node inside the selected one, or at the top level if none is selected"""
 
     bl_label = "Add Node"
-    bl_options = {"INTERNAL"}
     bl_property = "node_name"
 
     node_name: str = parameter("Name", "The node's name, such as Version")
@@ -90,10 +89,9 @@ class FBXRAW_OT_copy(NodeOperator):
         return Task("Copying", partial(workspace.clipboard.copy, node), finish)
 
 
-class FBXRAW_OT_paste(FileOperator):
+class FBXRAW_OT_paste(SidebarOperator):
     bl_label = "Paste Nodes"
     bl_description = "Insert the ASCII FBX that is on the clipboard"
-    bl_options = {"INTERNAL"}
 
     inside: bool = parameter("Inside", "Paste inside the selected node, not after it")
 
@@ -120,9 +118,9 @@ class _PropertyOperator(NodeOperator):
         return owner
 
 
-@on_first_use
-def _kinds() -> Items:
-    return [(kind, kind.title(), f"Stored as {stored[0][0]}") for kind, stored in lazy.CUSTOM_KINDS.items()]
+def _kinds(_operator: Any, _context: Any) -> Items:
+    items = [(kind, kind.title(), f"Stored as {stored[0][0]}") for kind, stored in lazy.CUSTOM_KINDS.items()]
+    return kept_alive("kinds", items)
 
 
 class FBXRAW_OT_add_property(_PropertyOperator):

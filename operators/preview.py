@@ -7,7 +7,7 @@ import bpy
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.view import lazy
-from .base import FileOperator
+from .base import SidebarOperator
 from .running import keep_going
 from .space import chosen_options
 from .state import set_redraws_viewport, sidebar, workspace
@@ -124,11 +124,10 @@ def _draw_labels() -> None:
     blf.disable(0, blf.SHADOW)
 
 
-class FBXRAW_OT_frame_preview(FileOperator):
+class FBXRAW_OT_frame_preview(SidebarOperator):
     """Move the view to show the whole preview"""
 
     bl_label = "Frame"
-    bl_options = {"INTERNAL"}
 
     def act(self) -> None:
         from mathutils import Euler

@@ -6,7 +6,7 @@ import bpy
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import HIDDEN, FileOperator, Items, WritesFile, on_first_use, parameter
+from .base import HIDDEN, FileOperator, Items, WritesFile, kept_alive, parameter
 from .running import Result, Task
 from .state import workspace
 
@@ -20,9 +20,9 @@ _ENCODINGS = [
 ]
 
 
-@on_first_use
-def _versions() -> Items:
-    return [_KEEP, *((str(version), str(version), f"FBX {version / 1000}") for version in lazy.VERSIONS)]
+def _versions(_operator: object, _context: object) -> Items:
+    items = [(str(version), str(version), f"FBX {version / 1000}") for version in lazy.VERSIONS]
+    return kept_alive("versions", [_KEEP, *items])
 
 
 def _saved_message(file: "lazy.OpenFile") -> str:

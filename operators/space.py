@@ -11,7 +11,7 @@ from ..fbx_raw.scene.space.axes import parse_direction
 from ..fbx_raw.scene.space.units import FRAME_RATES, PRESETS, PROGRAMS, UNIT_NAMES, UNITS, Program
 from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
-from .base import FileOperator, HasParameters, Items, parameter
+from .base import FileOperator, HasParameters, Items, SidebarOperator, parameter
 from .running import Task
 from .state import redraw, sidebar
 from .tools import ToolOperator, menu_items, tooltip
@@ -110,11 +110,10 @@ class FBXRAW_OT_bake(_ClearsChoices, ToolOperator):
     tool = tool_named("bake")
 
 
-class FBXRAW_OT_choose_suggestion(FileOperator):
+class FBXRAW_OT_choose_suggestion(SidebarOperator):
     """Set the choices below to this. Nothing changes until you press the button under them"""
 
     bl_label = "Try This"
-    bl_options = {"INTERNAL"}
     index: int = parameter(min=0)
 
     def act(self) -> None:
@@ -125,4 +124,5 @@ class FBXRAW_OT_choose_suggestion(FileOperator):
         space = sidebar().space
         space.tool = suggestion.tool
         for name, value in suggestion.options.items():
-            setattr(getattr(space, space.tool), name, str(parse_direction(value)) if name in ("up", "front") else value)
+            is_axis = name in ("up", "front")
+            setattr(getattr(space, space.tool), name, str(parse_direction(str(value))) if is_axis else value)

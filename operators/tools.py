@@ -1,7 +1,6 @@
 """A tool's operator and its dialog, made from its declaration."""
 
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -166,14 +165,12 @@ class FBXRAW_OT_check(_ReportOperator):
     bl_label = "Check FBX"
 
 
-def tool_operators(written: Iterable[type]) -> list[type]:
-    """Operators for the editing tools that have none among those `written` by hand."""
-    covered = [operator.tool for operator in written if issubclass(operator, ToolOperator)]
-    return [
-        type(f"FBXRAW_OT_{tool.function.__name__}", (ToolOperator,), {"tool": tool})
-        for tool in EDITING_TOOLS
-        if tool not in covered
-    ]
+def declare_missing_operators() -> None:
+    """For the editing tools that have none written by hand."""
+    covered = [operator.tool for operator in ToolOperator.__subclasses__()]
+    for tool in EDITING_TOOLS:
+        if tool not in covered:
+            type(f"FBXRAW_OT_{tool.function.__name__}", (ToolOperator,), {"tool": tool})
 
 
 def tooltip(option: Option) -> str:

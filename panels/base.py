@@ -138,7 +138,7 @@ def row_list(layout: Layout, kind: str, chosen: str, count: int, **options: Any)
     layout.template_list(kind, "", view, rows, view, chosen, item_dyntip_propname=f"{chosen}_tooltip", **options)
 
 
-def ready(layout: Layout, deferred: Deferred[T]) -> T | None:
+def ready(layout: Layout, deferred: Deferred[T], if_empty: str = "") -> T | None:
     """The deferred result. While there is none, this draws why and returns None."""
     result = deferred.get()
     if deferred.problem:
@@ -149,4 +149,6 @@ def ready(layout: Layout, deferred: Deferred[T]) -> T | None:
         row.operator("fbx_raw.resume", icon="FILE_REFRESH")
     elif result is None:
         hint(layout, f"{deferred.label}...")
+    elif if_empty and not result:
+        hint(layout, if_empty)
     return result

@@ -2,7 +2,7 @@
 
 from ..fbx_raw.view import lazy
 from ..operators.state import sidebar, workspace
-from .base import Layout, button, compact, enabled_if, hint, labelled, page_row, paragraph, ready
+from .base import Layout, button, compact, enabled_if, hint, labelled, paged, paragraph, ready
 
 
 def draw_compare(layout: Layout, file: lazy.OpenFile) -> None:
@@ -21,12 +21,10 @@ def draw_compare(layout: Layout, file: lazy.OpenFile) -> None:
     if found is None:
         return
     hint(layout, lazy.counted(len(found), "difference") if found else "No differences")
-    span = comparison.pager.fit(len(found))
-    for index, difference in enumerate(found[span], span.start):
+    for index in paged(layout, "differences", range(len(found))):
         column = layout.box().column(align=True)
-        lines = compact(column)
-        paragraph(lines, str(difference), 0.95)
+        difference = found[index]
+        paragraph(compact(column), str(difference), 0.95)
         row = column.row(align=True)
         for side, (text, node) in enumerate([("Show Old", difference.first), ("Show New", difference.second)]):
             button(enabled_if(row, node), "show_difference", text, index=index, side=side)
-    page_row(layout, "differences")

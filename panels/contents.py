@@ -10,9 +10,7 @@ _STATUS_ICONS = {"embedded": "PACKAGE", "found": "CHECKMARK", "missing": "ERROR"
 
 
 def draw_textures(layout: Layout, file: lazy.OpenFile) -> None:
-    found = ready(layout, file.textures)
-    if found == []:
-        hint(layout, "It has no textures")
+    found = ready(layout, file.textures, if_empty="It has no textures")
     if not found:
         return
     for texture in paged(layout, "textures", found):
@@ -37,9 +35,7 @@ def draw_textures(layout: Layout, file: lazy.OpenFile) -> None:
 
 
 def draw_takes(layout: Layout, file: lazy.OpenFile) -> None:
-    found = ready(layout, file.takes)
-    if found == []:
-        hint(layout, "It has no takes")
+    found = ready(layout, file.takes, if_empty="It has no takes")
     if not found:
         return
     for take in paged(layout, "takes", found):

@@ -7,9 +7,7 @@ from .file import history_buttons
 
 def draw_changes(layout: Layout, file: lazy.OpenFile) -> None:
     history_buttons(layout.row(align=True), file, with_text=True)
-    rows = ready(layout, file.changes)
-    if rows == []:
-        hint(layout, "None since the file was opened")
+    rows = ready(layout, file.changes, if_empty="None since the file was opened")
     for row in rows or ():
         column = compact(layout.box())
         link(column, file, row.title, row.icon, row.node)

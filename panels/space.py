@@ -60,6 +60,5 @@ def _drop_downs(layout: Layout, space: Any) -> None:
 def _suggestions(layout: Layout, measurement: lazy.Measurement) -> None:
     for index, suggestion in enumerate(measurement.suggestions):
         box = layout.box().column(align=True)
-        lines = compact(box)
-        paragraph(lines, f"{suggestion.text}. Applying this {suggestion.effect}.", 0.95)
+        paragraph(compact(box), f"{suggestion.text}. Applying this {suggestion.effect}.", 0.95)
         box.operator("fbx_raw.choose_suggestion").index = index

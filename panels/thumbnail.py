@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..fbx_raw.view import lazy
-from ..operators.running import Result
+from ..operators.base import SidebarOperator
 from ..operators.state import redraw
 from .base import Layout, hint
 
@@ -68,17 +68,14 @@ def _load() -> None:
     redraw()
 
 
-class FBXRAW_OT_show_image(bpy.types.Operator):
+class FBXRAW_OT_show_image(SidebarOperator):
     """Decode this large image for a thumbnail. Blender waits until that is done"""
 
-    bl_idname = "fbx_raw.show_image"
     bl_label = "Show Image"
-    bl_options = {"INTERNAL"}
 
-    def execute(self, context: bpy.types.Context) -> Result:
+    def act(self) -> None:
         if _Picture.wanted:
             _load()
-        return {"FINISHED"}
 
 
 def unregister() -> None:

@@ -1,20 +1,20 @@
 """Two open files, compared."""
 
 from ..tools.diff import Difference, diff
-from ..tree.document import Document
 from .jobs import Deferred, Jobs
+from .open_file import OpenFile
 from .pager import Pager
 
 
 class Comparison:
-    """What the second file has that the first does not, kept up to date with edits to both."""
+    """What the new file has that the old one does not, kept up to date with edits to both."""
 
-    def __init__(self, first: Document, second: Document, jobs: Jobs) -> None:
-        self.documents = first, second
+    def __init__(self, old: OpenFile, new: OpenFile, jobs: Jobs) -> None:
+        self.files = old, new
         self.exact = False
         self.tolerance = 0.0
         self.pager = Pager(6)
-        self._differences = Deferred(jobs, "Comparing", self.compare)
+        self._differences = Deferred(jobs, "Comparing", self._compare)
         self._made_for: object = None
 
     @property
@@ -22,11 +22,11 @@ class Comparison:
         self.follow_edits()
         return self._differences
 
-    def compare(self) -> list[Difference]:
-        return diff(*self.documents, exact=self.exact, tolerance=self.tolerance)
+    def _compare(self) -> list[Difference]:
+        return diff(self.files[0].document, self.files[1].document, exact=self.exact, tolerance=self.tolerance)
 
     def follow_edits(self) -> None:
-        wanted = [document.revision for document in self.documents], self.exact, self.tolerance
+        wanted = [file.document.revision for file in self.files], self.exact, self.tolerance
         if wanted != self._made_for:
             self._made_for = wanted
             self._differences.reset()

@@ -16,7 +16,7 @@ from ..tools.takes import takes_in
 from ..tree.document import Document, load
 from ..tree.node import Node
 from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory
-from .browsing.outline import Group, NodeTree, Outline, SceneTree
+from .browsing.outline import NodeTree, Outline, SceneTree
 from .change_rows import ChangeList, ChangeRow, change_row
 from .jobs import Deferred, Jobs
 from .labels import Label, label_of
@@ -143,9 +143,9 @@ class OpenFile:
 
     def label(self, outline: Outline, index: int) -> Label:
         item, _, size = outline.rows[index]
-        if isinstance(item, Group):
+        if (node := outline.node_at(index)) is None:
             return Label(f"{item.start:,} to {item.start + size - 1:,}", "THREE_DOTS")
-        node, note = outline.tree.node_of(item), outline.tree.note_on(item)
+        note = outline.tree.note_on(item) if isinstance(outline.tree, SceneTree) else ""
         if node.name in ("C", "Connect"):
             self.scene.get()  # for the names of its ends
         label = label_of(node, self.clock)

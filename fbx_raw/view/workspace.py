@@ -67,8 +67,8 @@ class Workspace:
             replaced = self._file_at(path)
             self.files.insert(self.files.index(replaced) if replaced else len(self.files), file)
             if replaced:
-                old, new = (file if other is replaced else other for other in self.compared_files)
-                if self.comparison and old and new:
+                if self.comparison:
+                    old, new = (file if other is replaced else other for other in self.comparison.files)
                     self.compare(old, new)
                 self.close(replaced)
                 file.resume_from(replaced)
@@ -112,13 +112,10 @@ class Workspace:
     @property
     def compared_files(self) -> tuple[lazy.OpenFile | None, lazy.OpenFile | None]:
         """The old file and the new. Until there is a comparison, the active file is the new one."""
-        if self.comparison is None:
-            return None, self.active
-        old, new = (next(file for file in self.files if file.document is one) for one in self.comparison.documents)
-        return old, new
+        return self.comparison.files if self.comparison else (None, self.active)
 
     def compare(self, old: lazy.OpenFile, new: lazy.OpenFile) -> lazy.Comparison:
-        earlier, self.comparison = self.comparison, lazy.Comparison(old.document, new.document, self.jobs)
+        earlier, self.comparison = self.comparison, lazy.Comparison(old, new, self.jobs)
         if earlier:
             earlier.stop()
             self.comparison.exact, self.comparison.tolerance = earlier.exact, earlier.tolerance

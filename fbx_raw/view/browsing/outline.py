@@ -1,8 +1,8 @@
 """The rows of the Nodes panel: the raw tree or the scene, folded and unfolded."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 from ...errors import FbxError
 from ...escapes import printable
@@ -14,30 +14,16 @@ from ...tree.node import Node
 GROUP_SIZE = 500  # a longer child list folds into groups, which keeps the rows few
 _TAKE_CURVES = "Takes/Take/Model"  # where older files have a model's curves, which are no objects there
 
-
-class Tree(Protocol):
-    """What an outline shows. An item is anything hashable, and None is the top."""
-
-    def children(self, item: Any) -> Sequence[Hashable]: ...
-
-    def has_children(self, item: Any) -> bool: ...
-
-    def node_of(self, item: Any) -> Node: ...
-
-    def note_on(self, item: Any) -> str:
-        """What to add to the node's own label here."""
-
-    def lineage_of(self, node: Node) -> Sequence[Hashable]:
-        """The items from the top down to the one that stands for the node."""
+Item: TypeAlias = Any  # a `Group`, a `Node` of the raw tree or a `Branch` of the scene; None is the top
 
 
 class Group(NamedTuple):
-    parent: Hashable
+    parent: Item
     start: int
 
 
 class Row(NamedTuple):
-    item: Hashable
+    item: Item
     depth: int
     size: int = 0  # how many items a group holds
 
@@ -45,12 +31,12 @@ class Row(NamedTuple):
 class Outline:
     """A tree as a flat list of the rows that are unfolded."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: "NodeTree | SceneTree") -> None:
         self.tree = tree
         self.rows: list[Row] = []
-        self.unfolded: set[Hashable] = set()
-        self._selected: Hashable = None
-        self._opened_groups: set[Hashable] = set()  # by the last `reveal`
+        self.unfolded: set[Item] = set()
+        self._selected: Item = None
+        self._opened_groups: set[Item] = set()  # by the last `reveal`
         self.selected_index = -1
         self.refresh()
 
@@ -63,21 +49,21 @@ class Outline:
 
     def node_at(self, index: int) -> Node | None:
         item = self.rows[index].item
-        return None if isinstance(item, Group) else self.tree.node_of(item)
+        return None if isinstance(item, Group) else item.node if isinstance(item, Branch) else item
 
     @property
     def selected_node(self) -> Node | None:
         return self.node_at(self.selected_index) if self.selected_index >= 0 else None
 
-    def read_below(self, item: Hashable) -> None:
+    def read_below(self, item: Item) -> None:
         """The slow part of unfolding."""
         if not isinstance(item, Group):
             self.tree.children(item)
 
-    def can_unfold(self, item: Hashable) -> bool:
+    def can_unfold(self, item: Item) -> bool:
         return isinstance(item, Group) or self.tree.has_children(item)
 
-    def toggle(self, item: Hashable) -> None:
+    def toggle(self, item: Item) -> None:
         self.unfolded ^= {item}
         self._opened_groups.discard(item)
         self.refresh()
@@ -88,12 +74,12 @@ class Outline:
 
     def reveal(self, node: Node | None) -> None:
         """Select the node's row, and unfold whatever hides it."""
-        lineage = self.tree.lineage_of(node) if node else []
+        lineage: list[Item] = self.tree.lineage_of(node) if node else []
         self._selected = lineage[-1] if lineage else None
         self._find_selected()
         if self.selected_index >= 0 or not lineage:
             return
-        groups: set[Hashable] = set()
+        groups: set[Item] = set()
         for parent, child in zip([None, *lineage], lineage, strict=False):
             position = self.tree.children(parent).index(child)
             groups.add(Group(parent, position - position % GROUP_SIZE))
@@ -108,7 +94,7 @@ class Outline:
 
     def _walk(self) -> Iterator[Row]:
         """The rows in order, with no recursion, as a chain of bones can be long. An item inside itself stays folded."""
-        open_lists: dict[Hashable, Iterator[Row]] = {None: self._rows_below(None, 0)}
+        open_lists: dict[Item, Iterator[Row]] = {None: self._rows_below(None, 0)}
         while open_lists:
             row = next(open_lists[next(reversed(open_lists))], None)
             if row is None:
@@ -118,7 +104,7 @@ class Outline:
             if row.item in self.unfolded and row.item not in open_lists:
                 open_lists[row.item] = self._rows_below(row.item, row.depth + 1)
 
-    def _rows_below(self, item: Hashable, depth: int) -> Iterator[Row]:
+    def _rows_below(self, item: Item, depth: int) -> Iterator[Row]:
         if isinstance(item, Group):
             members = self.tree.children(item.parent)[item.start : item.start + GROUP_SIZE]
             return (Row(child, depth) for child in members)
@@ -143,12 +129,6 @@ class NodeTree:
             return item.has_slow_children or item.has_children
         except FbxError:
             return True  # unfolding it reports the damage
-
-    def node_of(self, item: Node) -> Node:
-        return item
-
-    def note_on(self, item: Node) -> str:
-        return ""
 
     def lineage_of(self, node: Node) -> list[Node]:
         lineage = [node]
@@ -205,10 +185,8 @@ class SceneTree:
     def has_children(self, item: Branch) -> bool:
         return item.node in self._children and (item.parent is None or _holds(item.parent, item.node))
 
-    def node_of(self, item: Branch) -> Node:
-        return item.node
-
     def note_on(self, item: Branch) -> str:
+        """What to add to the node's own label here."""
         shown = self._scene.object_of(item.node)
         if shown and shown.subclass == "Cluster" and not shown.name:
             bones = (self._scene.object_of(branch.node) for branch in self.children(item))
@@ -216,7 +194,7 @@ class SceneTree:
         return printable(item.note)
 
     def lineage_of(self, node: Node) -> list[Branch]:
-        """A part of an object leads to the object."""
+        """The branches from the top down to the node's own. A part of an object leads to the object."""
         above: Node | None = node
         while above and above not in self._main_branches:
             above = above.parent
