@@ -191,9 +191,8 @@ class WritesFile(ChoosesFile, FileOperator):
     check_existing: bool = parameter(default=True, options={"HIDDEN"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        self.filepath = self.filepath or os.path.join(
-            os.path.dirname(str(self.file.document.path)), self.suggested_name()
-        )
+        folder = os.path.dirname(str(self.file.document.path))
+        self.filepath = self.filepath or os.path.join(folder, self.suggested_name())
         return self.browse()
 
     def suggested_name(self) -> str:
