@@ -6,7 +6,7 @@ An unsafe character shows as its bytes, `\x{1b}`. The braces keep a path like `C
 import re
 import unicodedata
 
-_ESCAPED_BYTE = re.compile(rb"\\x\{([0-9a-fA-F]{2})\}")
+_ESCAPED_BYTE = rb"\\x\{([0-9a-fA-F]{2})\}"  # compiled on first use, which most runs never reach
 
 
 def to_text(raw: bytes) -> str:
@@ -37,7 +37,7 @@ def escape(text: str) -> str:
 def unescape(text: str) -> str:
     if "\\x{" not in text:
         return text
-    return to_text(_ESCAPED_BYTE.sub(lambda match: bytes([int(match[1], 16)]), to_bytes(text)))
+    return to_text(re.sub(_ESCAPED_BYTE, lambda match: bytes([int(match[1], 16)]), to_bytes(text)))
 
 
 def _escaped(character: str) -> str:
