@@ -14,7 +14,7 @@ def steps():
     yield from sidebar.only("Textures", "Takes", "Clean Up")
     yield from sidebar.screenshot("cleanup")
     yield from sidebar.click('asks="extract"')
-    yield from pick_in_file_browser(FOLDER / "any")
+    yield from pick_in_file_browser(FOLDER)
     yield from sidebar.click('asks="replace"', across=0.3)
     yield from sidebar.type("c:/users", then="TAB")
     yield from sidebar.type("D:/art")

@@ -175,8 +175,11 @@ def pick_in_file_browser(path, waits=True, **options):
     windows = bpy.context.window_manager.windows
     yield from until(lambda: len(windows) > 1)
     area = windows[1].screen.areas[0]
-    area.spaces.active.params.directory = os.fsencode(path.parent)
-    area.spaces.active.params.filename = path.name
+    browser = area.spaces.active.params
+    assert browser.is_property_readonly("filename") == path.is_dir(), "a name typed for a folder would be ignored"
+    browser.directory = os.fsencode(path if path.is_dir() else path.parent)
+    if not path.is_dir():
+        browser.filename = path.name
     for name, value in options.items():
         setattr(area.spaces.active.active_operator.properties, name, value)
     yield
