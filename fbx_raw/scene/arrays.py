@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..codec.schema import MATRICES
@@ -42,6 +43,16 @@ def numbers_of(node: Node | None) -> Array:
     import numpy as np
 
     return np.empty(0, np.float64)
+
+
+def finite_array(owner: Node, given: object) -> Array:
+    """What a caller wants to store in this node, as an array."""
+    import numpy as np
+
+    with suppress(ValueError):  # for rows of unequal length
+        if (array := np.asarray(given)).dtype.kind in "iuf" and np.isfinite(array).all():
+            return array
+    raise owner.error("it takes an array of finite numbers")
 
 
 def set_array(holder: Node, name: str, numbers: Array, code: str) -> None:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .arrays import numbers_in, set_array, stored_matrix
+from .arrays import finite_array, numbers_in, set_array, stored_matrix
 from .objects import ObjectId, SceneObject
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from ..codec.arrays import Array
     from .models import Model
 
@@ -22,8 +24,9 @@ class Mesh(SceneObject):
         return numbers[: numbers.size - numbers.size % 3].reshape(-1, 3)
 
     @vertices.setter
-    def vertices(self, vertices: Array) -> None:
-        if getattr(vertices, "shape", None) != self.vertices.shape:
+    def vertices(self, vertices: ArrayLike) -> None:
+        vertices = finite_array(self.node, vertices)
+        if vertices.shape != self.vertices.shape:
             raise self.node.error("new vertices are an array of the old shape, since polygons and skins count on it")
         set_array(self.node, "Vertices", vertices.ravel(), "d")
 
@@ -52,13 +55,8 @@ class InnerMesh(Mesh):
     __slots__ = ("_model",)
 
     def __init__(self, model: Model) -> None:
-        self.scene, self.node, self.kind, self._props, self._model = (
-            model.scene,
-            model.node,
-            "Geometry",
-            model.props,
-            model,
-        )
+        self.scene, self.node, self.kind = model.scene, model.node, "Geometry"
+        self._props, self._model = model.props, model
 
     @property
     def _id(self) -> ObjectId | None:  # type: ignore[override]
@@ -118,12 +116,21 @@ class Cluster(SceneObject):
         return indices[:count].astype("int64"), weights[:count].astype("float64")
 
     @weights.setter
-    def weights(self, weights: tuple[Array, Array]) -> None:
-        if len(weights[0]) != len(weights[1]):
-            raise self.node.error("it takes as many weights as indices")
+    def weights(self, weights: tuple[ArrayLike, ArrayLike]) -> None:
+        arrays = [finite_array(self.node, one) for one in weights] if isinstance(weights, tuple | list) else []
+        if len(arrays) != 2 or arrays[0].ndim != 1 or arrays[0].shape != arrays[1].shape:
+            raise self.node.error("it takes a list of indices, and as many weights as indices")
+        meshes = self.skin.users() if self.skin else []
+        count = max((numbers_in(mesh.node, "Vertices").size // 3 for mesh in meshes), default=0)
+        if arrays[0].size and (arrays[0].min() < 0 or (count and arrays[0].max() >= count)):
+            raise self.node.error("one of the indices is not that of a vertex of its mesh")
+        self.store_weights(*arrays)
+
+    def store_weights(self, indices: Array, weights: Array) -> None:
+        """With no checks, for weights that come from the file."""
         with self.scene.document.edit("Set Weights"):
-            set_array(self.node, "Indexes", weights[0], "i")
-            set_array(self.node, "Weights", weights[1], "d")
+            set_array(self.node, "Indexes", indices, "i")
+            set_array(self.node, "Weights", weights, "d")
 
     @property
     def bind_matrix(self) -> Array | None:

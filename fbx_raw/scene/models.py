@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..errors import require
 from .meshes import Cluster, InnerMesh, Material, Mesh
 from .objects import Connection, ObjectId, SceneObject
 from .properties import own_values
@@ -32,6 +33,8 @@ class Model(SceneObject):
 
     @parent.setter
     def parent(self, parent: Model | None) -> None:
+        if parent is not None:
+            require(parent, Model, "a model's parent")
         self.scene.connect(self, parent)
 
     @property

@@ -91,6 +91,11 @@ class SceneObject:
         """What animates it in any take, by the property's name."""
         return self.scene.takes.tracks_of(self)
 
+    def require_own_node(self) -> None:
+        """Refuse the mesh of an old file where an edit would in truth be made to its model."""
+        if self.kind != self.node.name:
+            raise self.node.error("before version 7000 a mesh is only a part of its model")
+
     def inputs(self, kind: str | None = None, subclass: str | None = None) -> list[SceneObject]:
         """The objects that are connected to this one, such as a model's materials."""
         scene = self.scene

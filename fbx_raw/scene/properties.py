@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from functools import lru_cache
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from ..codec.inference import new_content
@@ -65,10 +67,12 @@ class Properties(MutableMapping[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         require(name, str, "a property's name")
         value = value.tolist() if hasattr(value, "tolist") else value
-        given = value if isinstance(value, list | tuple) else [value]
+        given = value if isinstance(value, list | tuple) else [] if value is None else [value]
         node, standard = self.node(name), STANDARD.get(self.owner.name, {}).get(name)
         if not name:
             raise self.owner.error("a property needs a name")
+        if any(isinstance(one, Real) and not isinstance(one, int) and not math.isfinite(one) for one in given):
+            raise self.owner.error(f"its `{name}` takes only finite numbers")
         if node or standard:
             old = own_values(node)[: value_count(node)] if node else self[name]
             old = old if isinstance(old, list | tuple) else [old]
@@ -94,6 +98,10 @@ class Properties(MutableMapping[str, Any]):
 
     def __len__(self) -> int:
         return len([*iter(self)])
+
+    def update(self, other: Any = (), /, **values: Any) -> None:
+        with self.owner.document.edit("Set Properties"):
+            super().update(other, **values)
 
     def clear(self) -> None:
         with self.owner.document.edit("Remove Properties"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from ..codec.schema import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
@@ -10,19 +10,19 @@ from ..errors import FbxError, require
 from ..progress import tracked
 from ..tree.loading.collector import collector_paused
 from ..tree.loading.preload import preload
+from ..tree.node import Node
 from .animation.takes import Take, Takes
 from .meshes import BlendShapeChannel, Cluster, Material, Mesh, Skin
 from .models import Model, Pose
 from .objects import Connection, ObjectId, SceneObject, is_object
 from .properties import Properties, Template
 from .settings import Settings
-from .tables import ConnectionTable, ObjectTable
+from .tables import Citations, ConnectionTable, ObjectTable
 
 if TYPE_CHECKING:
     from ..codec.arrays import Array
     from ..tree.document import Document
     from ..tree.journal import Change
-    from ..tree.node import Node
     from .animation.playback import Playback, Seconds
     from .media import Medium
 
@@ -50,6 +50,7 @@ class Scene:
         self._handles: dict[Node, SceneObject] = {}
         self._templates: dict[tuple[str, str | None], Template] = {}
         self._other_properties: dict[Node, Properties] = {}
+        self._citations: dict[Callable[[Node], bool], Citations] = {}
         self._last_id = 0
         self.structure_revision = 0  # rises when objects or connections that were read come, go or lead elsewhere
         document.watch(self._top_level_changed)
@@ -77,10 +78,19 @@ class Scene:
         self._read_connections()
         return self
 
+    def require_here(self, given: Any, kind: type, what: str) -> None:
+        """Refuse an argument that is not of this class, is in another document, or has been removed."""
+        require(given, kind, what)
+        if given.node.document is not self.document:
+            raise given.node.error("it is not in this scene; `copy_from` brings objects from another")
+        if not given.node.exists:
+            raise given.node.error("it has been removed")
+
     # Objects
 
     def objects(self, kind: str | None = None, subclass: str | None = None) -> list[SceneObject]:
         """`kind` is a node's name, such as `Model` or `Texture`, and `subclass` is such as `LimbNode`."""
+        require(kind or "", str, "`kind`")
         found = self._read_objects().listed(kind)
         return found if subclass is None else [one for one in found if one.subclass == subclass]
 
@@ -96,6 +106,7 @@ class Scene:
         return next((one for one in found if one.kind == "Model"), found[0] if found else None)
 
     def find_all(self, name: str) -> list[SceneObject]:
+        require(name, str, "a name")
         return self._read_objects().named(name)
 
     def with_id(self, object_id: ObjectId | None) -> SceneObject | None:
@@ -106,6 +117,8 @@ class Scene:
         """The object that the node is, or is a part of. No other object is read for this."""
         if node and self._objects and (known := self._objects.by_node.get(node)):
             return known
+        if node is not None:
+            require(node, Node, "`node`")
         while node and not is_object(node):
             node = node.parent
         try:
@@ -182,6 +195,12 @@ class Scene:
             self._other_properties[node] = Properties(node)
         return self._other_properties[node]
 
+    def citing(self, cited: Iterable[ObjectId], is_holder: Callable[[Node], bool]) -> list[Node]:
+        """The nodes that have one of these ids or names as a value, and only holders above them."""
+        if is_holder not in self._citations:
+            self._citations[is_holder] = Citations(self.document, is_holder)
+        return self._citations[is_holder].of(cited)
+
     # Connections
 
     @property
@@ -193,6 +212,12 @@ class Scene:
         """From and to that id, whether or not an object has it."""
         table = self._read_connections()
         return [*table.by_child.get(object_id, ()), *table.by_parent.get(object_id, ())]
+
+    def connections_between(self, child: SceneObject, parent: SceneObject) -> list[Connection]:
+        """By way of the end that has fewer, since a material can have thousands of models."""
+        table = self._read_connections()
+        fewer = min(table.by_child.get(child._id, {}), table.by_parent.get(parent._id, {}), key=len)
+        return [one for one in fewer if one.child_id == child._id and one.parent_id == parent._id]
 
     # Evaluation, in the file's axes and unit. Without a take the scene is at rest. Asking for many models and times
     # at once is far quicker than asking for each. An array of `seconds` gives the result an axis for the times.
@@ -227,13 +252,12 @@ class Scene:
             raise self.document.error(f"version {self.document.version} is too old to be evaluated")
         require(models, Sequence, "`models`")
         for model in models:
-            require(model, Model, "each of `models`")
-        if take is not None and not isinstance(take, str):
-            require(take, Take, "`take`, if it is no name,")
-        for node in [model.node for model in models] + ([take.node] if isinstance(take, Take) else []):
-            if node.document is not self.document:
-                raise node.error("it is not in this scene")
-        return Playback(self.takes[take] if isinstance(take, str) else take, seconds)
+            self.require_here(model, Model, "each of `models`")
+        if isinstance(take, str):
+            take = self.takes[take]
+        elif take is not None:
+            self.require_here(take, Take, "`take`, if it is no name,")
+        return Playback(take, seconds)
 
     # Edits. Each is one undo step.
 
@@ -241,6 +265,8 @@ class Scene:
     def create(
         self, kind: Literal["Model"], name: str, subclass: str = "", *, parent: Model | None = None
     ) -> Model: ...
+    @overload
+    def create(self, kind: Literal["Material"], name: str, *, parent: Model | None = None) -> Material: ...
     @overload
     def create(self, kind: str, name: str, subclass: str = "", *, parent: SceneObject | None = None) -> SceneObject: ...
     def create(self, kind: str, name: str, subclass: str = "", *, parent: SceneObject | None = None) -> SceneObject:
@@ -263,16 +289,17 @@ class Scene:
 
         disconnect(self, child, parent, property)
 
-    def delete(self, objects: Iterable[SceneObject | Node]) -> list[Change]:
+    def delete(self, objects: SceneObject | Take | Iterable[SceneObject | Take | Node]) -> list[Change]:
         """With their connections, the models below them and whatever only they used."""
         from .editing.deleting import delete
 
-        return delete(self, [one.node if isinstance(one, SceneObject) else one for one in objects])
+        return delete(self, objects if isinstance(objects, Iterable) else [objects])
 
     def duplicate(self, original: T) -> T:
         """A copy under a numbered name. A copied model has the same parent, and shares the mesh and materials."""
         from .editing.copying import duplicate
 
+        self.require_here(original, SceneObject, "what is duplicated")
         return duplicate(original)
 
     def copy_from(
@@ -295,7 +322,7 @@ class Scene:
         return copy_from(self, other, objects, parent, onto or {}, animation)
 
     def rename(self, names: Mapping[Any, str]) -> None:
-        """Give objects new names all at once, so that two can trade theirs. What cites a name follows."""
+        """Give objects or takes new names all at once, so that two can trade theirs. What cites a name follows."""
         from .editing.renaming import rename
 
         rename(self, names)
@@ -369,16 +396,22 @@ class Scene:
 
     def _top_level_changed(self, node: Node, moves: bool) -> None:
         if node.name in ("Objects", "Connections", "Model") or (moves and node.exists and node.stored_size):
-            self._objects = self._connections = None
-            self.structure_revision += 1
+            self._drop_tables()
 
     def _object_changed(self, node: Node, moves: bool) -> None:
-        if not (self._objects and self._objects.follow(node)):
-            self._objects = self._connections = None
-        elif moves and self._connections and (handle := self._handles.get(node)):
-            self._connections.resolve(handle._id)
-        if moves or self._objects is None:
+        ids = self._objects and self._objects.follow(node)
+        if ids is None:
+            self._drop_tables()
+        elif ids:
             self.structure_revision += 1
+            if self._connections:
+                self._connections.resolve(ids)
+
+    def _drop_tables(self) -> None:
+        for one in self._objects.by_node.values() if self._objects else ():
+            one._id = None  # it may be gone by the next reading, and its id another's
+        self._objects = self._connections = None
+        self.structure_revision += 1
 
     def _connection_changed(self, node: Node, moves: bool) -> None:
         self.structure_revision += 1

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from ..codec.schema import PROPERTY_HEADS
 from ..errors import FbxError
-from ..progress import tracked
+from ..progress import checkpoint, tracked
 from ..tree.loading.preload import preloaded_children
 from .objects import Connection, ObjectId, SceneObject, is_object
 
 if TYPE_CHECKING:
+    from ..tree.document import Document
     from ..tree.node import Node
     from .scene import Scene
 
@@ -26,7 +28,8 @@ class ObjectTable:
         self.by_kind: defaultdict[str, dict[SceneObject, None]] = defaultdict(dict)
         self.by_id: dict[ObjectId | None, SceneObject] = {}
         self.twins: dict[ObjectId | None, list[SceneObject]] = {}  # those that share an id; `by_id` has the first
-        self._by_name: dict[str, list[SceneObject]] | None = None
+        self._by_name: defaultdict[str, set[SceneObject]] = defaultdict(set)  # under every name that each has had
+        self._ranks: dict[SceneObject, int] = {}  # in file order; empty until a name is asked for
         self._is_in_order = True
         self._scene = scene
         for section in scene.document.find_all("Objects"):
@@ -45,39 +48,46 @@ class ObjectTable:
         return list(self.by_node.values() if kind is None else self.by_kind.get(kind, ()))
 
     def named(self, name: str) -> list[SceneObject]:
-        if self._by_name is None:
-            by_name: dict[str, list[SceneObject]] = {}
-            for one in self.listed(None):
-                by_name.setdefault(one.name, []).append(one)
-            self._by_name = by_name
-        return [one for one in self._by_name.get(name, ()) if one.node in self.by_node and one.name == name]
+        for one in () if self._ranks else self.listed(None):
+            self._enter_name(one)
+        found = (one for one in self._by_name.get(name, ()) if self.by_node.get(one.node) is one and one.name == name)
+        return sorted(found, key=self._ranks.__getitem__)
 
-    def follow(self, node: Node) -> bool:
+    def follow(self, node: Node) -> list[ObjectId | None] | None:
+        """Returns the ids that now stand for another object or for none, or None if the table is no longer true."""
         known = self.by_node.get(node)
         if known is None:
-            added = self._add(node) if node.exists and is_object(node) else None
-            if added:
-                self._is_in_order &= node.is_last
+            if not (added := self._add(node) if node.exists and is_object(node) else None):
+                return []
+            if not node.is_last:
+                self._is_in_order, self._ranks = False, {}
+            elif self._ranks:
                 self._enter_name(added)
-            return not (added and added._id in self.twins)
-        if node.exists:
+            return None if added._id in self.twins else [added._id]
+        old_id = known._id
+        if not node.exists:
+            del self.by_node[node], self.by_kind[known.kind][known], self.by_id[old_id]
+            known._id = None
+            if twins := self.twins.get(old_id):
+                twins.remove(known)
+                self.by_id[old_id] = twins[0]
+                if len(twins) == 1:
+                    del self.twins[old_id]
+            return [old_id]
+        if self._scene._handle(node) is not known:
+            return None
+        if self._ranks:
             self._enter_name(known)
-            return self._scene._handle(node) is known and known.id == known._id
-        del self.by_node[node], self.by_kind[known.kind][known], self.by_id[known._id]
-        if twins := self.twins.get(known._id):
-            twins.remove(known)
-            self.by_id[known._id] = twins[0]
-            if len(twins) == 1:
-                del self.twins[known._id]
-        return True
+        if known.id == old_id:
+            return []
+        if old_id in self.twins or known.id in self.by_id:
+            return None
+        known._id, self.by_id[known.id] = known.id, self.by_id.pop(old_id)
+        return [old_id, known.id]
 
     def _enter_name(self, one: SceneObject) -> None:
-        if self._by_name is not None:
-            namesakes = self._by_name.setdefault(one.name, [])
-            if namesakes and not one.node.is_last:
-                self._by_name = None  # its place among them is not known
-            elif one not in namesakes[-1:]:
-                namesakes.append(one)
+        self._ranks.setdefault(one, len(self._ranks))
+        self._by_name[one.name].add(one)
 
     def _add(self, node: Node) -> SceneObject | None:
         try:
@@ -109,12 +119,13 @@ class ConnectionTable:
                 if node.parent and (parent := objects.by_node.get(node.parent)):
                     self._add([Connection(node, name, parent.id) for name in node.values if isinstance(name, str)], {})
 
-    def resolve(self, object_id: ObjectId | None) -> None:
-        """After an object of this id has come or gone."""
-        for connection in self.by_child.get(object_id, ()):
-            connection.child = self._objects.get(object_id)
-        for connection in self.by_parent.get(object_id, ()):
-            connection.parent = self._objects.get(object_id)
+    def resolve(self, ids: list[ObjectId | None]) -> None:
+        """After objects of these ids have come or gone."""
+        for object_id in ids:
+            for connection in self.by_child.get(object_id, ()):
+                connection.child = self._objects.get(object_id)
+            for connection in self.by_parent.get(object_id, ()):
+                connection.parent = self._objects.get(object_id)
 
     def follow(self, node: Node) -> bool:
         known, stated = self.by_node.get(node), Connection.stated_by(node) if node.exists else None
@@ -140,6 +151,46 @@ class ConnectionTable:
             by_child[child][connection] = by_parent[parent][connection] = None
             by_node[connection.node] = connection
         self._count = rank
+
+
+class Citations:
+    """Where ids and names stand as values, so that a loop of renames or deletions does not search the file for each.
+
+    An edited node waits to be read until the next question. Old entries stay, so every hit is checked.
+    """
+
+    def __init__(self, document: Document, is_holder: Callable[[Node], bool]) -> None:
+        self._is_holder = is_holder
+        self._by_value: defaultdict[ObjectId, dict[Node, None]] = defaultdict(dict)
+        self._unread = OrderedDict.fromkeys(document.children)
+        document.watch(self._note)
+
+    def of(self, cited: Iterable[ObjectId]) -> list[Node]:
+        while self._unread:
+            self._read(node := next(iter(self._unread)))
+            self._unread.pop(node, None)  # only now, as reading can pause or fail
+            checkpoint()
+        hits = ((node, value) for value in cited for node in self._by_value.get(value, ()))
+        return list({node: None for node, value in hits if node.exists and value in _citable_values(node)})
+
+    def _read(self, node: Node) -> None:
+        if self._is_holder(node):
+            node.watch(self._note)
+            children = filter(self._is_holder, node.children) if node.name == "Objects" else node.children
+            self._unread.update(dict.fromkeys(children))
+        elif node.holder and not is_object(node):
+            for value in _citable_values(node):
+                self._by_value[value][node] = None
+
+    def _note(self, node: Node, moves: bool) -> None:
+        self._unread[node] = None
+
+
+def _citable_values(node: Node) -> list[ObjectId]:
+    values = () if node.has_slow_values else node.content().values
+    if node.name in PROPERTY_HEADS and not (node.types[:1] == "S" and values[:1] == ("MoBuObjectFullName",)):
+        return []
+    return [value for value in values if isinstance(value, int | str)]
 
 
 def _move(

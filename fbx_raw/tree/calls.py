@@ -14,6 +14,7 @@ from .node import Node
 
 # A command with its options, as a recipe has it.
 Call: TypeAlias = tuple[str, dict[str, Any]]
+NO_COMMAND: Call = ("", {})  # for an edit that has to be left out, since its single changes would not replay
 
 
 class Calls:

@@ -51,6 +51,7 @@ class Document:
         self._backup: Path | None = None
         self._keeps_backups_apart = False
         self._journal = Journal()
+        self._scene: Scene | None = None
         self._start_from(source)
 
     def _start_from(self, source: Source) -> None:
@@ -59,7 +60,6 @@ class Document:
         self._saved_states: dict[Node, State] = {}  # of each node that was touched since its file was read or written
         self._indexed: dict[Node, IndexedTable] = {}
         self._touched: dict[Node, None] = {}  # every node that has ever been edited
-        self._scene: Scene | None = None
         self.cache: dict[type, object] = {}  # what higher layers have worked out; they see to it that it is current
         self._root = lone_node(self, None)
         self._root._child_list = ChildList(nodes_of(self._root, source.top_level))

@@ -23,3 +23,19 @@ fbx_raw.bake(doc, upp="Z")  # type: ignore[call-arg]
 fbx_raw.rename(doc, "a", 1)  # type: ignore[arg-type]
 fbx_raw.takes(doc, drop=1)  # type: ignore[call-overload]
 fbx_raw.nothing(doc)  # type: ignore[attr-defined]
+
+scene = doc.scene
+hand = scene.find("Hand", kind="Model")
+assert hand and hand.mesh
+socket = scene.create("Model", "Socket", parent=hand)
+socket.props["Lcl Translation"], socket.parent = (0, 10, 0), None
+hand.mesh.vertices = [[0.0, 0.0, 0.0]]
+assert_type(scene.create("Material", "Paint", parent=hand), fbx_raw.Material)
+assert_type(scene.duplicate(socket), fbx_raw.Model)
+walk = scene.takes["Walk"]
+walk.name = "Run"
+if curve := walk.curve(hand, "Lcl Rotation", "X"):
+    assert_type(curve.at(0.25), float)
+scene.delete(socket)
+scene.delete([walk, hand])
+scene.delete("Hand")  # type: ignore[arg-type]

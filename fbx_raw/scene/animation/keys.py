@@ -36,9 +36,11 @@ class Keys(NamedTuple):
 
     @classmethod
     def linear(cls, ticks_per_second: int, seconds: ArrayLike, values: ArrayLike) -> "Keys":
-        ticks = np.rint(as_seconds(seconds).ravel() * ticks_per_second).astype(np.int64)
+        ticks, values = np.rint(as_seconds(seconds).ravel() * ticks_per_second), fit_array(values, "d")
+        if not ((np.abs(ticks) < 2.0**63).all() and np.isfinite(values).all()):
+            raise FbxError("keys take finite values, and times that the file can count")
         kinds, tangents = np.full(ticks.size, LINEAR, np.int32), np.zeros((ticks.size, 2))
-        return cls(ticks_per_second, ticks, fit_array(values, "d"), kinds, tangents, tangents + USUAL_WEIGHT)
+        return cls(ticks_per_second, ticks.astype(np.int64), values, kinds, tangents, tangents + USUAL_WEIGHT)
 
     def at(self, seconds: Array) -> Array:
         """The values at a flat array of times. There has to be a key."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import NoMatchError, require
@@ -42,6 +43,14 @@ class Take(NodeHandle):
     def name(self) -> str:
         return _name_of(self.node)
 
+    @name.setter
+    def name(self, name: str) -> None:
+        self.scene.rename({self: name})
+
+    @property
+    def exists(self) -> bool:
+        return self.node.exists
+
     @property
     def nodes(self) -> list[Node]:
         """All stacks and entries that have its name."""
@@ -73,7 +82,7 @@ class Take(NodeHandle):
 
     def curve(self, owner: SceneObject, property: str, channel: str | None = None) -> Curve | None:
         """That of the lowest layer that has one. `channel` is X, Y or Z, or left out for a property of one number."""
-        require(owner, SceneObject, "the object")
+        self._require_with(owner)
         tracks = filter(None, (layer.track(owner, property) for layer in self.layers))
         return next(filter(None, (track.curve(channel) for track in tracks)), None)
 
@@ -81,6 +90,7 @@ class Take(NodeHandle):
         """The property through all layers: at one time a number or a tuple, and at many an array with a row each."""
         from .playback import Playback
 
+        self._require_with(owner)
         playback = Playback(self, seconds)
         values = playback.values(owner, property, numbers_of_property(owner, property))
         shaped = playback.shaped(values if values.shape[1] > 1 else values[:, 0])
@@ -90,6 +100,7 @@ class Take(NodeHandle):
         self, owner: SceneObject, property: str, channel: str | None, seconds: ArrayLike, values: ArrayLike
     ) -> Curve:
         """Animate one number with linear keys, in the lowest layer."""
+        self._require_with(owner)
         with self.scene.document.edit("Set Keys"):
             layer = next(iter(self.layers), None) or self.add_layer("BaseLayer")
             return layer.add_track(owner, property).set_curve(channel, seconds, values)
@@ -97,6 +108,10 @@ class Take(NodeHandle):
     def add_layer(self, name: str) -> Layer:
         """On top of the others. It adds to them, unless it is given another `BlendMode`."""
         return Layer(self.scene, self.scene.create("AnimationLayer", name, parent=self._object_to_add_to()).node)
+
+    def _require_with(self, owner: SceneObject) -> None:
+        self.scene.require_here(self, Take, "the take")
+        self.scene.require_here(owner, SceneObject, "the object")
 
     def _stated_span(self, node: Node) -> tuple[float, float]:
         span = node.find("LocalTime")
@@ -171,6 +186,8 @@ class Takes:
 
         scene, document = self._scene, self._scene.document
         require(name, str, "a take's name")
+        for end in start, stop:
+            require(end, Real, "a take's start or stop")
         span = [round(seconds * scene.settings.ticks_per_second) for seconds in as_seconds([start, stop]).tolist()]
         if not scene.has_ids:
             raise document.error("animation can be added only to a file of version 7000 or later")

@@ -260,7 +260,6 @@ def channels_in(entry: Node) -> list[tuple[str, Node]]:
 
 
 def numbers_of_property(owner: SceneObject, property: str) -> tuple[float, ...]:
-    require(owner, SceneObject, "the object")
     value = owner.props.get(property)
     numbers = value if isinstance(value, tuple) else (value,)
     if len(numbers) not in (1, 3) or not all(isinstance(number, int | float) for number in numbers):

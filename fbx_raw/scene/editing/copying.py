@@ -16,13 +16,11 @@ from ..models import Model
 from ..objects import TOP_IDS, ObjectId, SceneObject, is_object, with_name, without_class
 from ..properties import PROPERTY_LISTS, property_lists, property_owner, value_start
 from ..scene import Scene
-from .creating import add_connection, is_taken, unused_id
+from .creating import INPUT_KINDS, add_connection, is_taken, unused_id
 from .definitions import count_objects
 from .renaming import shown_name
 
 T = TypeVar("T", bound=SceneObject)
-
-_SHARED_KINDS = ("Geometry", "Material", "NodeAttribute", "Texture", "LayeredTexture", "Video")
 
 
 def duplicate_node(node: Node) -> list[Change]:
@@ -41,8 +39,7 @@ def duplicate_node(node: Node) -> list[Change]:
 
 def duplicate(original: T, index: int | None = None) -> T:
     scene, node = original.scene, original.node
-    if not original.exists or scene.object_of(node) is not original:
-        raise node.error("it has been removed, or is only a part of this object")
+    original.require_own_node()
     with scene.document.edit("Duplicate"):
         (added,) = _add_objects(scene, node.parent or scene.document, [snapshot(node)], index, always_rename=True)
         copy = cast("T", scene.object_of(added))
@@ -54,7 +51,7 @@ def duplicate(original: T, index: int | None = None) -> T:
             ):
                 add_connection(scene, copy.id, connection.parent_id, connection.child_property)
         for connection in original.incoming:
-            if connection.child and connection.child.kind in _SHARED_KINDS:
+            if connection.child and connection.child.kind in INPUT_KINDS:
                 add_connection(
                     scene, connection.child_id, copy.id, connection.child_property, connection.parent_property
                 )

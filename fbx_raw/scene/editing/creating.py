@@ -31,16 +31,25 @@ _BLANKS = {
     "AnimationCurveNode": _Blank("AnimCurveNode"),
     "AnimationCurve": _Blank("AnimCurve"),
 }
+INPUT_KINDS = ("Geometry", "Material", "NodeAttribute", "Texture", "LayeredTexture", "Video")  # that models share
+_TYPE_FLAGS = {**dict.fromkeys(BONE_CLASSES, "Skeleton"), "Camera": "Camera", "Light": "Light"}
 _SUBDEFORMERS = ("Cluster", "BlendShapeChannel")
 
 
 def create(scene: Scene, kind: str, name: str, subclass: str, parent: SceneObject | None) -> SceneObject:
     for text in kind, name, subclass:
         require(text, str, "an object's kind, name or subclass")
+    if not kind[:1].isupper() or kind in (*_TYPE_FLAGS, "Bone", "Mesh", "Null"):
+        hint = "a bone, a camera or a light is a `Model` with the subclass `LimbNode`, `Camera` or `Light`"
+        raise scene.document.error(f"`{kind}` is no kind of object; {hint}")
+    if kind == "Model" and not name:
+        raise scene.document.error("a model needs a name")
+    if kind == "Model" and parent is not None:
+        require(parent, Model, "a model's parent")
     with scene.document.edit("Create"):
         created = add_object(scene, kind, name, subclass)
         count_objects(scene.document, [created.node], 1)
-        if parent or kind == "Model":
+        if parent is not None or kind == "Model":
             connect(scene, created, parent, "", "")
     return created
 
@@ -71,27 +80,39 @@ def _furnish(created: SceneObject) -> None:
         created.props.append("DefaultAttributeIndex", INTEGER, [0])
         node.add("Shading", ["T"], "C")
         node.add("Culling", ["CullingOff"])
-        if created.subclass in BONE_CLASSES:  # the SDK knows a bone by its attribute
+        if flags := _TYPE_FLAGS.get(created.subclass):  # importers know these by their attribute
             holder = create(scene, "NodeAttribute", "", created.subclass, created) if scene.has_ids else created
-            holder.node.add("TypeFlags", ["Skeleton"])
+            holder.node.add("TypeFlags", [flags])
+            if flags != "Skeleton":
+                holder.props.holder()
 
 
 def connect(
     scene: Scene, child: SceneObject, parent: SceneObject | None, parent_property: str, child_property: str
 ) -> Connection:
     """A model has one parent, so it leaves its old one."""
-    for end in (child, parent) if parent is not None else (child,):
-        require(end, SceneObject, "either end of a connection")
-        if end.scene is not scene or not end.exists:
-            raise end.node.error("it is not in this scene; `copy_from` brings objects from another")
+    require_ends(scene, child, parent, parent_property, child_property)
     is_parenting = not (parent_property or child_property)
+    if is_parenting and parent:
+        if child.node is parent.node:
+            raise child.node.error("it would be its own ancestor")
+        if isinstance(child, Model) and parent.kind in INPUT_KINDS:
+            raise parent.node.error("it is connected to a model, and not the model to it; give the child first")
     with scene.document.edit("Connect"):
         if is_parenting and isinstance(child, Model) and (parent is None or isinstance(parent, Model)):
-            if parent and (child is parent or (child.children and child in scene.top_down([parent]))):
+            if parent and child.children and child in scene.top_down([parent]):
                 raise child.node.error("it would be its own ancestor")
             while old := child.parent_connection:
                 old.node.remove()
         return add_connection(scene, child.id, parent.id if parent else None, child_property, parent_property)
+
+
+def require_ends(scene: Scene, child: SceneObject, parent: SceneObject | None, *properties: str) -> None:
+    for end in (child, parent) if parent is not None else (child,):
+        scene.require_here(end, SceneObject, "either end of a connection")
+    for name in properties:
+        require(name, str, "a property's name")
+    child.require_own_node()
 
 
 def add_connection(

@@ -1,12 +1,17 @@
 """Deleting objects with their connections, and with whatever only they used."""
 
+from collections.abc import Iterable
+
+from ...errors import require
 from ...progress import tracked
-from ...tree.calls import recorded_edit
+from ...tree.calls import NO_COMMAND, recorded_edit
 from ...tree.journal import Change
 from ...tree.node import Node
-from ..models import Model, cited_id
+from ..animation.takes import Take
+from ..models import Model, Pose, cited_id
 from ..objects import TOP_IDS, ObjectId, SceneObject, is_object
 from ..scene import Scene
+from .creating import add_connection, require_ends
 from .definitions import count_objects
 from .renumbering import close_slots, remove_layer_elements
 
@@ -24,8 +29,9 @@ _REFERRING = (
 )
 
 
-def delete(scene: Scene, nodes: list[Node]) -> list[Change]:
+def delete(scene: Scene, given: Iterable[SceneObject | Take | Node]) -> list[Change]:
     """A node that is no object goes alone, except that a take or a layer element goes from all that lists it."""
+    nodes = [node for one in given for node in _nodes_of(one)]
     for node in nodes:
         if node.document is not scene.document:
             raise node.error("it is not in this scene")
@@ -47,12 +53,31 @@ def delete(scene: Scene, nodes: list[Node]) -> list[Change]:
     return changes
 
 
+def _nodes_of(given: SceneObject | Take | Node) -> list[Node]:
+    if isinstance(given, Node):
+        return [given]
+    if isinstance(given, Take):  # its entry goes with its stacks
+        return [node for node in given.nodes if node.name != "Take"] or given.nodes
+    require(given, SceneObject, "what is deleted")
+    given.require_own_node()
+    return [given.node]
+
+
 def disconnect(scene: Scene, child: SceneObject, parent: SceneObject | None, parent_property: str | None) -> None:
-    with scene.document.edit("Disconnect"):
-        for connection in child.outgoing:
-            is_between = connection.parent is parent if parent else connection.parent_id in TOP_IDS
-            if is_between and parent_property in (None, connection.parent_property):
-                _remove_connection(connection.node, {child.id})
+    """A model that loses its parent goes to the top, since importers leave out one that is connected to nothing."""
+    require_ends(scene, child, parent, parent_property or "")
+    if parent:
+        between = scene.connections_between(child, parent)
+    else:
+        between = [connection for connection in child.outgoing if connection.parent_id in TOP_IDS]
+    doomed = [connection for connection in between if parent_property in (None, connection.parent_property)]
+    with recorded_edit(scene.document, "Disconnect", NO_COMMAND):
+        if parent and doomed and doomed == between:
+            close_slots([child], scene.object_of(parent.node))
+        for connection in doomed:
+            _remove_connection(connection.node, {child.id})
+        if parent and doomed and scene.has_sections and isinstance(child, Model) and not child.parent_connection:
+            add_connection(scene, child.id, None)
 
 
 def _remove_alone(nodes: list[Node]) -> None:
@@ -85,10 +110,17 @@ def _delete_objects(scene: Scene, chosen: list[SceneObject]) -> None:
         one.node.remove()
     for connection in tracked(connections):
         _remove_connection(connection.node, ids)
-    if not scene.has_ids:
-        for node in scene.document.find_all("Takes/Take/*") + scene.document.find_all("Relations/*"):
-            if node.types[:1] == "S" and node.name not in ("FileName", "Comments") and node.values[0] in ids:
-                node.remove()
+    for node in () if scene.has_ids else scene.citing(ids, _lists_old_objects):
+        if node.types[:1] == "S" and node.name not in ("FileName", "Comments", "Current") and node.values[0] in ids:
+            node.remove()
+
+
+def _lists_old_objects(node: Node) -> bool:
+    return node.name in ("Takes", "Take", "Relations")
+
+
+def _lists_posed_objects(node: Node) -> bool:
+    return node.name in ("Objects", "Pose", "PoseNode")
 
 
 def _with_dependents(chosen: list[SceneObject]) -> dict[SceneObject, None]:
@@ -129,14 +161,18 @@ def _reasons_to_stay(one: SceneObject) -> list[list[SceneObject]]:
 
 def _remove_pose_entries(scene: Scene, doomed: dict[SceneObject, None], ids: set[ObjectId]) -> list[SceneObject]:
     """Returns the poses that would have none left."""
+    by_pose: dict[SceneObject, set[Node]] = {}
+    for node in scene.citing(ids, _lists_posed_objects) if scene.poses else ():
+        entry, pose = node.parent, scene.object_of(node)
+        if entry and isinstance(pose, Pose) and pose not in doomed and cited_id(entry) in ids:
+            by_pose.setdefault(pose, set()).add(entry)
     emptied: list[SceneObject] = []
-    for pose in (pose for pose in scene.poses if pose not in doomed):
-        entries = pose.node.find_all("PoseNode")
-        gone = [entry for entry in entries if cited_id(entry) in ids]
-        if gone and len(gone) == len(entries):
+    for pose, gone in by_pose.items():
+        entries = [node for node in pose.node.children if node.name == "PoseNode"]
+        if len(gone) == len(entries):
             emptied.append(pose)
-        elif gone:
-            _remove_alone(gone)
+        else:
+            _remove_alone([entry for entry in entries if entry in gone])
             for count in pose.node.find_all("NbPoseNodes"):
                 count.set([len(entries) - len(gone)])
     return emptied

@@ -51,13 +51,14 @@ def copy_from(
             raise document.error(f"copying objects takes version 7000 or later, and this is {document.version}")
     if parent is not None:
         require(_object_in(scene, parent), Model, "`parent`")
+    require(onto, Mapping, "`onto`")
     existing = {_object_in(source, original): _object_in(scene, here) for original, here in onto.items()}
     everything = [one for one in source.objects() if isinstance(one.id, int)]
     if objects is None:  # the rest is what these need
         tops = (one for one in everything if one.kind in _MEMBERS or not one.users())
         chosen = [one for one in tops if animation or not one.kind.startswith("Animation")]
     else:
-        given = [objects] if isinstance(objects, SceneObject | Take) else objects
+        given = objects if isinstance(objects, Iterable) else [objects]
         chosen = [_object_in(source, one) for one in given]
     coming = _with_needs(chosen, existing, animation)
     coming |= {pose for pose in source.poses if pose not in existing and not coming.isdisjoint(pose.entries.values())}

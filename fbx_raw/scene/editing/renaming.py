@@ -2,19 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ...codec.schema import FIRST_VERSION_WITH_SHAPE_OBJECTS, holds_object_name
 from ...errors import require
 from ...escapes import escape
 from ...progress import tracked
-from ...tree.calls import Call, named_path, recorded_edit
+from ...tree.calls import NO_COMMAND, Call, named_path, recorded_edit
 from ...tree.journal import Change
 from ...tree.node import Node
-from ..animation.takes import take_file
+from ..animation.takes import Take, take_file
 from ..meshes import BlendShapeChannel, shape_channels_of
 from ..objects import TOP_IDS, SceneObject, is_object, with_name, without_class
-from ..properties import value_start
+from ..properties import PROPERTY_LISTS, value_start
 from ..scene import Scene
 
 # In version 7 only these cite others by name.
@@ -29,17 +29,24 @@ _CITING_KINDS = (
     "MotionBuilder_Generic",
 )
 # Before version 7000. Poses and the switcher stand outside `Objects` before 6000.
-_CITING_PATHS = ("Connections/*", "Relations/*", "Takes/Take/*", "*/Pose/PoseNode/Node", "Switcher/CameraIndexName")
+_CITING_HOLDERS = ("Objects", "Connections", "Relations", "Takes", "Take", "Pose", "PoseNode", "Switcher")
 
 
-def rename(scene: Scene, names: Mapping[SceneObject, str]) -> None:
+def rename(scene: Scene, names: Mapping[SceneObject | Take, str]) -> None:
+    require(names, Mapping, "`names`")
+    objects, takes = {}, {}
     for one, name in names.items():
+        scene.require_here(one, Take if isinstance(one, Take) else SceneObject, "what is renamed")
         require(name, str, "a name")
-        if not name and one.kind == "Model":
+        if isinstance(one, Take):
+            takes[one.name] = name
+        elif name or one.kind != "Model":
+            objects[scene.object_of(one.node) or one] = with_name(one.full_name, name)
+        else:
             raise one.node.error("it would be left with no name")
-    set_full_names(
-        scene, {scene.object_of(one.node) or one: with_name(one.full_name, name) for one, name in names.items()}
-    )
+    with scene.document.edit("Rename"):
+        rename_takes(scene, takes)
+        set_full_names(scene, objects)
 
 
 def set_full_names(scene: Scene, names: dict[SceneObject, str]) -> None:
@@ -68,8 +75,7 @@ def shown_name(node: Node) -> str:
 def rename_node(node: Node, name: str) -> list[Change]:
     """Change what `shown_name` gives."""
     scene, old = node.document.scene, shown_name(node)
-    call = ("takes", {"rename": [escape(old), escape(name)]}) if _is_take(node) else None
-    with recorded_edit(scene.document, "Rename", call) as changes:
+    with scene.document.edit("Rename") as changes:
         owner = scene.object_of(node)
         if name == old:
             pass
@@ -88,19 +94,23 @@ def rename_node(node: Node, name: str) -> list[Change]:
 
 def rename_takes(scene: Scene, names: Mapping[str, str]) -> None:
     """Their stacks, their entries in `Takes`, and whatever says which is active."""
-    takes = {take.name: take.nodes for take in scene.takes} if names else {}
+    if not names:
+        return
+    takes = {take.name: take.nodes for take in scene.takes}
     counts = Counter(names.get(name, name) for name in takes)
-    for old, new in names.items():
-        if not new or counts[new] > 1:
-            raise scene.document.error(f"two takes would be called `{new}`" if new else "a take needs a name")
-        for node in takes[old]:
-            at = node.types.index("S")
-            node.values[at] = new if node.name == "Take" else with_name(node.values[at], new)
-            for derived in node.find_all("FileName"):
-                if derived.values == [take_file(old)]:
-                    derived.values[0] = take_file(new)
-    for node in scene.takes.active_nodes if names else ():
-        node.values[-1] = names.get(node.values[-1], node.values[-1])
+    call = ("takes", {"rename": [*map(escape, *names.items())]}) if len(names) == 1 else NO_COMMAND
+    with recorded_edit(scene.document, "Rename", call):
+        for old, new in names.items():
+            if not new or counts[new] > 1:
+                raise scene.document.error(f"two takes would be called `{new}`" if new else "a take needs a name")
+            for node in takes[old]:
+                at = node.types.index("S")
+                node.values[at] = new if node.name == "Take" else with_name(node.values[at], new)
+                for derived in node.find_all("FileName"):
+                    if derived.values == [take_file(old)]:
+                        derived.values[0] = take_file(new)
+        for node in scene.takes.active_nodes:
+            node.values[-1] = names.get(node.values[-1], node.values[-1])
 
 
 def rename_inner_shapes(scene: Scene, replaced: Callable[[str], str]) -> None:
@@ -129,7 +139,7 @@ def _rename_objects(scene: Scene, names: dict[SceneObject, str]) -> None:
     leaving = {one: name for one, name in names.items() if old_names[one] not in kept}
     followed = {old_names[one]: name for one, name in leaving.items()}
     _rename_constraint_properties(scene, names)
-    for node in tracked(list(_citing_nodes(scene))):
+    for node in tracked(scene.citing(followed, _holds_names if scene.has_ids else _holds_old_names)):
         values, parent_name = node.values, node.parent.name if node.parent else ""
         for at, value in enumerate(values):
             if isinstance(value, str) and value in followed and holds_object_name(parent_name, node.name, values, at):
@@ -202,17 +212,21 @@ def _is_take(node: Node) -> bool:
     return node.name == "Take" and node.types == "S"
 
 
-def _citing_nodes(scene: Scene) -> Iterator[Node]:
-    for path in () if scene.has_ids else _CITING_PATHS:
-        yield from scene.document.find_all(path)
-    for owner in (one for kind in (_CITING_KINDS if scene.has_ids else [None]) for one in scene.objects(kind)):
-        yield from (node for node in owner.node.children if not node.has_slow_values)
-        yield from owner.props.own.get("MoBuObjectFullName", ())
+def _holds_names(node: Node) -> bool:
+    name = node.name
+    return name == "Objects" or name in PROPERTY_LISTS or (name in _CITING_KINDS and is_object(node))
+
+
+def _holds_old_names(node: Node) -> bool:
+    if node.name in _CITING_HOLDERS or node.name in PROPERTY_LISTS or is_object(node):
+        return True
+    return node.holder is None and node.find("Pose") is not None
 
 
 def _rename_constraint_properties(scene: Scene, names: dict[SceneObject, str]) -> None:
     """A constraint calls a source's weight and offsets `Name.Weight`, `Name.Offset T` and so on."""
-    for constraint in scene.objects("Constraint"):
+    sources = names if scene.objects("Constraint") else ()  # most files have none, and need no connections read
+    for constraint in dict.fromkeys(user for source in sources for user in source.users("Constraint")):
         changed = {source.name: without_class(names[source]) for source in constraint.inputs() if source in names}
         for name, nodes in list(constraint.props.own.items()):
             source, dot, rest = name.rpartition(".")

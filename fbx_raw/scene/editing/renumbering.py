@@ -13,9 +13,10 @@ _UV = "LayerElementUV"
 _MADE_FOR_UV = ("LayerElementTangent", "LayerElementBinormal")  # for the set in their own layer
 
 
-def close_slots(doomed: Collection[SceneObject]) -> None:
-    """For the materials of models and the textures of layered textures, before these objects go."""
-    holders = (user for one in doomed if one.kind in ("Material", "Texture") for user in one.users())
+def close_slots(doomed: Collection[SceneObject], only: SceneObject | None = None) -> None:
+    """For the materials of models and the textures of layered textures, before these go from all, or `only` one."""
+    slotted = [one for one in doomed if one.kind in ("Material", "Texture")]
+    holders = [only] if only and slotted else [user for one in slotted for user in one.users()]
     meshes: dict[SceneObject, None] = {}
     for holder in dict.fromkeys(holder for holder in holders if holder not in doomed):
         if holder.kind == "LayeredTexture":
@@ -28,7 +29,11 @@ def close_slots(doomed: Collection[SceneObject]) -> None:
             meshes |= dict.fromkeys(holder.geometries)
     for mesh in meshes:
         users = [mesh] if isinstance(mesh, Model) else mesh.users("Model")
-        slots = {tuple(one not in doomed for one in user.inputs("Material")) for user in users if user not in doomed}
+        slots = {
+            tuple(one not in doomed or only not in (None, user) for one in user.inputs("Material"))
+            for user in users
+            if user not in doomed
+        }
         for node in mesh.node.find_all("LayerElementMaterial/Materials"):
             _renumber(node, [stays for stays in slots if any(stays)])
 

@@ -68,7 +68,7 @@ class _Succession:
             if len(shares) > 1:
                 vertices, amounts = (np.concatenate(column) for column in zip(*shares, strict=True))
                 distinct, positions = np.unique(vertices, return_inverse=True)
-                target.weights = distinct, np.bincount(positions, amounts)
+                target.store_weights(distinct, np.bincount(positions, amounts))
             spent += [cluster for cluster in clusters if cluster is not target]
         return spent
 

@@ -16,7 +16,7 @@ from ...scene.editing.renaming import renaming_call
 from ...scene.objects import is_object, name_position
 from ...scene.properties import statements_of, value_start
 from ...tree import display
-from ...tree.calls import Call, calls_of, is_by_name, named_path
+from ...tree.calls import NO_COMMAND, Call, calls_of, is_by_name, named_path
 from ...tree.document import Document, PathLike
 from ...tree.journal import Change, Step
 from ...tree.lookup.paths import literal_text
@@ -103,6 +103,8 @@ class _Recorder:
 
     def _by_name(self, call: Call, first: Change) -> Call:
         """The call with its path saying a name, where it said an id or a position."""
+        if call is NO_COMMAND:
+            raise _NotPortableError
         command, options = call
         for option in tool_named(command).options.values():
             if isinstance(option, NodePath) and option.key in options and not is_by_name(options[option.key]):

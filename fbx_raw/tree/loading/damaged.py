@@ -37,13 +37,24 @@ def uncover_damage(document: Document) -> None:
     before, root = dict(vars(document)), document._root
 
     def take_back() -> None:
-        document._root._state, root._state = _GONE, None
+        given_up = document._root
+        given_up._state, root._state = _GONE, None
         vars(document).update(before, _revision=document._revision + 1, _has_had_removals=True)
+        _hand_over_watchers(given_up, root)
 
     on_failure(take_back)
     root._state, document._has_had_removals = _GONE, True  # so the old nodes count as removed
     document._revision += 1
     document._start_from(survivor._source)
+    _hand_over_watchers(root, document._root)
+
+
+def _hand_over_watchers(old_root: Node, new_root: Node) -> None:
+    """So that a scene which someone holds follows the document to its other nodes."""
+    for watcher in old_root._children().watchers:
+        new_root.watch(watcher)
+        for node in old_root.children + new_root.children:
+            watcher(node, True)
 
 
 def footer_fault(document: Document) -> tuple[str, str] | None:
