@@ -186,8 +186,8 @@ class Takes:
 
         scene, document = self._scene, self._scene.document
         require(name, str, "a take's name")
-        for end in start, stop:
-            require(end, Real, "a take's start or stop")
+        for seconds in start, stop:
+            require(seconds, Real, "a take's start or stop")
         span = [round(seconds * scene.settings.ticks_per_second) for seconds in as_seconds([start, stop]).tolist()]
         if not scene.has_ids:
             raise document.error("animation can be added only to a file of version 7000 or later")
