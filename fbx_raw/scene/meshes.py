@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 from .arrays import finite_array, numbers_in, set_array, stored_matrix
 from .objects import ObjectId, SceneObject
@@ -37,8 +37,7 @@ class Mesh(SceneObject):
 
     @property
     def models(self) -> list[Model]:
-        models: list[Any] = self.users("Model")
-        return models
+        return cast("list[Model]", self.users("Model"))
 
     @property
     def skins(self) -> list[Skin]:
@@ -72,8 +71,7 @@ class Material(SceneObject):
 
     @property
     def models(self) -> list[Model]:
-        models: list[Any] = self.users("Model")
-        return models
+        return cast("list[Model]", self.users("Model"))
 
     @property
     def textures(self) -> dict[str, SceneObject]:
@@ -100,8 +98,7 @@ class Cluster(SceneObject):
 
     @property
     def bone(self) -> Model | None:
-        models: list[Any] = self.inputs("Model")
-        return models[0] if models else None
+        return cast("Model | None", next(iter(self.inputs("Model")), None))
 
     @property
     def skin(self) -> Skin | None:

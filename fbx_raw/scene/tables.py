@@ -178,7 +178,7 @@ class Citations:
             node.watch(self._note)
             children = filter(self._is_holder, node.children) if node.name == "Objects" else node.children
             self._unread.update(dict.fromkeys(children))
-        elif node.holder and not is_object(node):
+        if node.holder and not is_object(node):
             for value in _citable_values(node):
                 self._by_value[value][node] = None
 

@@ -167,3 +167,21 @@ def test_a_scene_follows_its_document_through_a_repair_of_hidden_damage():
     fbx_raw.repair(document, salvage=True)
     assert not old.exists and not old.outgoing and document.scene is scene
     assert scene.create("Model", "Socket", parent=scene.find("Hat")).parent.exists
+
+
+@pytest.mark.parametrize("version", [7400, 6100])
+def test_a_first_material_is_assigned_to_all_faces(version):
+    scene = fbx_raw.loads(builder.to_binary(puppet({"Body": {}}, version), version)).scene
+    (mesh,) = scene.meshes
+    for name in "Rust", "Gold":
+        scene.create("Material", name, parent=mesh.models[0])
+    assert [node.values[0].tolist() for node in mesh.node.find_all("LayerElementMaterial/Materials")] == [[0]]
+    assert [node.values for node in mesh.node.find_all("Layer/LayerElement/Type")] == [["LayerElementMaterial"]]
+
+
+def test_a_renamed_pose_is_followed_in_the_relations_of_an_old_file():
+    document = opened(6100)
+    (pose,) = document.scene.poses
+    listed = document.add("Relations").add("Pose", [pose.full_name, "BindPose"])
+    pose.name = "Rest"
+    assert listed.values[0] == "Pose::Rest"

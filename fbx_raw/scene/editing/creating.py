@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ...errors import require
 from ...tree.node import Node
+from ..meshes import Material, Mesh
 from ..models import BONE_CLASSES, Model
 from ..objects import TOP_IDS, Connection, ObjectId, SceneObject, with_name
 from ..scene import Scene
@@ -33,6 +34,12 @@ _BLANKS = {
 }
 INPUT_KINDS = ("Geometry", "Material", "NodeAttribute", "Texture", "LayeredTexture", "Video")  # that models share
 _TYPE_FLAGS = {**dict.fromkeys(BONE_CLASSES, "Skeleton"), "Camera": "Camera", "Light": "Light"}
+_ONE_MATERIAL = """LayerElementMaterial: 0 {
+    Version: 101
+    Name: ""
+    MappingInformationType: "AllSame"
+    ReferenceInformationType: "IndexToDirect"
+}"""
 _SUBDEFORMERS = ("Cluster", "BlendShapeChannel")
 
 
@@ -104,7 +111,22 @@ def connect(
                 raise child.node.error("it would be its own ancestor")
             while old := child.parent_connection:
                 old.node.remove()
-        return add_connection(scene, child.id, parent.id if parent else None, child_property, parent_property)
+        added = add_connection(scene, child.id, parent.id if parent else None, child_property, parent_property)
+        model = parent and scene.object_of(parent.node)
+        if isinstance(child, Material | Mesh) and isinstance(model, Model) and model.mesh and model.materials:
+            _assign_first_slot(model.mesh.node)
+    return added
+
+
+def _assign_first_slot(mesh: Node) -> None:
+    """The SDK shows no material on a mesh that does not say which slot its faces have."""
+    if not mesh.find("LayerElementMaterial"):
+        layer = mesh.find("Layer")
+        mesh.add_text(_ONE_MATERIAL, index=mesh.children.index(layer) if layer else None)[0].add("Materials", [0], "i")
+        if not layer:
+            layer = mesh.add("Layer", [0])
+            layer.add("Version", [100])
+        layer.add_text('LayerElement: {\nType: "LayerElementMaterial"\nTypedIndex: 0\n}')
 
 
 def require_ends(scene: Scene, child: SceneObject, parent: SceneObject | None, *properties: str) -> None:

@@ -32,9 +32,8 @@ _REFERRING = (
 def delete(scene: Scene, given: Iterable[SceneObject | Take | Node]) -> list[Change]:
     """A node that is no object goes alone, except that a take or a layer element goes from all that lists it."""
     nodes = [node for one in given for node in _nodes_of(one)]
-    for node in nodes:
-        if node.document is not scene.document:
-            raise node.error("it is not in this scene")
+    if stranger := next((node for node in nodes if node.document is not scene.document), None):
+        raise stranger.error("it is not in this scene")
     chosen, gone = set(nodes), {}
     for take in scene.takes if any(node.name in ("AnimationStack", "Take") for node in nodes) else ():
         # A take's entry stays while another stack has its name.
@@ -111,7 +110,7 @@ def _delete_objects(scene: Scene, chosen: list[SceneObject]) -> None:
     for connection in tracked(connections):
         _remove_connection(connection.node, ids)
     for node in () if scene.has_ids else scene.citing(ids, _lists_old_objects):
-        if node.types[:1] == "S" and node.name not in ("FileName", "Comments", "Current") and node.values[0] in ids:
+        if node.name not in ("Take", "Current", "FileName", "Comments") and node.values[0] in ids:
             node.remove()
 
 

@@ -98,7 +98,7 @@ def _reconnect(scene: Scene, has_lost_connections: bool) -> list[str]:
     materials = scene.materials
     painted = list(filter(_lacks_one_material, scene.models)) if has_lost_connections and len(materials) == 1 else []
     for model in tracked(painted):
-        scene.connect(materials[0], model)
+        add_connection(scene, materials[0].id, model.id)
     done = [
         (len(orphans), "put at the top of the scene, where one that had a parent may be out of place"),
         (len(pairs), "given the mesh or attribute that fits by name, or else by order"),
