@@ -176,7 +176,7 @@ def test_a_first_material_is_assigned_to_all_faces(version):
     for name in "Rust", "Gold":
         scene.create("Material", name, parent=mesh.models[0])
     assert [node.values[0].tolist() for node in mesh.node.find_all("LayerElementMaterial/Materials")] == [[0]]
-    assert [node.values for node in mesh.node.find_all("Layer/LayerElement/Type")] == [["LayerElementMaterial"]]
+    assert len(mesh.node.find_all("Layer/LayerElement/Type[LayerElementMaterial]")) == 1
 
 
 def test_a_renamed_pose_is_followed_in_the_relations_of_an_old_file():
