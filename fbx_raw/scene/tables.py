@@ -8,9 +8,11 @@ from contextlib import suppress
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from ..codec.records import Value
 from ..codec.schema import PROPERTY_HEADS
 from ..errors import FbxError
-from ..progress import checkpoint, tracked
+from ..progress import tracked
+from ..tree.loading.collector import collector_paused
 from ..tree.loading.preload import preloaded_children
 from .objects import Connection, ObjectId, SceneObject, is_object
 
@@ -162,35 +164,41 @@ class Citations:
     def __init__(self, document: Document, is_holder: Callable[[Node], bool]) -> None:
         self._is_holder = is_holder
         self._by_value: defaultdict[ObjectId, dict[Node, None]] = defaultdict(dict)
-        self._unread = OrderedDict.fromkeys(document.children)
+        self._unread = OrderedDict.fromkeys(filter(is_holder, document.children))
         document.watch(self._note)
 
     def of(self, cited: Iterable[ObjectId]) -> list[Node]:
         while self._unread:
-            self._read(node := next(iter(self._unread)))
+            with collector_paused():
+                self._read([node := next(iter(self._unread))])
             self._unread.pop(node, None)  # only now, as reading can pause or fail
-            checkpoint()
         hits = ((node, value) for value in cited for node in self._by_value.get(value, ()))
         return list({node: None for node, value in hits if node.exists and value in _citable_values(node)})
 
-    def _read(self, node: Node) -> None:
-        if self._is_holder(node):
-            node.watch(self._note)
-            children = filter(self._is_holder, node.children) if node.name == "Objects" else node.children
-            self._unread.update(dict.fromkeys(children))
-        if node.holder and not is_object(node):
+    def _read(self, nodes: list[Node]) -> None:
+        is_holder, by_value = self._is_holder, self._by_value
+        for node in tracked(nodes):
+            if is_holder(node):
+                node.watch(self._note)
+                self._read([*filter(is_holder, node.children)] if node.name == "Objects" else node.children)
+                if node.name == "PoseNode" or is_object(node):
+                    continue
             for value in _citable_values(node):
-                self._by_value[value][node] = None
+                by_value[value][node] = None
 
     def _note(self, node: Node, moves: bool) -> None:
-        self._unread[node] = None
+        if self._is_holder(node) or (node.holder and not is_object(node)):
+            self._unread[node] = None
 
 
-def _citable_values(node: Node) -> list[ObjectId]:
-    values = () if node.has_slow_values else node.content().values
-    if node.name in PROPERTY_HEADS and not (node.types[:1] == "S" and values[:1] == ("MoBuObjectFullName",)):
-        return []
-    return [value for value in values if isinstance(value, int | str)]
+def _citable_values(node: Node) -> tuple[Value, ...]:
+    name = node.name
+    if name == "Matrix" or (name not in ("Node", "Connect") and node.has_slow_values):
+        return ()
+    values, types, _ = node.content()
+    if types.islower() or (name in PROPERTY_HEADS and values[:1] != ("MoBuObjectFullName",)):
+        return ()
+    return values
 
 
 def _move(
