@@ -144,11 +144,11 @@ def test_drawing_reads_no_connections_while_an_edit_is_paused(write):
     unfold_all(file)
     assert "  Robot → Scene" in texts(file)
 
-    def change_an_id():
-        file.document.find("Objects/Material").values[0] = 77  # which makes the scene forget what it has read
+    def change_a_kind():
+        file.document.find("Objects/Material").name = "Texture"  # which makes the scene forget what it has read
         checkpoint()
 
-    jobs.start_foreground(Job("", change_an_id), 0)
+    jobs.start_foreground(Job("", change_a_kind), 0)
     assert f"  {robot.ROBOT} → Scene" in texts(file) and file.scene.get() is None and not file.document.scene.is_read
     jobs.advance(60)
     file.follow_edits()
