@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -68,8 +67,8 @@ class Workspace:
             replaced = self._file_at(path)
             self.files.insert(self.files.index(replaced) if replaced else len(self.files), file)
             if replaced:
-                old, new = (file if other is replaced else other for other in self.compared_files)
-                if self.comparison and old and new:
+                if self.comparison:
+                    old, new = (file if other is replaced else other for other in self.comparison.files)
                     self.compare(old, new)
                 self.close(replaced)
                 file.resume_from(replaced)
@@ -113,13 +112,10 @@ class Workspace:
     @property
     def compared_files(self) -> tuple[lazy.OpenFile | None, lazy.OpenFile | None]:
         """The old file and the new. Until there is a comparison, the active file is the new one."""
-        if self.comparison is None:
-            return None, self.active
-        old, new = (next(file for file in self.files if file.document is one) for one in self.comparison.documents)
-        return old, new
+        return self.comparison.files if self.comparison else (None, self.active)
 
     def compare(self, old: lazy.OpenFile, new: lazy.OpenFile) -> lazy.Comparison:
-        earlier, self.comparison = self.comparison, lazy.Comparison(old.document, new.document, self.jobs)
+        earlier, self.comparison = self.comparison, lazy.Comparison(old, new, self.jobs)
         if earlier:
             earlier.stop()
             self.comparison.exact, self.comparison.tolerance = earlier.exact, earlier.tolerance
@@ -175,7 +171,7 @@ class RecentFiles:
         if self._paths is None:
             self._paths = []
             with suppress(FbxError, ValueError, TypeError):
-                listed = json.loads(lazy.files.read(self._store)) if self._store else []
+                listed = lazy.json.loads(lazy.files.read(self._store)) if self._store else []
                 self._paths = [path for path in listed if isinstance(path, str)]
         return self._paths
 
@@ -185,4 +181,4 @@ class RecentFiles:
             self._paths = [path, *(other for other in self.paths if other != path)][:_MOST_RECENT_FILES]
             with suppress(FbxError, OSError):
                 self._store.parent.mkdir(parents=True, exist_ok=True)
-                lazy.files.replace(self._store, [json.dumps(self._paths).encode()])
+                lazy.files.replace(self._store, [lazy.json.dumps(self._paths).encode()])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import FbxError, NoMatchError, require
@@ -44,6 +45,14 @@ class Take(NodeHandle):
     @property
     def name(self) -> str:
         return _name_of(self.node)
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.scene.rename({self: name})
+
+    @property
+    def exists(self) -> bool:
+        return self.node.exists
 
     @property
     def nodes(self) -> list[Node]:
@@ -101,7 +110,7 @@ class Take(NodeHandle):
 
     def curve(self, owner: SceneObject, property: str, channel: str | None = None) -> Curve | None:
         """That of the lowest layer that has one. `channel` is X, Y or Z, or left out for a property of one number."""
-        require(owner, SceneObject, "the object")
+        self._require_with(owner)
         tracks = filter(None, (layer.track(owner, property) for layer in self.layers))
         return next(filter(None, (track.curve(channel) for track in tracks)), None)
 
@@ -109,6 +118,7 @@ class Take(NodeHandle):
         """The property through all layers: at one time a number or a tuple, and at many an array with a row each."""
         from .playback import Playback
 
+        self._require_with(owner)
         playback = Playback(self, seconds)
         values = playback.values(owner, property, numbers_of_property(owner, property))
         shaped = playback.shaped(values if values.shape[1] > 1 else values[:, 0])
@@ -118,6 +128,7 @@ class Take(NodeHandle):
         self, owner: SceneObject, property: str, channel: str | None, seconds: ArrayLike, values: ArrayLike
     ) -> Curve:
         """Animate one number with linear keys, in the lowest layer."""
+        self._require_with(owner)
         with self.scene.document.edit("Set Keys"):
             layer = next(iter(self.layers), None) or self.add_layer("BaseLayer")
             return layer.add_track(owner, property).set_curve(channel, seconds, values)
@@ -136,6 +147,10 @@ class Take(NodeHandle):
             for name, ticks in (f"{kind}Start", start), (f"{kind}Stop", stop):
                 if ticks or props.number(name):
                     props.set(name, [ticks], _TIME)
+
+    def _require_with(self, owner: SceneObject) -> None:
+        self.scene.require_here(self, Take, "the take")
+        self.scene.require_here(owner, SceneObject, "the object")
 
     def _stated_span(self, node: Node) -> tuple[float, float]:
         span = node.find("LocalTime")
@@ -225,6 +240,8 @@ class Takes:
 
         scene, document = self._scene, self._scene.document
         require(name, str, "a take's name")
+        for seconds in start, stop:
+            require(seconds, Real, "a take's start or stop")
         span = [round(seconds * scene.settings.ticks_per_second) for seconds in as_seconds([start, stop]).tolist()]
         if not scene.has_ids:
             raise document.error("animation can be added only to a file of version 7000 or later")

@@ -89,7 +89,7 @@ def _normalized(weights: Array, rows: Array) -> Array:
 
 def _store(cluster: Cluster, indices: Array, weights: Array) -> None:
     if indices.size:
-        cluster.weights = indices, weights
+        cluster.store_weights(indices, weights)
     else:  # as exporters write a cluster without weights
         for node in cluster.node.find_all("Indexes") + cluster.node.find_all("Weights"):
             node.remove()
