@@ -132,6 +132,12 @@ class Pose(SceneObject):
         """The `PoseNode`s, with the object that each is about."""
         return {entry: self.scene.with_id(cited_id(entry)) for entry in self.node.find_all("PoseNode")}
 
+    @staticmethod
+    def is_local(entry: Node) -> bool:
+        """Whether the entry's matrix is relative to the model's parent, and not to the world."""
+        local = entry.find("Local")
+        return local is not None and local.values not in ([], [0], ["F"], ["N"], ["\0"])
+
     def put(self, model: Model, matrix: Array) -> None:
         """List a model that the pose does not have yet."""
         entry = self.node.add("PoseNode")

@@ -35,10 +35,15 @@ def reloaded(document):
 
 
 def places(document):
-    """By name, each model's origin, the tips of its axes and its vertices: at rest, and then through each take."""
+    """By name, each model's origin, the tips of its axes and its vertices: at rest, and then through each take.
+
+    A bone's axes are measured by their length at rest, since its scale may go into the lengths of its skeleton.
+    """
     scene, found = document.scene, {}
-    corners = np.vstack([np.eye(3, 4, 1), np.ones(4)])
+    unit = np.linalg.norm(scene.find("Body", "Model").world_matrix()[:3, :3], axis=0).max()
     for model in scene.models:
+        length = unit / np.linalg.norm(model.world_matrix()[:3, :3], axis=0).max() if model.is_bone else 1
+        corners = np.vstack([np.eye(3, 4, 1) * length, np.ones(4)])
         moments = [(None, [0]), *((take, TIMES) for take in scene.takes)]
         frames = np.concatenate([(model.world_matrix(*moment) @ corners)[:, :3].swapaxes(1, 2) for moment in moments])
         found[model.name] = np.hstack([frames, np.concatenate([model.world_points(*moment) for moment in moments])])

@@ -9,11 +9,10 @@ from walker import animate, drift, places, reloaded, walker
 
 from fbx_raw import FbxError, dissolve, dumps, loads, remove
 from fbx_raw.errors import NoMatchError
-from fbx_raw.scene.animation.keys import CUBIC
+from fbx_raw.scene.animation.keys import CUBIC, Extrapolation
 
 RIG = "Objects/Model[Rig]"
 EXACT = 1e-6
-SCALE_NOTE = "`Hips` now has a scale of 100, which Blender's importer drops; `bake --push-down` removes it"
 
 
 def curve(document, name, property, axis):
@@ -37,9 +36,9 @@ def test_a_still_parent_goes_with_no_new_key_and_no_change_to_rotations(turn, ha
     before, rotation = places(document), curve(document, "Hips", "Lcl Rotation", "Z").node
     changes = dissolve(document, RIG)
     hips = document.scene.find("Hips", "Model")
-    assert changes.notes == [SCALE_NOTE] and drift(before, document) < EXACT
+    assert changes.notes == [] and drift(before, document) < EXACT
     assert [model.name for model in document.scene.roots] == ["Hips", "Tail", "Body"]
-    assert hips.props["PreRotation"] == turn and hips.props["Lcl Scaling"] == pytest.approx([100] * 3)
+    assert hips.props["PreRotation"] == turn and hips.props.vector("Lcl Scaling", (1, 1, 1)) == (1, 1, 1)
     assert not [change for change in changes if change.node.parent is rotation]
     assert curve(document, "Hips", "Lcl Translation", "Y").times.size == 11
     assert_in_step(document)
@@ -51,7 +50,7 @@ def test_an_animated_parent_is_resampled_and_the_error_is_told():
     animate(take, "Rig", "Lcl Rotation", [-90, -60], [0, 200], [0, 10])
     animate(take, "Rig", "Lcl Scaling", *[[100, 150, 90]] * 3)
     before = places(document)
-    _, note = dissolve(document, RIG).notes
+    (note,) = dissolve(document, RIG).notes
     assert note.startswith("new keys follow the motion to within 0.") and note.endswith(" mm")
     assert drift(before, document) < 1e-4
     assert_in_step(document)
@@ -77,6 +76,61 @@ def test_pivots_and_dormant_rotations_are_minded():
     before = places(document)
     dissolve(document, RIG)
     assert drift(before, document) < 1e-4
+
+
+def skeleton_with_extras():
+    """With a second layer, pivots, a size, an empty between two bones, and a prop in the hand."""
+    document = walker()
+    scene, take = document.scene, document.scene.takes[0]
+    arm, hand = scene.find("Arm", "Model"), scene.find("Hand", "Model")
+    arm.props.update(RotationPivot=(1, 2, 3), ScalingOffset=(0, 1, 0))
+    scene.create("NodeAttribute", "", "LimbNode", parent=arm).props["Size"] = 3.0
+    scene.create("Model", "Finger", "LimbNode", parent=scene.create("Model", "Between", parent=hand))
+    sword = scene.create("Model", "Sword", parent=hand)
+    sword.props.update({"Lcl Translation": (1, 0, 2), "RotationPivot": (0, 1, 0), "ScalingPivot": (1, 1, 0)})
+    scene.create("Model", "Spark", parent=sword).props.update({"Lcl Translation": (1, 0, 0), "InheritType": 2})
+    animate(take, "Sword", "Lcl Scaling", *[[1, 2]] * 3)
+    animate(take, "Sword", "Lcl Rotation", [0, 50], [0, 20], [0, 0])
+    take.add_layer("Shrug").add_track(arm, "Lcl Translation").set_curve("Y", [0, 1], [0, 2])
+    return reloaded(document)
+
+
+def test_a_scale_goes_into_the_lengths_of_the_skeleton():
+    document = skeleton_with_extras()
+    scene, before = document.scene, places(document)
+    before["Between"] = before["Between"][:, :1]  # it loses its scale as a bone does
+    assert dissolve(document, RIG).notes == []
+    assert np.allclose(places(document)["Between"][:, :1], before.pop("Between")) and drift(before, document) < EXACT
+    for name in "Hips", "Arm", "Hand", "Between", "Finger":
+        assert np.allclose(np.linalg.det(scene.find(name, "Model").world_matrix("Walk", [0, 1])), 1)
+    assert scene.find("Arm", "Model").inputs("NodeAttribute")[-1].props["Size"] == 300
+    assert_in_step(document)
+
+
+def test_clusters_and_poses_follow_a_scale_into_the_skeleton():
+    document = walker()
+    scene, shrink = document.scene, np.diag([0.01, 0.01, 0.01, 1])
+    (cluster,) = scene.find("Arm", "Model").clusters
+    entry = next(entry for entry, posed in scene.poses[0].entries.items() if posed.name == "Arm")
+    link, inward, listed = cluster.bind_matrix, cluster.mesh_to_bone, entry.find("Matrix").values[0].reshape(4, 4).T
+    dissolve(document, RIG)
+    assert np.allclose(cluster.bind_matrix, link @ shrink) and np.allclose(shrink @ cluster.mesh_to_bone, inward)
+    assert np.allclose(entry.find("Matrix").values[0].reshape(4, 4).T, listed @ shrink)
+
+
+def test_a_scale_that_a_constraint_counts_on_stays_and_is_told():
+    document = walker()
+    scene, before = document.scene, places(document)
+    scene.connect(scene.find("Hand", "Model"), scene.create("Constraint", "Hold", "Parent-Child"), "Source")
+    assert "a scale stays on `Hips`" in dissolve(document, RIG).notes[0] and drift(before, document) < EXACT
+
+
+def test_it_is_told_when_a_repeating_curve_comes_to_an_end():
+    document = walker()
+    animate(document.scene.takes[0], "Rig", "Lcl Rotation", [-90, -90], [0, 40], [0, 0])
+    turning = curve(document, "Rig", "Lcl Rotation", "Y")
+    turning.keys = turning.keys._replace(after=Extrapolation("R"))
+    assert "only for the length of their take" in dissolve(document, RIG).notes[-1]
 
 
 def test_several_models_go_at_once():
@@ -122,7 +176,7 @@ def test_a_local_pose_follows():
 def test_properties_that_go_along_are_named():
     document = walker()
     document.scene.find("Rig", "Model").props["Team"] = "red"
-    assert dissolve(document, RIG).notes == ["`Rig` took these properties along: `Team`", SCALE_NOTE]
+    assert dissolve(document, RIG).notes == ["`Rig` took these properties along: `Team`"]
 
 
 def constrained():

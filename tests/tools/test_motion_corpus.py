@@ -40,11 +40,19 @@ def exempt_and_held(job, scene):
     return {one.id for one in scene.models if hips not in scene.top_down([one])}, hips.id
 
 
-def errors_between(before, after, old_ids, new_ids, exempt, held, up):
-    """As shares of the scene's size at rest. With `held`, all below it may have shifted over the ground as one."""
+def errors_between(before, after, old_ids, new_ids, exempt, held, up, bones):
+    """As shares of the scene's size at rest. With `held`, all below it may have shifted over the ground as one.
+
+    `bones` may have lost a scale to the lengths of their skeleton, which is then the same at all times.
+    """
     worlds, meshes = before[0][2][0]
     size = np.ptp(np.concatenate([worlds[:, :, 3], *(points for _, points in meshes)]), axis=0)
     size = np.linalg.norm(size) or 1
+    growth = {
+        one: np.linalg.norm(worlds[old_ids.index(one), :, :3]) / np.linalg.norm(after[0][2][0][0][at, :, :3])
+        for at, one in enumerate(new_ids)
+        if one in bones
+    }
     for (_, _, olds), (_, _, news) in zip(before, after, strict=False):
         spots = []
         for (old_worlds, old_meshes), (new_worlds, new_meshes) in zip(olds, news, strict=True):
@@ -58,7 +66,8 @@ def errors_between(before, after, old_ids, new_ids, exempt, held, up):
                 old, new = old_ids.index(one), new_ids.index(one)
                 wrong = new_worlds[new] - old_worlds[old]
                 yield np.abs(wrong[:, 3] - shift).max() / size
-                yield np.abs(wrong[:, :3]).max() / (np.abs(old_worlds[old, :, :3]).max() or 1) / 5
+                axes = new_worlds[new, :, :3] * (growth[one] if one in bones else 1)
+                yield np.abs(axes - old_worlds[old, :, :3]).max() / (np.abs(old_worlds[old, :, :3]).max() or 1) / 5
                 if not held:
                     yield np.abs(new_meshes[new][1] - old_meshes[old][1]).max(initial=0) / size
 
@@ -82,7 +91,9 @@ def judged(path, folder):
         before, *afters = read_with_ufbx(paths, folder, script="ufbx_poses.py")
         for (job, ids), after in zip(saved.items(), afters, strict=True):
             old_ids, meant = [model.id for model in scene.models], exempt_and_held(job, scene)
-            found[job] = max(errors_between(before, after, old_ids, ids, *meant, scene.settings.up_axis), default=0.0)
+            bones = {one.id for one in scene.top_down([model for model in scene.models if model.acts_as_bone])}
+            errors = errors_between(before, after, old_ids, ids, *meant, scene.settings.up_axis, bones)
+            found[job] = max(errors, default=0.0)
     return found
 
 

@@ -45,26 +45,19 @@ def test_end_bones_go_with_their_clusters_tracks_and_pose_entries(write):
     for name, parent in ("Tail_end", "Tail"), ("Tail_end_end", "Tail_end"), ("ik_hand", "Hips"), ("Bend", "Arm"):
         add_bone(document, name, parent)
     notes = rig(document, drop_leaves=True).notes
-    assert object_names(document, "Model") == ["Rig", "Hips", "Arm", "Hand", "Tail", "Body", "ik_hand", "Bend"]
-    assert notes[0].startswith("dropped 3") and notes[1].endswith("`ik_hand`, `Bend`")
+    assert object_names(document, "Model") == ["Rig", "Hips", "Arm", "Hand", "Tail", "Body"]
+    assert notes[0].startswith("dropped 5") and "`ik_hand`, `Bend`" in notes[1]
     assert len(scene.skins[0].clusters) == 3 and not scene.objects("AnimationCurve")
     assert_in_step(document)
     assert not rig(document, drop_leaves=True)
 
 
-@pytest.mark.parametrize(("name", "place", "goes"), [
-    ("joint5", (0, 2, 0), True),
-    ("joint5", (1, 2, 0), False),
-    ("joint5", (0, 0, 0), False),
-    ("WeaponSocket", (0, 2, 0), False),
-])  # fmt: skip
-def test_a_bone_of_another_name_goes_only_if_it_merely_extends_its_parent(name, place, goes):
+@pytest.mark.parametrize(("name", "place"), [("joint5", (0, 2, 0)), ("joint5", (1, 2, 0)), ("Socket", (0, 0, 0))])
+def test_a_weightless_tip_of_a_skinned_skeleton_goes_whatever_its_name_and_place(name, place):
     document = walker()
-    document.scene.delete([document.scene.find("Thumb", "Model")])
     bone = add_bone(document, name, "Hand", place)
-    add_bone(document, "other_end", "Hand")
-    rig(document, drop_leaves=True)
-    assert bone.exists != goes and not rig(document, drop_leaves=True)
+    assert f"`{name}`" in rig(document, drop_leaves=True).notes[1]
+    assert not bone.exists and not rig(document, drop_leaves=True)
 
 
 def test_an_end_bone_that_is_in_use_stays():
@@ -84,7 +77,7 @@ def test_a_clip_without_a_skin_loses_only_still_end_bones():
     add_bone(document, "Thumb_End", "Thumb"), add_bone(document, "Tail_End", "Tail")
     animate(document.scene.takes["Walk"], "Tail_End", "Lcl Rotation", FRAMES, FRAMES, FRAMES)
     notes = rig(document, drop_leaves=True, max_weights=4, bind_pose=True).notes
-    assert notes[1] == "dropped 1 tip bone: `Thumb_End`" and "no skin" in notes[0] and "no skin" in notes[2]
+    assert notes[1] == "dropped 1 tip bone: `Thumb_End`" and "no skin" in notes[0] and "no skin" in notes[3]
 
 
 def test_one_root_goes_above_all_bones_and_nothing_moves():
@@ -95,6 +88,20 @@ def test_one_root_goes_above_all_bones_and_nothing_moves():
     assert root.is_bone and root.parent is None and "root" in posed(document.scene.poses[0])
     assert drift(before, document) < EXACT and not rig(document, root="root") and not rig(document, root="ROOT")
     assert_in_step(document)
+
+
+@pytest.mark.parametrize("has_pose", [False, True])
+def test_hips_are_not_left_on_the_roots_axis_where_blender_would_connect_them(has_pose):
+    document = loads(builder.to_binary(builder.scene()))
+    scene = document.scene
+    hips = scene.create("Model", "Hips", "LimbNode")
+    hips.props["Lcl Translation"] = 0, 90, 0
+    animate(scene.takes.add("Hop", 0, 1), "Hips", "Lcl Translation", [0, 0], [90, 99], [0, 0])
+    if has_pose:
+        (pose := scene.create("Pose", "Bind", "BindPose")).put(hips, hips.world_matrix())
+    rig(document, root="root")
+    aside = posed(pose)["root"][0, 3] if has_pose else scene.find("root").world_matrix()[0, 3]
+    assert 0 < aside < 1e-4 and np.allclose(hips.world_matrix("Hop", 1)[:3, 3], [0, 99, 0])
 
 
 def test_a_bone_of_the_class_root_becomes_a_limb_below_the_new_root():

@@ -27,6 +27,15 @@ def test_in_place_holds_the_hips_over_their_start_and_keeps_height_and_rotation(
     assert root_motion(document, in_place=True) == []
 
 
+def test_keep_sway_takes_out_only_the_even_travel():
+    document = walker()
+    wanted = path_of(document, "Hips")
+    wanted[:, :3, 3] -= TIMES[:, None] * [300, 0, -400]
+    root_motion(document, in_place=True, keep_sway=True)
+    assert np.allclose(path_of(reloaded(document), "Hips"), wanted, atol=1e-3)
+    assert root_motion(document, in_place=True, keep_sway=True) == []
+
+
 def test_in_place_goes_by_the_headers_up_axis_and_leaves_the_curve_of_the_height():
     document = walker((0, 0, 0))
     document.find("GlobalSettings/Properties70/P[UpAxis]").values[-1] = 2
@@ -67,11 +76,12 @@ def test_the_root_stays_under_blenders_armature():
     assert document.scene.find("root").parent.name == "Armature" and drift(before, document) < 1e-4
 
 
-def test_the_root_stays_under_an_empty_that_is_scaled():
+def test_the_root_leaves_an_empty_that_is_scaled_and_gains_no_scale():
     document = walker()
     before = places(document)
-    assert "Unreal takes `Rig`" in root_motion(document, extract=True).notes[1]
-    assert document.scene.find("root").parent.name == "Rig" and drift(before, document) < 1e-4
+    assert "Unreal" not in str(root_motion(document, extract=True).notes)
+    assert np.allclose(np.linalg.det(path_of(document, "Hips")), 1)
+    assert document.scene.find("root").parent is None and drift(before, document) < 1e-4
 
 
 def test_a_root_that_is_there_is_used_and_its_other_bones_stay():
@@ -126,6 +136,7 @@ def two_characters():
 
 
 @pytest.mark.parametrize(("make", "options", "error", "cause"), [
+    (walker, {"extract": True, "keep_sway": True}, FbxError, "goes with"),
     (walker, {}, FbxError, "either"),
     (walker, {"extract": True, "in_place": True}, FbxError, "either"),
     (walker, {"extract": True, "bone": "Nose"}, NoMatchError, "no bone is called `Nose`"),

@@ -143,9 +143,14 @@ def key_ticks(take: Take, sources: Sequence[Keys]) -> Array:
         parts += [ticks, ticks[1:][kinds == CONSTANT] - instant, ticks[:-1][kinds == CONSTANT_NEXT] + instant]
     if not parts:
         parts.append(np.array(take.tick_span[:2], np.int64))
-    elif any(end.mode != "C" for keys in sources for end in (keys.before, keys.after)):
+    elif goes_on(sources):
         parts.append(frame_ticks(take))
     return np.unique(np.concatenate(parts))
+
+
+def goes_on(sources: Sequence[Keys]) -> bool:
+    """Whether a curve repeats or keeps its slope beyond its keys."""
+    return any(end.mode != "C" for keys in sources for end in (keys.before, keys.after))
 
 
 def frame_ticks(take: Take) -> Array:

@@ -6,12 +6,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...codec.arrays import Array
+from ...tree.display import some_names
 from ..models import Model
 from ..scene import Scene
 from ..space.decomposing import COLUMNS, NOISE, LocalSpace, channels_of
 from ..space.reach import Reach, largest_scales
 from .building import replace_curves
-from .fitting import Fit, fit, is_sole_track, key_ticks, write_fits
+from .fitting import TOLERANCE, Fit, fit, goes_on, is_sole_track, key_ticks, write_fits
 from .keys import CUBIC, Keys
 from .playback import Playback
 from .takes import Take
@@ -52,14 +53,22 @@ class Mover:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.reach = scene, Reach(scene)
         self.error = 0.0  # the greatest distance that fitted keys have left
+        self.scaled_bones: list[Model] = []  # which have had to take on a scale
         self._fits: list[Fit] = []
+        self._has_new_keys = self._is_repeating = False
         self._edits: list[_TrackEdit] = []
 
     @property
     def notes(self) -> list[str]:
-        if self.error <= _EXACT * self.reach.size:
-            return []
-        return [f"new keys follow the motion to within {self.scene.settings.describe_distance(self.error)}"]
+        notes = []
+        if self._has_new_keys:
+            notes.append(f"new keys follow the motion to within {self.scene.settings.describe_distance(self.error)}")
+        if self._is_repeating:
+            notes.append("curves that went on beyond their keys are now followed only for the length of their take")
+        if self.scaled_bones:
+            names = some_names([bone.name for bone in self.scaled_bones])
+            notes.append(f"a scale stays on {names}, which Blender's importers drop from a bone")
+        return notes
 
     def plan(
         self,
@@ -69,6 +78,7 @@ class Mover:
         sources: Sequence[Keys],
         guess: ChannelMap | None = None,
         parent_scale: float | None = None,
+        tolerance: float = TOLERANCE,
     ) -> Fit | None:
         """For the model of `space`, as in `fit`. Returns None if `guess` turns out to give the same motion."""
         model = space.model
@@ -82,10 +92,15 @@ class Mover:
             if unit * errors.max() <= _EXACT * self.reach.size:
                 self._edits += edits
                 return None
-        fitted = fit(
-            model, take, lambda at: placement(Playback(take, at)), sources, self.reach, space=space, parent_scale=unit
-        )
+
+        def motion(seconds: Array) -> Array:
+            return placement(Playback(take, seconds))
+
+        fitted = fit(model, take, motion, sources, self.reach, space=space, parent_scale=unit, tolerance=tolerance)
         self._fits.append(fitted)
+        if not fitted.unchanged.all():
+            self._has_new_keys = True
+            self._is_repeating |= goes_on(sources)
         self.error = max(self.error, fitted.error)
         return fitted
 

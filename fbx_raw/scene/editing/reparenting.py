@@ -1,5 +1,6 @@
 """Giving models another parent while they stay where they are in the world, at rest and in every take."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -12,13 +13,14 @@ from ..animation.fitting import transform_keys
 from ..animation.moving import ChannelMap, Mover, Placement
 from ..animation.playback import Playback
 from ..arrays import set_array, stored_matrix
+from ..converting.rescaling import Rescaling
 from ..models import Model
 from ..objects import TOP_IDS
 from ..skeletons import is_blender_armature
 from ..space.decomposing import NOISE, LocalSpace, inverted, locals_under, stand
 from ..space.reach import largest_scales
 from ..space.rotations import angles_of
-from ..space.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS, local_matrices, world_matrices
+from ..space.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS, affine, local_matrices, world_matrices
 
 _ANGLE_NOISE = 2e-5  # degrees
 _MOST_DRIFT = 2e-4  # of a model's scale
@@ -35,13 +37,20 @@ class _Change(NamedTuple):
 
 @np.errstate(all="ignore")
 def reparent(models: Sequence[Model], parent: Model | None, mover: Mover) -> None:
-    """None of the models may be below another. `mover` collects the error of whatever has to be resampled."""
+    """None of the models may be below another. `mover` collects the error of whatever has to be resampled.
+
+    An even scale that a bone would gain goes into its skeleton's lengths, since Blender drops it from a bone.
+    """
     scene, models = mover.scene, [model for model in models if model.parent is not parent]
     scene.require_ids("moving a model to another parent")
     lineage = scene.top_down([parent]) if parent else []
     for model in set(models).intersection(lineage):
         raise model.node.error("it would be its own ancestor")
-    changes = [change for model in tracked(models) for change in _changes(model, parent, lineage)]
+    rescalings = [one for model in tracked(models) if (one := _rescaling(model, parent))]
+    factors = {bone: one.factor for one in rescalings for bone in one.bones}
+    changes = [one for model in tracked(models) for one in _changes(model, parent, lineage, factors.get(model, 1))]
+    for bone, factor in factors.items():
+        mover.reach.rescale(bone, factor)
     # Models that take their parent's scale apart notice how it is split among those above them.
     watched = _watched(changes)
     before = _samples(watched)
@@ -52,7 +61,11 @@ def reparent(models: Sequence[Model], parent: Model | None, mover: Mover) -> Non
     rests = [change.placement(Playback())[0] for change in changes]
     _update_local_poses(models, parent)
     _update_armature_matrices(models, parent)
+    for rescaling in rescalings:
+        rescaling.convert_pivots()
     for change, rest in zip(changes, rests, strict=True):
+        if change.space.model.is_bone and _is_scaled_otherwise(change.space.model, rest):
+            mover.scaled_bones.append(change.space.model)
         _set_pre_rotation(change.space)
         stand(change.space.model, rest)
     for model in models:
@@ -63,35 +76,65 @@ def reparent(models: Sequence[Model], parent: Model | None, mover: Mover) -> Non
         if parent and parent.is_bone and model.subclass == "Root":
             _make_limb(model)
     mover.write()
+    for rescaling in rescalings:
+        rescaling.convert_below()
     for model, old, new in zip(watched, before, _samples(watched), strict=True):
-        if (largest_scales(new - old) > _MOST_DRIFT * largest_scales(old)).any():
+        if (largest_scales(new * factors.get(model, 1) - old) > _MOST_DRIFT * largest_scales(old)).any():
             raise model.node.error("it would not keep its shape, since its `InheritType` takes uneven scale apart")
 
 
 def add_root_bone(name: str, tops: Sequence[Model], mover: Mover) -> Model:
-    """A bone above these, where Unreal takes it for the root: at the top, or under Blender's `Armature`.
-
-    It also stays under an empty that is scaled, since Blender's importer drops the scale that the bones would gain.
-    """
+    """A bone above these, where Unreal takes it for the root: at the top, or under Blender's `Armature`."""
     scene, above = mover.scene, tops[0].parent
     is_shared = all(top.parent is above for top in tops)
-    if above and not (is_shared and (is_blender_armature(above) or abs(mover.reach.scale(above) - 1) > _MOST_DRIFT)):
+    if above and not (is_shared and is_blender_armature(above)):
         above = None
     root = scene.create("Model", name, "LimbNode", parent=above)
     root.props["InheritType"] = 1
+    poses = [one for one in scene.poses if one.subclass == "BindPose" and set(tops) & set(one.entries.values())]
+    bound = _bind_matrix(above) if above else np.eye(4)
+    aside = _step_aside(inverted(bound, root), tops)
+    if aside and not poses and any("Lcl Translation" in top.tracks for top in tops):
+        root.props["Lcl Translation"] = aside, 0, 0
     mover.reach.add_child(root, tops)
     reparent(tops, root, mover)
-    for pose in scene.poses:
-        if pose.subclass == "BindPose" and not set(tops).isdisjoint(pose.entries.values()):
-            pose.put(root, _bind_matrix(above) if above else np.eye(4))
+    for pose in poses:
+        pose.put(root, bound @ affine(np.eye(3), (aside, 0, 0)))
     return root
 
 
-def _changes(model: Model, parent: Model | None, lineage: list[Model]) -> list[_Change]:
-    """For the model, and for those below it that would not inherit the scale that it gains."""
+def _step_aside(to_root: Array, tops: Sequence[Model]) -> float:
+    """A distance too small to see, if a bone lies right on the root's Y axis, and else 0.
+
+    Blender's Python importer connects such a bone to the root, and then ignores its translation keys.
+    """
+    places = (to_root @ _bind_matrix(top)[:, 3] for top in tops)
+    return next((float(y) * NOISE / 5 for x, y, z, _ in places if math.hypot(x, z) < NOISE * y), 0.0)
+
+
+def _rescaling(model: Model, parent: Model | None) -> Rescaling | None:
+    """For the scale that a bone would gain at rest, if that is the same on all axes."""
+    if not model.acts_as_bone:
+        return None
+    new = locals_under(model, parent, model.world_matrix()[None], Playback())[0]
+    gains = np.linalg.norm(new[:3, :3], axis=0) / np.linalg.norm(model.local_matrix()[:3, :3], axis=0)
+    gain = float(f"{gains.max():.14g}")
+    if not (0 < gain < np.inf and abs(gain - 1) > 10 * NOISE and np.ptp(gains) <= _MOST_DRIFT * gain):
+        return None
+    rescaling = Rescaling(model, gain)
+    return rescaling if rescaling.is_possible else None
+
+
+def _changes(model: Model, parent: Model | None, lineage: list[Model], factor: float) -> list[_Change]:
+    """For the model, and for those below it that would not inherit the scale that it gains.
+
+    `factor` is the part of that scale which goes into the skeleton instead.
+    """
 
     def placement(playback: Playback) -> Array:
-        return locals_under(model, parent, world_matrices(model.scene, [model], playback)[0], playback)
+        matrices = locals_under(model, parent, world_matrices(model.scene, [model], playback)[0], playback)
+        matrices[:, :3, :3] /= factor
+        return matrices
 
     def compensated(below: Model, playback: Playback) -> Array:
         matrices: Array = local_matrices([below], playback)[0]
@@ -112,9 +155,9 @@ def _changes(model: Model, parent: Model | None, lineage: list[Model]) -> list[_
         if np.abs(turn - np.eye(3)).max() > NOISE:
             space = space._replace(before=left @ right @ space.before)
         pivot = space.pivots[:2].sum(0)
-        shift[:3, 3] += shift[:3, :3] @ pivot - pivot
+        shift[:3, 3] += shift[:3, :3] @ pivot - factor * pivot
         guess = ChannelMap.of(shift, gain)
-    changes = [_Change(space, placement, guess, sources, parent)]
+    changes = [_Change(space._replace(pivots=factor * space.pivots), placement, guess, sources, parent)]
     scaling = ChannelMap.of(np.eye(4), gain)
     if _may_gain_scale(model, sources, scaling):
         for change in changes:
@@ -124,6 +167,11 @@ def _changes(model: Model, parent: Model | None, lineage: list[Model]) -> list[_
                     _Change(LocalSpace.of(child), partial(compensated, child), scaling, [*sources, child], above)
                 )
     return changes
+
+
+def _is_scaled_otherwise(model: Model, matrix: Array) -> bool:
+    old, new = (np.linalg.norm(one[:3, :3], axis=0) for one in (model.local_matrix(), matrix))
+    return not np.allclose(old, new, 5 * _MOST_DRIFT, 0)
 
 
 def _may_gain_scale(model: Model, sources: list[Model], at_rest: ChannelMap) -> bool:
@@ -163,8 +211,8 @@ def _update_local_poses(models: Sequence[Model], parent: Model | None) -> None:
     moved = set(models)
     for pose in models[0].scene.poses if models else ():
         for entry, posed in pose.entries.items():
-            is_local, matrix = entry.find("Local"), stored_matrix(entry.find("Matrix"))
-            if isinstance(posed, Model) and posed in moved and is_local and any(is_local.values) and matrix is not None:
+            matrix = stored_matrix(entry.find("Matrix"))
+            if isinstance(posed, Model) and posed in moved and pose.is_local(entry) and matrix is not None:
                 set_array(entry, "Matrix", (_shift(posed, parent) @ matrix).T.ravel(), "d")
 
 

@@ -46,6 +46,10 @@ class Reach:
         self._scales[model] = self.scale(model.parent)
         self._radii[model] = max(self.size, *(self._radii[one] for one in below))
 
+    def rescale(self, model: Model, factor: float) -> None:
+        """Take in that lengths in the model's space have grown by a factor."""
+        self._scales[model] = self.scale(model) / factor
+
     def scale(self, model: Model | None) -> float:
         """The length in the world of one unit in the model's space."""
         return self._scales.get(model) or 1.0

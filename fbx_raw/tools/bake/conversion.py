@@ -6,6 +6,9 @@ from ...codec.schema import PROPERTY_HEADS
 from ...errors import FbxError
 from ...progress import tracked
 from ...scene.arrays import children_by_name
+from ...scene.converting.editor import Editor
+from ...scene.converting.models import convert_models, refuse_layered_roots, refuse_models
+from ...scene.converting.tracks import TrackChanges, has_shared_tracks
 from ...scene.meshes import Cluster
 from ...scene.models import Model
 from ...scene.objects import SceneObject, plain_text
@@ -18,11 +21,8 @@ from ...tree.display import first_few
 from ...tree.node import Node
 from . import constraints
 from .attributes import convert_attributes
-from .editor import Editor
 from .geometry import convert_cluster, convert_geometries, convert_pose
-from .models import convert_models, refuse_layered_roots, refuse_models
 from .plan import Plan, Push, plan_for
-from .tracks import TrackChanges, has_shared_tracks
 
 _SPATIAL_KINDS = ("Model", "Geometry", "Deformer", "AnimationCurveNode", "AnimationCurve")
 _MOST_NAMES = 5

@@ -3,15 +3,15 @@
 import numpy as np
 
 from ...progress import tracked
-from ...scene.arrays import children_by_name, stored_matrix
+from ...scene.arrays import children_by_name
+from ...scene.converting.editor import Editor
+from ...scene.converting.models import convert_matrix
 from ...scene.meshes import Cluster
 from ...scene.models import Model, Pose
 from ...scene.properties import ZERO
-from ...scene.space.axis_map import IDENTITY, AxisMap, scaled
-from ...scene.space.transforms import affine
+from ...scene.space.axis_map import IDENTITY, AxisMap
 from ...scene.standard_properties import VECTOR
 from ...tree.node import Node
-from .editor import Editor
 from .plan import Plan
 
 _DIRECTIONS = ("Normals", "Tangents", "Binormals")
@@ -52,23 +52,12 @@ def convert_cluster(cluster: Cluster, plan: Plan) -> None:
     while rig and rig.is_bone and rig.subclass != "Root":
         rig = rig.parent
     nodes = children_by_name(cluster.node)
-    _convert_matrix(nodes.get("Transform"), plan.change_of(bone), plan.change_of(cluster))
-    _convert_matrix(nodes.get("TransformLink"), plan.world, plan.change_of(bone))
-    _convert_matrix(nodes.get("TransformAssociateModel"), plan.world, plan.changes[rig])
+    convert_matrix(nodes.get("Transform"), plan.change_of(bone), plan.change_of(cluster))
+    convert_matrix(nodes.get("TransformLink"), plan.world, plan.change_of(bone))
+    convert_matrix(nodes.get("TransformAssociateModel"), plan.world, plan.changes[rig])
 
 
 def convert_pose(pose: Pose, plan: Plan) -> None:
     for entry, posed in pose.entries.items():
-        local = entry.find("Local")
-        is_local = local and local.values not in ([0], ["F"], ["N"], ["\0"])
-        outer = plan.changes[posed.parent] if is_local and isinstance(posed, Model) else plan.world
-        _convert_matrix(entry.find("Matrix"), outer, plan.change_of(posed))
-
-
-def _convert_matrix(node: Node | None, outer: AxisMap, inner: AxisMap) -> None:
-    """A matrix from the space that `inner` changes to the one that `outer` does."""
-    matrix = stored_matrix(node)
-    if node and matrix is not None and not outer == inner == IDENTITY:
-        linear = outer.turn.matrix @ matrix[:3, :3] @ inner.turn.matrix.T
-        new = affine(scaled(linear, outer.factor / inner.factor), outer.of(matrix[:3, 3].tolist()))
-        node.values[0] = new.T.ravel()
+        outer = plan.changes[posed.parent] if pose.is_local(entry) and isinstance(posed, Model) else plan.world
+        convert_matrix(entry.find("Matrix"), outer, plan.change_of(posed))

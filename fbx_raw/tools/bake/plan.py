@@ -6,6 +6,7 @@ import numpy as np
 
 from ...errors import FbxError
 from ...progress import tracked
+from ...scene.converting.tracks import are_blended_as_rotations, fades_to_zero, is_uniform
 from ...scene.models import Model
 from ...scene.objects import SceneObject
 from ...scene.properties import ONE
@@ -14,7 +15,6 @@ from ...scene.space.axis_map import IDENTITY, AxisMap
 from ...scene.space.root_transforms import SCALE_NOISE, Roots, are_near, are_uniform, are_unscaled
 from ...scene.space.rotations import UNTURNED
 from ...scene.space.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS
-from .tracks import are_blended_as_rotations, fades_to_zero, is_uniform
 
 _DATA_KINDS = ("Geometry", "Deformer", "NodeAttribute")
 _LAYERED = "its rotation is blended from layers, which the Autodesk SDK does differently in another rotation order"

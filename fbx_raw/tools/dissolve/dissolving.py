@@ -1,7 +1,5 @@
 """Handing a model's children and skin weights to its parent, and deleting it."""
 
-import math
-
 import numpy as np
 
 from ...codec.arrays import Array
@@ -12,11 +10,9 @@ from ...scene.editing.reparenting import reparent
 from ...scene.models import BONE_CLASSES, Model
 from ...scene.properties import value_start
 from ...scene.scene import Scene
-from ...scene.space.reach import largest_scales
 from ...tree.node import Node
 
 _EMPTY_CLASSES = BONE_CLASSES | {"Null", "Marker", ""}
-_SCALE_ADVICE = "which Blender's importer drops; `bake --push-down` removes it"
 _SAMPLES = 12  # of each take, for how far vertices move
 _UNSEEN = 1e-5  # of the scene's size
 
@@ -28,17 +24,11 @@ def dissolve_models(scene: Scene, nodes: list[Node]) -> list[str]:
     notes = [note for model in chosen for note in _losses(model)]
     skinned = list({mesh: None for model in chosen for mesh in _meshes_to_hand_over(model, chosen)})
     mover, before = Mover(scene), _sampled_points(scene, skinned)
-    bones = [child for model in chosen for child in model.children if child.is_bone and child not in chosen]
-    old_scales = largest_scales(scene.local_matrices(bones))
     heirs: dict[Model | None, Model | None] = {}
     for model in tracked([one for one in scene.top_down(list(chosen)) if one in chosen]):
         heirs[model] = heirs.get(model.parent, model.parent)
         reparent([child for child in model.children if child not in chosen], heirs[model], mover)
     scene.delete(chosen)
-    for bone, old, new in zip(bones, old_scales, largest_scales(scene.local_matrices(bones)), strict=True):
-        if not math.isclose(old, new, rel_tol=1e-3):
-            notes.append(f"`{bone.name}` now has a scale of {new:.4g}, {_SCALE_ADVICE}")
-            break
     moves = (
         np.linalg.norm(new - old, axis=-1) for old, new in zip(before, _sampled_points(scene, skinned), strict=True)
     )

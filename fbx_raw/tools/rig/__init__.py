@@ -22,7 +22,7 @@ def _check(drop_leaves: bool, root: str | None, max_weights: int | None, bind_po
 def rig(
     document: Document,
     *,
-    drop_leaves: Annotated[bool, Switch("remove the bones that only mark the end of a chain")] = False,
+    drop_leaves: Annotated[bool, Switch("remove tip bones that deform and carry nothing")] = False,
     root: Annotated[str | None, Name("put one root bone of this name above all others", "NAME")] = None,
     max_weights: Annotated[int | None, Whole("keep each vertex's N largest weights", lowest=1)] = None,
     bind_pose: Annotated[bool, Switch("rebuild a complete bind pose from the skins")] = False,

@@ -1,6 +1,6 @@
-"""Removing end bones, which exporters add only to give the last bone of a chain its length.
+"""Removing tip bones that deform nothing and carry nothing.
 
-Having no weights does not make an end bone: no socket or IK bone has any, nor any bone of a clip.
+Without a skin no bone deforms anything, so there a tip has to be named as an end and hold still.
 """
 
 import re
@@ -11,43 +11,45 @@ from ...progress import tracked
 from ...scene.meshes import Cluster
 from ...scene.models import BONE_CLASSES, Model
 from ...scene.scene import Scene
+from ...scene.skeletons import skeletons_in
 from ...tree.display import counted, some_names
 
 # As in Blender's `Hand_end`, 3ds Max's `HeadNub`, motion capture's `End Site` and Mixamo's `LeftHandThumb4`.
 _END_NAME = re.compile(
     r"((?<![A-Za-z])(?i:end|nub|leaf)|End|Nub)(?i:.?site)?([\W_]+[LRlr])?[\W_\d]*$|Hand(Thumb|Index|Middle|Ring|Pinky)4$"
 )
-_HELPER_NAME = re.compile(r"(?<![A-Za-z])ik|IK|(?i:socket|attach|slot|weapon|prop|target|pole|twist)")
 _LISTING_KINDS = ("Collection", "CollectionExclusive", "SelectionNode", "Container")
+_MOST_LISTED = 20
 _STILL = 0.01  # degrees or units: baked keys carry this much noise
-_MOST_SIDEWAYS = 0.01  # of a bone's length
 
 
 def drop_end_bones(scene: Scene) -> list[str]:
     """Returns the notes. Children are judged first, so `Hand_end` follows `Hand_end_end` in the same run."""
-    bones = [model for model in scene.top_down(scene.models) if model.is_bone]
-    weighted = {bone for bone in tracked(bones) if any(cluster.weights[1].any() for cluster in bone.clusters)}
     ends: dict[Model, None] = {}
     kept = []
-    for bone in tracked(bones[::-1]):
-        if bone in weighted or any(child not in ends for child in bone.children) or _is_in_use(bone):
-            continue
-        parent = bone.parent
-        if not (parent and parent.acts_as_bone):
-            continue
-        is_named = _END_NAME.search(bone.name) and (weighted or _is_still(bone))
-        if is_named or (parent in weighted and _only_extends(parent, bone)):
-            ends[bone] = None
-        elif weighted:
-            kept.append(bone.name)
+    for bones in skeletons_in(scene).values():
+        weighted = {bone for bone in tracked(bones) if any(cluster.weights[1].any() for cluster in bone.clusters)}
+        for bone in tracked(bones[:0:-1]):
+            if (
+                bone in weighted
+                or not bone.is_bone
+                or any(one not in ends for one in bone.children)
+                or _is_in_use(bone)
+            ):
+                continue
+            if weighted or (_END_NAME.search(bone.name) and _is_still(bone)):
+                ends[bone] = None
+            else:
+                kept.append(bone.name)
     dropped = [bone.name for bone in reversed(ends)]
     scene.delete(ends)
     notes = [f"dropped {counted(len(ends), 'tip bone')}: {some_names(dropped)}" if ends else "no tip bone to drop"]
     if unnamed := [name for name in dropped if not _END_NAME.search(name)]:
-        notes.append(f"known as tips by their place alone, so check that nothing attaches to {some_names(unnamed)}")
+        listed = some_names(unnamed, _MOST_LISTED)
+        notes.append(f"a game may use those that are not named as ends, as sockets or for IK: {listed}")
     if kept:
-        share = counted(len(kept), "weightless tip")
-        notes.append(f"kept {share} that may be a socket, an IK bone or a real joint: {some_names(kept[::-1])}")
+        share = counted(len(kept), "tip bone")
+        notes.append(f"kept {share} that may move the skin of another file: {some_names(kept[::-1])}")
     return notes
 
 
@@ -59,15 +61,6 @@ def _is_in_use(bone: Model) -> bool:
             return True
     users = (connection.parent for connection in bone.outgoing if connection is not bone.parent_connection)
     return any(one and not isinstance(one, Cluster) and one.kind not in _LISTING_KINDS for one in users)
-
-
-def _only_extends(parent: Model, bone: Model) -> bool:
-    """Whether the bone is the chain's one continuation, straight along an axis, and does nothing there."""
-    siblings = [child for child in parent.children if child is not bone and child.is_bone]
-    if _HELPER_NAME.search(bone.name) or not all(_END_NAME.search(one.name) for one in siblings):
-        return False
-    _, sideways, length = np.sort(np.abs(bone.local_matrix()[:3, 3]))
-    return bool(sideways < _MOST_SIDEWAYS * length) and _is_still(bone)
 
 
 def _is_still(bone: Model) -> bool:

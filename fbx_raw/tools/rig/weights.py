@@ -106,7 +106,7 @@ def _farthest(scene: Scene, trims: list[_Trim], take: Take | None) -> tuple[floa
         span = slice(first, first + _FRAMES_AT_ONCE)
         worlds = dict(zip(bones, scene.world_matrices(bones, take, seconds[span]), strict=True))
         for trim in trims:
-            matrices = np.array([worlds[one.bone] @ one.mesh_to_bone for one in trim.clusters if one.bone])
+            matrices = np.array([worlds[one.bone] @ one.mesh_to_bone for one in trim.clusters if one.bone], float)
             for shifts in _shifts(trim, matrices):
                 distances[span] = np.fmax(distances[span], np.sqrt(np.einsum("nta,nta->nt", shifts, shifts).max(0)))
     when = f"frame {seconds[distances.argmax()] * rate:.0f} of `{take.name}`" if take else ""

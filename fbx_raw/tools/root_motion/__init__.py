@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from ...tree.document import Document
 
 
-def _check(in_place: bool, extract: bool) -> None:
+def _check(in_place: bool, extract: bool, keep_sway: bool) -> None:
     if in_place == extract:
         raise FbxError("give either `in_place` (--in-place) or `extract` (--extract)")
+    if keep_sway and extract:
+        raise FbxError("`keep_sway` (--keep-sway) goes with `in_place` (--in-place)")
 
 
 @Tool(example="root-motion --extract hero.fbx", label="Root Motion", check=_check, pauses_collector=True)
@@ -23,6 +25,7 @@ def root_motion(
     *,
     in_place: Annotated[bool, Switch("take out the hips' travel over the ground")] = False,
     extract: Annotated[bool, Switch("move travel and heading to a root bone, which is added if there is none")] = False,
+    keep_sway: Annotated[bool, Switch("in place, take out only the even travel from start to end")] = False,
     bone: Annotated[str | None, Name("the hips, if they are not found", "NAME")] = None,
     take: Annotated[str | None, Name("change only this take", "NAME")] = None,
 ) -> Changes:
@@ -35,4 +38,4 @@ def root_motion(
     takes = [scene.takes[take]] if take else list(scene.takes)
     hips = hips_of(scene, bone)
     notes = [] if bone or "hips" in landmarks_in([hips]) else [f"took `{hips.name}` for the hips; `bone` names another"]
-    return Changes(notes=notes + (remove_travel(hips, takes) if in_place else extract_travel(hips, takes)))
+    return Changes(notes=notes + (remove_travel(hips, takes, keep_sway) if in_place else extract_travel(hips, takes)))

@@ -1,6 +1,6 @@
 """Holding the hips over one spot of the ground, or putting a root bone under them that travels in their stead."""
 
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
@@ -26,6 +26,7 @@ from ...tree.display import some_names
 # Shares of the scene's size.
 _STILL = 1e-4
 _NEAR = 0.05
+_BETWEEN_KEYS = 8e-5  # no other error adds to this one, and a baked clip is to keep its keys on its frames
 _UPSIDE_DOWN = 0.5  # the cosine of half the tilt from which a body has no clear heading
 
 
@@ -33,7 +34,7 @@ class _Path:
     """Where a model goes in the world in one take, at the times of the keys that move it."""
 
     def __init__(self, model: Model, take: Take) -> None:
-        scene = model.scene
+        scene, self._model, self._take = model.scene, model, take
         self.up, self.sources = scene.settings.up_axis, transform_keys(scene.top_down([model]), take)
         ticks = np.union1d(key_ticks(take, self.sources), take.tick_span[:1]).astype(np.int64)
         if any((keys.interpolations[:-1] == CUBIC).any() for keys in self.sources):
@@ -45,6 +46,12 @@ class _Path:
         self.start = self.worlds[ticks.searchsorted(take.tick_span.start)]
         self.ground = np.arange(3, dtype=np.int64) != self.up
         self.travel = float(np.linalg.norm((self.worlds - self.start)[:, :3, 3] * self.ground, axis=1).max())
+
+    @cached_property
+    def stride(self) -> Array:
+        """Over the ground, from the take's start to its end."""
+        end = self._model.world_matrix(self._take, self._take.span[1])
+        return np.asarray((end - self.start)[:3, 3] * self.ground)
 
     def headings(self) -> Array:
         """Degrees about the up axis since the take's start. They pass evenly through a somersault."""
@@ -75,12 +82,18 @@ def hips_of(scene: Scene, name: str | None) -> Model:
 
 
 @np.errstate(all="ignore")
-def remove_travel(hips: Model, takes: list[Take]) -> list[str]:
+def remove_travel(hips: Model, takes: list[Take], keeps_sway: bool) -> list[str]:
     """Bones above the hips are held too, from the top down, so that a root bone does not walk off alone."""
     mover, changed = Mover(hips.scene), set()
     for bone in (one for one in hips.scene.top_down([hips]) if one.acts_as_bone or one is hips):
         for take in tracked(takes):
-            if (path := _Path(bone, take)).travel > _STILL * mover.reach.size:
+            path = _Path(bone, take)
+            if keeps_sway and bone is hips:
+                if np.linalg.norm(path.stride) > _STILL * mover.reach.size and take.span[1] > take.span[0]:
+                    ends = Keys.linear(hips.scene.settings.ticks_per_second, take.span, [0.0, 1.0])
+                    mover.plan(LocalSpace.of(bone), take, partial(_steadied, bone, path, ends), [*path.sources, ends])
+                    changed.add(take)
+            elif path.travel > _STILL * mover.reach.size:
                 placement = partial(_held, bone, path)
                 mover.plan(LocalSpace.of(bone), take, placement, path.sources, _holding_map(bone, take, path))
                 changed.add(take)
@@ -89,8 +102,18 @@ def remove_travel(hips: Model, takes: list[Take]) -> list[str]:
 
 
 def _held(bone: Model, path: _Path, playback: Playback) -> Array:
-    matrices: Array = local_matrices([bone], playback)[0]
     drift = (world_matrices(bone.scene, [bone], playback)[0] - path.start)[:, :3, 3:] * path.ground[:, None]
+    return _moved_back(bone, drift, playback)
+
+
+def _steadied(bone: Model, path: _Path, shares: Keys, playback: Playback) -> Array:
+    """Without the even travel from the take's start to its end."""
+    return _moved_back(bone, shares.at(playback.seconds)[:, None, None] * path.stride[:, None], playback)
+
+
+def _moved_back(bone: Model, drift: Array, playback: Playback) -> Array:
+    """The bone's local matrices, less a shift in the world that is times by 3 by 1."""
+    matrices: Array = local_matrices([bone], playback)[0]
     if parent := bone.parent:
         drift = inverted(world_matrices(bone.scene, [parent], playback)[0], parent)[:, :3, :3] @ drift
     matrices[:, :3, 3:] -= drift
@@ -178,7 +201,7 @@ def _plan_extraction(root: Model, take: Take, path: _Path, headings: Array, move
     assert fitted
     for child in root.children:
         sources = [fitted.keys(0), *transform_keys([root, child], take)]
-        mover.plan(LocalSpace.of(child), take, partial(_left_behind, child, fitted), sources)
+        mover.plan(LocalSpace.of(child), take, partial(_left_behind, child, fitted), sources, tolerance=_BETWEEN_KEYS)
 
 
 def _left_behind(child: Model, root: Fit, playback: Playback) -> Array:

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.animation.tracks import Track
-from ...scene.objects import SceneObject
-from ...scene.properties import ONE, ZERO
-from ...scene.property_table import PropertyTable
-from ...scene.space.axis_map import IDENTITY, AxisMap, Vector, scaled
-from ...scene.space.rotations import NOISE_DEGREES, angles_of, rotation_matrices
-from ...scene.standard_properties import NUMBER, SWITCH, VECTOR, Head
+from ..animation.tracks import Track
+from ..objects import SceneObject
+from ..properties import ONE, ZERO
+from ..property_table import PropertyTable
+from ..space.axis_map import IDENTITY, AxisMap, Vector, scaled
+from ..space.rotations import NOISE_DEGREES, angles_of, rotation_matrices
+from ..standard_properties import NUMBER, SWITCH, VECTOR, Head
 from .tracks import TrackChanges, are_layered, constant_of, flattens
 
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.properties import ONE, ZERO
-from ...scene.property_table import PropertyTable
-from ...scene.space.axis_map import IDENTITY, AxisMap
-from ...scene.space.root_transforms import ANGLE_NOISE, are_unscaled
-from ...scene.space.rotations import NOISE_DEGREES, ORDERS, angles_of, inverses, rotation_matrices
-from ...scene.space.transforms import PIVOTS, active_rotations_of, have_rotation_space, rotation_orders
-from ...scene.standard_properties import CHOICE, NUMBER, SWITCH, VECTOR, Head
+from ...tree.node import Node
+from ..arrays import stored_matrix
+from ..properties import ONE, ZERO
+from ..property_table import PropertyTable
+from ..space.axis_map import IDENTITY, AxisMap, scaled
+from ..space.root_transforms import ANGLE_NOISE, are_unscaled
+from ..space.rotations import NOISE_DEGREES, ORDERS, angles_of, inverses, rotation_matrices
+from ..space.transforms import PIVOTS, active_rotations_of, affine, have_rotation_space, rotation_orders
+from ..standard_properties import CHOICE, NUMBER, SWITCH, VECTOR, Head
 from .editor import Editor
 
 _FOR_LIMITS = "RotationSpaceForLimitOnly"
@@ -83,6 +85,15 @@ def convert_models(editor: Editor, parent: AxisMap, own: AxisMap, scaling_ratio:
         _convert_rotations(editor, parent.turn, own.turn, ANGLE_NOISE if is_pushed else NOISE_DEGREES)
     if joints := editor.where(models.states(list(filter(_LIMIT_OR_JOINT.match, models.names)))):
         _convert_joints(joints, parent, own, scaling)
+
+
+def convert_matrix(node: Node | None, outer: AxisMap, inner: AxisMap) -> None:
+    """A matrix from the space that `inner` changes to the one that `outer` does."""
+    matrix = stored_matrix(node)
+    if node and matrix is not None and not outer == inner == IDENTITY:
+        linear = outer.turn.matrix @ matrix[:3, :3] @ inner.turn.matrix.T
+        new = affine(scaled(linear, outer.factor / inner.factor), outer.of(matrix[:3, 3].tolist()))
+        node.values[0] = new.T.ravel()
 
 
 def _convert_joints(editor: Editor, parent: AxisMap, own: AxisMap, scaling: AxisMap) -> None:

@@ -1,4 +1,4 @@
-"""What baking asks about tracks, and how it changes them."""
+"""What a change of space asks about tracks, and how it changes them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
-from ...scene.animation.curves import Curve
-from ...scene.animation.tracks import AXES, Track
-from ...scene.scene import Scene
-from ...scene.space.axis_map import AxisMap
 from ...tree.node import Node
+from ..animation.curves import Curve
+from ..animation.tracks import AXES, Track
+from ..scene import Scene
+from ..space.axis_map import AxisMap
 
 _FLAT = 2e-5  # Blender's baked keys jitter by this much
 _LONGEST_FRAME = 1 / 23  # seconds
