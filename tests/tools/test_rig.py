@@ -98,7 +98,9 @@ def test_hips_are_not_left_on_the_roots_axis_where_blender_would_connect_them(ha
     hips.props["Lcl Translation"] = 0, 90, 0
     animate(scene.takes.add("Hop", 0, 1), "Hips", "Lcl Translation", [0, 0], [90, 99], [0, 0])
     if has_pose:
-        (pose := scene.create("Pose", "Bind", "BindPose")).put(hips, hips.world_matrix())
+        pose = scene.create("Pose", "Bind", "BindPose")
+        pose.node.add("NbPoseNodes", [0])
+        pose.put(hips, hips.world_matrix())
     rig(document, root="root")
     aside = posed(pose)["root"][0, 3] if has_pose else scene.find("root").world_matrix()[0, 3]
     assert 0 < aside < 1e-4 and np.allclose(hips.world_matrix("Hop", 1)[:3, 3], [0, 99, 0])
