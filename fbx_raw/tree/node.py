@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING
 
@@ -181,6 +181,13 @@ class Node:
             below and source.placeless.startswith(memoryview(other_source.placeless)[other_start:other_end], start)
         )
 
+    def array_fingerprint(self) -> Hashable:
+        """Equal for two nodes of a document only if their values are equal. An array is not decoded for this."""
+        if self._state is None:
+            return self._stored_bytes()
+        content = self.content()
+        return (content.types, content.values[0].tobytes()) if content.is_array else self
+
     def nearest_existing(self) -> Node | None:
         """This node, or the lowest one above it that has not been removed."""
         return next((above for above in self._lineage() if above._parent and above.exists), None)
@@ -270,6 +277,11 @@ class Node:
     def _decoded(self) -> Content | None:
         """The values in the source, once they have been read."""
         return self._table.decoded[self._row]
+
+    def _stored_bytes(self) -> bytes:
+        """With the name, and without what depends on the place in the file. Empty for a node that was added."""
+        record, source = self._table.records[self._row], self._table.document._source
+        return bytes(source.data[record[1] + source.position_bytes : record[3]]) if record else b""
 
     def _content_in(self, state: State) -> Content:
         current = self._state
@@ -413,6 +425,19 @@ class Node:
             )
         while parent and not parent._dirty:
             parent._dirty, parent = True, parent._parent
+
+
+def set_arrays(nodes: Iterable[Node], array: Value, code: str) -> None:
+    """Give many nodes of a document one array. The change is worked out once for those with the same history."""
+    outcomes: dict[Hashable, tuple[State | None, State | None]] = {}  # holds the old state, whose id is in the key
+    for node in nodes:
+        before = node._state
+        history = node._stored_bytes(), id(before)
+        if history not in outcomes or not node.exists:
+            node.set([array], code)
+            outcomes[history] = before, node._state
+        elif (after := outcomes[history][1]) and after is not before:
+            node._change(after)
 
 
 class _Naming:

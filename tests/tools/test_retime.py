@@ -9,6 +9,7 @@ from robot import SECOND
 
 from fbx_raw import FbxError, apply, dumps, load, loads, retime, takes
 from fbx_raw.errors import NoMatchError
+from fbx_raw.scene.animation.groups import CurveGroup, grouped
 from fbx_raw.scene.animation.keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, Extrapolation, Keys
 from fbx_raw.scene.space.rotations import rotation_matrices
 
@@ -61,11 +62,32 @@ def test_a_trimmed_curve_is_the_same_curve_with_any_tangents_and_extrapolation()
         first, last = sorted(int(frame) * FRAME // 2 for frame in random.integers(-60, 120, 2) // random.choice([1, 3]))
         seconds = np.append(random.uniform(first, last, 200), np.arange(first, last + 1, FRAME // 2)) / SECOND
         before = curve.at(seconds)
-        curve.trim(first, last)
+        CurveGroup([curve]).trim(first, last)
         # A weight is rounded, which moves a steep part of a curve sideways by a hair.
         slack = np.abs(curve.at(seconds + 5e-5) - curve.at(seconds - 5e-5)) * (curve.keys.weights != 1 / 3).any()
         assert (np.abs(curve.at(seconds) - before) <= 2e-5 * (1 + np.abs(before).max()) + slack).all()
         assert first <= curve.ticks[0] and curve.ticks[-1] <= last and (np.diff(curve.ticks) > 0).all()
+
+
+@pytest.mark.parametrize("options", [{"trim": (12.5, 50)}, {"start": 3, "speed": 2}, {"resample": 24}])
+@pytest.mark.parametrize("flags", [None, CONSTANT, AUTO])
+def test_curves_that_share_their_times_change_as_each_does_alone(options, flags):
+    rows = {"X": (0, 10, -5, 30), "Y": (1, 1, 1, 1), "Z": (7, 0, 2, 7)}
+    document = animated()
+    for channel, values in rows.items():
+        seconds = curve_in(document).times
+        curve = document.scene.takes["All"].set_curve(document.scene.find("Hips"), MOVE, channel, seconds, values)
+        if flags:
+            curve.node.find("KeyAttrFlags").values[0] = np.array([flags], np.int32)
+    document = loads(before := dumps(document))
+    assert len(grouped(curve_in(document, channel=channel) for channel in rows)) == (3 if flags == AUTO else 1)
+    retime(document, **options)
+    saved = loads(dumps(document))
+    for channel, values in rows.items():
+        retime(alone := animated(values=values, flags=flags), **options)
+        for found, expected in zip(curve_in(saved, channel=channel).keys, curve_in(alone).keys, strict=True):
+            assert np.array_equal(found, expected)
+    assert document.undo() and dumps(document) == before
 
 
 def test_a_trimmed_linear_curve_keeps_its_one_attribute():

@@ -22,18 +22,23 @@ _SMALLEST_THREADED_BYTES = 1024
 def encode_values(source: BinarySource, draft: Draft, parent_name: str) -> Encoded:
     """A value that did not change keeps the bytes it had."""
     layout, content = source.layout, draft.content or NO_VALUES
-    old, stored, old_encoding = NO_VALUES, [], None
-    if draft.record:
-        _, start = layout.values_of(source.data, draft.record)
-        if source.declared_array(draft.record):
-            old_encoding = layout.array.unpack_from(source.data, start + 1)[1]
-        elif not content.is_array:
-            values, types, ends = read_values(source.data, layout, draft.record, parent_name)
-            old = Content(tuple(values), types)
-            stored = [source.data[first:last] for first, last in zip([start, *ends], ends, strict=False)]
     if content.is_array:
-        return _encode_array(content, layout, old_encoding)
+        return _encode_array(content, layout, stored_encoding(source, draft))
+    old, stored = NO_VALUES, []
+    if draft.record and not source.declared_array(draft.record):
+        _, start = layout.values_of(source.data, draft.record)
+        values, types, ends = read_values(source.data, layout, draft.record, parent_name)
+        old = Content(tuple(values), types)
+        stored = [source.data[first:last] for first, last in zip([start, *ends], ends, strict=False)]
     return _encode_scalars(layout, draft.name, content, parent_name, old, stored)
+
+
+def stored_encoding(source: BinarySource, draft: Draft) -> int | None:
+    """That of the array which the draft replaces, if there is one."""
+    if not (draft.record and source.declared_array(draft.record)):
+        return None
+    _, start = source.layout.values_of(source.data, draft.record)
+    return int(source.layout.array.unpack_from(source.data, start + 1)[1])
 
 
 def encode_new_values(layout: Layout, alike: Alike, parent_name: str) -> Iterable[Encoded]:

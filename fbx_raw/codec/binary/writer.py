@@ -10,7 +10,7 @@ from ...escapes import to_bytes
 from ..records import NO_VALUES, Chunk, Draft, Entry, Output, Removed, Splice, StoredBlock, record_of
 from ..source import Copier
 from ..stamps import STAMPS, footer_id_after
-from .encode import Encoded, encode_arrays, encode_values
+from .encode import Encoded, encode_arrays, encode_values, stored_encoding
 from .footer import moved_footer
 from .layout import HEADER_SIZE
 from .source import BinarySource, TopList, may_end_unclosed
@@ -71,14 +71,17 @@ class _Writer:
         self.copied_blocks: list[tuple[StoredBlock, int]] = []  # each with the offset where it starts here
 
     def encode_arrays(self, top_level: list[Entry]) -> None:
-        """Ahead of the rest, so that they are deflated side by side."""
+        """Ahead of the rest, so that they are deflated side by side. One that many nodes share is deflated once."""
         drafts = list(_with_arrays(top_level))
+        keys = [(id(draft.content), stored_encoding(self.source, draft)) for draft in drafts]
+        distinct = dict(zip(keys, drafts, strict=True))
         encoded = encode_arrays(
             lambda draft: encode_values(self.source, draft, ""),
-            drafts,
-            [(draft.content or NO_VALUES).values[0] for draft in drafts],
+            list(distinct.values()),
+            [(draft.content or NO_VALUES).values[0] for draft in distinct.values()],
         )
-        self.arrays = dict(zip(map(id, drafts), encoded, strict=True))
+        by_key = dict(zip(distinct, encoded, strict=True))
+        self.arrays = {id(draft): by_key[key] for draft, key in zip(drafts, keys, strict=True)}
 
     def emit(self, chunk: Chunk) -> None:
         self.chunks.append(chunk)

@@ -1,21 +1,22 @@
 """An animation curve in a file: an `AnimationCurve`, or before version 7000 a `Channel` with all keys in one list."""
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...codec.arrays import Array, read_only
-from ...tree.node import Node
+from ...tree.node import Node, set_arrays
 from ..arrays import children_by_name, numbers_of
-from ..settings import LATEST_TICK
 from ..space.axis_map import scaled
 from . import tangents
-from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds, retimed_ticks
+from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds
 
-_ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
+ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
+_HELD = Extrapolation()
 _WEIGHTED_SIDES = {"a": [0, 1], "r": [0], "l": [1]}
 _LISTED_AUTO = CUBIC | tangents.AUTO | tangents.TIME_INDEPENDENT | tangents.NO_OVERSHOOT
 
@@ -41,7 +42,7 @@ class Curve:
     @property
     def ticks(self) -> Array:
         """The keys' times, as the file counts them."""
-        return self._column("KeyTime", -2, np.int64)
+        return _column(children_by_name(self.node), "KeyTime", -2, np.int64)
 
     @property
     def times(self) -> Array:
@@ -50,7 +51,7 @@ class Curve:
 
     @property
     def values(self) -> Array:
-        return self._column("KeyValueFloat", -1, np.float64)
+        return _column(children_by_name(self.node), "KeyValueFloat", -1, np.float64)
 
     @overload
     def at(self, seconds: float) -> float: ...
@@ -70,12 +71,13 @@ class Curve:
     @property
     def keys(self) -> Keys:
         """The keys with their tangents worked out. Assigning replaces all of them, as one edit."""
-        nodes, ticks, values = children_by_name(self.node), self.ticks, self.values
+        nodes = children_by_name(self.node)
+        ticks, values = _column(nodes, "KeyTime", -2, np.int64), _column(nodes, "KeyValueFloat", -1, np.float64)
         self._check(ticks, values)
         if "Key" in nodes:
             flags, slots = _listed_attributes(nodes["Key"])
         else:
-            _, flags, slots = self._attributes(nodes, values.size)
+            _, flags, slots = self.attributes(nodes, values.size)
         weights = tangents.weights_of(flags, slots)
         slopes = tangents.slopes_of(ticks / self.ticks_per_second, values, flags, slots, weights)
         ends = (_extrapolation(nodes.get(name)) for name in EXTRAPOLATIONS)
@@ -83,72 +85,17 @@ class Curve:
 
     @keys.setter
     def keys(self, keys: Keys) -> None:
-        self._require_arrays()
         self._check(keys.ticks, keys.values)
         if not keys.slopes.shape == keys.weights.shape == (keys.ticks.size, 2) == (keys.interpolations.size, 2):
             raise self.node.error("the new keys need an interpolation, two slopes and two weights each")
         if not ((keys.weights >= 0) & (keys.weights <= 1)).all():
             raise self.node.error("a tangent's weight has to be between 0 and 1")
-        self._write(keys, stored_arrays(keys, self.ticks_per_second))
-
-    def trim(self, first: int, last: int) -> None:
-        """Removes what lies outside two ticks. Between them the curve stays the same."""
-        old = self.keys
-        if old.ticks.size and max(-int(old.ticks[0]), int(old.ticks[-1])) >= LATEST_TICK:
-            raise self.node.error("its keys lie too far from frame 0 to be trimmed")
-        if (keys := old.trimmed(first, last)) is not old:
-            self.revise(keys)
-
-    def retime(self, origin: int, new_origin: int, speed: float = 1) -> None:
-        """As `Keys.retimed`. No more is written than the times, and the stated slopes if the speed changes."""
-        if not (ticks := self.ticks).size:
-            return
-        if max(abs(int(tick) - origin) for tick in (ticks.min(), ticks.max())) / speed + abs(new_origin) > LATEST_TICK:
-            raise self.node.error("its keys would lie beyond the times that a file can hold")
-        nodes = children_by_name(self.node)
-        flags = numbers_of(nodes.get(_ATTRIBUTES[0])) if speed != 1 else None
-        if "KeyTime" in nodes and (flags is None or (flags.dtype.kind == "i" and not (flags & CUBIC).any())):
-            nodes["KeyTime"].set([retimed_ticks(ticks, origin, new_origin, speed)], "l")
-        else:
-            self.revise(self.keys.retimed(origin, new_origin, speed), np.arange(ticks.size, dtype=np.int64))
-
-    def revise(self, keys: Keys, sources: Array | None = None) -> None:
-        """Replaces keys with others that keep their attributes, such as automatic tangents, where those still fit.
-
-        `sources` has an old key's index for each new key. By default it is the one that is in force at that time.
-        """
-        self._require_arrays()
-        ticks = self.ticks
-        if sources is None:
-            sources = np.maximum(ticks.searchsorted(keys.ticks, "right") - 1, 0)
-        runs, flags, slots = (one[sources] for one in self._attributes(children_by_name(self.node), ticks.size))
-        attributes = _as_runs(runs, *tangents.attributes_like(keys, flags, slots))
-        self._write(keys, _named((keys.ticks, keys.values, *attributes)))
-
-    def _require_arrays(self) -> None:
-        if self.node.name == "Channel":
-            raise self.node.error("keys can be replaced only in a file of version 7000 or later")
-
-    def _write(self, keys: Keys, arrays: Iterator[tuple[str, Array, str]]) -> None:
-        nodes = children_by_name(self.node)
-        with self.node.document.edit("Set Keys"):
-            for name, array, code in arrays:
-                if not (node := nodes.get(name)):
-                    self.node.add(name, [array], code)
-                elif node.types != code or not _is_same(numbers_of(node), array):  # quicker than setting it
-                    node.set([array], code)
-            for name, end in zip(EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
-                if end != _extrapolation(block := nodes.get(name)):
-                    if block:
-                        block.remove()
-                    block = self.node.add(name)
-                    block.add("Type", [end.mode], "C")
-                    block.add("Repetition", [end.cycles], "I")
+        write_keys([self], keys, stored_arrays(keys, self.ticks_per_second))
 
     def is_flat(self, tolerance: float) -> bool:
         """Whether the values are this close together, and the stated slopes this close to 0."""
         nodes, values = children_by_name(self.node), self.values
-        slots = _listed_attributes(nodes["Key"])[1].ravel() if "Key" in nodes else numbers_of(nodes.get(_ATTRIBUTES[1]))
+        slots = _listed_attributes(nodes["Key"])[1].ravel() if "Key" in nodes else numbers_of(nodes.get(ATTRIBUTES[1]))
         slopes = np.concatenate([slots[0::4], slots[1::4]])
         return not values.size or bool(values.max() - values.min() <= tolerance and (np.abs(slopes) <= tolerance).all())
 
@@ -181,7 +128,7 @@ class Curve:
                         listed[position] = scaled(listed[position], factor)
                 keys.set(listed)
             if values := nodes.get("KeyValueFloat"):
-                if all(name in nodes for name in _ATTRIBUTES):
+                if all(name in nodes for name in ATTRIBUTES):
                     self._scale_slopes(nodes, factor)
                 values.values[0] = scaled(numbers_of(values).astype(np.float64), factor)
 
@@ -190,7 +137,7 @@ class Curve:
         if not (np.count_nonzero(data[0::4]) or np.count_nonzero(data[1::4])):
             return
         values = self.values
-        runs, flags, slots = self._attributes(nodes, values.size)
+        runs, flags, slots = self.attributes(nodes, values.size)
         if not runs.size:
             return
         if np.abs(slots[:, :2]).max() > tangents.LARGEST_RELATIVE_BIAS:
@@ -199,21 +146,8 @@ class Curve:
             tangents.write_out_large_biases(times, values, flags, slots)
         is_slope = tangents.are_slopes(flags)
         slots[:, :2][is_slope] = scaled(slots[:, :2][is_slope].astype(np.float64), factor)
-        for name, array in zip(_ATTRIBUTES, _as_runs(runs, flags, slots), strict=True):
+        for name, array in zip(ATTRIBUTES, as_runs(runs, flags, slots), strict=True):
             nodes[name].values[0] = array
-
-    def _column(self, name: str, offset: int, dtype: type) -> Array:
-        nodes = children_by_name(self.node)
-        if not (keys := nodes.get("Key")):
-            stored = numbers_of(nodes.get(name))
-            if stored.size and not np.can_cast(stored.dtype, dtype):
-                raise nodes[name].error("it should hold whole numbers")
-            return read_only(stored.astype(dtype, copy=False))
-        listed = keys.content().values
-        try:
-            return read_only(np.array([listed[at + offset] for at in _letter_positions(listed)], dtype))
-        except (ValueError, OverflowError):
-            raise keys.error("each key should begin with its time and its value") from None
 
     def _check(self, ticks: Array, values: Array) -> None:
         if ticks.shape != values.shape:
@@ -221,9 +155,9 @@ class Curve:
         if (ticks[1:] < ticks[:-1]).any():
             raise self.node.error("its keys are not in the order of their times")
 
-    def _attributes(self, nodes: dict[str, Node], count: int) -> tuple[Array, Array, Array]:
+    def attributes(self, nodes: dict[str, Node], count: int) -> tuple[Array, Array, Array]:
         """For each key: the run of keys that shares its attribute, its flags, and its four slots."""
-        flags, data, counts = (numbers_of(nodes.get(name)) for name in _ATTRIBUTES)
+        flags, data, counts = (numbers_of(nodes.get(name)) for name in ATTRIBUTES)
         if not count:
             return np.empty(0, np.int64), np.empty(0, np.int32), np.empty((0, 4), np.float32)
         if not (
@@ -243,18 +177,51 @@ def stored_arrays(keys: Keys, ticks_per_second: int) -> Iterator[tuple[str, Arra
     ticks = keys.ticks
     if keys.ticks_per_second != ticks_per_second:
         ticks = np.rint(ticks * (ticks_per_second / keys.ticks_per_second))
-    return _named((ticks, keys.values, *_as_runs(np.zeros(ticks.size), *tangents.attributes_of(keys))))
+    return named_arrays((ticks, keys.values, *as_runs(np.zeros(ticks.size), *tangents.attributes_of(keys))))
 
 
-def _is_same(stored: Array, new: Array) -> bool:
-    return stored.dtype == new.dtype and stored.tobytes() == new.tobytes()
+def named_arrays(arrays: Sequence[Array]) -> Iterator[tuple[str, Array, str]]:
+    return zip(("KeyTime", "KeyValueFloat", *ATTRIBUTES), arrays, "lfifi", strict=True)
 
 
-def _named(arrays: Sequence[Array]) -> Iterator[tuple[str, Array, str]]:
-    return zip(("KeyTime", "KeyValueFloat", *_ATTRIBUTES), arrays, "lfifi", strict=True)
+def write_keys(curves: Sequence[Curve], keys: Keys, arrays: Iterator[tuple[str, Array, str]]) -> None:
+    """One edit. The curves have the same arrays afterwards, but for a row of the values each."""
+    first, blocks = curves[0].node, [children_by_name(curve.node) for curve in curves]
+    if first.name == "Channel":
+        raise first.error("keys can be replaced only in a file of version 7000 or later")
+    with first.document.edit("Set Keys"):
+        for name, array, code in arrays:
+            for curve, nodes, row in zip(curves, blocks, array if array.ndim > 1 else repeat(array), strict=False):
+                if not (node := nodes.get(name)):
+                    nodes[name] = curve.node.add(name, [row], code)
+                elif array.ndim > 1:
+                    node.set([row], code)
+            if array.ndim == 1:
+                set_arrays((nodes[name] for nodes in blocks), array, code)
+        for name, end in zip(EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
+            for curve, nodes in zip(curves, blocks, strict=True):
+                if end != _extrapolation(block := nodes.get(name)):
+                    if block:
+                        block.remove()
+                    block = curve.node.add(name)
+                    block.add("Type", [end.mode], "C")
+                    block.add("Repetition", [end.cycles], "I")
 
 
-def _as_runs(runs: Array, flags: Array, slots: Array) -> tuple[Array, Array, Array]:
+def _column(nodes: dict[str, Node], name: str, offset: int, dtype: type) -> Array:
+    if not (keys := nodes.get("Key")):
+        stored = numbers_of(nodes.get(name))
+        if stored.size and not np.can_cast(stored.dtype, dtype):
+            raise nodes[name].error("it should hold whole numbers")
+        return read_only(stored.astype(dtype, copy=False))
+    listed = keys.content().values
+    try:
+        return read_only(np.array([listed[at + offset] for at in _letter_positions(listed)], dtype))
+    except (ValueError, OverflowError):
+        raise keys.error("each key should begin with its time and its value") from None
+
+
+def as_runs(runs: Array, flags: Array, slots: Array) -> tuple[Array, Array, Array]:
     """The three attribute arrays. Keys of different `runs` stay apart, even if they are alike."""
     bits = slots.view(np.uint32)
     differs = (runs[1:] != runs[:-1]) | (flags[1:] != flags[:-1]) | (bits[1:] != bits[:-1]).any(1)
@@ -263,9 +230,9 @@ def _as_runs(runs: Array, flags: Array, slots: Array) -> tuple[Array, Array, Arr
 
 
 def _extrapolation(block: Node | None) -> Extrapolation:
-    mode, cycles = (block and block.find(name) for name in ("Type", "Repetition"))
-    if not mode or mode.types != "C":
-        return Extrapolation()
+    if not (block and (mode := block.find("Type")) and mode.types == "C"):
+        return _HELD
+    cycles = block.find("Repetition")
     return Extrapolation(mode.values[0], cycles.values[0] if cycles and cycles.types == "I" else -1)
 
 

@@ -28,7 +28,10 @@ class Extrapolation(NamedTuple):
 
 
 class Keys(NamedTuple):
-    """A row for each key. Interpolation, slopes and weights describe the segment from that key to the next."""
+    """A row for each key. Interpolation, slopes and weights describe the segment from that key to the next.
+
+    The curves of a `CurveGroup` are one `Keys`, with a row of `values` each.
+    """
 
     ticks_per_second: int
     ticks: Array
@@ -47,20 +50,25 @@ class Keys(NamedTuple):
         kinds, tangents = np.full(ticks.size, LINEAR, np.int32), np.zeros((ticks.size, 2))
         return cls(ticks_per_second, ticks.astype(np.int64), values, kinds, tangents, tangents + USUAL_WEIGHT)
 
+    @property
+    def rows(self) -> Array:
+        """The values as curves by keys, even of one curve."""
+        return np.atleast_2d(self.values)
+
     def at(self, seconds: Array) -> Array:
         """The values at a flat array of times. There has to be a key."""
         # In whole ticks, so that a time that was computed in another way still meets its key or its cycle's end.
         ticks, first, last = np.rint(seconds * self.ticks_per_second), float(self.ticks[0]), float(self.ticks[-1])
         if first == last:
-            return self.values.take(np.where(ticks < first, 0, -1))
-        inside, offsets = ticks.clip(first, last), np.zeros(ticks.size)
+            return self.values.take(np.where(ticks < first, 0, -1), -1)
+        inside, offsets = ticks.clip(first, last), np.zeros(self.values.shape[:-1] + ticks.shape)
         for end, (mode, cycles) in enumerate((self.before, self.after)):
             if mode not in ("K", "R", "M", "A"):
                 continue
             outside = ticks > last if end else ticks < first
             beyond = (ticks - inside)[outside]
             if mode == "K":
-                offsets[outside] = beyond / self.ticks_per_second * self._inner_slope(end)
+                offsets[..., outside] = beyond / self.ticks_per_second * self._inner_slope(end)
             elif cycles:
                 done, rest = np.divmod(np.abs(beyond), last - first)
                 if cycles > 0:
@@ -68,7 +76,7 @@ class Keys(NamedTuple):
                 if mode == "M":
                     rest = np.where(done % 2, rest, last - first - rest)
                 if mode == "A":
-                    offsets[outside] = np.sign(beyond) * (done + 1) * (self.values[-1] - self.values[0])
+                    offsets[..., outside] = np.sign(beyond) * (done + 1) * self._rise()
                 inside[outside] = first + rest if end else last - rest
         values: Array = self._interpolated(inside) + offsets
         return values
@@ -87,23 +95,27 @@ class Keys(NamedTuple):
             keys = keys._with_key_at(tick)
         inside = slice(keys.ticks.searchsorted(first), keys.ticks.searchsorted(last, "right"))
         if inside.start == inside.stop:  # all keys lie to one side
-            nearest = keys._rows(slice(-1, None) if inside.start else slice(1))
+            nearest = keys._chosen(slice(-1, None) if inside.start else slice(1))
             return nearest._replace(ticks=nearest.ticks.clip(first, last))
-        return keys._rows(inside)
+        return keys._chosen(inside)
 
     def held_to(self, first: int, last: int) -> "Keys":
         """With keys at two ticks that enclose all others, which changes no value if the curve holds its ends."""
-        return self._with_ends(np.array([first, last], np.int64), self.values[[0, -1]])
+        return self._with_ends(np.array([first, last], np.int64), self.values[..., [0, -1]])
 
     def retimed(self, origin: int, new_origin: int, speed: float) -> "Keys":
         """Played `speed` times as fast, with the tick `origin` falling on `new_origin`."""
         return self._replace(ticks=retimed_ticks(self.ticks, origin, new_origin, speed), slopes=self.slopes * speed)
 
-    def _rows(self, chosen: Array | slice) -> "Keys":
+    def _chosen(self, chosen: Array | slice) -> "Keys":
         """A copy of some keys, without extrapolation."""
-        columns = self.ticks, self.values, self.interpolations, self.slopes, self.weights
-        ticks, values, kinds, slopes, weights = (column[chosen].copy() for column in columns)
-        return Keys(self.ticks_per_second, ticks, values, kinds, slopes, weights)
+        columns = self.ticks, self.interpolations, self.slopes, self.weights
+        ticks, kinds, slopes, weights = (column[chosen].copy() for column in columns)
+        return Keys(self.ticks_per_second, ticks, self.values[..., chosen].copy(), kinds, slopes, weights)
+
+    def _rise(self) -> Array:
+        """From the first key to the last."""
+        return np.asarray(self.values[..., -1:] - self.values[..., :1])
 
     def _with_cycles(self, first: int, last: int) -> "Keys":
         """With keys for the repetitions that reach between two ticks."""
@@ -124,22 +136,22 @@ class Keys(NamedTuple):
         cycles, rows = np.divmod(np.arange(lowest * count, (highest + 1) * count, dtype=np.int64), count)
         modes = np.where(cycles < 0, self.before.mode, self.after.mode)
         is_mirrored = (modes == "M") & (cycles % 2 == 1)
-        keys = self._rows(np.where(is_mirrored, count - 1 - rows, rows))
+        keys = self._chosen(np.where(is_mirrored, count - 1 - rows, rows))
         keys.ticks[is_mirrored] = 2 * start + period - keys.ticks[is_mirrored]
         keys.ticks[:] += cycles * period
-        keys.values[:] += np.where(modes == "A", cycles * (self.values[-1] - self.values[0]), 0)
-        mirrored = self._rows(np.maximum(count - 2 - rows[is_mirrored], 0))
+        keys.values[:] += np.where(modes == "A", cycles * self._rise(), 0)
+        mirrored = self._chosen(np.maximum(count - 2 - rows[is_mirrored], 0))
         is_step = mirrored.interpolations & CONSTANT != 0
         keys.interpolations[is_mirrored] = mirrored.interpolations ^ is_step * (CONSTANT ^ CONSTANT_NEXT)
         keys.slopes[is_mirrored], keys.weights[is_mirrored] = -mirrored.slopes[:, ::-1], mirrored.weights[:, ::-1]
         # Where two cycles meet they share a key, or else jump within a tick. The moment itself is the outer one's.
         ends = np.flatnonzero(np.diff(cycles))
-        is_jump = (modes[ends + (cycles[ends] >= 0)] == "R") & (self.values[0] != self.values[-1])
+        is_jump = (modes[ends + (cycles[ends] >= 0)] == "R") & self._rise().any()
         jumps = ends[is_jump]
         is_late = (cycles[jumps] == 0) | (cycles[jumps] < -1)
         keys.ticks[jumps + is_late] += np.where(is_late, 1, -1)
         keys.interpolations[jumps] = LINEAR
-        kept = keys._rows(np.delete(np.arange(cycles.size, dtype=np.int64), ends[~is_jump]))
+        kept = keys._chosen(np.delete(np.arange(cycles.size, dtype=np.int64), ends[~is_jump]))
         return kept._replace(before=self.before, after=self.after)
 
     def _with_slopes_continued(self, first: int, last: int) -> "Keys":
@@ -153,11 +165,11 @@ class Keys(NamedTuple):
     def _with_ends(self, ticks: Array, values: Array) -> "Keys":
         """With straight lines to two more keys, each only if it lies outside the others."""
         is_early, is_late, count = int(ticks[0] < self.ticks[0]), int(ticks[1] > self.ticks[-1]), self.ticks.size
-        keys = self._rows(np.arange(-is_early, count + is_late, dtype=np.int64).clip(0, count - 1))
+        keys = self._chosen(np.arange(-is_early, count + is_late, dtype=np.int64).clip(0, count - 1))
         if is_early:
-            keys.ticks[0], keys.values[0], keys.interpolations[0] = ticks[0], values[0], LINEAR
+            keys.ticks[0], keys.values[..., 0], keys.interpolations[0] = ticks[0], values[..., 0], LINEAR
         if is_late:
-            keys.ticks[-1], keys.values[-1], keys.interpolations[-2:] = ticks[1], values[1], LINEAR
+            keys.ticks[-1], keys.values[..., -1], keys.interpolations[-2:] = ticks[1], values[..., 1], LINEAR
         return keys
 
     def _with_key_at(self, tick: int) -> "Keys":
@@ -181,9 +193,9 @@ class Keys(NamedTuple):
     def _split(self, tick: int) -> "Keys":
         """With a key inside a segment. A cubic one is divided as de Casteljau does it."""
         at = int(self.ticks.searchsorted(tick)) - 1
-        keys = self._rows(np.insert(np.arange(self.ticks.size, dtype=np.int64), at, at))
-        segment = self._rows(slice(at, at + 2))
-        keys.ticks[at + 1], keys.values[at + 1] = tick, segment._interpolated(np.array([tick], np.int64))[0]
+        keys = self._chosen(np.insert(np.arange(self.ticks.size, dtype=np.int64), at, at))
+        segment = self._chosen(slice(at, at + 2))
+        keys.ticks[at + 1], keys.values[..., at + 1] = tick, segment._interpolated(np.array([tick], np.int64))[..., 0]
         if self.interpolations[at] != CUBIC:
             return keys
         weights, span = self.weights[at], int(self.ticks[at + 1] - self.ticks[at])
@@ -202,20 +214,22 @@ class Keys(NamedTuple):
             keys.slopes[at : at + 2] = handles[..., 1] / (keys.weights[at : at + 2] * seconds)
         return keys
 
-    def _inner_slope(self, end: int) -> float:
+    def _inner_slope(self, end: int) -> Array | float:
         at = -2 if end else 0
         span, kind = (self.ticks[at + 1] - self.ticks[at]) / self.ticks_per_second, self.interpolations[at]
         if kind == LINEAR and span:
-            return float((self.values[at + 1] - self.values[at]) / span)
+            return np.asarray((self.values[..., at + 1, None] - self.values[..., at, None]) / span)
         return float(self.slopes[at, end]) if kind == CUBIC else 0.0
 
     def _interpolated(self, ticks: Array) -> Array:
         if (self.interpolations == LINEAR).all():
-            return np.asarray(np.interp(ticks, self.ticks, self.values))
+            keyed = self.ticks.astype(np.float64)
+            rows = [np.interp(ticks, keyed, row) for row in self.rows]
+            return np.array(rows, float).reshape(self.values.shape[:-1] + ticks.shape)
         left = self.ticks.searchsorted(ticks, "right") - 1
         right = np.minimum(left + 1, self.ticks.size - 1)
         spans, kinds = self.ticks[right] - self.ticks[left], self.interpolations[left]
-        start, rise = self.values[left], self.values[right] - self.values[left]
+        start, rise = self.values[..., left], self.values[..., right] - self.values[..., left]
         shares = (ticks - self.ticks[left]) / np.maximum(spans, 1)
         weights = self.weights[left]
         if (is_weighted := (weights != USUAL_WEIGHT).any(1) & (kinds == CUBIC) & (shares > 0)).any():

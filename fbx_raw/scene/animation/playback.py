@@ -1,6 +1,6 @@
 """The values that a take gives properties at some times, through its layers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import TypeAlias
 
@@ -12,6 +12,8 @@ from ..objects import SceneObject
 from ..properties import ZERO
 from ..property_table import PropertyTable
 from ..space.rotations import ORDERS, angles_in_order, inverses, partial_rotations, rotation_matrices
+from .curves import Curve
+from .groups import grouped
 from .keys import as_seconds
 from .takes import Take
 from .tracks import Layer, Track
@@ -50,20 +52,41 @@ class Playback:
 
     def values(self, owner: SceneObject, name: str, static: Sequence[float]) -> Array:
         """Times by numbers. `static` is the property's stored value."""
-        values = np.full((self.seconds.size, len(static)), static, float)
-        tracks = {layer: track for track in self.tracks_of(owner).get(name, [])[::-1] for layer in track.layers}
+        return np.asarray(self.values_of([owner], name, np.array([static], float))[0])
+
+    def values_of(self, owners: Sequence[SceneObject], name: str, static: Array) -> Array:
+        """Owners by times by numbers. `static` has a row for each owner."""
+        values = static[:, None].repeat(self.seconds.size, 1)
+        tracks = [
+            {layer: track for track in self.tracks_of(owner).get(name, [])[::-1] for layer in track.layers}
+            for owner in tracked(owners)
+        ]
         for layer, level in self._levels.items():
-            if track := tracks.get(layer):
-                played = self._played(track, static)
-                values = self._blended(owner, name, layer, values, played) if level else played
+            rows = [row for row, by_layer in enumerate(tracks) if layer in by_layer]
+            for row, played in zip(rows, self._played([tracks[row][layer] for row in rows], static[rows]), strict=True):
+                values[row] = self._blended(owners[row], name, layer, values[row], played) if level else played
         return values
 
-    def _played(self, track: Track, static: Sequence[float]) -> Array:
-        values = np.full((self.seconds.size, len(static)), track.defaults(static), float)
-        for axis, curve, _ in track.channels:
-            if (axis or 0) < len(static) and (keys := curve.keys).ticks.size:
-                values[:, axis or 0] = keys.at(self.seconds)
+    def _played(self, tracks: Sequence[Track], static: Array) -> Array:
+        """Tracks by times by numbers."""
+        values = np.empty((len(tracks), self.seconds.size, static.shape[1]), float)
+        channels = [[one for one in track.channels if (one.axis or 0) < static.shape[1]] for track in tracks]
+        samples = self._samples({one.curve: None for own in channels for one in own})
+        for row, track in enumerate(tracks):
+            played = {axis or 0: samples[curve] for axis, curve, _ in channels[row] if curve in samples}
+            if len(played) < static.shape[1]:
+                values[row] = track.defaults(static[row].tolist())
+            for axis, column in played.items():
+                values[row, :, axis] = column
         return values
+
+    def _samples(self, curves: Iterable[Curve]) -> dict[Curve, Array]:
+        """Of those that have keys."""
+        samples: dict[Curve, Array] = {}
+        for group in tracked(grouped(curves)):
+            if (keys := group.keys).ticks.size:
+                samples.update(zip(group.curves, np.atleast_2d(keys.at(self.seconds)), strict=True))
+        return samples
 
     def _blended(self, owner: SceneObject, name: str, layer: Layer, below: Array, above: Array) -> Array:
         mode, weights = layer.props.number("BlendMode"), self._weights_of(layer)
@@ -83,9 +106,9 @@ class Playback:
     def _weights_of(self, layer: Layer) -> Array:
         """A layer's own weight can be animated, as a rule in that very layer."""
         if layer not in self._weights:
-            owner, static = layer.scene_object, [layer.props.number("Weight", 100)]
+            owner, static = layer.scene_object, np.array([[layer.props.number("Weight", 100)]], float)
             tracks = owner.tracks.get("Weight") if owner else None
-            percent = self._played(tracks[0], static) if tracks else np.full((self.seconds.size, 1), static, float)
+            percent = self._played(tracks[:1], static)[0] if tracks else static.repeat(self.seconds.size, 0)
             self._weights[layer] = (percent / 100).clip(0, 1)
         return self._weights[layer]
 
@@ -113,8 +136,9 @@ class _TimedTable(PropertyTable):
     def vectors(self, name: str, usual: tuple[float, ...] = ZERO) -> Array:
         if name not in self._columns:
             static = super().vectors(name, usual)
-            values = static[:, None].repeat(self._playback.seconds.size, 1)
-            for row, one in enumerate(tracked(self._objects) if name in self._animated else ()):
-                values[row] = self._playback.values(one, name, static[row].tolist())
+            if name in self._animated:
+                values = self._playback.values_of(self._objects, name, static)
+            else:
+                values = static[:, None].repeat(self._playback.seconds.size, 1)
             self._columns[name] = values.reshape(-1, len(usual))
         return self._columns[name].take(self._chosen, 0)

@@ -166,7 +166,7 @@ class Take(NodeHandle):
         for keys in () if stack else node.find_all("**/Key"):
             times = [value for value, code in zip(keys.values, keys.types, strict=True) if code == "L"]
             yield from (min(times), max(times)) if times else ()
-        for found in tracked(self._key_time_nodes(stack)):
+        for found in {node.array_fingerprint(): node for node in tracked(self._key_time_nodes(stack))}.values():
             if found.types == "l" and (ticks := found.values[0]).size:
                 yield from (int(ticks.min()), int(ticks.max()))
 

@@ -15,6 +15,10 @@ _TCB, _BROKEN, _CLAMPED = 0x200, 0x800, 0x1000
 _WEIGHTED = np.array([0x1000000, 0x2000000], np.int32)
 
 
+def has_cubic(flags: Array) -> bool:
+    return bool(np.count_nonzero(flags & CUBIC))
+
+
 def interpolations_of(flags: Array) -> Array:
     others = np.where(flags & CUBIC, CUBIC, LINEAR)
     return np.where(flags & CONSTANT, flags & CONSTANT_NEXT, others).astype(np.int32)
@@ -22,12 +26,16 @@ def interpolations_of(flags: Array) -> Array:
 
 def weights_of(flags: Array, slots: Array, whole: int = WHOLE_WEIGHT, usual: float = USUAL_WEIGHT) -> Array:
     """Slot 2 holds both, in 16 bits each."""
+    if not has_cubic(flags):
+        return np.full((flags.size, 2), usual, float)
     is_weighted = (flags[:, None] & _WEIGHTED != 0) & _has_sides(flags)[:, None]
     return np.where(is_weighted, slots.view(np.uint16)[:, 4:6] / whole, usual)
 
 
 def slopes_of(seconds: Array, values: Array, flags: Array, slots: Array, weights: Array) -> Array:
     """As `Keys` has them."""
+    if not has_cubic(flags):
+        return np.zeros((flags.size, 2))
     slopes = np.where(_has_sides(flags)[:, None], slots[:, :2], 0).astype(np.float64)
     is_auto, is_tcb = _is_auto(flags), flags & (CUBIC | _TCB) == CUBIC | _TCB
     if not (is_auto.any() or is_tcb.any()):

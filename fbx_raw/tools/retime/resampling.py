@@ -7,8 +7,9 @@ import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import checkpoint, tracked
-from ...scene.animation.curves import Curve
-from ...scene.animation.keys import CONSTANT, CUBIC, MOST_KEYS, Keys
+from ...scene.animation.curves import Curve, stored_arrays, write_keys
+from ...scene.animation.groups import MOST_CURVES, CurveGroup
+from ...scene.animation.keys import CONSTANT, CUBIC, LINEAR, MOST_KEYS, Keys
 from ...scene.animation.takes import Take
 from ...scene.animation.timing import Frames
 from ...scene.models import Model
@@ -53,25 +54,28 @@ class Resampler:
             )
         return notes
 
-    def resample(self, takes: Sequence[Take], curves: Sequence[Curve], start: int, stop: int) -> tuple[int, int]:
+    def resample(self, takes: Sequence[Take], groups: Sequence[CurveGroup], start: int, stop: int) -> tuple[int, int]:
         """Returns the takes' span, widened to whole frames. Keys outside it are resampled as well."""
-        keys = {curve: found for curve in tracked(curves) if (found := curve.keys).ticks.size}
+        keyed = [(group.curves, keys) for group in tracked(groups) if (keys := group.keys).ticks.size]
         first, last = self._whole_frames([start, stop])
-        if keys:
-            lowest, highest = self._whole_frames(
-                [start, stop, *(t for one in keys.values() for t in one.ticks[[0, -1]])]
-            )
-            if (highest - lowest + 1) * max(len(keys) / 50, 1) > MOST_KEYS:
+        if keyed:
+            lowest, highest = self._whole_frames([start, stop, *(t for _, one in keyed for t in one.ticks[[0, -1]])])
+            if (highest - lowest + 1) * max(sum(len(curves) for curves, _ in keyed) / 50, 1) > MOST_KEYS:
                 raise takes[0].node.error(f"{highest - lowest:,} frames are too many to resample; trim it first")
             numbers = np.arange(lowest, highest + 1, dtype=np.int64)
-            self._replace_keys(takes, keys, np.rint(numbers * self._frames.ticks_per_frame).astype(np.int64))
+            self._replace_keys(takes, keyed, np.rint(numbers * self._frames.ticks_per_frame).astype(np.int64))
         return self._frames.tick(first), self._frames.tick(last)
 
     def _whole_frames(self, ticks: Sequence[int]) -> tuple[int, int]:
         return math.floor(self._frames.number(int(min(ticks)))), math.ceil(self._frames.number(int(max(ticks))))
 
-    def _replace_keys(self, takes: Sequence[Take], keys: dict[Curve, Keys], ticks: Array) -> None:
-        probes = _probes(list(keys.values()), ticks)
+    def _replace_keys(self, takes: Sequence[Take], keyed: list[tuple[list[Curve], Keys]], ticks: Array) -> None:
+        probes = _probes([shared for _, shared in keyed], ticks)
+        keys = {
+            curve: shared._replace(values=row)
+            for curves, shared in keyed
+            for curve, row in zip(curves, shared.rows, strict=True)
+        }
         on_frames, seconds = probes.searchsorted(ticks), probes / self._second
         values: dict[Curve, Array] = {}
         misses = np.zeros(probes.size)  # roughly, to choose the moments at which the error is measured
@@ -84,7 +88,7 @@ class Resampler:
             angles, radians = rotation.keys_for(played, probes, on_frames)
             curves = rotation.curves_for(angles)
             values |= {curve: angles[:, axis] for axis, curve in curves.items()}
-            if all(_are_same(keys.get(curve), self._linear(ticks, values[curve])) for curve in curves.values()):
+            if all(_are_same(keys.get(curve), ticks, values[curve]) for curve in curves.values()):
                 continue
             misses += self._lever(next(iter(curves.values()))) * np.degrees(radians)
             self._jumps += jumps
@@ -92,22 +96,32 @@ class Resampler:
             for axis, curve in curves.items() if jumps else ():
                 curve.keys = self._linear(probes, played[:, axis])
                 keys.pop(curve, None)
-        for curve in [curve for curve in keys if curve not in values]:
-            checkpoint()
-            played = keys[curve].at(seconds)
-            values[curve] = played[on_frames]
-            misses += self._lever(curve) * np.abs(np.interp(probes, ticks, values[curve]) - played)
+        for curves, shared in tracked(keyed):
+            rest = [row for row, curve in enumerate(curves) if curve not in values]
+            for row, played in zip(rest, shared._replace(values=shared.rows[rest]).at(seconds), strict=True):
+                values[curve := curves[row]] = played[on_frames]
+                if (missed := np.abs(np.interp(probes, ticks, values[curve]) - played)).any():
+                    misses += self._lever(curve) * missed
         moments = seconds[np.argsort(-misses, kind="stable")[: np.count_nonzero(misses)]]
         before = [self._places(take, moments) for take in takes] if moments.size else []
-        for curve in tracked(list(values)):
-            old, new = keys.get(curve), self._linear(ticks, values[curve])
-            if old and self._is_stepped(curve, old):
-                new.interpolations[:] = CONSTANT
-            elif _are_same(old, new):
-                continue
-            curve.keys = new
+        self._write(keys, ticks, values)
         for take, places in zip(takes, before, strict=False):
             self._measure(take, moments, places)
+
+    def _write(self, old: dict[Curve, Keys], ticks: Array, values: dict[Curve, Array]) -> None:
+        changed: dict[int, list[Curve]] = {}  # by interpolation
+        for curve in tracked(list(values)):
+            if curve in old and self._is_stepped(curve, old[curve]):
+                changed.setdefault(CONSTANT, []).append(curve)
+            elif not _are_same(old.get(curve), ticks, values[curve]):
+                changed.setdefault(LINEAR, []).append(curve)
+        for interpolation, curves in changed.items():
+            keys = self._linear(ticks, ticks)
+            keys.interpolations[:] = interpolation
+            for at in tracked(range(0, len(curves), MOST_CURVES)):
+                some = curves[at : at + MOST_CURVES]
+                keys = keys._replace(values=np.array([values[curve] for curve in some], float))
+                write_keys(some, keys, stored_arrays(keys, self._second))
 
     def _linear(self, ticks: Array, values: Array) -> Keys:
         return Keys.linear(self._second, ticks / self._second, values)._replace(ticks=ticks)
@@ -153,8 +167,8 @@ class Resampler:
                 self._worst = float(errors.max()), f"on `{model.name}` at frame {frame:.10g} of `{take.name}`"
 
 
-def _are_same(old: Keys | None, new: Keys) -> bool:
-    return bool(old and old.is_linear_on(new.ticks) and np.allclose(old.values, new.values, 1e-7, 1e-9))
+def _are_same(old: Keys | None, ticks: Array, values: Array) -> bool:
+    return bool(old and old.is_linear_on(ticks) and np.allclose(old.values, values, 1e-7, 1e-9))
 
 
 def _probes(curves: Sequence[Keys], frames: Array) -> Array:

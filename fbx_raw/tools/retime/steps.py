@@ -28,13 +28,13 @@ def retime_takes(
 
         resampler = Resampler(scene, parse_frame_rate(resample), frames.ticks_per_frame, speed)
     # Takes with one span change alike, and so can go on sharing curves.
-    groups: dict[tuple[float, float], list[Take]] = {}
+    by_span: dict[tuple[float, float], list[Take]] = {}
     new_spans: dict[Take, tuple[int, int]] = {}
     for take in scene.takes:
         if take.name in names:
-            groups.setdefault(take.tick_span[:2], []).append(take)
-    for done, (span, takes) in enumerate(groups.items()):
-        checkpoint(done, len(groups))
+            by_span.setdefault(take.tick_span[:2], []).append(take)
+    for done, (span, takes) in enumerate(by_span.items()):
+        checkpoint(done, len(by_span))
         first, last = frames.tick_range(*trim) if trim else map(round, span)
         new_first = first if start is None else frames.tick(start)
         new_span = new_first, new_first + round((last - first) / speed)
@@ -42,13 +42,13 @@ def retime_takes(
             raise scene.document.error(f"`{takes[0].name}` would end beyond the times that a file can hold")
         if not (trim or resampler or speed != 1 or new_first != first):
             continue
-        curves = own_curves(takes)
+        groups = own_curves(takes)
         if trim:
-            notes += trim_curves(curves, first, last, takes[0], frames)
-        for curve in tracked(curves) if speed != 1 or new_first != first else ():
-            curve.retime(first, new_first, speed)
+            notes += trim_curves(groups, first, last, takes[0], frames)
+        for group in tracked(groups) if speed != 1 or new_first != first else ():
+            group.retime(first, new_first, speed)
         if resampler:
-            new_span = resampler.resample(takes, curves, *new_span)
+            new_span = resampler.resample(takes, groups, *new_span)
         for take in takes if new_span != span else ():
             take.set_tick_span(*new_span)
             new_spans[take] = new_span

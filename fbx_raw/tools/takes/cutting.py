@@ -26,9 +26,9 @@ def cut_takes(scene: Scene, cuts: Sequence[Sequence[Any]]) -> list[str]:
     for done, (name, *numbers) in enumerate(cuts):
         checkpoint(done, len(cuts))
         first, last = frames.tick_range(*numbers)
-        curves = own_curves([scene.takes.add(name, 0, (last - first) / clock.ticks_per_second, source.layers)])
+        groups = own_curves([scene.takes.add(name, 0, (last - first) / clock.ticks_per_second, source.layers)])
         notes.append(f"`{name}` has {frames.describe(first, last)} of `{source.name}`, and starts at frame 0")
-        notes += trim_curves(curves, first, last, source, frames)
-        for curve in tracked(curves):
-            curve.retime(first, 0)
+        notes += trim_curves(groups, first, last, source, frames)
+        for group in tracked(groups):
+            group.retime(first, 0)
     return notes
