@@ -88,7 +88,7 @@ def remove_travel(hips: Model, takes: list[Take], keeps_sway: bool) -> list[str]
     for bone in (one for one in hips.scene.top_down([hips]) if one.acts_as_bone or one is hips):
         for take in tracked(takes):
             path = _Path(bone, take)
-            if keeps_sway and bone is hips:
+            if keeps_sway:
                 if np.linalg.norm(path.stride) > _STILL * mover.reach.size and take.span[1] > take.span[0]:
                     ends = Keys.linear(hips.scene.settings.ticks_per_second, take.span, [0.0, 1.0])
                     mover.plan(LocalSpace.of(bone), take, partial(_steadied, bone, path, ends), [*path.sources, ends])
