@@ -9,6 +9,7 @@ from walker import FRAMES, TIMES, animate, drift, places, reloaded, walker
 
 from fbx_raw import FbxError, dumps, loads, root_motion, takes
 from fbx_raw.errors import NoMatchError
+from fbx_raw.scene.animation.keys import CUBIC
 from fbx_raw.scene.skeletons import find_hips
 from fbx_raw.tools.takes import take_line
 
@@ -64,6 +65,23 @@ def test_extract_adds_a_root_that_has_travel_and_heading():
     assert np.allclose(document.scene.takes[0].value(root, "Lcl Rotation", FRAMES), FRAMES[:, None] * [0, 120, 0])
     assert root in document.scene.poses[0].entries.values()
     assert_in_step(document)
+    assert root_motion(reloaded(document), extract=True) == []
+
+
+@pytest.mark.parametrize("is_cubic", [False, True])
+def test_a_baked_clip_keeps_its_keys_on_its_frames(is_cubic):
+    document, frames = walker(), np.linspace(0, 1, 31)
+    take, hips, sway = document.scene.takes[0], document.scene.find("Hips", "Model"), np.sin(frames * 4 * np.pi)
+    animate(take, "Hips", "Lcl Translation", 3 * frames, 10 + 4 * frames**2, 5 + sway / 4)
+    animate(take, "Hips", "Lcl Rotation", 20 * sway, 15 * sway**2, 20 + 120 * frames)
+    for axis in "XYZ" if is_cubic else ():
+        curve = take.curve(hips, "Lcl Translation", axis)
+        slopes = np.gradient(curve.values, frames)
+        slopes = np.stack([slopes, np.roll(slopes, -1)], 1)
+        curve.keys = curve.keys._replace(interpolations=np.full(31, CUBIC, np.int32), slopes=slopes)
+    before = places(document)
+    assert "to within" in root_motion(document, extract=True, bone="hips").notes[-1]
+    assert np.allclose(take.curve(hips, "Lcl Rotation", "X").times, frames) and drift(before, document) < 1e-4
     assert root_motion(reloaded(document), extract=True) == []
 
 

@@ -12,7 +12,7 @@ from ..properties import ONE, ZERO
 from ..space.decomposing import COLUMNS, NOISE, ROTATION, SCALING, LocalSpace, channels_of
 from ..space.reach import Reach, largest_scales
 from .building import NewTrack, add_tracks, detach, replace_curves
-from .keys import CONSTANT, CONSTANT_NEXT, LINEAR, USUAL_WEIGHT, Keys
+from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Keys
 from .playback import Playback
 from .takes import Take
 from .tracks import Track
@@ -26,6 +26,7 @@ _PROBES = np.array(
     [0, 0.21, 0.5, 0.83], float
 )  # shares of a segment; uneven, so that no steady spin hides between them
 _INSTANT = 4e-6  # seconds: the shortest segment, across which a value steps
+_LONGEST_FRAME = 1 / 23  # seconds
 _MOST_PIECES, _MOST_ROUNDS, _MOST_FRAMES = 16, 12, 30_000
 _MOST_ADDED, _MOST_ADDED_EACH = 20_000, 32  # keys: in any case, and for each that the sources have
 
@@ -40,11 +41,15 @@ class Fit(NamedTuple):
     steps: Array  # which keys hold their values until the next
     unchanged: Array  # which channels keep their curves
     error: float  # the greatest distance in the world that is left, in the file's unit
+    slopes: Array | None = None  # keys by 9 by 2, if the keys are cubic
 
     def keys(self, column: int, chosen: slice | list[int] = slice(None)) -> Keys:
         ticks, kinds = self.ticks[chosen], np.where(self.steps[chosen], CONSTANT, LINEAR).astype(np.int32)
         rate, flat = self.take.scene.settings.ticks_per_second, np.zeros((ticks.size, 2))
-        return Keys(rate, ticks, self.channels[chosen, column], kinds, flat, flat + USUAL_WEIGHT)
+        keys = Keys(rate, ticks, self.channels[chosen, column], kinds, flat, flat + USUAL_WEIGHT)
+        if self.slopes is None or not self.slopes[:, column].any():
+            return keys
+        return keys._replace(interpolations=np.full_like(kinds, CUBIC), slopes=self.slopes[chosen, column])
 
     def matrices(self, seconds: Array) -> Array:
         """The local matrices that the keys give."""
@@ -68,11 +73,13 @@ def fit(
     space: LocalSpace | None = None,
     parent_scale: float | None = None,
     tolerance: float = TOLERANCE,
+    may_curve: bool = False,
 ) -> Fit:
     """Starts from the key times of `sources`, the curves that `motion` comes from, and adds keys where they are needed.
 
     For a model that is about to change, `space` is the one that it will have, and `parent_scale` the length in the
-    world of one unit of its translation.
+    world of one unit of its translation. With `may_curve`, a baked clip gets cubic keys rather than more keys, if that
+    is enough. Readers that take every curve as linear are then still right on each frame.
     """
     space, rate = space or LocalSpace.of(model), model.scene.settings.ticks_per_second
     unit, radius = reach.scale(model.parent) if parent_scale is None else parent_scale, reach.radius(model)
@@ -80,6 +87,12 @@ def fit(
     ticks = key_ticks(take, sources)
     most_keys = _MOST_ADDED + _MOST_ADDED_EACH * ticks.size
     can_be_mixed = [is_sole_track(take.tracks(model, name), take) for name in COLUMNS]
+    may_curve = may_curve and bool(((instant < np.diff(ticks)) & (np.diff(ticks) <= _LONGEST_FRAME * rate)).all())
+
+    def errors_of(played: Array, wanted: Array) -> Array:
+        misses = space.matrices(played) - wanted
+        return np.asarray(unit * (np.linalg.norm(misses[:, :3, 3], axis=1) + radius * largest_scales(misses)))
+
     for rounds_left in reversed(range(_MOST_ROUNDS)):
         checkpoint()
         spans = np.diff(ticks)
@@ -97,22 +110,47 @@ def fit(
         between = channels[:-1, None] + np.diff(channels, axis=0)[:, None] * shares[:, :, None]
         played = np.vstack([between.reshape(-1, 9), channels[-1:]]).astype(np.float32).astype(np.float64)
         kept = _kept(unchanged, np.ptp(exact, axis=0) * levers > NOISE * reach.size, can_be_mixed)
-        misses = space.matrices(np.where(kept, old, played)) - wanted
-        errors = unit * (np.linalg.norm(misses[:, :3, 3], axis=1) + radius * largest_scales(misses))
+        errors = errors_of(np.where(kept, old, played), wanted)
         # More keys do nothing about rounding, which shows at the keys themselves.
         at_keys, worst = errors[:: _PROBES.size], errors[:-1].reshape(-1, _PROBES.size).max(1, initial=0)
         excess = worst / (allowed + 2 * at_keys.max())
         pieces = np.where(excess > 1, np.ceil(1.1 * np.sqrt(excess)).clip(2, _MOST_PIECES), 1).astype(np.int64)
         if not (rounds_left and ticks.size <= pieces.sum() <= most_keys):
             break
-        ticks = _subdivided(ticks, pieces)
+        if may_curve:
+            is_straight = np.abs(exact[:-1] - between.reshape(-1, 9)).max(0) * levers <= NOISE * reach.size
+            bends, slopes = _bends(exact, between, spans / rate)
+            played[:-1] += bends * ~is_straight
+            if (error := float(errors_of(np.where(kept, old, played), wanted).max())) <= allowed:
+                channels = _steadied(channels, levers, reach)
+                slopes[:, is_straight] = 0
+                return Fit(space, take, ticks, channels, np.zeros(ticks.size, bool), kept, error, slopes)
+        ticks, may_curve = _subdivided(ticks, pieces), False
     # A step needs no key of its own after a segment in which nothing moves.
     is_still = (np.abs(np.diff(channels, axis=0)) * levers).max(1, initial=0) <= NOISE * reach.size
     steps, is_spare = np.append(is_step, False), np.zeros(ticks.size, bool)
     is_spare[1:-1] = is_still[:-1] & is_step[1:] & ~is_step[:-1]
     steps[:-1] |= is_spare[1:]
-    channels = np.where(np.ptp(channels, axis=0) * levers <= NOISE * reach.size, channels[0], channels)
+    channels = _steadied(channels, levers, reach)
     return Fit(space, take, ticks[~is_spare], channels[~is_spare], steps[~is_spare], kept, float(errors.max()))
+
+
+def _steadied(channels: Array, levers: Array, reach: Reach) -> Array:
+    """With one value in each channel that changes only by noise."""
+    return np.where(np.ptp(channels, axis=0) * levers <= NOISE * reach.size, channels[0], channels)
+
+
+def _bends(exact: Array, straight: Array, seconds: Array) -> tuple[Array, Array]:
+    """Cubics through each segment's ends and outer probes: how far they are off the line at all probes, and slopes.
+
+    That leaves the middle probe to judge them by.
+    """
+    rest, outer = 1 - _PROBES, [1, 3]
+    shapes = np.stack([_PROBES * rest**2, -(_PROBES**2) * rest], 1)  # what each end's slope adds
+    gaps = exact[:-1].reshape(straight.shape) - straight
+    factors = np.linalg.inv(shapes[outer]) @ gaps[:, outer]
+    slopes = (factors + np.diff(exact[:: _PROBES.size], axis=0)[:, None]) / seconds[:, None, None]
+    return (shapes @ factors).reshape(-1, 9), np.concatenate([slopes, np.zeros((1, 2, 9))]).swapaxes(1, 2)
 
 
 def _kept(unchanged: Array, moves: Array, can_be_mixed: list[bool]) -> Array:
@@ -179,6 +217,8 @@ def _write_property(fitted: Fit, name: str, columns: slice) -> list[NewTrack]:
     model, take, values = fitted.space.model, fitted.take, fitted.channels[:, columns]
     layers, stored = take.layers, model.props.vector(name, ONE if columns == SCALING else ZERO)
     tracks, moves = take.tracks(model, name), np.ptp(values, axis=0) > 0
+    if fitted.slopes is not None:
+        moves |= fitted.slopes[:, columns].any((0, 2))
     if tracks:
         is_stated = [axis in tracks[0].stated_defaults for axis in range(3)]
         is_kept = fitted.unchanged[columns] & (is_stated | moves | np.isclose(values[0], stored, NOISE, 1e-9))

@@ -96,7 +96,17 @@ class Mover:
         def motion(seconds: Array) -> Array:
             return placement(Playback(take, seconds))
 
-        fitted = fit(model, take, motion, sources, self.reach, space=space, parent_scale=unit, tolerance=tolerance)
+        fitted = fit(
+            model,
+            take,
+            motion,
+            sources,
+            self.reach,
+            space=space,
+            parent_scale=unit,
+            tolerance=tolerance,
+            may_curve=True,
+        )
         self._fits.append(fitted)
         if not fitted.unchanged.all():
             self._has_new_keys = True

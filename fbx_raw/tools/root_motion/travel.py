@@ -27,6 +27,8 @@ from ...tree.display import some_names
 _STILL = 1e-4
 _NEAR = 0.05
 _BETWEEN_KEYS = 8e-5  # no other error adds to this one, and a baked clip is to keep its keys on its frames
+
+_SAME_FRAME = 1e-4  # seconds
 _UPSIDE_DOWN = 0.5  # the cosine of half the tilt from which a body has no clear heading
 
 
@@ -38,7 +40,10 @@ class _Path:
         self.up, self.sources = scene.settings.up_axis, transform_keys(scene.top_down([model]), take)
         ticks = np.union1d(key_ticks(take, self.sources), take.tick_span[:1]).astype(np.int64)
         if any((keys.interpolations[:-1] == CUBIC).any() for keys in self.sources):
-            ticks = np.union1d(ticks, frame_ticks(take))
+            frames, margin = frame_ticks(take), round(_SAME_FRAME * scene.settings.ticks_per_second)
+            ticks = np.union1d(
+                ticks, frames[ticks.searchsorted(frames - margin) == ticks.searchsorted(frames + margin)]
+            )
         self.seconds = ticks / scene.settings.ticks_per_second
         self.worlds = scene.world_matrices([model], take, self.seconds)[0]
         if not np.isfinite(self.worlds).all():
@@ -68,6 +73,9 @@ def hips_of(scene: Scene, name: str | None) -> Model:
         models = scene.models
         found = [one for one in models if one.name == name]
         found = found or [one for one in models if one.name.rpartition(":")[2] == name]
+        found = found or [
+            one for one in models if name.lower() in (one.name.lower(), one.name.rpartition(":")[2].lower())
+        ]
     else:
         found = find_hips(scene)
     if not found:
