@@ -12,7 +12,7 @@ from ..properties import ONE, ZERO
 from ..space.decomposing import COLUMNS, NOISE, ROTATION, SCALING, LocalSpace, channels_of
 from ..space.reach import Reach, largest_scales
 from .building import NewTrack, add_tracks, detach, replace_curves
-from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Keys
+from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, LONGEST_FRAME, USUAL_WEIGHT, Keys
 from .playback import Playback
 from .takes import Take
 from .tracks import Track
@@ -26,7 +26,6 @@ _PROBES = np.array(
     [0, 0.21, 0.5, 0.83], float
 )  # shares of a segment; uneven, so that no steady spin hides between them
 _INSTANT = 4e-6  # seconds: the shortest segment, across which a value steps
-_LONGEST_FRAME = 1 / 23  # seconds
 _MOST_PIECES, _MOST_ROUNDS, _MOST_FRAMES = 16, 12, 30_000
 _MOST_ADDED, _MOST_ADDED_EACH = 20_000, 32  # keys: in any case, and for each that the sources have
 
@@ -87,7 +86,6 @@ def fit(
     ticks = key_ticks(take, sources)
     most_keys = _MOST_ADDED + _MOST_ADDED_EACH * ticks.size
     can_be_mixed = [is_sole_track(take.tracks(model, name), take) for name in COLUMNS]
-    may_curve = may_curve and bool(((instant < np.diff(ticks)) & (np.diff(ticks) <= _LONGEST_FRAME * rate)).all())
 
     def errors_of(played: Array, wanted: Array) -> Array:
         misses = space.matrices(played) - wanted
@@ -117,7 +115,7 @@ def fit(
         pieces = np.where(excess > 1, np.ceil(1.1 * np.sqrt(excess)).clip(2, _MOST_PIECES), 1).astype(np.int64)
         if not (rounds_left and ticks.size <= pieces.sum() <= most_keys):
             break
-        if may_curve:
+        if may_curve and not is_step.any():
             is_straight = np.abs(exact[:-1] - between.reshape(-1, 9)).max(0) * levers <= NOISE * reach.size
             bends, slopes = _bends(exact, between, spans / rate)
             played[:-1] += bends * ~is_straight
@@ -143,11 +141,11 @@ def _steadied(channels: Array, levers: Array, reach: Reach) -> Array:
 def _bends(exact: Array, straight: Array, seconds: Array) -> tuple[Array, Array]:
     """Cubics through each segment's ends and outer probes: how far they are off the line at all probes, and slopes.
 
-    That leaves the middle probe to judge them by.
+    That leaves the middle probe to judge them by. A segment that is longer than a frame stays straight.
     """
     rest, outer = 1 - _PROBES, [1, 3]
     shapes = np.stack([_PROBES * rest**2, -(_PROBES**2) * rest], 1)  # what each end's slope adds
-    gaps = exact[:-1].reshape(straight.shape) - straight
+    gaps = np.where(seconds[:, None, None] <= LONGEST_FRAME, exact[:-1].reshape(straight.shape) - straight, 0)
     factors = np.linalg.inv(shapes[outer]) @ gaps[:, outer]
     slopes = (factors + np.diff(exact[:: _PROBES.size], axis=0)[:, None]) / seconds[:, None, None]
     return (shapes @ factors).reshape(-1, 9), np.concatenate([slopes, np.zeros((1, 2, 9))]).swapaxes(1, 2)

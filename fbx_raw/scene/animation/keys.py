@@ -11,6 +11,7 @@ from ...errors import FbxError
 # Interpolations, as the bits that stand for them in a file.
 CONSTANT, CONSTANT_NEXT, LINEAR, CUBIC = 0x2, 0x102, 0x4, 0x8
 USUAL_WEIGHT = 1 / 3
+LONGEST_FRAME = 1 / 23  # seconds
 
 MOST_KEYS = 2_000_000  # that an edit may give one curve
 WHOLE_WEIGHT = 9999  # a file has a tangent's weight as a whole number of these parts

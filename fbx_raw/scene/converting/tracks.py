@@ -8,12 +8,12 @@ from ...codec.arrays import Array
 from ...progress import tracked
 from ...tree.node import Node
 from ..animation.curves import Curve
+from ..animation.keys import LONGEST_FRAME
 from ..animation.tracks import AXES, Track
 from ..scene import Scene
 from ..space.axis_map import AxisMap
 
 _FLAT = 2e-5  # Blender's baked keys jitter by this much
-_LONGEST_FRAME = 1 / 23  # seconds
 
 
 class TrackChanges:
@@ -77,7 +77,7 @@ def flattens(track: Track) -> bool:
 def fades_to_zero(track: Track) -> bool:
     """Whether a key of 0 is more than a frame from a neighbour that is not 0."""
     return any(
-        (np.diff(ticks)[is_zero[1:] != is_zero[:-1]] > _LONGEST_FRAME * curve.ticks_per_second).any()
+        (np.diff(ticks)[is_zero[1:] != is_zero[:-1]] > LONGEST_FRAME * curve.ticks_per_second).any()
         for curve, ticks, is_zero in _zero_keys(track)
         if ticks.size
     )

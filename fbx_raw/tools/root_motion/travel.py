@@ -9,7 +9,7 @@ from ...codec.arrays import Array
 from ...errors import NoMatchError
 from ...progress import tracked
 from ...scene.animation.fitting import Fit, frame_ticks, key_ticks, transform_keys
-from ...scene.animation.keys import CUBIC, Keys
+from ...scene.animation.keys import CUBIC, LONGEST_FRAME, Keys
 from ...scene.animation.moving import ChannelMap, Mover
 from ...scene.animation.playback import Playback
 from ...scene.animation.takes import Take
@@ -40,10 +40,7 @@ class _Path:
         self.up, self.sources = scene.settings.up_axis, transform_keys(scene.top_down([model]), take)
         ticks = np.union1d(key_ticks(take, self.sources), take.tick_span[:1]).astype(np.int64)
         if any((keys.interpolations[:-1] == CUBIC).any() for keys in self.sources):
-            frames, margin = frame_ticks(take), round(_SAME_FRAME * scene.settings.ticks_per_second)
-            ticks = np.union1d(
-                ticks, frames[ticks.searchsorted(frames - margin) == ticks.searchsorted(frames + margin)]
-            )
+            ticks = _with_frames(ticks, take)
         self.seconds = ticks / scene.settings.ticks_per_second
         self.worlds = scene.world_matrices([model], take, self.seconds)[0]
         if not np.isfinite(self.worlds).all():
@@ -66,6 +63,14 @@ class _Path:
         is_clear = np.hypot(sines, cosines) >= _UPSIDE_DOWN
         degrees = np.degrees(np.unwrap(2 * np.arctan2(sines, cosines)[is_clear]))
         return np.asarray(np.interp(self.seconds, self.seconds[is_clear], degrees))
+
+
+def _with_frames(ticks: Array, take: Take) -> Array:
+    """With the take's frames where the keys are not baked."""
+    frames, rate = frame_ticks(take), take.scene.settings.ticks_per_second
+    after = ticks.searchsorted(frames).clip(1, ticks.size - 1)
+    since, until = (frames - ticks[after - 1]) / rate, (ticks[after] - frames) / rate
+    return np.union1d(ticks, frames[(np.minimum(since, until) > _SAME_FRAME) & (since + until > LONGEST_FRAME)])
 
 
 def hips_of(scene: Scene, name: str | None) -> Model:
