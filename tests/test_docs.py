@@ -78,7 +78,7 @@ def test_the_architecture_page_shows_the_example_tool_and_names_only_what_exists
     assert examples("docs/architecture.md", "python")[0] == (CHECKOUT / "examples" / "tag.py").read_text("utf-8")
     files = [
         path.as_posix()
-        for folder in ("fbx_raw", "tests", "benchmarks", "examples")
+        for folder in ("fbx_raw", "operators", "panels", "tests", "benchmarks", "examples")
         for path in (CHECKOUT / folder).rglob("*.py")
     ]
     named = set(re.findall(r"`([\w/]+\.py)`", (CHECKOUT / "docs" / "architecture.md").read_text("utf-8")))
