@@ -9,6 +9,7 @@ FIRST_VERSION_WITH_OBJECTS = 6000
 FIRST_VERSION_WITH_ARRAYS = FIRST_VERSION_WITH_IDS = 7000
 FIRST_VERSION_WITH_SHAPE_OBJECTS = 7200  # before it, a mesh holds its blend shapes itself
 FIRST_VERSION_WITH_KEY_BITS = 7200  # from which text spells `KeyAttrDataFloat` as integers
+UPGRADABLE_VERSIONS, UPGRADED_VERSION = (6000, 6100), 7400  # any other new version is made from the latter
 
 SECTIONS = (
     "FBXHeaderExtension",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
-from ..codec.schema import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS
+from ..codec.schema import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS, UPGRADABLE_VERSIONS, UPGRADED_VERSION
 from ..errors import FbxError, require
 from ..progress import tracked
 from ..tree.loading.collector import collector_paused
@@ -66,7 +66,24 @@ class Scene:
     def require_ids(self, job: str) -> None:
         """Refuse a file before version 7000. `job` starts the sentence, as in `merging takes`."""
         if not self.has_ids:
-            raise self.document.error(f"{job} takes version 7000 or later, and this is {self.document.version}")
+            advice = f"; `convert --version {UPGRADED_VERSION}` upgrades it" if self.can_be_upgraded else ""
+            raise self.document.error(f"{job} takes version 7000 or later, and this is {self.document.version}{advice}")
+
+    @property
+    def can_be_upgraded(self) -> bool:
+        return self.document.version in UPGRADABLE_VERSIONS
+
+    def upgraded(self) -> tuple[Document, list[str]]:
+        """For version 6000 or 6100: a separate document of version 7400, and what could not be carried over."""
+        from .upgrading import upgraded
+
+        return upgraded(self.document)
+
+    def make_shapes_objects(self) -> None:
+        """Give the blend shapes of version 7100 the form that later versions have."""
+        from .upgrading.shapes import make_shapes_objects
+
+        make_shapes_objects(self)
 
     @property
     def has_sections(self) -> bool:

@@ -56,9 +56,9 @@ def convert(
 ) -> Changes:
     """Change the encoding or the version.
 
-    The document's nodes stay as they are, and it is saved that way from now on.
+    The document is saved that way from now on. Its nodes stay as they are, unless the new version has other objects.
     """
     from ..tree.header import adopt_settings
 
-    document.set_format(to, version)
-    return Changes(notes=[] if document.encoding == "json" else adopt_settings(document))
+    notes = document.set_format(to, version)
+    return Changes(notes=notes if document.encoding == "json" else notes + adopt_settings(document))

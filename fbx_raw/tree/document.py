@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias, cast
 
 from ..codec.detect import is_binary, mended_source, open_source
 from ..codec.records import Content, Damage, Draft, Output, Value
+from ..codec.schema import FIRST_VERSION_WITH_IDS
 from ..codec.source import Source
 from ..errors import DamageError, FbxError, require
 from ..progress import listener, spans
@@ -85,6 +86,11 @@ class Document:
     def is_converted(self) -> bool:
         """Whether it is saved in another encoding or version than it was read in."""
         return (self.encoding, self.version) != (self._source.encoding, self._source.version)
+
+    @property
+    def is_upgraded(self) -> bool:
+        """Whether the nodes of a version 6 file have given way to those of version 7."""
+        return self._source.version < FIRST_VERSION_WITH_IDS <= self.version
 
     @property
     def path(self) -> Path | None:
@@ -237,10 +243,11 @@ class Document:
         written = self._reopened() if self._has_edits() else self
         return written, len(written._source.data)
 
-    def set_format(self, encoding: str | None, version: int | None) -> None:
-        from .saving.conversion import checked_format
+    def set_format(self, encoding: str | None, version: int | None) -> list[str]:
+        """Changes the nodes too, where the new version has other objects. Returns what that could not carry over."""
+        from .saving.conversion import set_format
 
-        self._format.set(checked_format(self, encoding, version), "SI")
+        return set_format(self, encoding, version)
 
     def save(
         self,
@@ -263,8 +270,9 @@ class Document:
             self._save_in_place(self._path, backup, force)
         else:
             with self.edit("Convert"):
-                self.set_format(encoding, version)
+                notes = self.set_format(encoding, version)
                 self._save_in_place(self._path, backup, force)
+            self.notes[:0] = notes
 
     def rehearse_save(self, path: PathLike | None = None, *, makes_folder: bool = False) -> None:
         """Raise what `save` would, as far as that is known without writing, and leave its `notes`."""
@@ -379,6 +387,10 @@ class Document:
         return self._render_as_read()
 
     def _render_as_read(self) -> Output:
+        if self.is_upgraded:
+            from .saving.conversion import rendered_upgrade
+
+            return rendered_upgrade(self)
         if not self._has_edits():
             return [self._source.original]
         output = rendered(self)
@@ -398,7 +410,7 @@ class Document:
         )
 
     def _reopened(self) -> "Document":
-        """A separate document of what saving would write, but in the format that this one was read in."""
+        """A separate document of what saving would write, but in the format that this one was read in or upgraded to."""
         if not self._has_edits():
             return Document(self._source)
         return Document(open_source(b"".join(self._render_as_read()), self._source.file))

@@ -96,9 +96,9 @@ class Workspace:
             raise FbxError("this file is open with unsaved edits; save or close it first", file=path)
         lost = lazy.lost_texture_notes(document, Path(path))
         with document.edit("Convert"):
-            document.set_format(encoding, version)
+            notes = document.set_format(encoding, version)
             document.save_as(path, force=force)
-        document.notes += lost
+        document.notes = notes + document.notes + lost
         return None if replaced is file else replaced
 
     def after_save(self, file: lazy.OpenFile) -> None:

@@ -160,7 +160,7 @@ EXAMPLES = [
     for name in NAMES
     if name not in {"check", "repair", "convert", "apply", *READERS, *COMPARERS, *EDITS}
 ]
-ALL_TOOLS = {"check", "repair", "record", *READERS, *COMPARERS, *ENCODINGS, *EDITS}
+ALL_TOOLS = {"check", "repair", "record", "upgrade", *READERS, *COMPARERS, *ENCODINGS, *EDITS}
 
 
 def exercise(data):
@@ -196,6 +196,10 @@ def exercise(data):
             converted = fbx_raw.dumps(document, encoding=encoding)
         if encoding in done:
             fbx_raw.loads(converted).preload()
+    with attempt("upgrade"):
+        converted = fbx_raw.dumps(document, version=7500)
+    if "upgrade" in done:
+        fbx_raw.loads(converted).preload()
     for name, edit in EDITS.items():
         with contextlib.suppress(FbxError):
             if list(map(str, edit(document))):

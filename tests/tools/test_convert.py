@@ -266,7 +266,7 @@ def test_7700_states_its_tick_rate(doc):
     ("version", "options", "cause"),
     [
         (7400, {"version": 6100}, "different object models"),
-        (6100, {"version": 7400}, "different object models"),
+        (6100, {"version": 7000}, "cannot become"),
         (6100, {"version": 6000}, "cannot become"),
         (7400, {"version": 7450}, "7100, 7200"),
         (7400, {"version": "7.4"}, "`version` takes a whole number"),

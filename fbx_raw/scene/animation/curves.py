@@ -7,7 +7,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...codec.arrays import Array, read_only
+from ...codec.arrays import Array, fit_array, read_only
 from ...tree.node import Node, set_arrays
 from ..arrays import children_by_name, numbers_of
 from ..space.axis_map import scaled
@@ -18,6 +18,7 @@ ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
 _HELD = Extrapolation()
 _WEIGHTED_SIDES = {"a": [0, 1], "r": [0], "l": [1]}
+_UNKNOWN_TANGENTS = frozenset("pqdt")
 _LISTED_AUTO = CUBIC | tangents.AUTO | tangents.TIME_INDEPENDENT | tangents.NO_OVERSHOOT
 
 
@@ -91,6 +92,15 @@ class Curve:
         if not ((keys.weights >= 0) & (keys.weights <= 1)).all():
             raise self.node.error("a tangent's weight has to be between 0 and 1")
         write_keys([self], keys, stored_arrays(keys, self.ticks_per_second))
+
+    def listed_arrays(self) -> tuple[Iterator[tuple[str, Array, str]], bool]:
+        """The keys of version 6 as `stored_arrays` has them, and whether all their kinds of tangent are known."""
+        keys, ticks, values = children_by_name(self.node)["Key"], self.ticks, self.values
+        self._check(ticks, values)
+        flags, slots = _listed_attributes(keys)
+        arrays = ticks, fit_array(values, "f"), *_as_runs(np.zeros(ticks.size), flags, slots)
+        typed = [fit_array(array, code) for array, code in zip(arrays, "lfifi", strict=True)]
+        return _named(typed), _UNKNOWN_TANGENTS.isdisjoint(keys.content().values)
 
     def is_flat(self, tolerance: float) -> bool:
         """Whether the values are this close together, and the stated slopes this close to 0."""
@@ -260,7 +270,7 @@ def _listed_attributes(keys: Node) -> tuple[Array, Array]:
         for _, tail in _tails(keys.content().values):
             row = [0.0, 0.0, USUAL_WEIGHT, USUAL_WEIGHT]
             if _has_slopes(tail):
-                flags.append(CUBIC | tangents.USER)
+                flags.append(CUBIC | tangents.USER | (tangents.BROKEN if tail[1] == "b" else 0))
                 row[:2] = map(float, tail[2:4])
             elif tail[0] == "C":
                 flags.append(CONSTANT_NEXT if "n" in tail else CONSTANT)
@@ -273,4 +283,5 @@ def _listed_attributes(keys: Node) -> tuple[Array, Array]:
     except (IndexError, ValueError):
         raise keys.error("a key lacks the numbers that its letters call for") from None
     sides = np.array(rows, np.float64).reshape(-1, 4)
+    sides[:-1, 1][np.array(flags[1:], np.int32) == _LISTED_AUTO] = 0  # version 7 would take that slope for a bias
     return tangents.packed(np.array(flags, np.int32), sides[:, :2], sides[:, 2:].clip(0, 1))

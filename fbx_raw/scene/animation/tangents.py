@@ -11,7 +11,7 @@ from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, WHOLE_WE
 AUTO, USER, TIME_INDEPENDENT, NO_OVERSHOOT = 0x100, 0x400, 0x2000, 0x4000
 LARGEST_RELATIVE_BIAS = 500  # a larger one also adds a slope of a fixed size
 
-_TCB, _BROKEN, _CLAMPED = 0x200, 0x800, 0x1000
+_TCB, BROKEN, _CLAMPED = 0x200, 0x800, 0x1000
 _WEIGHTED = np.array([0x1000000, 0x2000000], np.int32)
 
 
@@ -68,7 +68,7 @@ def write_out_large_biases(seconds: Array, values: Array, flags: Array, slots: A
     slopes = slopes_of(seconds, values, flags, slots, weights_of(flags, slots, 10_000, 0.333333))
     is_written = np.stack([is_large, np.append(is_large[1:], False) & has_sides], 1)
     slots[:, :2][is_written] = slopes[is_written]
-    flags[is_large] = flags[is_large] & ~(AUTO | _CLAMPED | TIME_INDEPENDENT | NO_OVERSHOOT) | USER | _BROKEN
+    flags[is_large] = flags[is_large] & ~(AUTO | _CLAMPED | TIME_INDEPENDENT | NO_OVERSHOOT) | USER | BROKEN
 
 
 def attributes_of(keys: Keys) -> tuple[Array, Array]:
@@ -77,7 +77,7 @@ def attributes_of(keys: Keys) -> tuple[Array, Array]:
     slopes = np.where(is_cubic[:, None], keys.slopes, 0).astype(np.float32)
     is_broken = np.append(False, slopes[1:, 0] != slopes[:-1, 1])
     modes = np.where(
-        is_cubic, np.where(is_broken, USER | _BROKEN, USER), np.where(keys.interpolations == LINEAR, AUTO, 0)
+        is_cubic, np.where(is_broken, USER | BROKEN, USER), np.where(keys.interpolations == LINEAR, AUTO, 0)
     )
     return packed(keys.interpolations | modes, slopes, np.where(is_cubic[:, None], keys.weights, USUAL_WEIGHT))
 

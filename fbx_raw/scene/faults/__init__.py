@@ -50,7 +50,7 @@ WARNINGS = {
     "odd-number": "The scene's shape does not depend on it.",
     "missing-texture": "The material shows no image; `textures --search` looks for it.",
     "ascii": "Blender's Python importer refuses it; Save As binary, or run `fbx-raw convert --to binary`.",
-    "old-version": "Blender's Python importer refuses it; use the native one of Blender 5.",
+    "old-version": "Blender's Python importer refuses it; from 6000 on, `convert --to binary --version 7400` helps.",
     "value-type": "Blender's Python importer may stop at it.",
 }
 _MISFITS = ("index-range", "layer-size", "key-count")

@@ -67,6 +67,8 @@ class Merger:
     @np.errstate(all="ignore")
     def add(self, document: Document) -> None:
         clip, self._file = document.scene, document.path.name if document.path else "a clip"
+        if clip.can_be_upgraded:
+            clip = clip.upgraded()[0].scene
         clip.require_ids("merging takes")
         takes = []
         for take in clip.read().takes:

@@ -5,8 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...codec.records import NO_VALUES, Content, Draft, Entry, Value
-from ...codec.schema import FIRST_VERSION_WITH_ARRAYS, FIRST_VERSION_WITH_KEY_BITS, FIRST_VERSION_WITH_SHAPE_OBJECTS
+from ...codec.records import NO_VALUES, Content, Draft, Entry, Output, StoredBlock, Value
+from ...codec.schema import (
+    FIRST_VERSION_WITH_ARRAYS,
+    FIRST_VERSION_WITH_KEY_BITS,
+    FIRST_VERSION_WITH_SHAPE_OBJECTS,
+    UPGRADABLE_VERSIONS,
+    UPGRADED_VERSION,
+)
 from ...codec.stamps import STAMPS, file_id, is_creation_time, is_file_id
 from ...errors import FbxError
 from .. import header
@@ -16,6 +22,7 @@ from .drafts import all_entries, snapshot
 if TYPE_CHECKING:
     from ...codec.convert import Conversion
     from ..document import Document
+    from ..journal import Change
     from ..node import Node
 
 ENCODINGS = ("binary", "ascii", "json")
@@ -45,21 +52,76 @@ def checked_format(document: Document, encoding: str | None, version: int | None
         document.encoding if encoding is None else read_encoding(encoding),
         document.version if version is None else version,
     )
-    if cause := _obstacle(document, document._source.version, wanted.version):
+    old = UPGRADED_VERSION if document.is_upgraded else document._source.version
+    if cause := _obstacle(document, old, wanted.version) or _shape_obstacle(document, old, wanted.version):
         raise document.error(cause)
     return wanted
 
 
+def set_format(document: Document, encoding: str | None, version: int | None) -> list[str]:
+    wanted, notes = checked_format(document, encoding, version), list[str]()
+    with document.edit("Convert"):
+        if _is_upgrade(document, wanted.version):
+            upgraded, notes = document.scene.upgraded()
+            _take_nodes(document, upgraded)
+        else:
+            _upgrade_shapes(document, wanted.version)
+        document._format.set(wanted, "SI")
+    return notes
+
+
+def rendered_upgrade(document: Document) -> Output:
+    """An upgraded document in binary. None of its nodes has a record in its source."""
+    from ...codec.binary.rewriter import BinaryRewriter
+
+    upgrade = document.cache.get(_Upgrade)
+    latest = next((change for change in reversed(document.changes) if change.node is not document._format), None)
+    if isinstance(upgrade, _Upgrade) and latest is upgrade.last_change:
+        return [upgrade.data]
+    return BinaryRewriter(None, UPGRADED_VERSION).write([[snapshot(node) for node in document.children]])
+
+
+class _Upgrade(NamedTuple):
+    data: bytes
+    last_change: Change  # that put its nodes in place
+
+
+def _is_upgrade(document: Document, version: int) -> bool:
+    return document.version < FIRST_VERSION_WITH_ARRAYS <= version
+
+
+def _take_nodes(document: Document, upgraded: Document) -> None:
+    """The sections stay stored until they are asked for, so the journal gets a change for each and no more."""
+    import numpy as np
+
+    source, drafts = upgraded._source, []
+    for record in source.top_level:
+        stored = StoredBlock(source, record, np.empty(0, np.int64)) if record[2] < record[3] else None
+        drafts.append(Draft(None, record[0], source.content(record, ""), None, stored))
+    for node in document.children:
+        node.remove()
+    document.add_drafts(drafts)
+    document.cache[_Upgrade] = _Upgrade(source.original, document.changes[-1])
+
+
+def _upgrade_shapes(document: Document, version: int) -> None:
+    if document.version < FIRST_VERSION_WITH_SHAPE_OBJECTS <= version and document.find("Objects/Geometry/Shape"):
+        document.scene.make_shapes_objects()
+
+
 def converted(document: Document, wanted: Format) -> Conversion:
-    from ...codec.convert import convert
+    from ...codec.convert import Conversion, convert
 
     checked_format(document, *wanted)
-    copy = document._reopened()
+    copy, notes = document.scene.upgraded() if _is_upgrade(document, wanted.version) else (document._reopened(), [])
     source = copy._source
+    if wanted == (source.encoding, source.version):
+        return Conversion([source.original], notes)
+    _upgrade_shapes(copy, wanted.version)
     version = source.stated_version if wanted.version == source.version else wanted.version
     if wanted.version != source.version:
         _relabel(copy, source.version, version)
-    notes = [] if wanted.encoding == "json" else adopt_settings(copy)
+    notes += [] if wanted.encoding == "json" else adopt_settings(copy)
     gains_nodes = wanted.encoding == "binary" and source.fbx_encoding != "binary"
     if gains_nodes:
         _add_binary_nodes(copy)
@@ -78,7 +140,9 @@ def converted(document: Document, wanted: Format) -> Conversion:
 def _obstacle(document: Document, old: int, new: int) -> str:
     if old == new:
         return ""
-    is_old_model = old < FIRST_VERSION_WITH_ARRAYS
+    is_old_model = old < FIRST_VERSION_WITH_ARRAYS and not (
+        old in UPGRADABLE_VERSIONS and new >= FIRST_VERSION_WITH_ARRAYS
+    )
     if is_old_model != (new < FIRST_VERSION_WITH_ARRAYS) and 2000 <= new < 8000:
         return f"versions {old} and {new} have different object models; only importing and exporting changes that"
     if new not in VERSIONS or is_old_model:
@@ -88,9 +152,15 @@ def _obstacle(document: Document, old: int, new: int) -> str:
         return (
             f"it counts {header.NEW_TICKS_PER_SECOND:,} ticks a second, so every time would be misread in version {new}"
         )
-    if (old < FIRST_VERSION_WITH_SHAPE_OBJECTS) != (new < FIRST_VERSION_WITH_SHAPE_OBJECTS):
+    return ""
+
+
+def _shape_obstacle(document: Document, old: int, new: int) -> str:
+    if _is_upgrade(document, new):
+        old = UPGRADED_VERSION
+    if new < FIRST_VERSION_WITH_SHAPE_OBJECTS <= max(old, document.version):
         shapes = (node for node in document.select("Objects/Deformer") if node.values[-1:] == ["BlendShape"])
-        if document.find("Objects/Geometry/Shape") or any(shapes):
+        if document.find("Objects/*/Shape") or any(shapes):
             return "it has blend shapes, which are parts of the mesh in version 7100 but objects from 7200 on"
     return ""
 
@@ -150,7 +220,7 @@ def restamp(document: Document) -> None:
 def stamp_fault(document: Document) -> str:
     """Why the SDK would load nothing of the binary file that saving writes. Empty if it would."""
     source = document._source
-    if document.encoding != "binary" or source.fbx_encoding != "binary":
+    if document.encoding != "binary" or source.fbx_encoding != "binary" or document.is_upgraded:
         return ""
     stamps = [_in_first_list(document, name) for name in STAMPS]
     for name, node, is_valid in zip(STAMPS, stamps, (is_file_id, is_creation_time), strict=True):

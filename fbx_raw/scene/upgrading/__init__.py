@@ -1,0 +1,35 @@
+"""Version 6000 and 6100 as version 7400. The new file is built beside the old one, which is only read."""
+
+from ...codec.binary.rewriter import BinaryRewriter
+from ...codec.detect import open_source
+from ...codec.records import Draft
+from ...codec.schema import UPGRADED_VERSION
+from ...tree.document import Document
+from ...tree.loading.collector import collector_paused
+from .graph import Graph
+from .header import leading_sections
+from .models import split_models
+from .nodes import block
+from .takes import upgrade_takes
+from .textures import move_textures
+
+
+def upgraded(document: Document) -> tuple[Document, list[str]]:
+    """A binary document with no file of its own, and what could not be carried over."""
+    for damage in document.damage[:1]:
+        raise document.error(f"{damage.text}, so it cannot be upgraded as it is; see `check` and `repair`")
+    with collector_paused():
+        document.preload()
+        graph = Graph(document)
+        move_textures(graph)
+        split_models(graph)
+        takes = upgrade_takes(graph)
+        objects: list[Draft] = graph.object_drafts()
+        sections = [
+            *leading_sections(graph, objects),
+            block("Objects", objects),
+            block("Connections", graph.connection_drafts()),
+            takes,
+        ]
+        data = b"".join(BinaryRewriter(None, UPGRADED_VERSION).write([list(sections)]))
+    return Document(open_source(data, document.error("").file)), graph.notes
