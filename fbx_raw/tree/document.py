@@ -410,7 +410,7 @@ class Document:
         )
 
     def _reopened(self) -> "Document":
-        """A separate document of what saving would write, but in the format that this one was read in or upgraded to."""
+        """A separate document of what saving would write, but in the format that it was read in or upgraded to."""
         if not self._has_edits():
             return Document(self._source)
         return Document(open_source(b"".join(self._render_as_read()), self._source.file))

@@ -64,7 +64,7 @@ class Graph:
         self.inputs: defaultdict[NewObject, list[Link]] = defaultdict(list)  # as the old file has them
         self.outputs: defaultdict[NewObject, list[Link]] = defaultdict(list)
         self.attribute_names: dict[NewObject, NewObject] = {}  # stand-ins for attributes that connections cite
-        self.copies: dict[NewObject, list[NewObject]] = {}  # of materials, which share their animation
+        self.copies: dict[NewObject, list[NewObject]] = {}  # these follow their original's animation
         self._ids = count(_FIRST_ID)
         self._by_name: dict[str, NewObject | None] = {_ROOT: self.root}  # None where several have the name
         self._remarks: dict[str, dict[str, None]] = {}

@@ -134,10 +134,11 @@ def _add_shapes(graph: Graph, model: NewObject, mesh: NewObject, shapes: list[Dr
     stated = {property_name(one): values_of(one)[4:] for one in properties}
     for shape in shapes:
         name = str(next(iter(values_of(shape)), ""))
-        if name in model.moved:
-            raise graph.document.error("a mesh has two blend shapes of one name, so it is unclear which is meant")
         parts = channel_parts(percent_in(stated.get(name, ())))
         channel = graph.add("Deformer", f"SubDeformer::{name}", "BlendShapeChannel", parts)
         graph.connect(channel, deformer)
         graph.connect(graph.add("Geometry", f"Geometry::{name}", "Shape", shape_parts(shape)), channel)
-        model.moved[name] = model.moved[f"{name} (Shape)"] = channel, DEFORM_PERCENT
+        if name in model.moved:  # shapes of one name have one weight
+            graph.copies.setdefault(model.moved[name][0], []).append(channel)
+        else:
+            model.moved[name] = model.moved[f"{name} (Shape)"] = channel, DEFORM_PERCENT
