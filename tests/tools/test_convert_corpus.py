@@ -83,6 +83,8 @@ def test_another_version_is_the_same_scene_and_comes_back(corpus, tmp_path, vers
     rows, converted = [], []
     for row in (exported(corpus, "binary") + exported(corpus, "ascii"))[version % 7 :: 7]:
         document = load(row["path"])
+        if document.version <= 7100 and (document.scene.can_be_upgraded or document.find("Objects/Geometry/Shape")):
+            continue  # these get other objects, which test_upgrade.py judges
         try:
             data = dumps(document, version=version)
         except FbxError as error:

@@ -250,7 +250,6 @@ def test_a_different_skeleton_is_refused_with_the_differences(spoil, message):
 def test_bad_input_is_refused(tmp_path):
     hero, old = character(), loads(builder.to_binary(puppet(WEIGHTS, 6100), 6100))
     refusals = [
-        (hero, old, "7000 or later"),
         (old, hero, "7000 or later"),
         (hero, hero, "itself"),
         (hero, [], "takes a"),

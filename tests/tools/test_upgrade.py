@@ -13,7 +13,7 @@ from studio import studio
 
 from fbx_raw import FbxError, check, convert, dumps, load, loads, merge, rename, rig
 
-SKIN = {"Body": {"Hips": [1, 1, 0, 0], "Spine": [0, 0, 1, 1]}}
+SKIN = {"Body": {"Hips": [1, 1, 0, 0], "Arm": [0, 0, 1, 1]}}
 QUADS = [
     leaf("Vertices", "d", [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0]),
     leaf("PolygonVertexIndex", "i", [0, 1, -3, 0, 2, -4]),
@@ -59,7 +59,7 @@ def kinds(scene):
 
 @pytest.mark.parametrize("to", ["binary", "ascii", "json"])
 def test_a_skinned_mesh_with_shapes_gets_the_objects_of_version_7(write, to):
-    source, twin = (loads(write(puppet(SKIN, one, {"Spine": 30}, shapes=True), one)) for one in (6100, 7400))
+    source, twin = (loads(write(puppet(SKIN, one, {"Arm": 30}, shapes=True), one)) for one in (6100, 7400))
     new = loads(dumps(source, encoding=to, version=7500))
     assert (new.encoding, new.version, source.version, source.modified) == (to, 7500, 6100, False)
     assert kinds(new.scene) == kinds(twin.scene)
@@ -116,7 +116,7 @@ def test_a_curve_follows_its_property_to_the_light():
     )
     scene = upgraded(old_file([lamp], [link("Model::Lamp")], take("Model::Lamp", channel("Intensity", 0, 7.0, "L"))))
     (light,) = scene.find("Lamp").inputs("NodeAttribute")
-    assert list(scene.find("Lamp").props.own) == ["Mine"]
+    assert list(scene.find("Lamp").props.own) == ["Mine", "DefaultAttributeIndex"]
     assert light.node.find("Properties70/P").values == ["Intensity", "Number", "", "A+", 50]
     assert scene.takes[0].value(light, "Intensity", 0) == 7
 
@@ -172,7 +172,7 @@ def test_the_shapes_of_7100_become_objects(write):
         mesh.node.add_text(f'Shape: "{name}" {{\nIndexes: *1 {{\na: 1\n}}\nVertices: *3 {{\na: 0,0,2\n}}\n}}')
         mesh.props[name] = 50.0
     document.find("**/FBXVersion").set([7100])
-    data = dumps(document)
+    data = dumps(document, encoding="binary")
     document = loads(data[:23] + (7100).to_bytes(4, "little") + data[27:])
     with pytest.raises(FbxError, match="blend shapes"):
         dumps(loads(write(puppet(SKIN, 6100, shapes=True), 6100)), version=7100)

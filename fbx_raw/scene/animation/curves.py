@@ -98,9 +98,9 @@ class Curve:
         keys, ticks, values = children_by_name(self.node)["Key"], self.ticks, self.values
         self._check(ticks, values)
         flags, slots = _listed_attributes(keys)
-        arrays = ticks, fit_array(values, "f"), *_as_runs(np.zeros(ticks.size), flags, slots)
+        arrays = ticks, fit_array(values, "f"), *as_runs(np.zeros(ticks.size), flags, slots)
         typed = [fit_array(array, code) for array, code in zip(arrays, "lfifi", strict=True)]
-        return _named(typed), _UNKNOWN_TANGENTS.isdisjoint(keys.content().values)
+        return named_arrays(typed), _UNKNOWN_TANGENTS.isdisjoint(keys.content().values)
 
     def is_flat(self, tolerance: float) -> bool:
         """Whether the values are this close together, and the stated slopes this close to 0."""

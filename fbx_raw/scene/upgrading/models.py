@@ -4,9 +4,9 @@ import re
 
 from ...codec.records import Draft
 from ...progress import tracked
-from ..standard_properties import STANDARD
+from ..standard_properties import INTEGER, STANDARD
 from .graph import Graph, NewObject, property_name
-from .nodes import are_equal, block, first_value, named, parts_of, values_of
+from .nodes import are_equal, block, first_value, leaf, named, parts_of, values_of
 from .shapes import DEFORM_PERCENT, channel_parts, deformer_parts, percent_in, shape_parts
 
 _MODEL_PARTS = ("Version", "Properties70", "Shading", "Culling", "Hidden")
@@ -80,6 +80,8 @@ def _split(
     shape_names = {str(name) for shape in shapes for name in values_of(shape)[:1]}
     properties = model.properties
     kept, moved = _divided(graph, [one for one in properties if property_name(one) not in shape_names])
+    if "DefaultAttributeIndex" not in map(property_name, kept):  # without which the SDK ignores the attribute
+        kept.append(leaf("P", "SSSSI", "DefaultAttributeIndex", *INTEGER, 0))
     own["Properties70"] = block("Properties70", kept)
     model.parts = list(own.values())
     parts = [block("Properties70", moved), *parts]
