@@ -44,7 +44,7 @@ def posed(node):
         channels = [channel for deformer in each(mesh.blend_deformers) for channel in each(deformer.channels)]
         found["shapes"] = [(channel.name, np.array(channel.weight)) for channel in channels]
     if light := kept(node.light):
-        found["light"] = np.array([light.intensity, *light.color, light.type, light.outer_angle])
+        found["light"] = np.array([light.intensity, *light.color, light.type, light.inner_angle, light.outer_angle])
     if camera := kept(node.camera):
         found["camera"] = np.array([*camera.field_of_view_deg, camera.near_plane, camera.far_plane])
     return found

@@ -36,6 +36,7 @@ _MODEL_PROPERTIES = {
     *("QuaternionInterpolate", "RotationSpaceForLimitOnly", "ScalingActive", "TranslationActive", "UpVectorProperty"),
     "Visibility Inheritance",
 }
+_LIGHT_NAMES = {"HotSpot": "InnerAngle", "Cone angle": "OuterAngle"}
 _MADE_UNIQUE = re.compile(r"_ncl1_\d+$")  # the SDK's suffix for a name that version 6 could not have twice
 
 
@@ -84,6 +85,10 @@ def _split(
         kept.append(leaf("P", "SSSSI", "DefaultAttributeIndex", *INTEGER, 0))
     own["Properties70"] = block("Properties70", kept)
     model.parts = list(own.values())
+    new_names = {name: name for name in map(property_name, moved)}
+    if model.subclass == "Light":
+        new_names |= {old: new for old, new in _LIGHT_NAMES.items() if old in new_names and new not in new_names}
+        moved = [_renamed(one, new_names[property_name(one)]) for one in moved]
     parts = [block("Properties70", moved), *parts]
     kind = "Geometry" if is_geometry or model.subclass == "Mesh" else "NodeAttribute"
     if kind == "Geometry":
@@ -98,7 +103,7 @@ def _split(
         attribute = graph.add(kind, f"{kind}::{name}", model.subclass, parts)
         candidates.append((attribute, deformed_by))
     graph.connect(attribute, model)
-    model.moved = {name: (attribute, name) for name in map(property_name, moved)}
+    model.moved = {name: (attribute, new_name) for name, new_name in new_names.items()}
     for link in deformers:
         link.parent = attribute
     if shapes:
@@ -116,6 +121,11 @@ def _divided(graph: Graph, properties: list[Draft]) -> tuple[list[Draft], list[D
         name, _, _, flags = values_of(one)[:4]
         (kept if name in _MODEL_PROPERTIES or "U" in flags else moved).append(one)
     return kept, moved
+
+
+def _renamed(property: Draft, name: str) -> Draft:
+    assert property.content
+    return leaf("P", property.content.types, name, *property.content.values[1:])
 
 
 def _drop_missing_elements(parts: list[Draft]) -> None:
