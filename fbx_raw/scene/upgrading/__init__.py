@@ -1,6 +1,6 @@
 """Version 6000 and 6100 as version 7400. The new file is built beside the old one, which is only read."""
 
-from ...codec.binary.rewriter import BinaryRewriter
+from ...codec.convert import new_binary_file
 from ...codec.detect import open_source
 from ...codec.records import Draft
 from ...codec.schema import UPGRADED_VERSION
@@ -31,5 +31,5 @@ def upgraded(document: Document) -> tuple[Document, list[str]]:
             block("Connections", graph.connection_drafts()),
             takes,
         ]
-        data = b"".join(BinaryRewriter(None, UPGRADED_VERSION).write([list(sections)]))
+        data = b"".join(new_binary_file([*sections], UPGRADED_VERSION))
     return Document(open_source(data, document.error("").file)), graph.notes
