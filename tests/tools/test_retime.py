@@ -222,7 +222,7 @@ def test_resampling_states_its_error_and_leaves_other_takes():
     document = animated((0, 1, 2), (0, 3, 0))
     takes(document, cut=("Copy", 0, 2))
     notes = retime(document, take="All", resample=15).notes
-    assert "the largest error is 30 mm" in notes[0] and notes[0].endswith("at frame 0.5 of `All`")
+    assert "the largest error found is 30 mm" in notes[0] and notes[0].endswith("at frame 0.5 of `All`")
     assert "1 other take kept" in notes[1] and frames_of(curve_in(document, "Copy")) == [0, 1, 2]
 
 
@@ -232,9 +232,41 @@ def test_resampling_keeps_the_poses_on_frames_of_layers_that_add_angles():
     layer = take.add_layer("Upper")
     layer.props["RotationAccumulationMode"], layer.props["Weight"] = 1, 50.0
     layer.add_track(hips, TURN).set_curve("Y", [0, 1 / 30], [0, 350])
-    before = take.value(hips, TURN, np.arange(5) / 60)
-    retime(document, resample=60)
-    assert take.value(hips, TURN, np.arange(5) / 60) == pytest.approx(before)
+    expected = take.value(hips, TURN, np.arange(5) / 60)
+    expected[:, 0] = 170, 180, 190, 200, 210  # a whole turn does not matter in the base, but half of one does above it
+    notes = retime(document, resample=60).notes
+    assert take.value(hips, TURN, np.arange(5) / 60) == pytest.approx(expected)
+    assert "short way (1)" in notes[1] and "`Hips` may flip as before" in notes[2]
+
+
+@pytest.mark.parametrize("flags", [None, AUTO])
+@pytest.mark.parametrize("other", [TURN, MOVE])
+def test_a_shared_curve_is_unwrapped_only_if_it_serves_nothing_but_rotations(other, flags):
+    stored = (160, 170, -180, -170)
+    document = animated(range(4), stored, flags, TURN)
+    scene, curve = document.scene, curve_in(document, property=TURN)
+    model = next(one for one in scene.models if one.name != "Hips")
+    track = scene.takes["All"].layers[0].add_track(model, other)
+    scene.connect(scene.object_of(curve.node), track.scene_object, "d|X")
+    notes = " ".join(retime(document, resample=60).notes)
+    if other == TURN:
+        assert curve.values == pytest.approx(range(160, 191, 5)) and "short way (1)" in notes and "may" not in notes
+    else:
+        assert curve.values[::2] == pytest.approx(stored) and "`Hips` may flip" in notes and "short way" not in notes
+
+
+def test_resampling_does_not_pass_over_a_change_that_displaces_nothing():
+    document = animated((0, 3, 6), (1, 0, 1), None, "Visibility", None)
+    assert "values change between frames" in retime(document, resample=5).notes[0]
+
+
+def test_the_notes_and_refusals_of_a_trim_and_a_cut_say_what_to_do():
+    document = animated()
+    assert "whole number of frames" in takes(document, cut=("Part", 10, 12.5)).notes[-1]
+    with pytest.raises(FbxError, match=r"lie outside `Part`.*`take` chooses one"):
+        retime(document, trim=(30, 40))
+    with pytest.raises(FbxError, match="finite"):
+        takes(document, cut=("Other", 10, float("nan")))
 
 
 @pytest.mark.parametrize("flags", [0x104, AUTO])

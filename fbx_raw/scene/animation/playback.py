@@ -20,7 +20,7 @@ from .tracks import Layer, Track
 
 Seconds: TypeAlias = float | Sequence[float] | Array
 
-_OVERRIDE, _PASSTHROUGH = 1, 2  # of `BlendMode`; 0 is additive
+_OVERRIDE, PASSTHROUGH = 1, 2  # of `BlendMode`; 0 is additive
 
 
 class Playback:
@@ -90,7 +90,7 @@ class Playback:
 
     def _blended(self, owner: SceneObject, name: str, layer: Layer, below: Array, above: Array) -> Array:
         mode, weights = layer.props.number("BlendMode"), self._weights_of(layer)
-        kept = 1 - weights if mode == _PASSTHROUGH else np.ones_like(weights)
+        kept = 1 - weights if mode == PASSTHROUGH else np.ones_like(weights)
         if mode == _OVERRIDE:
             return above
         if not layer.composes(name) or below.shape[1] != 3:
@@ -100,7 +100,7 @@ class Playback:
         stated = owner.props.number("RotationOrder") if owner.props.number("RotationActive") else 0
         order = int(stated) if 0 <= stated < len(ORDERS) else 0
         start, turn = rotation_matrices(below, order), rotation_matrices(above, order)
-        turn = inverses(start) @ turn if mode == _PASSTHROUGH else turn
+        turn = inverses(start) @ turn if mode == PASSTHROUGH else turn
         return angles_in_order(start @ partial_rotations(turn, weights), order)
 
     def _weights_of(self, layer: Layer) -> Array:

@@ -1,6 +1,7 @@
 """Changing when takes happen: the curves that are theirs to change, and trimming them to a range of frames."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 from ...codec.records import NO_VALUES, Content, Draft
@@ -30,6 +31,8 @@ class Frames:
         self.notes = [] if clock.ticks_per_frame else [guess]
 
     def tick(self, frame: float) -> int:
+        if not math.isfinite(frame):
+            raise FbxError("a frame has to be a finite number")
         if not abs(frame) < LATEST_TICK / self.ticks_per_frame:
             raise FbxError("a frame lies beyond the times that a file can hold")
         return round(frame * self.ticks_per_frame)
@@ -42,6 +45,12 @@ class Frames:
 
     def number(self, tick: float) -> float:
         return round(tick / self.ticks_per_frame, 3) + 0.0
+
+    def length_notes(self, lengths: Iterable[int]) -> list[str]:
+        """For takes that last so many ticks."""
+        if all(self.number(ticks).is_integer() for ticks in lengths):
+            return []
+        return ["Unreal imports only takes that last a whole number of frames; resampling makes them so"]
 
     def describe(self, start: float, stop: float) -> str:
         return f"frames {self.number(start):.10g} to {self.number(stop):.10g}"
@@ -58,7 +67,9 @@ def own_curves(takes: Sequence[Take]) -> list[CurveGroup]:
     return grouped(Curve(copies.get(one, one).node, rate) for one in members if one.kind == "AnimationCurve")
 
 
-def trim_curves(groups: list[CurveGroup], first: int, last: int, take: Take, frames: Frames) -> list[str]:
+def trim_curves(
+    groups: list[CurveGroup], first: int, last: int, take: Take, frames: Frames, advice: str = ""
+) -> list[str]:
     """To a range of ticks in `take`. Returns a note if the range is more than the take has. May regroup `groups`."""
     start, stop = map(frames.number, span := take.tick_span[:2])
     for group in tracked(groups):
@@ -66,7 +77,7 @@ def trim_curves(groups: list[CurveGroup], first: int, last: int, take: Take, fra
     moving = [ticks for group in groups if (ticks := group.ticks).size > 1]
     extent = f"`{take.name}`, which has {frames.describe(*span)}"
     if groups and not moving and (frames.number(last) < start or frames.number(first) > stop):
-        raise take.scene.document.error(f"{frames.describe(first, last)} lie outside {extent}")
+        raise take.scene.document.error(f"{frames.describe(first, last)} lie outside {extent}{advice}")
     # Most importers take a clip's length from its keys, so some curve has to reach each end.
     if not ({first, last} <= {int(tick) for ticks in moving for tick in ticks[[0, -1]]}):
         curves = [curve for group in groups for curve in group.curves]

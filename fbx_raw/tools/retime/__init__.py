@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,8 +27,6 @@ def _check(trim: Sequence[float] | None, start: float | None, speed: float | Non
         raise FbxError("say what to do: trim, start, speed or resample")
     if speed is not None and not 1e-6 <= speed <= 1e6:
         raise FbxError("`speed` takes a number above 0 and up to a million, such as 0.5 for half the speed")
-    if not all(-math.inf < frame < math.inf for frame in (*(trim or ()), start or 0)):
-        raise FbxError("a frame has to be a finite number")
 
 
 @Tool(example="retime --trim 10 40 --start 0 hero.fbx", label="Retime", check=_check, pauses_collector=True)

@@ -16,12 +16,13 @@ from ...scene.models import Model
 from ...scene.objects import SceneObject
 from ...scene.scene import Scene
 from ...scene.space.reach import Reach
-from ...tree.display import counted
-from .turning import rotation_tracks
+from ...tree.display import counted, first_few
+from .turning import RotationTrack, rotation_tracks
 
 _HIGHEST_RATE = 10_000
 _SLOWEST_BAKE = 10  # keys a second: those that are further apart were set by an animator, who means a spin
 _MOST_MATRICES, _MOST_POINTS = 100_000, 500_000  # that are compared for one take
+_NOISE = 1e-6  # of the scene's size
 _STEPPED_TYPES = ("bool", "enum", "int", "integer", "visibility", "visibility inheritance")
 
 
@@ -37,17 +38,26 @@ class Resampler:
         self._frames, self._second = Frames(scene.settings.clock), scene.settings.ticks_per_second
         self._longest_jump = 1.01 * max(old_frame, self._second / _SLOWEST_BAKE) / speed
         self._worst, self._jumps = (0.0, ""), 0
+        self._is_exact = True
+        self._still_jumping: dict[str, None] = {}
 
     def notes(self, other_takes: int) -> list[str]:
         settings, (error, place) = self._scene.settings, self._worst
-        moved = (
-            f"the largest error is {settings.describe_distance(error)}, {place}"
-            if error
-            else "no model or vertex is displaced"
-        )
+        if error:
+            moved = f"the largest error found is {settings.describe_distance(error)}, {place}"
+        elif self._is_exact:
+            moved = "no model or vertex is displaced"
+        else:
+            moved = "values change between frames, but no model or vertex was found displaced"
         notes = [*self._adopted, f"resampled to {settings.frame_rate:g} fps; {moved}"]
         if self._jumps:
             notes.append(f"angles that wrapped or flipped between two keys now turn the short way ({self._jumps:,})")
+        if self._still_jumping:
+            names = first_few([f"`{name}`" for name in self._still_jumping], 5)
+            notes.append(
+                f"{names} may flip as before: angles that jump between two keys cannot be unrolled "
+                "where layers add them number by number or other properties share them"
+            )
         if other_takes and settings.frame_rate != self._old_rate:
             notes.append(
                 f"{counted(other_takes, 'other take')} kept the same keys and seconds, but not the same frame numbers"
@@ -81,6 +91,9 @@ class Resampler:
         misses = np.zeros(probes.size)  # roughly, to choose the moments at which the error is measured
         for rotation in rotation_tracks(takes, keys):
             checkpoint()
+            if not rotation.is_free:
+                keyed = self._unwrap(rotation, keys) + keyed
+                continue
             if rotation.is_resampled(ticks):
                 values |= {curve: own.values for curve, own in rotation.curves.values()}
                 continue
@@ -102,11 +115,23 @@ class Resampler:
                 values[curve := curves[row]] = played[on_frames]
                 if (missed := np.abs(np.interp(probes, ticks, values[curve]) - played)).any():
                     misses += self._lever(curve) * missed
+        self._is_exact &= bool(misses.max() <= _NOISE * self._reach.size)
         moments = seconds[np.argsort(-misses, kind="stable")[: np.count_nonzero(misses)]]
         before = [self._places(take, moments) for take in takes] if moments.size else []
         self._write(keys, ticks, values)
         for take, places in zip(takes, before, strict=False):
             self._measure(take, moments, places)
+
+    def _unwrap(self, rotation: RotationTrack, keys: dict[Curve, Keys]) -> list[tuple[list[Curve], Keys]]:
+        """Returns the curves that it changed. A track that shares one of them may have done so already."""
+        current = {axis: (curve, keys[curve]) for axis, (curve, _) in rotation.curves.items()}
+        changed, closed, left = rotation._replace(curves=current).unwrapped(self._longest_jump)
+        self._jumps += closed
+        if left:
+            self._still_jumping[rotation.model.name] = None
+        for curve, unwrapped in changed.items():
+            curve.keys = keys[curve] = unwrapped
+        return [([curve], unwrapped) for curve, unwrapped in changed.items()]
 
     def _write(self, old: dict[Curve, Keys], ticks: Array, values: dict[Curve, Array]) -> None:
         changed: dict[int, list[Curve]] = {}  # by interpolation
@@ -162,7 +187,7 @@ class Resampler:
     def _measure(self, take: Take, moments: Array, before: list[tuple[Model, Array]]) -> None:
         for (model, old), (_, new) in zip(before, self._places(take, moments), strict=True):
             errors = np.nan_to_num(np.linalg.norm(new - old, axis=2), posinf=0).max(1, initial=0)
-            if errors.max() > max(self._worst[0], 1e-6 * self._reach.size):
+            if errors.max() > max(self._worst[0], _NOISE * self._reach.size):
                 frame = self._frames.number(moments[errors.argmax()] * self._second)
                 self._worst = float(errors.max()), f"on `{model.name}` at frame {frame:.10g} of `{take.name}`"
 

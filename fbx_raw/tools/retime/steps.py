@@ -44,7 +44,9 @@ def retime_takes(
             continue
         groups = own_curves(takes)
         if trim:
-            notes += trim_curves(groups, first, last, takes[0], frames)
+            notes += trim_curves(
+                groups, first, last, takes[0], frames, "; `take` chooses one take" if len(names) > 1 else ""
+            )
         for group in tracked(groups) if speed != 1 or new_first != first else ():
             group.retime(first, new_first, speed)
         if resampler:
@@ -58,6 +60,4 @@ def retime_takes(
 
 def _span_notes(spans: dict[Take, tuple[int, int]], frames: Frames) -> list[str]:
     notes = [f"`{take.name}` now has {frames.describe(*span)}" for take, span in spans.items()]
-    if not all(frames.number(stop - start).is_integer() for start, stop in spans.values()):
-        notes.append("Unreal imports only takes that last a whole number of frames; `resample` makes them so")
-    return notes
+    return notes + frames.length_notes(stop - start for start, stop in spans.values())

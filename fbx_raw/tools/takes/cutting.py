@@ -31,4 +31,4 @@ def cut_takes(scene: Scene, cuts: Sequence[Sequence[Any]]) -> list[str]:
         notes += trim_curves(groups, first, last, source, frames)
         for group in tracked(groups):
             group.retime(first, 0)
-    return notes
+    return notes + frames.length_notes(frames.tick(last) - frames.tick(first) for _, first, last in cuts)
