@@ -70,7 +70,7 @@ def test_a_trimmed_curve_is_the_same_curve_with_any_tangents_and_extrapolation()
 
 
 @pytest.mark.parametrize("options", [{"trim": (12.5, 50)}, {"start": 3, "speed": 2}, {"resample": 24}])
-@pytest.mark.parametrize("flags", [None, CONSTANT, AUTO])
+@pytest.mark.parametrize("flags", [None, CONSTANT, AUTO, TCB, 0x6108, 0x3000408])
 def test_curves_that_share_their_times_change_as_each_does_alone(options, flags):
     rows = {"X": (0, 10, -5, 30), "Y": (1, 1, 1, 1), "Z": (7, 0, 2, 7)}
     document = animated()
@@ -80,7 +80,7 @@ def test_curves_that_share_their_times_change_as_each_does_alone(options, flags)
         if flags:
             curve.node.find("KeyAttrFlags").values[0] = np.array([flags], np.int32)
     document = loads(before := dumps(document))
-    assert len(grouped(curve_in(document, channel=channel) for channel in rows)) == (3 if flags == AUTO else 1)
+    assert len(grouped(curve_in(document, channel=channel) for channel in rows)) == 1
     retime(document, **options)
     saved = loads(dumps(document))
     for channel, values in rows.items():

@@ -1,8 +1,8 @@
 """An animation curve in a file: an `AnimationCurve`, or before version 7000 a `Channel` with all keys in one list."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,7 @@ from ..space.axis_map import scaled
 from . import tangents
 from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapolation, Keys, as_seconds
 
+T = TypeVar("T")
 ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
 _HELD = Extrapolation()
@@ -72,17 +73,7 @@ class Curve:
     @property
     def keys(self) -> Keys:
         """The keys with their tangents worked out. Assigning replaces all of them, as one edit."""
-        nodes = children_by_name(self.node)
-        ticks, values = _column(nodes, "KeyTime", -2, np.int64), _column(nodes, "KeyValueFloat", -1, np.float64)
-        self._check(ticks, values)
-        if "Key" in nodes:
-            flags, slots = _listed_attributes(nodes["Key"])
-        else:
-            _, flags, slots = self.attributes(nodes, values.size)
-        weights = tangents.weights_of(flags, slots)
-        slopes = tangents.slopes_of(ticks / self.ticks_per_second, values, flags, slots, weights)
-        ends = (_extrapolation(nodes.get(name)) for name in EXTRAPOLATIONS)
-        return Keys(self.ticks_per_second, ticks, values, tangents.interpolations_of(flags), slopes, weights, *ends)
+        return self.keys_with([])
 
     @keys.setter
     def keys(self, keys: Keys) -> None:
@@ -101,6 +92,26 @@ class Curve:
         arrays = ticks, fit_array(values, "f"), *as_runs(np.zeros(ticks.size), flags, slots)
         typed = [fit_array(array, code) for array, code in zip(arrays, "lfifi", strict=True)]
         return named_arrays(typed), _UNKNOWN_TANGENTS.isdisjoint(keys.content().values)
+
+    def keys_with(self, others: Sequence["Curve"]) -> Keys:
+        """The keys of a group: this curve, and others that differ from it only in their values."""
+        nodes = children_by_name(self.node)
+        ticks, values = _column(nodes, "KeyTime", -2, np.int64), _column(nodes, "KeyValueFloat", -1, np.float64)
+        self._check(ticks, values)
+        if others:
+            rows = [other.values for other in others]
+            for other, row in zip(others, rows, strict=True):
+                if row.size != ticks.size:
+                    other._check(ticks, row)
+            values = np.array([values, *rows], float)
+        if "Key" in nodes:
+            flags, slots = _listed_attributes(nodes["Key"])
+        else:
+            _, flags, slots = self.attributes(nodes, ticks.size)
+        weights = tangents.weights_of(flags, slots)
+        slopes = tangents.slopes_of(ticks / self.ticks_per_second, values, flags, slots, weights)
+        ends = (_extrapolation(nodes.get(name)) for name in EXTRAPOLATIONS)
+        return Keys(self.ticks_per_second, ticks, values, tangents.interpolations_of(flags), slopes, weights, *ends)
 
     def is_flat(self, tolerance: float) -> bool:
         """Whether the values are this close together, and the stated slopes this close to 0."""
@@ -190,23 +201,24 @@ def stored_arrays(keys: Keys, ticks_per_second: int) -> Iterator[tuple[str, Arra
     return named_arrays((ticks, keys.values, *as_runs(np.zeros(ticks.size), *tangents.attributes_of(keys))))
 
 
-def named_arrays(arrays: Sequence[Array]) -> Iterator[tuple[str, Array, str]]:
+def named_arrays(arrays: Sequence[T]) -> Iterator[tuple[str, T, str]]:
     return zip(("KeyTime", "KeyValueFloat", *ATTRIBUTES), arrays, "lfifi", strict=True)
 
 
-def write_keys(curves: Sequence[Curve], keys: Keys, arrays: Iterator[tuple[str, Array, str]]) -> None:
-    """One edit. The curves have the same arrays afterwards, but for a row of the values each."""
+def write_keys(curves: Sequence[Curve], keys: Keys, arrays: Iterable[tuple[str, Array | list[Array], str]]) -> None:
+    """One edit. Each of the arrays is a flat one for all of the curves, or has a row for each."""
     first, blocks = curves[0].node, [children_by_name(curve.node) for curve in curves]
     if first.name == "Channel":
         raise first.error("keys can be replaced only in a file of version 7000 or later")
     with first.document.edit("Set Keys"):
         for name, array, code in arrays:
-            for curve, nodes, row in zip(curves, blocks, array if array.ndim > 1 else repeat(array), strict=False):
+            is_shared = not isinstance(array, list) and array.ndim == 1
+            for curve, nodes, row in zip(curves, blocks, repeat(array) if is_shared else array, strict=False):
                 if not (node := nodes.get(name)):
                     nodes[name] = curve.node.add(name, [row], code)
-                elif array.ndim > 1:
+                elif not is_shared:
                     node.set([row], code)
-            if array.ndim == 1:
+            if is_shared:
                 set_arrays((nodes[name] for nodes in blocks), array, code)
         for name, end in zip(EXTRAPOLATIONS, (keys.before, keys.after), strict=True):
             for curve, nodes in zip(curves, blocks, strict=True):

@@ -1,6 +1,7 @@
 """Curves that differ only in their values, as nearly all of a baked clip do, read and changed as one."""
 
 from collections.abc import Hashable, Iterable
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +16,12 @@ from .curves import ATTRIBUTES, EXTRAPOLATIONS, Curve, as_runs, named_arrays, wr
 from .keys import Keys, retimed_ticks
 
 _SHARED_ARRAYS = ("KeyTime", *ATTRIBUTES)
-_UNSHARED = ("Key", *EXTRAPOLATIONS)
+_UNSHARED = ("Key", *EXTRAPOLATIONS)  # whether a cycle jumps depends on the values
 MOST_CURVES = 256  # bounds the memory of one step, and the time between two checkpoints
 
 
 class CurveGroup(NamedTuple):
-    """A curve with a cubic segment or an extrapolation is alone, since its slopes or jumps depend on its values."""
+    """Good for one edit, after which the curves' attributes may differ."""
 
     curves: list[Curve]
 
@@ -30,15 +31,7 @@ class CurveGroup(NamedTuple):
 
     @property
     def keys(self) -> Keys:
-        """With a row of values for each curve, if there are several."""
-        keys = self.curves[0].keys
-        if len(self.curves) == 1:
-            return keys
-        rows = [numbers_of(children_by_name(curve.node).get("KeyValueFloat")) for curve in self.curves]
-        for curve, row in zip(self.curves, rows, strict=True):
-            if row.size != keys.ticks.size:
-                raise curve.node.error("its key times do not fit its values")
-        return keys._replace(values=np.array(rows, np.float64))
+        return self.curves[0].keys_with(self.curves[1:])
 
     def trim(self, first: int, last: int) -> None:
         """Removes what lies outside two ticks. Between them the curves stay the same."""
@@ -69,8 +62,13 @@ class CurveGroup(NamedTuple):
         if sources is None:
             sources = np.maximum(ticks.searchsorted(keys.ticks, "right") - 1, 0)
         runs, flags, slots = (one[sources] for one in first.attributes(children_by_name(first.node), ticks.size))
-        attributes = as_runs(runs, *tangents.attributes_like(keys, flags, slots))
-        write_keys(self.curves, keys, named_arrays((keys.ticks, keys.values, *attributes)))
+        flags, slots = tangents.attributes_like(keys, flags, slots)
+        arrays: list[Array | list[Array]] = [keys.ticks, keys.values]
+        if flags.ndim == 1:
+            arrays += as_runs(runs, flags, slots)
+        else:
+            arrays += map(list, zip(*map(as_runs, repeat(runs), flags, slots), strict=True))
+        write_keys(self.curves, keys, named_arrays(arrays))
 
 
 def grouped(curves: Iterable[Curve]) -> list[CurveGroup]:
@@ -80,11 +78,11 @@ def grouped(curves: Iterable[Curve]) -> list[CurveGroup]:
         nodes = children_by_name(curve.node)
         arrays = [node.array_fingerprint() if (node := nodes.get(name)) else None for name in _SHARED_ARRAYS]
         alike.setdefault(tuple(arrays) if nodes.keys().isdisjoint(_UNSHARED) else curve, []).append(curve)
-    groups = []
-    for members in alike.values():
-        size = MOST_CURVES if len(members) > 1 and _is_straight(members[0]) else 1
-        groups += [CurveGroup(members[at : at + size]) for at in range(0, len(members), size)]
-    return groups
+    return [
+        CurveGroup(members[at : at + MOST_CURVES])
+        for members in alike.values()
+        for at in range(0, len(members), MOST_CURVES)
+    ]
 
 
 def _is_straight(curve: Curve) -> bool:

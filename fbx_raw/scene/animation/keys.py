@@ -31,7 +31,7 @@ class Extrapolation(NamedTuple):
 class Keys(NamedTuple):
     """A row for each key. Interpolation, slopes and weights describe the segment from that key to the next.
 
-    The curves of a `CurveGroup` are one `Keys`, with a row of `values` each.
+    The curves of a `CurveGroup` are one `Keys`, whose `values` and `slopes` have a first axis for the curves.
     """
 
     ticks_per_second: int
@@ -51,10 +51,10 @@ class Keys(NamedTuple):
         kinds, tangents = np.full(ticks.size, LINEAR, np.int32), np.zeros((ticks.size, 2))
         return cls(ticks_per_second, ticks.astype(np.int64), values, kinds, tangents, tangents + USUAL_WEIGHT)
 
-    @property
-    def rows(self) -> Array:
-        """The values as curves by keys, even of one curve."""
-        return np.atleast_2d(self.values)
+    def of_curves(self, chosen: int | list[int]) -> "Keys":
+        """One or some of a group's curves. A lone curve counts as a group of one."""
+        values, slopes = self.values.reshape(-1, self.ticks.size), self.slopes.reshape(-1, self.ticks.size, 2)
+        return self._replace(values=values[chosen], slopes=slopes[chosen])
 
     def at(self, seconds: Array) -> Array:
         """The values at a flat array of times. There has to be a key."""
@@ -110,9 +110,9 @@ class Keys(NamedTuple):
 
     def _chosen(self, chosen: Array | slice) -> "Keys":
         """A copy of some keys, without extrapolation."""
-        columns = self.ticks, self.interpolations, self.slopes, self.weights
-        ticks, kinds, slopes, weights = (column[chosen].copy() for column in columns)
-        return Keys(self.ticks_per_second, ticks, self.values[..., chosen].copy(), kinds, slopes, weights)
+        ticks, kinds, weights = (column[chosen].copy() for column in (self.ticks, self.interpolations, self.weights))
+        values, slopes = self.values[..., chosen].copy(), self.slopes[..., chosen, :].copy()
+        return Keys(self.ticks_per_second, ticks, values, kinds, slopes, weights)
 
     def _rise(self) -> Array:
         """From the first key to the last."""
@@ -202,17 +202,15 @@ class Keys(NamedTuple):
         weights, span = self.weights[at], int(self.ticks[at + 1] - self.ticks[at])
         share, seconds = (tick - int(self.ticks[at])) / span, span / self.ticks_per_second
         parameter = _parameters(np.array([share], float), weights[:1], weights[1:])[0]
-        # The three sides of the control polygon, and then the curve's direction, as a share of time and a value.
-        outer = np.stack([weights, self.slopes[at] * weights * seconds], 1)
-        inner = np.array([1, self.values[at + 1] - self.values[at]], float) - outer.sum(0)
-        direction = (1 - parameter) ** 2 * outer[0] + 2 * parameter * (1 - parameter) * inner + parameter**2 * outer[1]
-        handles = np.array([[outer[0], direction], [direction, outer[1]]], float)
-        handles *= np.array([parameter / share, (1 - parameter) / (1 - share)], float)[:, None, None]
+        rise = self.values[..., at + 1] - self.values[..., at]
+        lengths = _handles(weights, 1.0, parameter, share)
+        heights = _handles(self.slopes[..., at, :] * weights * seconds, rise, parameter, share)
         if (weights == USUAL_WEIGHT).all():
-            keys.slopes[at, 1] = keys.slopes[at + 1, 0] = direction[1] / (USUAL_WEIGHT * seconds)
+            slope = heights[..., 0, 1] * share / parameter / (USUAL_WEIGHT * seconds)
+            keys.slopes[..., at, 1] = keys.slopes[..., at + 1, 0] = slope
         else:  # the slopes make up for the rounding of the weights
-            keys.weights[at : at + 2] = np.rint(handles[..., 0] * WHOLE_WEIGHT).clip(1, WHOLE_WEIGHT) / WHOLE_WEIGHT
-            keys.slopes[at : at + 2] = handles[..., 1] / (keys.weights[at : at + 2] * seconds)
+            keys.weights[at : at + 2] = np.rint(lengths * WHOLE_WEIGHT).clip(1, WHOLE_WEIGHT) / WHOLE_WEIGHT
+            keys.slopes[..., at : at + 2, :] = heights / (keys.weights[at : at + 2] * seconds)
         return keys
 
     def _inner_slope(self, end: int) -> Array | float:
@@ -220,12 +218,12 @@ class Keys(NamedTuple):
         span, kind = (self.ticks[at + 1] - self.ticks[at]) / self.ticks_per_second, self.interpolations[at]
         if kind == LINEAR and span:
             return np.asarray((self.values[..., at + 1, None] - self.values[..., at, None]) / span)
-        return float(self.slopes[at, end]) if kind == CUBIC else 0.0
+        return self.slopes[..., at, end, None] if kind == CUBIC else 0.0
 
     def _interpolated(self, ticks: Array) -> Array:
         if (self.interpolations == LINEAR).all():
             keyed = self.ticks.astype(np.float64)
-            rows = [np.interp(ticks, keyed, row) for row in self.rows]
+            rows = [np.interp(ticks, keyed, row) for row in np.atleast_2d(self.values)]
             return np.array(rows, float).reshape(self.values.shape[:-1] + ticks.shape)
         left = self.ticks.searchsorted(ticks, "right") - 1
         right = np.minimum(left + 1, self.ticks.size - 1)
@@ -235,7 +233,7 @@ class Keys(NamedTuple):
         weights = self.weights[left]
         if (is_weighted := (weights != USUAL_WEIGHT).any(1) & (kinds == CUBIC) & (shares > 0)).any():
             shares[is_weighted] = _parameters(shares[is_weighted], *weights[is_weighted].T)
-        leaving, arriving = (self.slopes[left] * weights).T * (spans / self.ticks_per_second)
+        leaving, arriving = np.moveaxis(self.slopes[..., left, :] * weights, -1, 0) * (spans / self.ticks_per_second)
         steps = np.where(kinds == LINEAR, shares, (kinds == CONSTANT_NEXT) & (shares > 0))
         values: Array = start + np.where(kinds == CUBIC, _bezier(shares, leaving, rise - arriving, rise), rise * steps)
         return values
@@ -270,6 +268,14 @@ def _bezier(parameters: Array, second: Array, third: Array, last: Array | float)
     rest = 1 - parameters
     values: Array = parameters * (3 * rest * (rest * second + parameters * third) + parameters * parameters * last)
     return values
+
+
+def _handles(outer: Array, rise: Array | float, parameter: float, share: float) -> Array:
+    """In time or in value: from a segment's two handles, those of its two parts, each divided by its share of time."""
+    leaving, arriving, rest = outer[..., 0], outer[..., 1], 1 - parameter
+    direction = rest**2 * leaving + 2 * parameter * rest * (rise - (leaving + arriving)) + parameter**2 * arriving
+    handles = np.stack([leaving, direction, direction, arriving], -1).reshape(*outer.shape[:-1], 2, 2)
+    return np.asarray(handles * np.array([[parameter / share], [rest / (1 - share)]], float))
 
 
 def _parameters(shares: Array, leaving: Array, arriving: Array) -> Array:

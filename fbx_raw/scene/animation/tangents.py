@@ -1,6 +1,7 @@
 """Key attributes: what a key's flags and four slots say about its tangents, as ufbx has worked that out.
 
 Arrays have a row for each key. Slot 0 is about the key's right side, and slot 1 about the left side of the next key.
+For a group of curves, those that depend on the values have one more axis before that.
 """
 
 import numpy as np
@@ -27,15 +28,21 @@ def interpolations_of(flags: Array) -> Array:
 def weights_of(flags: Array, slots: Array, whole: int = WHOLE_WEIGHT, usual: float = USUAL_WEIGHT) -> Array:
     """Slot 2 holds both, in 16 bits each."""
     if not has_cubic(flags):
-        return np.full((flags.size, 2), usual, float)
-    is_weighted = (flags[:, None] & _WEIGHTED != 0) & _has_sides(flags)[:, None]
-    return np.where(is_weighted, slots.view(np.uint16)[:, 4:6] / whole, usual)
+        return np.full((*flags.shape, 2), usual, float)
+    is_weighted = (flags[..., None] & _WEIGHTED != 0) & _has_sides(flags)[..., None]
+    return np.where(is_weighted, slots.view(np.uint16)[..., 4:6] / whole, usual)
 
 
 def slopes_of(seconds: Array, values: Array, flags: Array, slots: Array, weights: Array) -> Array:
     """As `Keys` has them."""
     if not has_cubic(flags):
-        return np.zeros((flags.size, 2))
+        return np.zeros((*values.shape, 2))
+    if values.ndim > 1:  # end to end: time runs backwards at each seam, which ends a curve as well as having no key
+        shape = values.shape
+        seconds, flags = (np.broadcast_to(one, shape).ravel() for one in (seconds, flags))
+        slots, weights = (np.broadcast_to(one, (*shape, one.shape[-1])) for one in (slots, weights))
+        joined = slopes_of(seconds, values.ravel(), flags, slots.reshape(-1, 4), weights.reshape(-1, 2))
+        return joined.reshape(*shape, 2)
     slopes = np.where(_has_sides(flags)[:, None], slots[:, :2], 0).astype(np.float64)
     is_auto, is_tcb = _is_auto(flags), flags & (CUBIC | _TCB) == CUBIC | _TCB
     if not (is_auto.any() or is_tcb.any()):
@@ -48,7 +55,7 @@ def slopes_of(seconds: Array, values: Array, flags: Array, slots: Array, weights
     with np.errstate(all="ignore"):
         automatic = _auto_slopes(spans, chords, _by_side(weights[:, 1], weights[:, 0]), sides * [[-1], [1]], flags)
         sides = np.where(is_auto, automatic, np.where(is_tcb, _tcb_slopes(spans, chords, slots), sides))
-    return np.stack([sides[1], np.append(sides[0, 1:], 0)], 1)
+    return np.stack([sides[1], np.where(np.diff(seconds, append=-np.inf) < 0, 0, _next(sides[0]))], 1)
 
 
 def are_slopes(flags: Array) -> Array:
@@ -75,7 +82,8 @@ def attributes_of(keys: Keys) -> tuple[Array, Array]:
     """Flags and slots that state every tangent outright."""
     is_cubic = keys.interpolations == CUBIC
     slopes = np.where(is_cubic[:, None], keys.slopes, 0).astype(np.float32)
-    is_broken = np.append(False, slopes[1:, 0] != slopes[:-1, 1])
+    is_broken = np.zeros(slopes.shape[:-1], bool)
+    is_broken[..., 1:] = slopes[..., 1:, 0] != slopes[..., :-1, 1]
     modes = np.where(
         is_cubic, np.where(is_broken, USER | BROKEN, USER), np.where(keys.interpolations == LINEAR, AUTO, 0)
     )
@@ -88,30 +96,33 @@ def attributes_like(keys: Keys, flags: Array, slots: Array) -> tuple[Array, Arra
         return flags, slots
     stated_flags, stated_slots = attributes_of(keys)
     # Slot 1 is a bias or a slope according to the next key.
-    is_bias = np.append((_is_auto(flags) & ~is_stated)[1:], False)
-    takes_next = np.append(is_stated[1:], False) & _has_sides(flags)
-    mixed = np.where(is_stated[:, None], stated_slots, slots)
-    mixed[:, 1] = np.where((is_stated | takes_next) & ~is_bias, stated_slots[:, 1], slots[:, 1])
+    is_bias = _next(_is_auto(flags) & ~is_stated)
+    takes_next = _next(is_stated) & _has_sides(flags)
+    mixed = np.where(is_stated[..., None], stated_slots, slots)
+    mixed[..., 1] = np.where((is_stated | takes_next) & ~is_bias, stated_slots[..., 1], slots[..., 1])
     flags = np.where(is_stated, stated_flags, flags)
     # A TCB key has no slot for its neighbour's slope.
-    return (stated_flags, stated_slots) if _misfits(keys, flags, mixed).any() else (flags, mixed)
+    is_wrong = _misfits(keys, flags, mixed).any(-1, keepdims=True)
+    return np.where(is_wrong, stated_flags, flags), np.where(is_wrong[..., None], stated_slots, mixed)
 
 
 def _misfits(keys: Keys, flags: Array, slots: Array) -> Array:
     """Which keys would get another interpolation, weight or slope from these attributes."""
     weights, is_cubic = weights_of(flags, slots), keys.interpolations == CUBIC
-    wrong: Array = (interpolations_of(flags) != keys.interpolations) | (is_cubic & (weights != keys.weights).any(1))
+    wrong: Array = (interpolations_of(flags) != keys.interpolations) | (is_cubic & (weights != keys.weights).any(-1))
     if is_cubic.any():
         seconds, values = keys.ticks / keys.ticks_per_second, keys.values.astype(np.float32).astype(np.float64)
         is_off = ~np.isclose(slopes_of(seconds, values, flags, slots, weights), keys.slopes, 1e-6, 1e-9)
-        wrong |= _by_side(is_off[:, 1] & is_cubic, np.append((is_off[:, 0] & is_cubic)[:-1], False)).any(0)
+        wrong = wrong | np.zeros(values.shape, bool)
+        wrong[..., :-1] |= (is_off[..., 0] & is_cubic)[..., :-1]
+        wrong[..., 1:] |= (is_off[..., 1] & is_cubic)[..., :-1]
     return wrong
 
 
 def packed(flags: Array, slopes: Array, weights: Array) -> tuple[Array, Array]:
     """The flags with those for weights, and the slots."""
-    slots = np.zeros((flags.size, 4), np.float32)
-    slots[:, :2], slots.view(np.uint16)[:, 4:6] = slopes, np.rint(weights * WHOLE_WEIGHT)
+    slots = np.zeros((*flags.shape, 4), np.float32)
+    slots[..., :2], slots.view(np.uint16)[..., 4:6] = slopes, np.rint(weights * WHOLE_WEIGHT)
     return (flags | (weights != USUAL_WEIGHT) @ _WEIGHTED).astype(np.int32), slots
 
 
@@ -123,6 +134,11 @@ def _has_sides(flags: Array) -> Array:
 def _is_auto(flags: Array) -> Array:
     automatic: Array = flags & (CUBIC | _TCB | USER) == CUBIC
     return automatic
+
+
+def _next(of_keys: Array) -> Array:
+    """What the following key has, and nothing for the last."""
+    return np.concatenate([of_keys[..., 1:], np.zeros_like(of_keys[..., :1])], -1)
 
 
 def _by_side(arriving: Array, leaving: Array) -> Array:

@@ -56,7 +56,7 @@ class Frames:
         return f"frames {self.number(start):.10g} to {self.number(stop):.10g}"
 
 
-def own_curves(takes: Sequence[Take]) -> list[CurveGroup]:
+def own_curves(takes: Sequence[Take]) -> list[Curve]:
     """All curves of these takes, each once. What they share with other takes is copied first, and so is theirs."""
     scene = takes[0].scene
     stacks = [stack for take in takes for node in take.nodes if (stack := scene.object_of(node))]
@@ -64,15 +64,15 @@ def own_curves(takes: Sequence[Take]) -> list[CurveGroup]:
     lent = [one for one in members if any(user.kind in _HOLDERS and user not in members for user in one.users())]
     copies = _copy(scene, _with_parts(lent), members) if lent else {}
     rate = scene.settings.ticks_per_second
-    return grouped(Curve(copies.get(one, one).node, rate) for one in members if one.kind == "AnimationCurve")
+    return [Curve(copies.get(one, one).node, rate) for one in members if one.kind == "AnimationCurve"]
 
 
 def trim_curves(
-    groups: list[CurveGroup], first: int, last: int, take: Take, frames: Frames, advice: str = ""
+    curves: Sequence[Curve], first: int, last: int, take: Take, frames: Frames, advice: str = ""
 ) -> list[str]:
-    """To a range of ticks in `take`. Returns a note if the range is more than the take has. May regroup `groups`."""
+    """To a range of ticks in `take`. Returns a note if the range is more than the take has."""
     start, stop = map(frames.number, span := take.tick_span[:2])
-    for group in tracked(groups):
+    for group in tracked(groups := grouped(curves)):
         group.trim(first, last)
     moving = [ticks for group in groups if (ticks := group.ticks).size > 1]
     extent = f"`{take.name}`, which has {frames.describe(*span)}"
@@ -80,10 +80,8 @@ def trim_curves(
         raise take.scene.document.error(f"{frames.describe(first, last)} lie outside {extent}{advice}")
     # Most importers take a clip's length from its keys, so some curve has to reach each end.
     if not ({first, last} <= {int(tick) for ticks in moving for tick in ticks[[0, -1]]}):
-        curves = [curve for group in groups for curve in group.curves]
         for curve in _longest_track(take.scene, [curve for curve in curves if curve.ticks.size]):
             CurveGroup([curve]).revise(curve.keys.held_to(first, last))
-        groups[:] = grouped(curves)
     is_beyond = frames.number(first) < start or frames.number(last) > stop
     return [f"{frames.describe(first, last)} reach beyond {extent}"] if groups and is_beyond else []
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...codec.arrays import Array
 from ...progress import checkpoint, tracked
 from ...scene.animation.curves import Curve, stored_arrays, write_keys
-from ...scene.animation.groups import MOST_CURVES, CurveGroup
+from ...scene.animation.groups import MOST_CURVES, grouped
 from ...scene.animation.keys import CONSTANT, CUBIC, LINEAR, MOST_KEYS, Keys
 from ...scene.animation.takes import Take
 from ...scene.animation.timing import Frames
@@ -64,13 +64,13 @@ class Resampler:
             )
         return notes
 
-    def resample(self, takes: Sequence[Take], groups: Sequence[CurveGroup], start: int, stop: int) -> tuple[int, int]:
+    def resample(self, takes: Sequence[Take], curves: Sequence[Curve], start: int, stop: int) -> tuple[int, int]:
         """Returns the takes' span, widened to whole frames. Keys outside it are resampled as well."""
-        keyed = [(group.curves, keys) for group in tracked(groups) if (keys := group.keys).ticks.size]
+        keyed = [(group.curves, keys) for group in tracked(grouped(curves)) if (keys := group.keys).ticks.size]
         first, last = self._whole_frames([start, stop])
         if keyed:
             lowest, highest = self._whole_frames([start, stop, *(t for _, one in keyed for t in one.ticks[[0, -1]])])
-            if (highest - lowest + 1) * max(sum(len(curves) for curves, _ in keyed) / 50, 1) > MOST_KEYS:
+            if (highest - lowest + 1) * max(sum(len(alike) for alike, _ in keyed) / 50, 1) > MOST_KEYS:
                 raise takes[0].node.error(f"{highest - lowest:,} frames are too many to resample; trim it first")
             numbers = np.arange(lowest, highest + 1, dtype=np.int64)
             self._replace_keys(takes, keyed, np.rint(numbers * self._frames.ticks_per_frame).astype(np.int64))
@@ -81,11 +81,7 @@ class Resampler:
 
     def _replace_keys(self, takes: Sequence[Take], keyed: list[tuple[list[Curve], Keys]], ticks: Array) -> None:
         probes = _probes([shared for _, shared in keyed], ticks)
-        keys = {
-            curve: shared._replace(values=row)
-            for curves, shared in keyed
-            for curve, row in zip(curves, shared.rows, strict=True)
-        }
+        keys = {curve: shared.of_curves(row) for curves, shared in keyed for row, curve in enumerate(curves)}
         on_frames, seconds = probes.searchsorted(ticks), probes / self._second
         values: dict[Curve, Array] = {}
         misses = np.zeros(probes.size)  # roughly, to choose the moments at which the error is measured
@@ -109,10 +105,10 @@ class Resampler:
             for axis, curve in curves.items() if jumps else ():
                 curve.keys = self._linear(probes, played[:, axis])
                 keys.pop(curve, None)
-        for curves, shared in tracked(keyed):
-            rest = [row for row, curve in enumerate(curves) if curve not in values]
-            for row, played in zip(rest, shared._replace(values=shared.rows[rest]).at(seconds), strict=True):
-                values[curve := curves[row]] = played[on_frames]
+        for alike, shared in tracked(keyed):
+            rest = [row for row, curve in enumerate(alike) if curve not in values]
+            for row, played in zip(rest, shared.of_curves(rest).at(seconds), strict=True):
+                values[curve := alike[row]] = played[on_frames]
                 if (missed := np.abs(np.interp(probes, ticks, values[curve]) - played)).any():
                     misses += self._lever(curve) * missed
         self._is_exact &= bool(misses.max() <= _NOISE * self._reach.size)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...progress import checkpoint, tracked
+from ...scene.animation.groups import grouped
 from ...scene.animation.takes import Take
 from ...scene.animation.timing import Frames, own_curves, trim_curves
 from ...scene.scene import Scene
@@ -42,15 +43,15 @@ def retime_takes(
             raise scene.document.error(f"`{takes[0].name}` would end beyond the times that a file can hold")
         if not (trim or resampler or speed != 1 or new_first != first):
             continue
-        groups = own_curves(takes)
+        curves = own_curves(takes)
         if trim:
             notes += trim_curves(
-                groups, first, last, takes[0], frames, "; `take` chooses one take" if len(names) > 1 else ""
+                curves, first, last, takes[0], frames, "; `take` chooses one take" if len(names) > 1 else ""
             )
-        for group in tracked(groups) if speed != 1 or new_first != first else ():
+        for group in tracked(grouped(curves)) if speed != 1 or new_first != first else ():
             group.retime(first, new_first, speed)
         if resampler:
-            new_span = resampler.resample(takes, groups, *new_span)
+            new_span = resampler.resample(takes, curves, *new_span)
         for take in takes if new_span != span else ():
             take.set_tick_span(*new_span)
             new_spans[take] = new_span

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import NoMatchError
 from ...progress import checkpoint, tracked
+from ...scene.animation.groups import grouped
 from ...scene.animation.timing import Frames, own_curves, trim_curves
 from ...scene.scene import Scene
 
@@ -26,9 +27,9 @@ def cut_takes(scene: Scene, cuts: Sequence[Sequence[Any]]) -> list[str]:
     for done, (name, *numbers) in enumerate(cuts):
         checkpoint(done, len(cuts))
         first, last = frames.tick_range(*numbers)
-        groups = own_curves([scene.takes.add(name, 0, (last - first) / clock.ticks_per_second, source.layers)])
+        curves = own_curves([scene.takes.add(name, 0, (last - first) / clock.ticks_per_second, source.layers)])
         notes.append(f"`{name}` has {frames.describe(first, last)} of `{source.name}`, and starts at frame 0")
-        notes += trim_curves(groups, first, last, source, frames)
-        for group in tracked(groups):
+        notes += trim_curves(curves, first, last, source, frames)
+        for group in tracked(grouped(curves)):
             group.retime(first, 0)
     return notes + frames.length_notes(frames.tick(last) - frames.tick(first) for _, first, last in cuts)
