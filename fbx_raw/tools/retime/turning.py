@@ -67,7 +67,7 @@ class RotationTrack(NamedTuple):
                 # An automatic tangent carries a jump into the segments on either side.
                 is_near = np.convolve(turns != 0, np.ones(3))[2:] > 0
                 kinds = np.where(is_near & (keys.interpolations == CUBIC), LINEAR, keys.interpolations)
-                changed[curve] = keys._replace(values=keys.values - 360 * turns.cumsum(), interpolations=kinds)
+                changed[curve] = keys._replace(values=keys.values - 360 * turns.cumsum(0, float), interpolations=kinds)
         curves = {axis: (curve, changed.get(curve, keys)) for axis, (curve, keys) in self.curves.items()}
         left = int(self._replace(curves=curves)._jumps(longest_jump)[2].sum())
         return changed, max(int(is_jump.sum()) - left, 0), left
