@@ -267,6 +267,7 @@ def test_the_notes_and_refusals_of_a_trim_and_a_cut_say_what_to_do():
         retime(document, trim=(30, 40))
     with pytest.raises(FbxError, match="finite"):
         takes(document, cut=("Other", 10, float("nan")))
+    assert retime(document, trim=(1, 15)).notes[-1] == "`All`, `Part` now have frames 1 to 15"
 
 
 @pytest.mark.parametrize("flags", [0x104, AUTO])

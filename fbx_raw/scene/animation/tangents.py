@@ -102,7 +102,7 @@ def attributes_like(keys: Keys, flags: Array, slots: Array) -> tuple[Array, Arra
     mixed[..., 1] = np.where((is_stated | takes_next) & ~is_bias, stated_slots[..., 1], slots[..., 1])
     flags = np.where(is_stated, stated_flags, flags)
     # A TCB key has no slot for its neighbour's slope.
-    is_wrong = _misfits(keys, flags, mixed).any(-1, keepdims=True)
+    is_wrong = np.asarray(_misfits(keys, flags, mixed).any(-1, keepdims=True))
     return np.where(is_wrong, stated_flags, flags), np.where(is_wrong[..., None], stated_slots, mixed)
 
 

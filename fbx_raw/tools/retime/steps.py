@@ -11,6 +11,7 @@ from ...scene.animation.timing import Frames, own_curves, trim_curves
 from ...scene.scene import Scene
 from ...scene.settings import LATEST_TICK
 from ...scene.space.units import parse_frame_rate
+from ...tree.display import first_few
 
 
 @np.errstate(all="ignore")  # a value that is not finite stays so
@@ -60,5 +61,10 @@ def retime_takes(
 
 
 def _span_notes(spans: dict[Take, tuple[int, int]], frames: Frames) -> list[str]:
-    notes = [f"`{take.name}` now has {frames.describe(*span)}" for take, span in spans.items()]
+    by_span: dict[str, list[str]] = {}
+    for take, span in spans.items():
+        by_span.setdefault(frames.describe(*span), []).append(f"`{take.name}`")
+    notes = [
+        f"{first_few(names, 5)} now {'have' if len(names) > 1 else 'has'} {span}" for span, names in by_span.items()
+    ]
     return notes + frames.length_notes(stop - start for start, stop in spans.values())
