@@ -49,7 +49,9 @@ class SceneObject:
     @property
     def name(self) -> str:
         """Assigning one also changes it wherever the file cites the object by name."""
-        return without_class(self.full_name)
+        values, types, _ = self.node.content()
+        full_name: str = values[1] if types == "LSS" else self.full_name  # as most are
+        return full_name.split("::", 1)[-1]
 
     @name.setter
     def name(self, name: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import count
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -30,7 +31,7 @@ class ObjectTable:
         self.by_kind: defaultdict[str, dict[SceneObject, None]] = defaultdict(dict)
         self.by_id: dict[ObjectId | None, SceneObject] = {}
         self.twins: dict[ObjectId | None, list[SceneObject]] = {}  # those that share an id; `by_id` has the first
-        self._by_name: defaultdict[str, set[SceneObject]] = defaultdict(set)  # under every name that each has had
+        self._by_name: defaultdict[str, list[SceneObject]] = defaultdict(list)  # under every name that each has had
         self._ranks: dict[SceneObject, int] = {}  # in file order; empty until a name is asked for
         self._is_in_order = True
         self._scene = scene
@@ -50,9 +51,12 @@ class ObjectTable:
         return list(self.by_node.values() if kind is None else self.by_kind.get(kind, ()))
 
     def named(self, name: str) -> list[SceneObject]:
-        for one in () if self._ranks else self.listed(None):
-            self._enter_name(one)
-        found = (one for one in self._by_name.get(name, ()) if self.by_node.get(one.node) is one and one.name == name)
+        if not self._ranks:
+            self._ranks = dict(zip(self.listed(None), count()))
+            self._by_name.clear()
+            for one in self._ranks:
+                self._by_name[one.name].append(one)
+        found = {one for one in self._by_name.get(name, ()) if self.by_node.get(one.node) is one and one.name == name}
         return sorted(found, key=self._ranks.__getitem__)
 
     def follow(self, node: Node) -> list[ObjectId | None] | None:
@@ -89,7 +93,7 @@ class ObjectTable:
 
     def _enter_name(self, one: SceneObject) -> None:
         self._ranks.setdefault(one, len(self._ranks))
-        self._by_name[one.name].add(one)
+        self._by_name[one.name].append(one)
 
     def _add(self, node: Node) -> SceneObject | None:
         try:

@@ -1,14 +1,12 @@
 """Deleting the nodes at a path."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Annotated
 
 from ..options import All, NodePath, Switch, one_or_all
-from ..tool import Changes, Tool
+from ..tool import Changes, Document, Tool
 
 if TYPE_CHECKING:
-    from ..tree.document import Document
+    from ..tree.node import Node
 
 
 @Tool(example='remove "Objects/Model[Cube]/Properties70/P[Lcl Translation]" hero.fbx', label="Remove")
@@ -26,12 +24,22 @@ def remove(
             if node.exists:  # it may have gone with an earlier one
                 node.remove()
         return Changes()
-    from ..scene.skeletons import skeletons_in
+    takes_skeleton = _has_skeleton_below(document, nodes)
+    document.scene.delete(nodes)
+    advice = "a whole skeleton went along; `dissolve` removes a model and keeps what is below it"
+    return Changes(notes=[advice] if takes_skeleton else [])
 
-    scene, chosen = document.scene, set(nodes)
-    skeletons = skeletons_in(scene) if any(node.name == "Model" for node in nodes) else {}
-    unchosen = [top for top, bones in skeletons.items() if not chosen.issuperset(bone.node for bone in bones)]
-    scene.delete(nodes)
-    if any(not top.exists for top in unchosen):
-        return Changes(notes=["a whole skeleton went along; `dissolve` removes a model and keeps what is below it"])
-    return Changes()
+
+def _has_skeleton_below(document: Document, nodes: "list[Node]") -> bool:
+    """Whether a bone that was not asked for hangs from one of these models, and no bone above would stay."""
+    from ..scene.models import Model
+
+    chosen = {one for node in nodes if isinstance(one := document.scene.object_of(node), Model) and one.node is node}
+    waiting = [model for model in chosen if not ((parent := model.parent) and parent.acts_as_bone)]
+    seen = set(waiting)
+    for model in waiting:
+        if model not in chosen and model.acts_as_bone:
+            return True
+        waiting += [child for child in model.children if child not in seen]
+        seen.update(model.children)
+    return False

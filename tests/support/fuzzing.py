@@ -151,7 +151,7 @@ EDITS = {
     "textures": lambda document: fbx_raw.textures(document, replace=("C:", "art")),
     "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
     "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
-    "dissolve": lambda document: fbx_raw.dissolve(document, "Objects/Model[*Hips]", all=True),
+    "dissolve": lambda document: fbx_raw.dissolve(document, "Objects/Model[*H*ps]", all=True),
     "scrub": fbx_raw.scrub,
 }
 # Any other tool is run as in its example.

@@ -58,3 +58,10 @@ def test_an_object_whose_id_is_no_id_can_be_deleted(doc):
     node = doc.find("Objects/Video")
     node.set([0.5, *node.values[1:]], "DSS")
     assert len(remove(doc, "Objects/Video")) == 1
+
+
+def test_a_model_that_is_its_own_ancestor_can_be_removed(hero):
+    hips, spine = hero.scene.objects("Model", "LimbNode")
+    hips.parent_connection.node.values[2] = spine.id
+    remove(hero, hips.node.path)
+    assert object_names(hero, "Model") == ["Body", "Hat"]

@@ -1,14 +1,9 @@
 """Removing a model from between its parent and its children."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...options import All, NodePath, one_or_all
-from ...tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document
+from ...tool import Changes, Document, Tool
 
 
 @Tool(example='dissolve "Objects/Model[Armature]" hero.fbx', label="Dissolve", pauses_collector=True)

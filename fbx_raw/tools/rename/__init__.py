@@ -1,7 +1,5 @@
 """Replacing text in the names of objects, or whole names by a map."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
@@ -43,7 +41,7 @@ class _MapOption(File):
             return value if isinstance(value, NameMap) else NameMap(value)
         return UNREAL if _is_unreal(value) else read_map(super().normalized(value))
 
-    def from_recipe(self, value: Any, folder: Path) -> Any:
+    def from_recipe(self, value: Any, folder: "Path") -> Any:
         if isinstance(value, Mapping) and self.accepts(value):
             return {unescape(old): unescape(new) for old, new in value.items()}
         return value if _is_unreal(value) else super().from_recipe(value, folder)

@@ -1,16 +1,11 @@
 """Trimming takes, moving them, changing their speed and resampling them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...errors import FbxError
 from ...options import FrameRate, Group, Name, Real
-from ...tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document
+from ...tool import Changes, Document, Tool
 
 _TRIM = Group(
     "keep only these frames",

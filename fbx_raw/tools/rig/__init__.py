@@ -1,7 +1,5 @@
 """Making a skeleton and its skins fit for an engine."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from ...errors import FbxError

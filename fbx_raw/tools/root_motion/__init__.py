@@ -1,15 +1,10 @@
 """Taking a character's travel out of its takes, or moving it to a root bone."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from ...errors import FbxError
 from ...options import Name, Switch
-from ...tool import Changes, Tool
-
-if TYPE_CHECKING:
-    from ...tree.document import Document
+from ...tool import Changes, Document, Tool
 
 
 def _check(in_place: bool, extract: bool, keep_sway: bool) -> None:

@@ -1,7 +1,5 @@
 """Listing, cutting, renaming, dropping and splitting takes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,12 +9,11 @@ from ...errors import FbxError
 from ...escapes import escape
 from ...options import Folder, Group, Name, Real
 from ...scene.space.units import describe_length
-from ...tool import Changes, Report, Tool, or_lists
+from ...tool import Changes, Document, PathLike, Report, Tool, or_lists
 
 if TYPE_CHECKING:
     from ...scene.animation.takes import Take
     from ...scene.models import Model
-    from ...tree.document import Document, PathLike
 
 Names = str | Sequence[str] | None
 
@@ -72,7 +69,7 @@ def takes_in(document: Document) -> list[TakeInfo]:
     return found
 
 
-def _travel(hips: Model, take: Take, start: float, seconds: float) -> float | None:
+def _travel(hips: "Model", take: "Take", start: float, seconds: float) -> float | None:
     import numpy as np
 
     settings = hips.scene.settings
