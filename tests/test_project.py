@@ -93,3 +93,8 @@ def test_a_small_job_on_a_binary_file_does_not_load_numpy(tmp_path, command):
     arguments = [*command.split(), "-o", str(tmp_path / "out.fbx"), str(CHAIR)]
     script = f"import sys, fbx_raw.cli; sys.exit(fbx_raw.cli.main({arguments!r}) or 'numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=CHECKOUT).returncode == 0
+
+
+def test_no_lazy_state_holds_a_lock_across_a_checkpoint():
+    for path in CHECKOUT.glob("fbx_raw/**/*.py"):
+        assert path.name == "caching.py" or (False, ["functools", "cached_property"]) not in imports_of(path), path

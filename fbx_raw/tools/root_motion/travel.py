@@ -1,10 +1,11 @@
 """Holding the hips over one spot of the ground, or putting a root bone under them that travels in their stead."""
 
-from functools import cached_property, partial
+from functools import partial
 from itertools import count
 
 import numpy as np
 
+from ...caching import cached_property
 from ...codec.arrays import Array
 from ...errors import NoMatchError
 from ...progress import tracked
