@@ -12,6 +12,7 @@ from robot import SECOND
 from studio import studio
 
 from fbx_raw import FbxError, check, convert, dumps, load, loads, merge, rename, rig
+from fbx_raw.summary import summarized
 
 SKIN = {"Body": {"Hips": [1, 1, 0, 0], "Arm": [0, 0, 1, 1]}}
 QUADS = [
@@ -72,7 +73,7 @@ def test_an_upgrade_is_one_step_and_other_tools_follow_it(write, tmp_path):
     document = load(path)
     with pytest.raises(FbxError, match="convert --version 7400"):
         rig(document, root="Base")
-    convert(document, version=7400)
+    assert [change.path for change in summarized(convert(document, version=7400))] == ["Format"]
     assert dumps(document) == dumps(loads(original), version=7400)
     rig(document, root="Base")
     rename(document, "Body", "Torso")
@@ -105,6 +106,17 @@ def test_keys_keep_their_tangents():
     times = np.linspace(0, 1, 41)
     before, after = (one.find("A").world_matrix("Act", times)[:, 0, 3] for one in (source.scene, upgraded(source)))
     assert np.allclose(before, after, atol=1e-6) and after[[10, 20, 30]].round(5).tolist() == [2, 1, 4]
+
+
+@pytest.mark.parametrize("tail", [["L"], ["C", "n"], ["U", "a", "n"], ["U", "s", 3.0, -2.0, "n"]])
+def test_keys_that_are_all_alike_are_read_in_one_step_with_the_same_result(tail):
+    keys = [value for at in range(5) for value in (SECOND * at // 4, float(at * at % 5), *tail)]
+    source = old_file([old("Model", "A", "Null")], [link("Model::A")], moving("Model::A", *keys))
+    assert source.find("**/Key").values == keys
+    times = np.linspace(0, 1, 41)
+    assert np.allclose(
+        *(one.find("A").world_matrix("Act", times) for one in (source.scene, upgraded(source))), atol=1e-6
+    )
 
 
 def test_a_curve_follows_its_property_to_the_light():

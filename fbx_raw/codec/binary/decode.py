@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from types import ModuleType
 
 from ...errors import FbxError
@@ -25,12 +26,34 @@ def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str)
             run: Content | None = _arrays().decode_run(data, layout, start, body, count, known_code)
             if run:
                 return run
+        elif name == "Key" and (keys := _uniform_keys(data, layout, record)):
+            return keys
     values, types, _ = read_values(data, layout, record, parent_name)
     if len(types) > 1 and not types.strip("R"):
         return Content((b"".join(values),), "R")
     if "Z" in types and is_unsigned_byte(values):
         values = [value % 256 if code == "Z" else value for value, code in zip(values, types, strict=True)]
     return content_from((tuple(values), types, False))
+
+
+def _uniform_keys(data: bytes, layout: Layout, record: Record) -> Content | None:
+    """An old curve's list in one step, if all its keys have the types of the first. Each begins with its time."""
+    count, start = layout.values_of(data, record)
+    stored, size, codes = data[start : record[2]], 0, dict[int, str]()
+    while size < len(stored) and (code := chr(stored[size])) in ("CDF" if size else "L"):
+        codes[size] = code
+        size += 2 if code == "C" else 1 + layout.numbers[code].size
+    keys, rest = divmod(len(stored), size or 1)
+    if rest or not codes or count != keys * len(codes):
+        return None
+    if any(stored[offset::size] != code.encode() * keys for offset, code in codes.items()):
+        return None
+    fields = "".join("xB" if code == "C" else "x" + layout.numbers[code].format[-1] for code in codes.values())
+    values = list(chain.from_iterable(struct.iter_unpack(layout.order + fields, stored)))
+    for at, (offset, code) in enumerate(codes.items()):
+        if code == "C":
+            values[at :: len(codes)] = stored[offset + 1 :: size].decode("ascii", "surrogateescape")
+    return content_from((tuple(values), "".join(codes.values()) * keys, False))
 
 
 def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> tuple[list[Value], str, list[int]]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...codec.arrays import Array, fit_array, read_only
+from ...codec.records import Content
 from ...tree.node import Node, set_arrays
 from ..arrays import children_by_name, numbers_of
 from ..space.axis_map import scaled
@@ -86,12 +87,20 @@ class Curve:
 
     def listed_arrays(self) -> tuple[Iterator[tuple[str, Array, str]], bool]:
         """The keys of version 6 as `stored_arrays` has them, and whether all their kinds of tangent are known."""
-        keys, ticks, values = children_by_name(self.node)["Key"], self.ticks, self.values
+        nodes = children_by_name(self.node)
+        keys, listed = nodes["Key"], nodes["Key"].content().values
+        if width := _uniform_width(keys.content()):  # as in baked motion, where a loop over the keys would be slow
+            ticks, values = np.array(listed[::width], np.int64), np.array(listed[1::width], np.float64)
+            flags, slots = (np.repeat(one, ticks.size, 0) for one in _listed_attributes(keys, width))
+            if _has_slopes(listed[2:width]):
+                slots[:, 0], slots[:, 1] = listed[4::width], listed[5::width]
+        else:
+            ticks, values = _column(nodes, "", -2, np.int64), _column(nodes, "", -1, np.float64)
+            flags, slots = _listed_attributes(keys)
         self._check(ticks, values)
-        flags, slots = _listed_attributes(keys)
-        arrays = ticks, fit_array(values, "f"), *as_runs(np.zeros(ticks.size), flags, slots)
-        typed = [fit_array(array, code) for array, code in zip(arrays, "lfifi", strict=True)]
-        return named_arrays(typed), _UNKNOWN_TANGENTS.isdisjoint(keys.content().values)
+        flags, slots, counts = as_runs(np.zeros(ticks.size), flags, slots)
+        arrays = ticks, fit_array(values, "f"), flags, slots, counts.astype(np.int32)
+        return named_arrays(arrays), _UNKNOWN_TANGENTS.isdisjoint(listed[: width or None])
 
     def keys_with(self, others: Sequence["Curve"]) -> Keys:
         """The keys of a group: this curve, and others that differ from it only in their values."""
@@ -275,11 +284,23 @@ def _has_slopes(tail: Sequence[Any]) -> bool:
     return len(tail) > 3 and tail[0] == "U" and tail[1] in ("s", "b")
 
 
-def _listed_attributes(keys: Node) -> tuple[Array, Array]:
+def _uniform_width(content: Content) -> int:
+    """How many values each key has, if all have the same letters and no weights. Otherwise 0."""
+    listed, types, _ = content
+    width = (types + "L").find("L", 1)
+    first, count = types[:width], len(types) // max(width, 1)
+    if first.replace("F", "D") not in ("LDC", "LDCC", "LDCCC", "LDCCDDC") or types != first * count:
+        return 0
+    is_one_key = _letter_positions(listed[:width]) == [2]
+    letters = (at for at, code in enumerate(first) if code == "C")
+    return width if is_one_key and all(listed[at::width].count(listed[at]) == count for at in letters) else 0
+
+
+def _listed_attributes(keys: Node, stop: int | None = None) -> tuple[Array, Array]:
     """The flags and slots that version 7 has for these keys. Unknown kinds of tangent are taken for automatic."""
     flags, rows = [], []
     try:
-        for _, tail in _tails(keys.content().values):
+        for _, tail in _tails(keys.content().values[:stop]):
             row = [0.0, 0.0, USUAL_WEIGHT, USUAL_WEIGHT]
             if _has_slopes(tail):
                 flags.append(CUBIC | tangents.USER | (tangents.BROKEN if tail[1] == "b" else 0))

@@ -94,7 +94,7 @@ class Graph:
 
     def cited(self, name: object) -> NewObject | None:
         """None if there is no object of this full name."""
-        if (found := self._by_name.get(str(name))) is None and name in self._by_name:
+        if (found := self._by_name.get(str(name))) is None and str(name) in self._by_name:
             raise self.document.error(
                 printable(f"several objects are called `{name}`, so it is unclear which is meant")
             )

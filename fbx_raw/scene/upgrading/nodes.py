@@ -40,8 +40,9 @@ def named(parts: Iterable[Draft], name: str) -> Draft | None:
 
 
 def first_value(parts: Iterable[Draft], name: str, default: Value = None) -> Value:
+    """Of the part of this name, unless that holds an array."""
     part = named(parts, name)
-    return next(iter(values_of(part)), default) if part else default
+    return next(iter(values_of(part)), default) if part and part.content and not part.content.is_array else default
 
 
 def are_equal(ones: list[Draft], others: list[Draft]) -> bool:

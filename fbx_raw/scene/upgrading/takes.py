@@ -71,6 +71,8 @@ def _add_track(graph: Graph, layer: NewObject, owner: NewObject, property: str, 
         curve, parts = Curve(channel, 1), children_by_name(channel)
         default = curve.default
         if "Key" in parts and parts["Key"].types:
+            if parts["Key"].content().is_array:
+                raise parts["Key"].error("it should list each key's time, value and letters")
             arrays, is_exact = curve.listed_arrays()
             if not is_exact:
                 graph.remark("took tangents of an unknown kind for automatic ones", owner.name)

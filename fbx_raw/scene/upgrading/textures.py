@@ -155,8 +155,10 @@ def _use(element: Draft, texture: NewObject) -> _Use:
 
 def _choices(element: Draft | None, name: str) -> Array:
     """One for each polygon, or one for all, or none."""
-    mapping, stated = (first_value(parts_of(element), part) for part in ("MappingInformationType", name))
-    indices = stated if isinstance(stated, np.ndarray) else np.empty(0, np.int32)
+    mapping, stated = first_value(parts_of(element), "MappingInformationType"), named(parts_of(element), name)
+    indices: Array = (
+        values_of(stated)[0] if stated and stated.content and stated.content.is_array else np.empty(0, np.int32)
+    )
     if mapping == "AllSame":
         return indices[:1] if indices.size else np.zeros(1, np.int32)
     return indices[:0] if mapping == "NoMappingInformation" else indices
