@@ -59,8 +59,9 @@ class ChangeGroup(NamedTuple):
 @collector_paused()
 def summarized(changes: Sequence[Change]) -> list[Change | ChangeGroup]:
     """A few changes as they are, and many as groups. Changes to the settings say the most, so they stay, at the end."""
-    if changes and changes[0].node.document.is_upgraded:  # the change of format stands for all the new sections
-        changes = [change for change in changes if change.node.holder or change.kind not in ("add", "remove")]
+    if changes and changes[0].node.document.is_upgraded:  # the change of format stands for the new sections before it
+        at = next((at for at, change in enumerate(changes) if not change.node.holder and change.path == "Format"), 0)
+        changes = [*(change for change in changes[:at] if change.node.holder), *changes[at:]]
     if len(changes) <= FEW:
         return list(changes)
     whole: dict[str, dict[Node, Change]] = {"remove": {}, "add": {}, "rename": {}}  # objects and takes

@@ -197,7 +197,7 @@ def exercise(data):
         if encoding in done:
             fbx_raw.loads(converted).preload()
     with attempt("upgrade"):
-        converted = fbx_raw.dumps(document, version=7500)
+        converted = fbx_raw.dumps(document, encoding="binary", version=7500)
     if "upgrade" in done:
         fbx_raw.loads(converted).preload()
     for name, edit in EDITS.items():
