@@ -12,6 +12,7 @@ from studio import USER, studio
 from windows import play, virtual_screen
 
 import fbx_raw
+from benchmarks import characters
 from fbx_raw.view.workspace import Workspace
 
 
@@ -118,3 +119,9 @@ def test_every_panel_draws_at_both_widths(blender, display, tmp_path):
     (tmp_path / "robot.fbx").write_bytes(builder.to_binary(robot.robot()))
     play(blender, display, "take_pictures.py", tmp_path, tmp_path / "robot.fbx")
     assert len(list(tmp_path.glob("*-default.png"))) == len(list(tmp_path.glob("*-wide.png"))) > 0
+
+
+def test_merging_clips_from_the_tools_menu(blender, display, tmp_path):
+    hero, _ = characters.write_all(tmp_path, 2, seed=1)
+    play(blender, display, "click_clips.py", tmp_path, hero, tmp_path / "clips2")
+    assert fbx_raw.load(hero).scene.takes.names == ["Clip000", "Clip001"]

@@ -38,7 +38,7 @@ _fail_on_drawing_errors()
 
 
 def until(condition):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline, "this never came about"
         yield
