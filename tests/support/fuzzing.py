@@ -135,11 +135,19 @@ COMPARERS = {
     "diff": lambda document: list(map(str, fbx_raw.diff(fbx_raw.loads(SEEDS[document.version != 7400]), document))),
     "version": lambda document: fbx_raw.dumps(document, version=7700),
 }
+
+
+def dissolve_a_parent(document):
+    parents = [model for model in document.scene.models if model.children and not model.mesh]
+    return [change for model in parents[:1] for change in fbx_raw.dissolve(document, model.node.path)]
+
+
 ENCODINGS = ("json", "binary", "ascii")
 EDITS = {
     "merge into": lambda document: fbx_raw.merge(in_other_axes(document), from_=document),
     "fix": lambda document: fbx_raw.fix(document, up="Z", unit="m", fps=30),
     "bake": lambda document: fbx_raw.bake(document, preset="unreal"),
+    "dissolve": dissolve_a_parent,
     "rename by map": lambda document: fbx_raw.rename(document, map={"Hat": "Body", "Body": "Hat", "Cube": "Box"}),
     "rename": lambda document: fbx_raw.rename(document, "i", "y"),
     "rig": lambda document: fbx_raw.rig(document, drop_leaves=True, root="top", max_weights=1, bind_pose=True),
@@ -151,7 +159,6 @@ EDITS = {
     "textures": lambda document: fbx_raw.textures(document, replace=("C:", "art")),
     "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
     "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
-    "dissolve": lambda document: fbx_raw.dissolve(document, "Objects/Model[*H*ps]", all=True),
     "scrub": fbx_raw.scrub,
 }
 # Any other tool is run as in its example.
