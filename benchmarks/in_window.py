@@ -13,15 +13,16 @@ from pathlib import Path
 
 import bpy
 from bl_ext.user_default.fbx_raw.operators.state import sidebar, workspace
-from bl_ext.user_default.fbx_raw.panels import PANELS, base
+from bl_ext.user_default.fbx_raw.panels import PANELS
 from driver import ARGUMENTS, FOLDER, Sidebar, play, until
 
 RUNS = 3
-draw = base.Panel.draw
+(Panel,) = PANELS[0].__bases__
+draw = Panel.draw
 drawn = []  # the seconds that each panel took, the lists' rows included
 
 
-def timed_draw(panel: base.Panel, context: bpy.types.Context) -> None:
+def timed_draw(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
     start = time.perf_counter()
     draw(panel, context)
     drawn.append(time.perf_counter() - start)
@@ -41,7 +42,7 @@ def measured(window: Sidebar, action: Callable[[], object] = lambda: None) -> Ge
 
 
 def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, float]]:
-    ops, view, times = bpy.ops.fbx_raw, sidebar(bpy.context), {}
+    ops, view, times = bpy.ops.fbx_raw, sidebar(), {}
 
     def unfold(item: object) -> Callable[[], object]:
         return lambda: ops.toggle(row=[row.item for row in file.outline.rows].index(item))
@@ -80,7 +81,7 @@ def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, flo
 
 
 def steps() -> Generator[None, None, None]:
-    base.Panel.draw = timed_draw
+    Panel.draw = timed_draw
     window = Sidebar()
     yield from window.show()
     yield from window.only(*(panel.bl_label for panel in PANELS))
