@@ -8,7 +8,7 @@ from __future__ import annotations
 import copy
 import os
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from .errors import FbxError, NoMatchError
@@ -72,7 +72,7 @@ class Option:
         option.default = None if option.is_required else default
         return option
 
-    def is_needed(self, given: Container[str]) -> bool:
+    def is_needed(self, given: Iterable[str]) -> bool:
         """Whether it may not be left out, when the options of these names are given."""
         return self.unless not in given if self.unless else self.is_required
 

@@ -121,7 +121,7 @@ class ToolOperator(FileOperator):
             if values[0] is None and (any(values) or option is self.asked):
                 raise FbxError(f"give the text to {option.key}")
             return None if values[0] is None else option.typed(["" if one is None else one for one in values])
-        given = [name for name, one in self.tool.options.items() if self._given(_parts_of(one)[0]) is not None]
+        given = (name for name, one in self.tool.options.items() if self._given(_parts_of(one)[0]) is not None)
         if values[0] is None and option.is_needed(given):
             # A name may be empty, and so may a value if that is meant.
             if isinstance(option, Name) or (isinstance(option, Text) and self.properties.is_property_set(option.name)):

@@ -26,9 +26,9 @@ class SceneObject:
 
     __slots__ = ("_id", "_props", "kind", "node", "scene")
 
-    def __init__(self, scene: Scene, node: Node) -> None:
+    def __init__(self, scene: Scene, node: Node, kind: str) -> None:
         self.scene, self.node = scene, node
-        self.kind = node.name  # such as `Model` or `Material`
+        self.kind = kind  # such as `Model` or `Material`
         self._id: ObjectId | None = None  # under which the scene's tables have it
         self._props: Properties | None = None
 

@@ -129,7 +129,13 @@ class Scene:
 
     def find_all(self, name: str) -> list[SceneObject]:
         require(name, str, "a name")
-        return self._read_objects().named(name)
+        return self._read_objects().named([name])
+
+    def find_matching(self, matches: Callable[[str], object]) -> list[SceneObject]:
+        """The objects whose name passes a test, such as a pattern's `search`."""
+        table = self._read_objects()
+        names = list(filter(matches, tracked(list(table.by_name))))
+        return self._read_objects().named(names)
 
     def with_id(self, object_id: ObjectId | None) -> SceneObject | None:
         """Of several that share the id, the first."""
@@ -370,17 +376,20 @@ class Scene:
 
     def _handle(self, node: Node) -> SceneObject | None:
         """For an object's node. None unless it starts with a name, or with an id and a name."""
-        values, types, _ = node.content()
-        start, kind = types.find("S", 0, 2) + 1, node.name
-        if not start or types[0] not in "LIS":
+        (values, types, _), kind = node.content(), node.name
+        if types == "LSS":  # as most are
+            subclass = values[2]
+        elif (start := types.find("S", 0, 2) + 1) and types[0] in "LIS":
+            subclass = values[start] if types.startswith("S", start) else ""
+        else:
             return None
-        if kind in _CLASSES_BY_SUBCLASS and types.startswith("S", start):
-            handle_class = _CLASSES_BY_SUBCLASS[kind].get(values[start], SceneObject)
+        if kind in _CLASSES_BY_SUBCLASS:
+            handle_class = _CLASSES_BY_SUBCLASS[kind].get(subclass, SceneObject)
         else:
             handle_class = _CLASSES_BY_KIND.get(kind, SceneObject)
         handle = self._handles.get(node)
         if handle is None or type(handle) is not handle_class or handle.kind != kind:
-            handle = self._handles[node] = handle_class(self, node)
+            handle = self._handles[node] = handle_class(self, node, kind)
         return handle
 
     def _new_properties(self, owner: SceneObject) -> Properties:

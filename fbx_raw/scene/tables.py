@@ -37,8 +37,7 @@ class ObjectTable:
         self._scene = scene
         for section in scene.document.find_all("Objects"):
             preloaded_children(section)
-        for node in tracked(scene.object_nodes()):
-            self._add(node)
+        self._add(tracked(scene.object_nodes()))
 
     def listed(self, kind: str | None) -> list[SceneObject]:
         """In file order."""
@@ -50,20 +49,28 @@ class ObjectTable:
             self._is_in_order = True
         return list(self.by_node.values() if kind is None else self.by_kind.get(kind, ()))
 
-    def named(self, name: str) -> list[SceneObject]:
+    @property
+    def by_name(self) -> dict[str, list[SceneObject]]:
         if not self._ranks:
-            self._ranks = dict(zip(self.listed(None), count()))
-            self._by_name.clear()
+            self._ranks, by_name = dict(zip(self.listed(None), count())), defaultdict(list)
             for one in self._ranks:
-                self._by_name[one.name].append(one)
-        found = {one for one in self._by_name.get(name, ()) if self.by_node.get(one.node) is one and one.name == name}
+                by_name[one.name].append(one)
+            self._by_name = by_name
+        return self._by_name
+
+    def named(self, names: Iterable[str]) -> list[SceneObject]:
+        """In file order."""
+        by_name, by_node = self.by_name, self.by_node
+        entered = ((one, name) for name in names for one in by_name.get(name, ()))
+        found = {one for one, name in entered if by_node.get(one.node) is one and one.name == name}
         return sorted(found, key=self._ranks.__getitem__)
 
     def follow(self, node: Node) -> list[ObjectId | None] | None:
         """Returns the ids that now stand for another object or for none, or None if the table is no longer true."""
         known = self.by_node.get(node)
         if known is None:
-            if not (added := self._add(node) if node.exists and is_object(node) else None):
+            self._add([node] if node.exists and is_object(node) else [])
+            if not (added := self.by_node.get(node)):
                 return []
             if not node.is_last:
                 self._is_in_order, self._ranks = False, {}
@@ -95,18 +102,18 @@ class ObjectTable:
         self._ranks.setdefault(one, len(self._ranks))
         self._by_name[one.name].append(one)
 
-    def _add(self, node: Node) -> SceneObject | None:
-        try:
-            added = self._scene._handle(node)
-        except FbxError:
-            return None
-        if added:
-            added._id = object_id = node.content().values[0]
-            self.by_node[node] = added
-            self.by_kind[added.kind][added] = None
-            if (first := self.by_id.setdefault(object_id, added)) is not added:
-                self.twins.setdefault(object_id, [first]).append(added)
-        return added
+    def _add(self, nodes: Iterable[Node]) -> None:
+        handle, by_node, by_kind, first_with = self._scene._handle, self.by_node, self.by_kind, self.by_id.setdefault
+        for node in nodes:
+            try:
+                added = handle(node)
+            except FbxError:
+                continue
+            if added:
+                added._id = object_id = node.content().values[0]
+                by_node[node], by_kind[added.kind][added] = added, None
+                if (first := first_with(object_id, added)) is not added:
+                    self.twins.setdefault(object_id, [first]).append(added)
 
 
 class ConnectionTable:

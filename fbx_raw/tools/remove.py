@@ -9,7 +9,11 @@ if TYPE_CHECKING:
     from ..tree.node import Node
 
 
-@Tool(example='remove "Objects/Model[Cube]/Properties70/P[Lcl Translation]" hero.fbx', label="Remove")
+@Tool(
+    example='remove "Objects/Model[Cube]/Properties70/P[Lcl Translation]" hero.fbx',
+    label="Remove",
+    pauses_collector=True,
+)
 def remove(
     document: Document,
     path: Annotated[str, NodePath("the node to delete")],

@@ -76,7 +76,7 @@ def _pattern(old: str, new: str, regex: bool) -> re.Pattern[str]:
     return pattern
 
 
-@Tool(example="rename mixamorig: --empty hero.fbx", label="Rename", check=_check)
+@Tool(example="rename mixamorig: --empty hero.fbx", label="Rename", pauses_collector=True, check=_check)
 def rename(
     document: Document,
     old: Annotated[str | None, Name("the text to replace, such as mixamorig:", label="Replace", unless="map")] = None,

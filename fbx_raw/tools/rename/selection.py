@@ -28,8 +28,8 @@ class Selection:
         return names - {""}
 
     def replace(self, matches: Callable[[str], object], replaced: Callable[[str], str]) -> None:
-        matching = [one for one in tracked(self.scene.objects()) if (name := one.name) and matches(name)]
-        self.scene.rename({one: replaced(one.name) for one in matching if one in self})
+        matching = self.scene.find_matching(matches)
+        self.scene.rename({one: replaced(one.name) for one in matching if one.name and one in self})
         if self._has_shapes:
             rename_inner_shapes(self.scene, replaced)
 

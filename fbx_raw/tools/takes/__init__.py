@@ -113,7 +113,7 @@ def _report(found: list[TakeInfo]) -> Report:
 
 
 @or_lists(takes_in)
-@Tool(example='takes --rename "*" "{file}" hero.fbx', label="Edit Takes", report=_report)
+@Tool(example='takes --rename "*" "{file}" hero.fbx', label="Edit Takes", pauses_collector=True, report=_report)
 def takes(
     document: Document,
     *,
@@ -139,7 +139,7 @@ def takes(
 
     scene, stem = document.scene, document.path.stem if document.path else None
     if keep or drop:
-        scene.objects()  # deleting needs them all, and once they are read together the takes are listed faster too
+        scene.read()  # deleting needs them all, and once they are read together the takes are listed faster too
     notes, cuts = [], [cut] if cut and isinstance(cut[0], str) else cut or []
     if cuts and (scene.takes or not optional):
         from .cutting import cut_takes
