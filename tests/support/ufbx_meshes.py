@@ -6,17 +6,7 @@ import pickle
 import sys
 
 import ufbx
-
-alive = []  # releasing a wrapper is what crashes
-
-
-def kept(wrapper):
-    alive.append(wrapper)
-    return wrapper
-
-
-def each(wrappers):
-    return list(map(kept, kept(wrappers)))
+from ufbx_wrappers import each, kept
 
 
 def described(mesh):

@@ -7,19 +7,10 @@ import sys
 
 import numpy as np
 import ufbx
+from ufbx_wrappers import each, kept
 
-alive = []  # releasing a wrapper is what crashes
 MOMENTS = (0.137, 0.481, 0.913, 1.618)  # between keys, where a wrong tangent shows, and after the last
 MOST_TAKES, MOST_POINTS = 3, 200
-
-
-def kept(wrapper):
-    alive.append(wrapper)
-    return wrapper
-
-
-def each(wrappers):
-    return list(map(kept, kept(wrappers)))
 
 
 def points_of(node):

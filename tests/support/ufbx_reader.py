@@ -8,13 +8,7 @@ import sys
 
 import numpy as np
 import ufbx
-
-alive = []  # releasing a wrapper is what crashes
-
-
-def kept(wrapper):
-    alive.append(wrapper)
-    return wrapper
+from ufbx_wrappers import kept
 
 
 def value_of(node, value):

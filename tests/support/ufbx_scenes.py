@@ -7,21 +7,12 @@ import sys
 
 import numpy as np
 import ufbx
+from ufbx_wrappers import each, kept
 
-alive = []  # releasing a wrapper is what crashes
 MOMENTS = (0.137, 0.481, 0.913)  # between keys, where a wrong tangent shows
 CURVE_MOMENTS = np.linspace(-0.213, 1.217, 23)
 MOST_ROWS = 100
 VIEWPORT_CAMERAS = ("Producer ", "Camera Switcher", "Camera_Switcher")
-
-
-def kept(wrapper):
-    alive.append(wrapper)
-    return wrapper
-
-
-def each(wrappers):
-    return list(map(kept, kept(wrappers)))
 
 
 def sampled(items):

@@ -7,19 +7,10 @@ import sys
 
 import numpy as np
 import ufbx
+from ufbx_wrappers import each, kept
 
-alive = []  # releasing a wrapper is what crashes
 MOMENTS = (0.137, 0.481, 0.913)  # between keys, where a wrong tangent shows
 MOST_TAKES = 4
-
-
-def kept(wrapper):
-    alive.append(wrapper)
-    return wrapper
-
-
-def each(wrappers):
-    return list(map(kept, kept(wrappers)))
 
 
 def rows(vectors):
