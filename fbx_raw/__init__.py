@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from .scene.objects import Connection as Connection, SceneObject as SceneObject
     from .scene.properties import Properties as Properties
     from .scene.models import Model as Model
-    from .scene.meshes import Cluster as Cluster, Material as Material, Mesh as Mesh, Skin as Skin
+    from .scene.meshes import Cluster as Cluster, Mesh as Mesh, Skin as Skin
+    from .scene.materials import Material as Material
     from .scene.animation.takes import Take as Take
     from .scene.animation.curves import Curve as Curve
     from .scene.media import Texture as Texture

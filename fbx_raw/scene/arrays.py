@@ -45,6 +45,12 @@ def numbers_of(node: Node | None) -> Array:
     return np.empty(0, np.float64)
 
 
+def length_of(node: Node | None) -> int:
+    """Of its array, from the length that the file states where it does. 0 if there is no array."""
+    shape = node and node.array_shape
+    return shape[1] if shape else 0
+
+
 def finite_array(owner: Node, given: object) -> Array:
     """What a caller wants to store in this node, as an array."""
     import numpy as np

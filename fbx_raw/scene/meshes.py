@@ -1,10 +1,10 @@
-"""Meshes, their materials, and the skins and blend shapes that deform them."""
+"""Meshes, and the skins and blend shapes that deform them."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from .arrays import finite_array, numbers_in, set_array, stored_matrix
+from .arrays import finite_array, length_of, numbers_in, set_array, stored_matrix
 from .objects import ObjectId, SceneObject
 
 if TYPE_CHECKING:
@@ -36,6 +36,36 @@ class Mesh(SceneObject):
         return numbers_in(self.node, "PolygonVertexIndex")
 
     @property
+    def vertex_count(self) -> int:
+        """Without decoding the vertices."""
+        return length_of(self.node.find("Vertices")) // 3
+
+    @property
+    def face_count(self) -> int:
+        return self._face_ends().size
+
+    @property
+    def triangle_count(self) -> int:
+        """A face has two fewer than it has corners. Loose points and edges have none."""
+        ends = self._face_ends()
+        if not ends.size:
+            return 0
+        points = int(ends[0] == 0) + int((ends[1:] - ends[:-1] == 1).sum())
+        return int(ends[-1]) + 1 - 2 * ends.size + points
+
+    @property
+    def uv_sets(self) -> list[str]:
+        """Their names."""
+        names = [layer.find("Name") for layer in self.node.children if layer.name == "LayerElementUV"]
+        return [name.values[0] if name and name.types == "S" else "" for name in names]
+
+    @property
+    def blend_shapes(self) -> list[str]:
+        """Their names. Before version 7200 they lie in the mesh."""
+        inner = [str(node.values[0]) for node in self.node.children if node.name == "Shape" and node.types]
+        return [channel.shape_name(channel.name) for channel in self.shape_channels] or inner
+
+    @property
     def models(self) -> list[Model]:
         return cast("list[Model]", self.users("Model"))
 
@@ -46,6 +76,12 @@ class Mesh(SceneObject):
     @property
     def shape_channels(self) -> list[BlendShapeChannel]:
         return shape_channels_of(self)
+
+    def _face_ends(self) -> Array:
+        """The position of each face's last corner. Importers end the last face even if it lacks the mark."""
+        is_end = self.polygon_indices < 0
+        is_end[-1:] = True
+        return is_end.nonzero()[0]
 
 
 class InnerMesh(Mesh):
@@ -64,23 +100,6 @@ class InnerMesh(Mesh):
     @property
     def models(self) -> list[Model]:
         return [self._model]
-
-
-class Material(SceneObject):
-    __slots__ = ()
-
-    @property
-    def models(self) -> list[Model]:
-        return cast("list[Model]", self.users("Model"))
-
-    @property
-    def textures(self) -> dict[str, SceneObject]:
-        """By the property that each feeds, such as `DiffuseColor`."""
-        return {
-            connection.parent_property: connection.child
-            for connection in reversed(self.incoming)
-            if connection.child and connection.child.kind in ("Texture", "LayeredTexture")
-        }
 
 
 class Skin(SceneObject):

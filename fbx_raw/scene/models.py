@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..errors import require
-from .meshes import Cluster, InnerMesh, Material, Mesh
+from .materials import Material
+from .meshes import Cluster, InnerMesh, Mesh
 from .objects import Connection, ObjectId, SceneObject
 from .properties import own_values
 

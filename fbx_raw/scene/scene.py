@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
@@ -12,7 +13,8 @@ from ..tree.loading.collector import collector_paused
 from ..tree.loading.preload import preload
 from ..tree.node import Node
 from .animation.takes import Take, Takes
-from .meshes import BlendShapeChannel, Cluster, Material, Mesh, Skin
+from .materials import Material
+from .meshes import BlendShapeChannel, Cluster, Mesh, Skin
 from .models import Model, Pose
 from .objects import Connection, ObjectId, SceneObject, is_object
 from .properties import Properties, Template
@@ -178,6 +180,20 @@ class Scene:
         if self.has_ids:
             return self._typed(Mesh, "Geometry")
         return [mesh for model in tracked(self.models) if (mesh := model.mesh)]
+
+    @property
+    def instances(self) -> Counter[Mesh]:
+        """The meshes that are drawn, each with the number of models that show it."""
+        return Counter(mesh for model in tracked(self.models) if (mesh := model.mesh))
+
+    @property
+    def triangle_count(self) -> int:
+        """As drawn, so a mesh counts once for each model that shows it."""
+        return sum(mesh.triangle_count * count for mesh, count in tracked(list(self.instances.items())))
+
+    @property
+    def bones(self) -> list[Model]:
+        return [model for model in tracked(self.models) if model.is_bone]
 
     @property
     def geometries(self) -> list[SceneObject]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ...codec.records import Value, content_from, draft_from
 from ...errors import require
 from ...tree.node import Node
-from ..meshes import Material, Mesh
+from ..materials import Material
+from ..meshes import Mesh
 from ..models import BONE_CLASSES, Model
 from ..objects import TOP_IDS, Connection, ObjectId, SceneObject, with_name
 from ..scene import Scene

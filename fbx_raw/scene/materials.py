@@ -1,0 +1,90 @@
+"""Materials, read and written so that importers agree, though each goes by other properties."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
+
+from ..codec.types import is_number
+from .objects import SceneObject
+from .standard_properties import NUMBER
+
+if TYPE_CHECKING:
+    from .models import Model
+
+_GRAY, _BLACK, _WHITE = (0.8, 0.8, 0.8), (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
+# The SDK also writes each of these, as its color times its factor. three.js reads them in place of the color.
+_PRODUCTS = ("Diffuse", "Emissive", "Specular", "Ambient")
+_SHININESS = ("Shininess", "ShininessExponent")  # Blender and three.js read the first, and the SDK the second
+
+
+class Material(SceneObject):
+    __slots__ = ()
+
+    @property
+    def models(self) -> list[Model]:
+        """Its users, each once."""
+        return cast("list[Model]", list(dict.fromkeys(self.users("Model"))))
+
+    @property
+    def textures(self) -> dict[str, SceneObject]:
+        """By the property that each feeds, such as `DiffuseColor`."""
+        return {
+            connection.parent_property: connection.child
+            for connection in reversed(self.incoming)
+            if connection.child and connection.child.kind in ("Texture", "LayeredTexture")
+        }
+
+    @property
+    def color(self) -> tuple[float, ...]:
+        """The diffuse red, green and blue, from 0 to 1."""
+        own = self.props.own
+        return self._color("Diffuse" if "Diffuse" in own and "DiffuseColor" not in own else "DiffuseColor", _GRAY)
+
+    @color.setter
+    def color(self, color: tuple[float, ...]) -> None:
+        self.set("DiffuseColor", color)
+
+    @property
+    def opacity(self) -> float:
+        """From 0, which is invisible, to 1. Where importers differ, it is what most of them show."""
+        props = self.props
+        factor = props.number("TransparencyFactor")
+        if 0 < factor < 1:
+            return 1 - factor
+        # Maya leaves the factor at 1 and varies the color, and 3ds Max does the opposite.
+        from_color = 1 - factor * sum(self._color("TransparentColor", _BLACK)) / 3
+        return min(max(props.number("Opacity") if "Opacity" in props.own else from_color, 0.0), 1.0)
+
+    @opacity.setter
+    def opacity(self, opacity: float) -> None:
+        if not (is_number(opacity) and 0 <= opacity <= 1):
+            raise self.node.error("its opacity is a number from 0 to 1")
+        with self.scene.document.edit("Set Opacity"):
+            self.props["TransparentColor"] = _WHITE  # the SDK multiplies the factor by it
+            self.props["TransparencyFactor"] = round(1.0 - opacity, 15)
+            self.props.set("Opacity", [float(opacity)], NUMBER)
+
+    def set(self, name: str, value: Any) -> None:
+        """As `props[name] = value`, but the properties that other importers read in its place follow."""
+        props = self.props
+        with self.scene.document.edit("Set Property"):
+            if name == "Opacity":
+                self.opacity = value
+            elif name in _SHININESS:
+                props["ShininessExponent"] = value
+                props.set("Shininess", [props.number("ShininessExponent")], NUMBER)
+            else:
+                props[f"{name}Color" if name in _PRODUCTS else name] = value
+            if name == "TransparencyFactor":
+                self.opacity = 1 - props.number(name)
+            product = name.removesuffix("Color").removesuffix("Factor")
+            if product in _PRODUCTS and product in props.own:
+                factor = props.number(f"{product}Factor", 1)
+                color = self._color(f"{product}Color", self._color(product, _BLACK))
+                props.set(product, [factor * part for part in color])
+
+    def _color(self, name: str, usual: tuple[float, ...]) -> tuple[float, ...]:
+        """Some exporters add an alpha, or write one number for a gray."""
+        value = self.props[name] if self.props.node(name) else usual
+        parts = value[:3] if isinstance(value, tuple) else (value,) * 3
+        return tuple(map(float, parts)) if len(parts) == 3 and all(map(is_number, parts)) else usual
