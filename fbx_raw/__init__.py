@@ -48,7 +48,8 @@ if TYPE_CHECKING:
     from .tools.apply import Recipe as Recipe, apply as apply, load_recipe as load_recipe
     from .tools.diff import Difference as Difference, diff as diff
     from .tools.dump import dump as dump
-    from .tools.check import Finding as Finding, check as check
+    from .scene.faults.findings import Finding as Finding, Findings as Findings
+    from .tools.check import check as check
     from .tools.repair import repair as repair
 
 # Importing all that would take longer than most edits. So the list is only read, and a module waits for its first use.

@@ -15,6 +15,7 @@ from .errors import FbxError, NoMatchError
 from .escapes import escape, unescape
 from .scene.space.axes import parse_direction
 from .scene.space.units import UNITS, parse_frame_rate, parse_unit
+from .scene.targets import TARGETS
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -215,6 +216,13 @@ class Choice(Option):
             if _letters(value) in (_letters(choice), _letters(title)):
                 return choice
         raise FbxError(f"`{value}` is not {self.what}; use {', '.join(self.choices)}")
+
+
+class Target(Choice):
+    what, hint = "a program", ", ".join(TARGETS)
+
+    def __init__(self, help: str) -> None:
+        super().__init__(help, "PROGRAM", TARGETS, label="Program")
 
 
 class Axis(Option):

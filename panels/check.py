@@ -11,7 +11,7 @@ def draw_check(layout: Layout, file: lazy.OpenFile) -> None:
     findings = ready(layout, file.findings)
     if findings is None:
         return
-    label(layout, lazy.findings_summary(findings).capitalize(), "NONE" if findings else "CHECKMARK")
+    label(layout, findings.summary.capitalize(), "NONE" if findings else "CHECKMARK")
     remedies = {finding.mended_by for finding in findings}
     if "salvage" in remedies:
         button(layout, "repair", "Salvage the Rest", "MODIFIER", salvage=True)

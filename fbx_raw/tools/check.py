@@ -1,77 +1,60 @@
-"""Finding what is wrong with a file, and what that does to an importer."""
+"""Saying whether a file will import, and what is wrong with it."""
 
-from collections import Counter
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Annotated, Any
 
-from ..escapes import printable
-from ..scene.faults import ERRORS, WARNINGS, Fault, faults_in
+from ..errors import FbxError
+from ..options import Switch, Target, Text
+from ..scene.faults import faults_in
 from ..scene.faults.file import salvage_faults
+from ..scene.faults.findings import Finding, Findings, findings_of
+from ..scene.faults.rules import RULES, code_of
 from ..tool import Report, Tool
-from ..tree.display import counted
 from ..tree.document import Document
 from ..tree.loading.damaged import examined
-from ..tree.node import Node
-
-_MOST_OF_A_KIND = 5
-_REMEDIES = {
-    "repair": "`repair` mends it.",
-    "salvage": "`repair --salvage` keeps the rest.",
-    None: "`repair` cannot mend it.",
-}
 
 
-class Finding(NamedTuple):
-    code: str
-    severity: Literal["error", "warning"]
-    place: str  # a node's path, a byte offset, or a line and column
-    text: str
-    effect: str
-    mended_by: Literal["repair", "salvage"] | None
-    node: Node | None
-
-    def __str__(self) -> str:
-        remedy = _REMEDIES[self.mended_by]
-        return printable(f"{self.severity} {self.code}: {self.place}: {self.text}. {self.effect} {remedy}")
-
-
-def findings_summary(findings: list[Finding]) -> str:
-    errors = sum(finding.severity == "error" for finding in findings)
-    warnings = len(findings) - errors
-    return f"{counted(errors, 'error')}, {counted(warnings, 'warning')}" if findings else "no faults found"
-
-
-def _report(found: list[Finding], as_json: bool) -> Report:
-    has_error = any(finding.severity == "error" for finding in found)
+def _report(found: Findings, as_json: bool) -> Report:
     if as_json:
-        entries = [finding._asdict() | {"node": finding.node and finding.node.path} for finding in found]
-        return Report(fields={"findings": entries}, has_fault=has_error)
-    lines, seen = [], Counter[str]()
-    for finding in found:
-        seen[finding.code] += 1
-        if seen[finding.code] <= _MOST_OF_A_KIND:
-            lines.append(str(finding))
-    lines += [
-        f"({count - _MOST_OF_A_KIND:,} more of {code}; --json lists all)"
-        for code, count in seen.items()
-        if count > _MOST_OF_A_KIND
-    ]
-    return Report(lines, note=findings_summary(found), has_fault=has_error)
+        return Report(fields={"findings": list(map(_as_json, found)), "loads": found.loads}, has_fault=not found.passes)
+    return Report([*map(str, found), f"{found.summary}; {found.verdict}"], has_fault=not found.passes)
 
 
-@Tool(example="check hero.fbx", label="Check", report=_report, reads="damaged", pauses_collector=True)
-def check(document: Document) -> list[Finding]:
-    """Find faults, and say what each does to an importer.
+def _as_json(finding: Finding) -> dict[str, Any]:
+    cure, entry = finding.cure, finding._asdict()
+    del entry["spots"]
+    return entry | {
+        "node": finding.node and finding.node.path,
+        "cure": cure and (cure.command or cure.label),
+        "occurrences": [{"place": one.place, "text": one.text} for one in finding.occurrences],
+    }
 
-    The errors come first. Open the file with `damaged=True` to have a broken one explained.
+
+def _codes(text: str) -> list[str]:
+    codes = text.lower().replace(",", " ").split()
+    if unknown := [code for code in codes if code not in map(code_of, RULES)]:
+        raise FbxError(f"no finding has the code `{unknown[0]}`; a finding's code is its second word, such as `ascii`")
+    return codes
+
+
+@Tool(example="check --for unreal hero.fbx", label="Check", report=_report, reads="damaged", pauses_collector=True)
+def check(
+    document: Document,
+    *,
+    for_: Annotated[str | None, Target("say what this program will do with the file")] = None,
+    notes: Annotated[bool, Switch("also list what does no harm")] = False,
+    strict: Annotated[bool, Switch("fail on warnings too")] = False,
+    ignore: Annotated[
+        str | Sequence[str], Text("leave out findings of this code", "CODE", check=_codes, repeats=True)
+    ] = (),
+) -> Findings:
+    """Say which programs will load the file, what is wrong with it, and what cures that.
+
+    Open the file with `damaged=True` to have a broken one explained.
     """
+    ignored = _codes(ignore if isinstance(ignore, str) else " ".join(ignore))
+    wanted = [key for key, rule in RULES.items() if notes or rule.severity_in(for_) != "note"]
     faults = [*salvage_faults(document), *faults_in(examined(document))]
-    return sorted((_finding(fault, document) for fault in faults), key=lambda finding: finding.severity)
-
-
-def _finding(fault: Fault, document: Document) -> Finding:
-    severity: Literal["error", "warning"] = "error" if fault.code in ERRORS else "warning"
-    effect = ERRORS.get(fault.code) or WARNINGS[fault.code]
-    place = fault.place or (fault.node.path if fault.node else "the whole file")
-    node = fault.node if fault.node and fault.node.document is document else None
-    mended_by: Literal["repair", "salvage"] | None = "repair" if fault.mend else "salvage" if fault.is_lost else None
-    return Finding(fault.code, severity, place, fault.text, effect, mended_by, node)
+    found = findings_of(document, faults, for_, (key for key in wanted if code_of(key) not in ignored))
+    found.passes &= not (strict and any(finding.severity == "warning" for finding in found))
+    return found

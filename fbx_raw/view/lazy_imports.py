@@ -15,7 +15,6 @@ from ..scene.properties import property_owner
 from ..scene.space.boxes import size_in_metres, size_text
 from ..scene.space.units import PRESETS
 from ..summary import in_one_line, summarized
-from ..tools.check import findings_summary
 from ..tools.measure import Measurement
 from ..tools.takes import take_facts
 from ..tree.display import byte_size, counted, described_array

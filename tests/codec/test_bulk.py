@@ -161,7 +161,8 @@ def test_one_fault_among_many_alike_is_found(name, path, value, code):
     document = fbx_raw.loads(FILES[name])
     fbx_raw.set_value(document, path, value)
     with bulk_everywhere():
-        found = [entry.place for entry in fbx_raw.check(fbx_raw.loads(fbx_raw.dumps(document))) if entry.code == code]
+        findings = fbx_raw.check(fbx_raw.loads(fbx_raw.dumps(document)), notes=True)
+        found = [one.place for entry in findings if entry.code == code for one in entry.occurrences]
     assert found == [document.find(path).path]
 
 

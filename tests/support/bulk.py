@@ -87,7 +87,7 @@ def _converted(**options):
     return lambda document: (fbx_raw.dumps(document, **options), sorted(note.split(":")[0] for note in document.notes))
 
 
-READINGS = {"reading": reading, "check": lambda document: list(map(str, fbx_raw.check(document)))}
+READINGS = {"reading": reading, "check": lambda document: list(map(str, fbx_raw.check(document, notes=True)))}
 CONVERSIONS = {name: _converted(encoding=name) for name in ("binary", "ascii", "json")}
 CONVERSIONS["version"] = _converted(version=7700)
 

@@ -182,7 +182,7 @@ def exercise(data):
 
     with attempt("check"):
         document = fbx_raw.loads(data, damaged=True)
-        assert all(all(map(is_safe, str(finding))) for finding in fbx_raw.check(document))
+        assert all(all(map(is_safe, str(finding))) for finding in fbx_raw.check(document, notes=True))
     if not done:
         return done
     for tool in READERS.values():

@@ -14,7 +14,7 @@ from trees import plain_tree
 
 from fbx_raw import FbxError, check, dumps, info, load, loads, repair, takes
 from fbx_raw.cli import main
-from fbx_raw.scene.faults import ERRORS, WARNINGS
+from fbx_raw.scene.faults.rules import RULES, code_of
 
 
 def healthy(write=builder.to_binary):
@@ -34,7 +34,7 @@ BINARY, TEXT = healthy(), healthy(builder.to_ascii)
 
 
 def codes(document):
-    return [finding.code for finding in check(document) if finding.code != "ascii"]
+    return [finding.code for finding in check(document, notes=True) if finding.code != "ascii"]
 
 
 def setting(path, value, at=-1):
@@ -106,7 +106,7 @@ def test_a_healthy_file_has_no_finding(hero):
 def test_a_fault_in_the_scene(data, code, plant, tmp_path):
     plant(document := loads(data))
     document = loads(dumps(document))
-    (finding,) = (finding for finding in check(document) if finding.code == code)
+    (finding,) = (finding for finding in check(document, notes=True) if finding.code == code)
     assert set(codes(document)) <= {code, "definition-count"}
     assert finding.node is None or document.find(finding.place) is finding.node
     repair(document)
@@ -181,9 +181,9 @@ MENDABLE = [
 @pytest.mark.parametrize(("code", "data"), MENDABLE, ids=lambda value: value if isinstance(value, str) else "")
 def test_damage_with_one_right_answer(code, data, tmp_path):
     document, whole = loads(data, damaged=True), BINARY if data.startswith(b"Kay") else TEXT
-    assert {(finding.code, finding.mended_by) for finding in check(document) if finding.code != "ascii"} == {
-        (code, "repair")
-    }
+    assert {
+        (finding.code, finding.mended_by) for finding in check(document, notes=True) if finding.code != "ascii"
+    } == {(code, "repair")}
     assert code in repair(document).notes[0] and codes(document) == []
     assert plain_tree(loads(dumps(document))) == plain_tree(loads(whole))
     assert whole is TEXT or dumps(document) == BINARY
@@ -336,7 +336,7 @@ def test_every_kind_is_planted_and_in_the_manual():
         "old-version",
     }
     manual = (CHECKOUT / "docs/findings.md").read_text(encoding="utf-8")
-    assert planted == {*ERRORS, *WARNINGS} == set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
+    assert planted == set(map(code_of, RULES)) == set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
 
 
 @pytest.mark.parametrize("path", ["GlobalSettings/Properties70/P[UpAxis]", "Connections/C[#1]"])

@@ -204,4 +204,5 @@ def test_declaring_the_tools_that_edit_imports_nothing_heavy():
     result = subprocess.run([sys.executable, "-c", script], cwd=CHECKOUT, capture_output=True, text=True, check=True)
     loaded = set(result.stdout.split())
     assert not loaded & {"numpy", "inspect", "dataclasses", "argparse", "tomllib", "fbx_raw.codec", "fbx_raw.tree"}
-    assert {name.split(".")[-1] for name in loaded if name.startswith("fbx_raw.scene.")} <= {"space", "axes", "units"}
+    of_scene = {name.split(".")[-1] for name in loaded if name.startswith("fbx_raw.scene.")}
+    assert of_scene <= {"space", "axes", "units", "targets"}

@@ -49,7 +49,7 @@ def written(folder, *contents):
 
 
 def found(document):
-    return [(finding.severity, finding.code) for finding in check(document) if finding.code != "ascii"]
+    return [(finding.severity, finding.code) for finding in check(document, notes=True) if finding.code != "ascii"]
 
 
 def blockbench(entries_of_version):
@@ -113,7 +113,7 @@ def test_a_repeated_property_is_found_among_many_objects(write):
     models = [model(number, f"M{number}", "Null") for number in range(100, 1600)]
     models[700].children[1].children.append(prop("DefaultAttributeIndex", "int", "I", 1))
     document = loads(write([*sail()[:-2], block("Objects", *models), block("Connections")]))
-    places = [finding.place for finding in check(document) if finding.code == "repeated-property"]
+    places = [one.place for found in check(document) if found.code == "repeated-property" for one in found.occurrences]
     assert len(places) == 1 and places[0].startswith("Objects/Model[M800]/")
 
 

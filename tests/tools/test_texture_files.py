@@ -96,7 +96,9 @@ def test_the_sdk_extracts_what_was_embedded(tmp_path):
         put(folder / "wood/color.png", WOOD), put(folder / "metal/color.png", METAL)
         document = opened(folder, ["wood/color.png", "metal/color.png"], *case[:2], video=case[2])
         textures(document, embed=True)
-        assert not [finding for finding in check(document) if "count" in finding.code or finding.severity == "error"]
+        assert not [
+            finding for finding in check(document, notes=True) if "count" in finding.code or finding.severity == "error"
+        ]
         copies[case] = put(folder / "alone/hero.fbx", dumps(document))
     found = [scene and sorted(scene.images) for scene in imported_by("sdk", copies.values(), tmp_path)]
     assert [case for case, images in zip(copies, found, strict=True) if images != sorted([WOOD, METAL])] == []
@@ -312,7 +314,7 @@ def test_a_file_in_place_of_the_folder_is_refused(hero, dry_run):
 
 def test_what_a_dry_run_would_write_is_not_listed_as_found(hero):
     textures(hero, unembed=True, dry_run=True)
-    assert [finding.code for finding in check(hero)].count("missing-texture") == 2
+    assert [finding.count for finding in check(hero) if finding.code == "missing-texture"] == [2]
 
 
 def test_nothing_written_is_more_readable_than_its_source(hero, tmp_path):

@@ -41,7 +41,8 @@ def _restamp(document: Document) -> None:
 
 def format_faults(document: Document) -> Iterator[Fault]:
     if document.version < OLDEST_VERSION_FOR_PYTHON_IMPORTER:
-        yield Fault("old-version", None, f"its version is {document.version}")
+        case = "" if document.scene.can_be_upgraded else "/7000" if document.scene.has_ids else "/5"
+        yield Fault("old-version" + case, None, f"its version is {document.version}")
     elif document.encoding != "binary":
         yield Fault("ascii", None, "it is text")
 
@@ -49,7 +50,7 @@ def format_faults(document: Document) -> Iterator[Fault]:
 def header_faults(document: Document) -> Iterator[Fault]:
     settings = document.scene.settings
     if settings.is_missing:
-        yield Fault("no-settings", None, "it has no GlobalSettings; `fix --up --unit` adds them")
+        yield Fault("no-settings", None, "it has no GlobalSettings")
     if settings.node is None:
         return
     for node in ignored_settings(document)[:1]:
@@ -60,7 +61,7 @@ def header_faults(document: Document) -> Iterator[Fault]:
         text = f"up is {up}, front {front} and right {right}, which are not three different axes"
         yield Fault("axes", settings.property_node("UpAxis"), text, frame and partial(settings.set_frame, frame))
     if (unit := settings.property_node("UnitScaleFactor")) and not 0 < (settings.unit or 0) < math.inf:
-        yield Fault("unit", unit, f"the unit is {settings.unit}; `fix --unit` replaces it")
+        yield Fault("unit", unit, f"the unit is {settings.unit}")
 
 
 def _only_sensible_frame(settings: Settings) -> Frame | None:

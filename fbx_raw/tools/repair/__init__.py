@@ -22,7 +22,8 @@ def repair(
     ] = False,
 ) -> Changes:
     """Mend the faults that have one right answer."""
-    from ...scene.faults import ERRORS, faults_in
+    from ...scene.faults import faults_in
+    from ...scene.faults.rules import RULES, code_of
     from ...tree.display import counted
     from ...tree.loading.damaged import uncover_damage
     from .salvage import salvage_document
@@ -40,10 +41,10 @@ def repair(
     for fault in faults:
         if fault.mend:
             fault.mend()
-            mended.setdefault(fault.code, []).append(fault.text)
+            mended.setdefault(code_of(fault.code), []).append(fault.text)
     for code, (first, *others) in mended.items():
         notes.append(f"mended {code} ({first}, and {len(others):,} more)" if others else f"mended {code} ({first})")
-    if left := [fault.code for fault in faults if not fault.mend and fault.code in ERRORS]:
+    if left := [code_of(one.code) for one in faults if not one.mend and RULES[one.code].severity == "error"]:
         notes.append(f"left {counted(len(left), 'error')} with no one right answer: {', '.join(dict.fromkeys(left))}")
     return Changes(notes=map(printable, notes))
 
