@@ -96,6 +96,8 @@ class Tool:
         check_batch: Callable[..., dict[str, Any] | None] | None = None,
         # Words the result, and may ask for `found`, `document` and `as_json`, or have options of its own.
         report: Callable[..., Report] | None = None,
+        # Words a file that cannot be opened at all, from its path and the error, where that is no failure.
+        report_unreadable: Callable[[str, FbxError], Report] | None = None,
         # The name that the output of a `file` takes, where that is not its own.
         output_name: Callable[..., str] | None = None,
         # With "little", a very large file is not read whole. With "damaged", damage is no failure.
@@ -107,7 +109,7 @@ class Tool:
     ) -> None:
         self.example, self.label, self.reads = example, label, reads
         self.check, self.check_step, self.check_batch = check, check_step, check_batch
-        self.report, self.output_name = report, output_name
+        self.report, self.report_unreadable, self.output_name = report, report_unreadable, output_name
         self._pauses_collector, self._records_edits = pauses_collector, records_edits
 
     def __call__(self, body: Callable[P, T]) -> Callable[P, T]:

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
-from contextlib import closing, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -15,6 +15,7 @@ from ..tree.display import counted
 from ..tree.document import Document, briefly_loaded, load
 from ..tree.json_values import json_change
 from ..tree.loading.damaged import examined
+from ..tree.loading.pipes import STANDARD_INPUT, is_pipe, load_file_or_pipe
 from ..tree.rollback import AllOrNothing
 from ..tree.saving import backups
 from ..tree.saving.files import identity, make_folder, with_home
@@ -63,6 +64,9 @@ class Batch:
         self._options = options | tool.checked(options)
         self.saves = tool.edits and (output is not None or not tool.only_reads(options))
         self.files, self.is_several = plan(paths, output, self._output_name)
+        self._takes_pipe = not (self.saves or self.is_several)
+        if output in ("", "-") or (STANDARD_INPUT in paths and not self._takes_pipe):
+            raise FbxError("give the path of a file; standard input and output cannot hold the FBX")
         self.outcomes = Counter[Outcome]()  # so far
 
     def __getstate__(self) -> dict[str, Any]:
@@ -122,12 +126,7 @@ class Batch:
         try:
             if file.problem:
                 raise FbxError(file.problem)
-            opening = (
-                briefly_loaded(file.path)
-                if tool.reads == "little"
-                else nullcontext(load(file.path, damaged=tool.reads == "damaged"))
-            )
-            with opening as document, AllOrNothing():
+            with self._opening(file.path) as document, AllOrNothing():
                 found = tool.run(document, self._options | supplied)
                 result = FileResult(file.path, "unchanged", self._report(found, document))
                 if isinstance(found, Changes):
@@ -135,6 +134,9 @@ class Batch:
                 return self._saved(document, file, result, dry_run) if self.saves else result
         except Exception as error:
             failure = _failure(file, error)
+            if isinstance(error, FbxError) and tool.report_unreadable:
+                with suppress(FbxError):
+                    return FileResult(file.path, "unchanged", tool.report_unreadable(file.path, error))
             if isinstance(error, DamageError) and tool.reads == "little" and not tool.edits:
                 with suppress(FbxError):
                     survivor = examined(load(file.path, damaged=True))
@@ -142,6 +144,12 @@ class Batch:
                         report = self._report(tool.run(survivor, self._options), survivor)
                         return failure._replace(report=report, error=f"{failure.error}; shown is what survives")
             return failure
+
+    def _opening(self, path: str) -> AbstractContextManager[Document]:
+        reads = tool_named(self._name).reads
+        if self._takes_pipe and is_pipe(path):
+            return nullcontext(load_file_or_pipe(path, damaged=reads == "damaged"))
+        return briefly_loaded(path) if reads == "little" else nullcontext(load(path, damaged=reads == "damaged"))
 
     def _report(self, found: Any, document: Document) -> Report:
         if not isinstance(found, Changes):

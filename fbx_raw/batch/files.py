@@ -27,8 +27,6 @@ def plan(arguments: list[str], output: str | None, output_name: Callable[[str], 
     """The files, each once, and whether the arguments can stand for several files."""
     paths = [path for argument in arguments for path in expanded(argument)]
     several = paths != arguments or len(paths) > 1 or os.path.isdir(paths[0])
-    if output == "" or "-" in (output, *paths):
-        raise FbxError("give the path of a file; standard input and output cannot hold the FBX")
     mirrors = output is not None and (several or os.path.isdir(output) or output.endswith(("/", os.sep)))
     if output and mirrors and os.path.isfile(output):
         raise FbxError("for several files, -o names a folder, but this is a file", file=output)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ..codec.records import Value
+from ..errors import FbxError
 from ..escapes import printable
 from ..progress import tracked
 from ..scene.meaning import (
@@ -26,7 +27,9 @@ from ..tool import Report, Tool
 from ..tree.display import counted, quoted
 from ..tree.document import Document
 from ..tree.header import OLD_TICKS_PER_SECOND, ticks_per_second
+from ..tree.loading.damaged import examined
 from ..tree.node import Node
+from ..tree.saving import files
 
 _INDENT = "  "
 _VALUES_PER_LINE = 16
@@ -37,13 +40,32 @@ def _report(found: str) -> Report:
     return Report(lines, {"lines": lines}, is_block=True)
 
 
-@Tool(example="dump hero.fbx", label="Dump", report=_report, pauses_collector=True)
+def _report_unreadable(path: str, error: FbxError) -> Report:
+    """git gives up on a whole log at the first failure. The hash lets it show that such a file has changed."""
+    return _report(_as_text([f"Unreadable: {error.cause}", f"File: {_text(files.read(path))}"]))
+
+
+@Tool(
+    example="dump hero.fbx",
+    label="Dump",
+    report=_report,
+    report_unreadable=_report_unreadable,
+    reads="damaged",
+    pauses_collector=True,
+)
 def dump(document: Document) -> str:
     """Print a file as stable text, for git diff.
 
     It leaves out what `diff` ignores, and has everything in an order that the file's own does not affect.
+    The text of a damaged file starts with the damage, and goes on with what survives.
     """
-    return "".join(f"{printable(line)}\n" for line in _Dump(document.scene).lines())
+    document = examined(document)
+    damage = [f"Damaged: {entry.place}: {entry.text}" for entry in document.damage]
+    return _as_text(damage + _Dump(document.scene).lines())
+
+
+def _as_text(lines: list[str]) -> str:
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 class _Dump:

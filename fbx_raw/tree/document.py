@@ -442,16 +442,16 @@ def is_json_path(path: PathLike) -> bool:
 def load(path: PathLike, *, damaged: bool = False) -> Document:
     """With `damaged`, a file that would be refused for that opens as what survives of it."""
     path = files.with_home(path)
-    return _opened(files.read(path), path, damaged)
+    return opened(files.read(path), path, damaged)
 
 
 def loads(data: bytes | bytearray | memoryview, *, damaged: bool = False) -> Document:
     if not isinstance(data, bytes | bytearray | memoryview):
         raise FbxError(f"loads takes the bytes of a file, not {type(data).__name__}; load takes a path")
-    return _opened(bytes(data), None, damaged)
+    return opened(bytes(data), None, damaged)
 
 
-def _opened(data: bytes, path: PathLike | None, may_be_damaged: bool) -> Document:
+def opened(data: bytes, path: PathLike | None, may_be_damaged: bool) -> Document:
     try:
         return Document(data, path)
     except FbxError as error:

@@ -8,7 +8,8 @@ from ...errors import FbxError
 from ...escapes import printable
 from ...options import OtherDocument, Real, Switch
 from ...tool import Report, Tool
-from ...tree.document import Document, PathLike, load
+from ...tree.document import Document, PathLike
+from ...tree.loading.pipes import load_file_or_pipe
 from ...tree.node import Node
 
 Kind = Literal["changed", "added", "removed", "renamed", "reparented", "connected", "disconnected", "reordered"]
@@ -56,7 +57,7 @@ def _report(found: list[Difference], first: str, as_json: bool) -> Report:
     pauses_collector=True,
 )
 def diff(
-    first: Annotated[Document | PathLike, OtherDocument("the file to compare FILE with", "FIRST")],
+    first: Annotated[Document | PathLike, OtherDocument("the file to compare FILE with; - is standard input", "FIRST")],
     second: Document,
     *,
     exact: Annotated[bool, Switch("compare node by node, with ids, types, order and times")] = False,
@@ -66,6 +67,6 @@ def diff(
     from .nodes import exact_differences
     from .objects import Comparison
 
-    first = first if isinstance(first, Document) else load(first)
+    first = first if isinstance(first, Document) else load_file_or_pipe(first)
     found = exact_differences(first, second, tolerance) if exact else Comparison(first, second, tolerance).differences()
     return [entry._replace(subject=printable(entry.subject), text=printable(entry.text)) for entry in found]
