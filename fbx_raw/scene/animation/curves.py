@@ -143,6 +143,24 @@ class Curve:
                         listed[at - 1] = value
                     node.set(listed)
 
+    def set_key(self, index: int, *, ticks: int | None = None, value: float | None = None) -> None:
+        """Gives one key another time or value, and leaves its tangents. It has to stay between its neighbors."""
+        nodes, times = children_by_name(self.node), self.ticks.tolist()
+        self._check(self.ticks, self.values)
+        earlier, later = [-(2**63), *times, 2**63][index : index + 3 : 2]
+        if ticks is not None and not earlier < ticks < later:
+            raise self.node.error("a key has to stay between the keys before and after it")
+        if value is not None and not abs(value) <= float(np.finfo(np.float32).max):
+            raise self.node.error("a key's value has to be a finite number")
+        with self.node.document.edit("Set Key"):
+            for name, offset, new in ("KeyTime", -2, ticks), ("KeyValueFloat", -1, value):
+                if new is not None and (keys := nodes.get("Key")):
+                    keys.values[_letter_positions(keys.content().values)[index] + offset] = new
+                elif new is not None:
+                    column = numbers_of(nodes[name]).copy()
+                    column[index] = new
+                    nodes[name].values[0] = column
+
     def scale(self, factor: float) -> None:
         """Multiplies the value at all times, and keeps every key."""
         if factor == 1:
