@@ -5,16 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ...codec.arrays import Array
-from ...progress import tracked
+from ...progress import spans, tracked
 from .rotations import quaternions_of, turned
+
+_POINTS_AT_ONCE = 4096  # over all times, so that their matrices stay in the processor's cache
 
 
 class Influence(NamedTuple):
-    """What one bone does to a mesh."""
+    """The points that one bone moves."""
 
     indices: Array
     weights: Array  # n by 1
-    matrices: Array  # from the mesh to world space, at each time
 
 
 def moved(points: Array, matrices: Array) -> Array:
@@ -22,21 +23,45 @@ def moved(points: Array, matrices: Array) -> Array:
     return placed
 
 
-def skinned_linearly(points: Array, influences: list[Influence], matrices: Array) -> Array:
-    """A point without weights follows `matrices`."""
-    sums, totals = np.zeros((len(matrices), *points.shape[1:])), np.zeros((points.shape[1], 1))
-    for indices, weights, bone in tracked(influences):
-        sums[:, indices] += moved(points[:, indices], bone) * weights
-        totals[indices] += weights
-    is_loose = totals[:, 0] <= 0
-    sums[:, is_loose], totals[is_loose] = moved(points[:, is_loose], matrices), 1
-    return sums / totals
+class LinearSkin:
+    """Weights arranged by point, once, so that each pose takes only a few passes."""
+
+    def __init__(self, influences: list[Influence], count: int) -> None:
+        indices = np.concatenate([np.empty(0, np.int64), *(one.indices for one in influences)])
+        weights = np.concatenate([np.empty(0, float), *(one.weights[:, 0] for one in influences)])
+        bones = np.arange(len(influences), dtype=np.int64).repeat([one.indices.size for one in influences])
+        totals = np.bincount(indices, weights, count)
+        is_loose = totals <= 0
+        order = np.flatnonzero(~is_loose[indices])
+        order = order[indices[order].argsort(kind="stable")]
+        bones, shares = bones[order], weights[order] / totals[indices[order]]
+        sizes = np.bincount(indices[order], minlength=count)
+        starts = sizes.cumsum(dtype=np.int64) - sizes
+        self._loose = np.flatnonzero(is_loose)
+        self._groups: list[tuple[Array, Array, Array]] = []  # points that have as many bones, those, and their shares
+        for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
+            members = np.flatnonzero(sizes == size)
+            listed = starts[members, None] + np.arange(size, dtype=np.int64)
+            self._groups.append((members, bones[listed], shares[listed][:, None]))
+
+    def skinned(self, points: Array, bones: Array, matrices: Array) -> Array:
+        """`bones` is times by bones by 4 by 4, from mesh to world. Points without weights follow `matrices`."""
+        times = len(matrices)
+        placed = np.empty((times, *points.shape[1:]))
+        placed[:, self._loose] = moved(points[:, self._loose], matrices)
+        rows = bones[:, :, :3].reshape(*bones.shape[:2], 12)
+        for members, chosen, shares in self._groups:
+            for span in spans(members.size, _POINTS_AT_ONCE // (times or 1) + 1):
+                own = points.take(members[span], 1)
+                blended = (shares[span] @ rows.take(chosen[span], 1)).reshape(times, own.shape[1], 3, 4)
+                placed[:, members[span]] = np.einsum("...ij,...j->...i", blended[..., :3], own) + blended[..., 3]
+        return placed
 
 
-def dual_quaternion_change(points: Array, influences: list[Influence], linear: Array) -> Array:
+def dual_quaternion_change(points: Array, influences: list[Influence], bones: Array, linear: Array) -> Array:
     """How far from their `linear` places the points are if rigid motions are blended, and scales apart from them."""
     sums = np.zeros((*linear.shape[:2], 12))  # rotation, dual part, scale and weight
-    for indices, weights, bone in tracked(influences):
+    for (indices, weights), bone in zip(tracked(influences), bones.swapaxes(0, 1), strict=True):
         scales = np.linalg.norm(bone[:, :3, :3], axis=1)
         scales[:, 0] *= np.copysign(1, np.linalg.det(bone))
         turns = quaternions_of(bone[:, :3, :3] / np.where(scales, scales, 1)[:, None])

@@ -1,27 +1,20 @@
 """The scene at rest, read once for both measuring and previewing."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from ...codec.arrays import Array
-from ...progress import spans, tracked
-from ...scene.models import Model
+from ...progress import tracked
 from ...scene.objects import plain_text
-from ...scene.scene import Scene
 from ...scene.space.axes import USUAL_FRAME
 from ...scene.space.axis_map import IDENTITY
-from ...scene.space.boxes import Box, size_in_metres
+from ...scene.space.boxes import size_in_metres
 from ...scene.space.root_transforms import Roots, exporter_transform
 from ...scene.space.rotations import angles_of
-from ...scene.space.surfaces import Surface, surfaces_of
+from ...scene.space.surfaces import Surface, box_of, hidden_among, surfaces_of
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
 from . import Measurement, Root
 from .advice import remarks_on, suggestions_for
 from .stance import stance_of
-
-_POINTS_AT_ONCE = 1 << 15
 
 
 class Survey:
@@ -33,12 +26,12 @@ class Survey:
         with collector_paused(), np.errstate(all="ignore"):
             scene.preload("Model")
             self.surfaces = surfaces_of(scene)
-            self.box = _box_of(self.surfaces)
+            self.box = box_of(self.surfaces)
             models = [surface.model for surface in self.surfaces if surface.model]
-            hidden = _hidden(scene, models)
+            hidden = hidden_among(scene, models)
             self.hidden = [model for model in models if model in hidden]
             self.shown = [surface for surface in self.surfaces if surface.model not in hidden]
-            self.shown_box = _box_of(self.shown) if self.hidden else self.box
+            self.shown_box = box_of(self.shown) if self.hidden else self.box
             self.stance = stance_of(scene, self.shown_box)
             self.roots = Roots.read(scene)
             self.removable = exporter_transform(self.roots, self.settings)  # what a push down takes off the roots
@@ -75,16 +68,6 @@ class Survey:
             return sum(_area_below(surface, up, level) for surface in tracked(self.shown))
 
 
-def _hidden(scene: Scene, models: list[Model]) -> set[Model]:
-    """Which of these models and their ancestors are switched off at rest."""
-    hidden: set[Model] = set()
-    for model in tracked(scene.top_down(models)):
-        is_inherited = hidden and model.parent in hidden and not model.is_off("Visibility Inheritance")
-        if is_inherited or model.is_off("Visibility") or model.is_off("Show"):
-            hidden.add(model)
-    return hidden
-
-
 def _area_below(surface: Surface, up: int, level: float) -> float:
     if not (surface.polygons and surface.polygons.array_shape):
         return 0
@@ -98,26 +81,3 @@ def _area_below(surface: Surface, up: int, level: float) -> float:
     following[ends] = points[starts]
     areas = np.abs(np.add.reduceat(np.cross(points, following)[:, up], starts)) / 2
     return float(areas[np.maximum.reduceat(points[:, up], starts) <= level].sum())
-
-
-def _box_of(surfaces: list[Surface]) -> Box | None:
-    """The box around the points that are finite."""
-    corners = []
-    for rows in _coordinates(surfaces):
-        finite = rows if np.isfinite(rows).all() else rows[:, np.isfinite(rows).all(0)]
-        corners += [finite.min(1), finite.max(1)] if finite.size else []
-    return (tuple(np.min(corners, 0).tolist()), tuple(np.max(corners, 0).tolist())) if corners else None
-
-
-def _coordinates(surfaces: list[Surface]) -> Iterator[Array]:
-    """World points, in batches of like size. One row for each axis, since numpy is slow to reduce columns."""
-    batch, count = [], 0
-    for points, matrix, _, _ in tracked(surfaces):
-        for span in spans(len(points), _POINTS_AT_ONCE):
-            batch.append(matrix[:3, :3] @ points[span].T + matrix[:3, 3:])
-            count += batch[-1].shape[1]
-            if count >= _POINTS_AT_ONCE:
-                yield batch[0] if len(batch) == 1 else np.concatenate(batch, 1)
-                batch, count = [], 0
-    if batch:
-        yield np.concatenate(batch, 1)
