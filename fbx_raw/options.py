@@ -101,6 +101,10 @@ class Option:
         """What this value makes the tool write besides the document: `"clips"` or `"media"`."""
         return set()
 
+    def sources(self, value: Any) -> list[str | os.PathLike[str]]:
+        """The other FBX files, or folders of them, that this value makes the tool read."""
+        return []
+
     def checked(self, value: Any) -> Any:
         """The whole value as the tool gets it. None stands for the default."""
         return self.default if value is None and not self.is_required else self.mapped(value, self._checked_one)
@@ -315,6 +319,9 @@ class OtherDocument(File):
         from .tree.document import Document
 
         return isinstance(value, Document) or super().accepts(value)
+
+    def sources(self, value: Any) -> list[str | os.PathLike[str]]:
+        return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str | os.PathLike)]
 
 
 class Folder(File):

@@ -120,14 +120,15 @@ class Tool:
         names = _parameters_of(body)
         positional = names[: body.__code__.co_argcount]
         self._document_name = next(name for name in names if name not in self.options)
+        known, conditional = set(names), {name: option for name, option in self.options.items() if option.unless}
         required = {self._document_name, *(name for name, option in self.options.items() if option.is_required)}
 
         @functools.wraps(body)
         def function(*arguments: P.args, **keywords: P.kwargs) -> T:
             given: dict[str, Any] = dict(zip(positional, arguments, strict=False)) | keywords
-            if len(given) < len(arguments) + len(keywords) or not required <= given.keys() <= set(names):
+            if len(given) < len(arguments) + len(keywords) or not required <= given.keys() <= known:
                 return body(*arguments, **keywords)  # for Python's own TypeError
-            if missing := [name for name, one in self.options.items() if one.is_needed(given) and name not in given]:
+            if missing := [name for name, one in conditional.items() if one.is_needed(given) and name not in given]:
                 raise TypeError(f"{body.__name__}() missing a required argument: {missing[0]!r}")
             return cast("T", self.run(given.pop(self._document_name), given))
 
@@ -146,6 +147,10 @@ class Tool:
         """What these options, once checked, write besides the document."""
         return {kind for name, option in self.options.items() for kind in option.side_files(options.get(name))}
 
+    def sources(self, options: Mapping[str, Any]) -> list[PathLike]:
+        """The other FBX files, or folders of them, that these options make it read."""
+        return [path for name, option in self.options.items() for path in option.sources(options.get(name))]
+
     def checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """All options, with defaults for those not given. Raises for a wrong one, which needs no file."""
         checked = {name: option.checked(options.get(name)) for name, option in self.options.items()}
@@ -158,19 +163,16 @@ class Tool:
 
     def run(self, document: Document, given: Mapping[str, Any]) -> Any:
         """Call the tool with its options, and with what the run supplies if the tool has a use for that."""
-        from .tree.calls import recorded_edit
-        from .tree.document import Document
-        from .tree.loading.collector import collector_paused
-
-        require(document, Document, "the document")
+        document_class, recorded_edit, collector_paused = _tree()
+        require(document, document_class, "the document")
         options = self.checked(given)
-        supplied = {name: option.checked(given.get(name)) for name, option in SUPPLIED.items()}
+        supplied = {name: one.checked(given[name]) if name in given else one.default for name, one in SUPPLIED.items()}
         arguments = options | supplied | {self._document_name: document}
         with collector_paused() if self._pauses_collector else nullcontext():
             if self.only_reads(options):
                 return call_with(self.listing or self._body, arguments)
             call = None if self._records_edits else (self.name, self.step_options(arguments))
-            exports = bool(self.side_files(options)) and not supplied["dry_run"]
+            exports = call is not None and not supplied["dry_run"] and bool(self.side_files(options))
             with recorded_edit(document, self.label, call, exports) as made:
                 changes: Changes = call_with(self._body, arguments)
         changes[:] = made
@@ -205,6 +207,16 @@ def or_lists(listing: Callable[L, T]) -> Callable[[Callable[P, Changes]], ListsO
         return cast("ListsOrEdits[L, P, T]", function)
 
     return declare
+
+
+@functools.cache
+def _tree() -> tuple[type[Document], Callable[..., Any], Callable[[], Any]]:
+    """Imported late for the add-on's sake, and once since the statements take as long as a small edit."""
+    from .tree.calls import recorded_edit
+    from .tree.document import Document
+    from .tree.loading.collector import collector_paused
+
+    return Document, recorded_edit, collector_paused
 
 
 def call_with(function: Callable[..., T], available: Mapping[str, Any]) -> T:

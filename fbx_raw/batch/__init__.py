@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -18,8 +18,9 @@ from ..tree.loading.damaged import examined
 from ..tree.loading.pipes import STANDARD_INPUT, is_pipe, load_file_or_pipe
 from ..tree.rollback import AllOrNothing
 from ..tree.saving import backups
-from ..tree.saving.files import identity, make_folder, with_home
+from ..tree.saving.files import identity, make_folder, real_path, with_home
 from .files import BatchFile, plan
+from .pace import Pace
 from .workers import free_previous_document, give_up_if_stopped, results_of
 
 Outcome: TypeAlias = Literal["changed", "unchanged", "failed", "not reached"]
@@ -85,17 +86,37 @@ class Batch:
     def done(self) -> int:
         return self.outcomes.total() - self.outcomes["not reached"]
 
-    def run(self, jobs: int = 1, use_threads: bool = False) -> Generator[FileResult, None, None]:
-        """A result for each file, in their order. `use_threads` is for a host that cannot start copies of itself."""
+    def run(self, jobs: int | None = 1, use_threads: bool = False) -> Generator[FileResult, None, None]:
+        """A result for each file, in their order. With `jobs` None, it uses as many processes as pay.
+
+        `use_threads` is for a host that cannot start copies of itself.
+        """
         if "clips" in tool_named(self._name).side_files(self._options):
             self._refuse_shared_clips()
-        with closing(results_of(self._run_one, self.files, jobs, use_threads, self.saves)) as results:
+        with closing(results_of(self._run_one, self.files, self._workers(jobs), use_threads, self.saves)) as results:
             for file, result in zip(self.files, results, strict=True):
                 if isinstance(result, OSError):
                     result = _failure(file, result)
                 result = result or FileResult(file.path, "not reached", error="interrupted before this file")
                 self.outcomes[result.outcome] += 1
                 yield result
+
+    def _workers(self, jobs: int | None) -> Callable[[int], int]:
+        paths = [file.path for file in self.files]
+        if jobs == 1 or len(paths) == 1 or any(map(is_pipe, paths)) or self._depends_on_order():
+            return lambda _done: 1
+        return Pace(paths).workers_after if jobs is None else lambda _done: jobs
+
+    def _depends_on_order(self) -> bool:
+        """Which name an extracted image gets depends on the files before it, and so may a file that the tool reads."""
+        tool = tool_named(self._name)
+        if not self.saves or self._dry_run:
+            return False
+        sources = list(map(real_path, tool.sources(self._options)))
+        written = (real_path(file.output or file.path) for file in self.files) if sources else ()
+        return "media" in tool.side_files(self._options) or any(
+            any(map(one.is_relative_to, sources)) for one in written
+        )
 
     def _output_name(self, file: str) -> str:
         rule = tool_named(self._name).output_name

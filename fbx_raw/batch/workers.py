@@ -6,29 +6,35 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from ..tree.rollback import shares_disk
+from ..tree.rollback import unwanted_folders
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
 F = TypeVar("F")  # a file
 R = TypeVar("R")  # its result
+_Share: TypeAlias = tuple[list[R | None], list[Path]]  # a worker's results, and the folders made for files that failed
 
 _MOST_WORKERS = 61  # Windows allows no more
+_SHARES_AHEAD = 16  # for each worker, so that results do not pile up before a slow reader
+_LOST = "a worker process was ended, perhaps for lack of memory; try a lower --jobs"
 _POLL_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
 # Its `value` is set once no further file is to be written. With worker processes it lies in shared memory.
 _stop: Any = SimpleNamespace(value=False)
 
 
-def take_over_collector() -> None:
+def take_over_process() -> None:
     """For a process of our own. Searching live trees, and freeing the last at exit, would take a third of the time."""
     gc.disable()
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads spin while they wait
 
 
 def free_previous_document() -> None:
@@ -43,23 +49,29 @@ def give_up_if_stopped() -> None:
 
 
 def results_of(
-    work: Callable[[F], R], files: list[F], jobs: int, use_threads: bool, writes: bool
+    work: Callable[[F], R], files: list[F], workers_after: Callable[[int], int], use_threads: bool, writes: bool
 ) -> Generator[R | OSError | None, None, None]:
-    """A result for each file, in their order: an error if its worker was lost, None if an interruption left it."""
+    """A result for each file, in their order: an error if its worker was lost, None if an interruption left it.
+
+    `workers_after` is given how many files are done. Once it says more than one, those get the rest.
+    """
     global _stop
-    workers, _stop = min(jobs, len(files), _MOST_WORKERS), SimpleNamespace(value=False)
+    _stop = SimpleNamespace(value=False)
     if len(files) == 1 and not writes:
         yield work(files[0])
-    elif workers > 1:
-        yield from _side_by_side(work, files, workers, use_threads, writes)
-    else:
-        with _hearing_interruptions(writes, _interrupt):
-            yield from (result for file in files for result in _each(work, [file]))
+        return
+    with _hearing_interruptions(writes, _interrupt):
+        for done, file in enumerate(files):
+            workers = min(workers_after(done), len(files) - done, _MOST_WORKERS)
+            if workers > 1 and not _stop.value:
+                break
+            yield from _each(work, [file])
+        else:
+            return
+    yield from _side_by_side(work, files[done:], workers, use_threads, writes)
 
 
-def _each(work: Callable[[F], R], files: list[F], is_worker: bool = False) -> list[R | None]:
-    if is_worker:
-        shares_disk.set(True)
+def _each(work: Callable[[F], R], files: list[F]) -> list[R | None]:
     results: list[R | None] = [None] * len(files)
     with suppress(KeyboardInterrupt):
         for position, file in enumerate(files):
@@ -70,17 +82,22 @@ def _each(work: Callable[[F], R], files: list[F], is_worker: bool = False) -> li
     return results
 
 
+def _each_in_worker(work: Callable[[F], R], files: list[F]) -> _Share[R]:
+    unwanted_folders.set(folders := [])
+    return _each(work, files), folders
+
+
 def _side_by_side(
     work: Callable[[F], R], files: list[F], workers: int, use_threads: bool, writes: bool
 ) -> Iterator[R | OSError | None]:
     global _stop
     import multiprocessing
-    from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+    from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
     if use_threads:
         pool: Executor = ThreadPoolExecutor(workers)
     else:
-        _stop = multiprocessing.RawValue("b", False)
+        _stop = multiprocessing.RawValue("b", _stop.value)
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(_stop,))
     others = set(multiprocessing.active_children())
 
@@ -91,18 +108,28 @@ def _side_by_side(
     # A file that is written is handed over alone, so that its result is not lost with a worker that is ended.
     size = 1 if writes else max(1, min(8, len(files) // (8 * workers)))
     shares = [files[start : start + size] for start in range(0, len(files), size)]
+    unsent, sent, folders = deque(shares), deque["Future[_Share[R]]"](), list[Path]()
     with _hearing_interruptions(writes, _interrupt if use_threads else end_workers):
         try:
-            futures = [pool.submit(_each, work, share, True) for share in shares]
-            futures.reverse()
             for share in shares:
-                yield from _awaited(futures.pop(), len(share))
+                with suppress(BrokenExecutor):
+                    while unsent and len(sent) < _SHARES_AHEAD * workers:
+                        sent.append(pool.submit(_each_in_worker, work, unsent.popleft()))
+                if answer := _awaited(sent.popleft()) if sent else None:
+                    folders += answer[1]
+                    yield from answer[0]
+                else:
+                    yield from [None if _stop.value else OSError(_LOST)] * len(share)
         finally:
             _stop.value = True
             pool.shutdown(cancel_futures=True)
+            for folder in sorted(folders, reverse=True):
+                with suppress(OSError):  # another file has come to lie in it
+                    folder.rmdir()
 
 
-def _awaited(future: "Future[list[R | None]]", count: int) -> Sequence[R | OSError | None]:
+def _awaited(future: "Future[R]") -> R | None:
+    """None if its worker was lost."""
     from concurrent.futures import BrokenExecutor
 
     while True:
@@ -111,14 +138,13 @@ def _awaited(future: "Future[list[R | None]]", count: int) -> Sequence[R | OSErr
         except TimeoutError:
             continue
         except BrokenExecutor:
-            error = OSError("a worker process was ended, perhaps for lack of memory; try a lower --jobs")
-            return [None if _stop.value else error] * count
+            return None
 
 
 def _start_worker(stop: Any) -> None:
     global _stop
     _stop = stop
-    take_over_collector()
+    take_over_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the whole group gets Ctrl-C, but it is the parent's to act on
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()

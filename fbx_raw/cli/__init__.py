@@ -8,7 +8,7 @@ from typing import TextIO
 
 from .. import __version__
 from ..batch import Batch
-from ..batch.workers import take_over_collector
+from ..batch.workers import take_over_process
 from ..errors import FbxError, describe_failure
 from ..options import File
 from ..tools import NAMES, tool_named
@@ -63,12 +63,12 @@ def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int
         if isinstance(option, File) and options[name]:
             in_use += options[name] if option.repeats else [options[name]]
     if owns_process:
-        take_over_collector()
+        take_over_process()
     has_match = has_fault = False
     with (
         _output_stream(common.print_to, in_use) as stream,
         Printer(stream, batch, common.json) as printer,
-        closing(batch.run(common.jobs or 1, use_threads)) as results,
+        closing(batch.run(common.jobs or (None if owns_process else 1), use_threads)) as results,
     ):
         for result in results:
             printer.report(result)

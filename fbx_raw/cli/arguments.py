@@ -21,7 +21,7 @@ _EMPTY_ADVICE = f"for empty text write {_EMPTY}, since PowerShell drops an empty
 # argparse would take `-Y` or `-1,2` for an option. No real argument can hold this mark, which hides the dash.
 _MARK = "\0"
 _NEGATIVE_VALUE = re.compile(r"-(\.?[0-9]|[xyz]\Z|inf|nan)", re.IGNORECASE)
-_JOBS = Whole("work on N files at a time", lowest=1).bound("jobs", 1)
+_JOBS = Whole("work on N files at a time; by default on as many as pays", lowest=1).bound("jobs", None)
 _RULES = f"""A folder stands for the .fbx files under it. {_EMPTY} stands for an empty argument.
 Exit status: 0 done, 1 nothing matched, the files differ or check found errors, 2 an error."""
 

@@ -30,9 +30,12 @@ def set_value(
     from ..scene.editing.typed_values import assign_text
     from ..scene.properties import drop_other_statements
 
-    if (all or not document.find(path)) and document.scene.has_sections:
-        _override_defaults(document, path)
-    for node in one_or_all(document, path, _one_for_each_property(document.find_all(path)), all):
+    nodes = [] if all else document.find_all(path)
+    if not nodes:
+        if document.scene.has_sections:
+            _override_defaults(document, path)
+        nodes = document.find_all(path)
+    for node in one_or_all(document, path, _one_for_each_property(nodes) if nodes[1:] else nodes, all):
         assign_text(node, value, at)
         drop_other_statements(node)
     return Changes()

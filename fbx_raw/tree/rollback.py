@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -13,8 +14,8 @@ class _Effect(NamedTuple):
 
 _effects: ContextVar[list[_Effect] | None] = ContextVar("effects", default=None)
 
-# Set while several files are worked on at once: another may have come to rely on an image or a folder that we made.
-shares_disk: ContextVar[bool] = ContextVar("shares_disk", default=False)
+# Set while several files are worked on at once: a folder is taken back only at the end, as another may need it.
+unwanted_folders: ContextVar[list[Path] | None] = ContextVar("unwanted_folders", default=None)
 
 
 class AllOrNothing:

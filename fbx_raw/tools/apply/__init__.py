@@ -31,6 +31,9 @@ class _RecipeFile(File):
     def side_files(self, value: Recipe) -> set[str]:
         return {kind for name, options in value.steps for kind in tool_named(name).side_files(options)}
 
+    def sources(self, value: Recipe) -> "list[PathLike]":
+        return [path for name, options in value.steps for path in tool_named(name).sources(options)]
+
 
 @Tool(example="apply recipe.toml hero.fbx", label="Apply Recipe")
 def apply(

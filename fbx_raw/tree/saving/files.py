@@ -18,12 +18,12 @@ from typing import BinaryIO, TypeVar
 from ...codec.records import Output
 from ...errors import FbxError
 from ...progress import checkpoint, spans
-from ..rollback import on_failure, shares_disk
+from ..rollback import on_failure, unwanted_folders
 from . import backups
 
 T = TypeVar("T")
 
-_LOCK_ATTEMPTS = 200
+_LOCK_ATTEMPTS = 2000
 _PAUSE_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)  # between tries at a file that another program holds
 _READ_BYTES = 1 << 23
 _COMPARED_BYTES = 1 << 18
@@ -120,8 +120,9 @@ def make_folder(path: Path, mode: int = 0o777) -> None:
     """It goes again if the work around this fails."""
     with _reporting(path, "made"):
         missing = list(takewhile(lambda folder: not os.path.lexists(folder), chain([path], path.parents)))
-        for folder in reversed(missing) if not shares_disk.get() else ():
-            on_failure(folder.absolute().rmdir)
+        unwanted = unwanted_folders.get()
+        for folder in reversed(missing):
+            on_failure(partial(Path.rmdir if unwanted is None else unwanted.append, folder.absolute()))
         path.mkdir(mode, parents=True, exist_ok=True)
 
 
@@ -130,8 +131,7 @@ def create(path: Path, data: bytes, *, source: Path | None = None) -> bool:
     make_folder(path.parent)
     with _reporting(path, "saved"), suppress(FileExistsError):
         _create(path, [data], None, source)
-        if not shares_disk.get():
-            on_failure(partial(_discard, path.absolute()))
+        on_failure(partial(_discard, path.absolute()))
         return True
     return False
 
@@ -219,7 +219,7 @@ def _turn_at(target: Path) -> Iterator[None]:
                     with suppress(BlockingIOError):
                         fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
                         break
-                    time.sleep(0.01)
+                    time.sleep(0.001)
         yield
 
 
