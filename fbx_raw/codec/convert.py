@@ -31,6 +31,6 @@ def convert(source: Source, lists: list[list[Entry]], encoding: str, version: in
     return Conversion(rewriter.write(lists), rewriter.notes)
 
 
-def new_binary_file(top_level: list[Entry], version: int) -> Output:
+def new_binary_file(top_level: list[Entry], version: int, deflates: bool = True) -> Output:
     """Of entries that are all new nodes."""
-    return BinaryRewriter(None, version).write([top_level])
+    return BinaryRewriter(None, version, deflates).write([top_level])

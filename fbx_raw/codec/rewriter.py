@@ -12,7 +12,7 @@ from ..progress import spans, tracked
 from .arrays import Array
 from .bulk.batches import results_for
 from .bulk.index import Index
-from .records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Alike, Chunk, Draft, Entry, Record, Removed
+from .records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Alike, Chunk, Content, Draft, Entry, Record, Removed
 from .source import Source
 
 _MEMO_RECORD_BYTES = 2048
@@ -46,6 +46,8 @@ class Rewriter(ABC):
         self.version = version
         self._remarks: dict[str, dict[str, None]] = {}
         self._memo: dict[tuple[str, int, bytes], Chunk] = {}
+        # By the `id` of the content, which is kept here so that no other gets it.
+        self._drafted: dict[tuple[int, str, str, int], tuple[Chunk, Content | None]] = {}
         self._pieces: list[Chunk] = []
         self._places = array("q")  # twice the depth, and 1 for a block
 
@@ -133,9 +135,13 @@ class Rewriter(ABC):
             content = content or self.source.decode(record, parent_name)
             if children is None and record[2] < record[3]:
                 children = list(self.source.children(record))
-        self._pieces += self.pieces(Alike(name, content or NO_VALUES, {}), parent_name, depth)
+        if not (known := self._drafted.get(key := (id(content), name, parent_name, depth))):
+            (piece,) = self.pieces(Alike(name, content or NO_VALUES, {}), parent_name, depth)
+            known = self._drafted[key] = piece, content
+        self._pieces.append(known[0])
         self._places.append(2 * depth + (children is not None))
-        self._add_entries(children or (), name, depth + 1)
+        if children:
+            self._add_entries(children, name, depth + 1)
 
 
 def laid_out(spelled: SpelledNodes, joint: Callable[[int, bool, int], bytes]) -> Iterator[Chunk]:

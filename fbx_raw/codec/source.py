@@ -16,6 +16,7 @@ from .records import MAX_DEPTH, Alike, Chunk, Content, Damage, Entry, Output, Re
 if TYPE_CHECKING:
     from .arrays import Array
     from .bulk.index import Index
+    from .key_lists import KeyColumns
 
 _MEMO_RECORD_BYTES = 256
 _MEMO_ENTRIES = 20_000
@@ -191,6 +192,10 @@ class Source(ABC):
     @abstractmethod
     def declared_array(self, record: Record) -> tuple[str, int] | None:
         """The type code and length of the record's array, where they are known without decoding it."""
+
+    @abstractmethod
+    def key_columns(self, record: Record) -> "KeyColumns | None":
+        """Of a version 6 curve's `Key`, unless its keys differ in their letters."""
 
     @abstractmethod
     def check_name(self, name: str) -> None:

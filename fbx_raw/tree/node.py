@@ -18,6 +18,7 @@ from .lookup.children import ChildList, Watcher
 from .values import Values
 
 if TYPE_CHECKING:
+    from ..codec.key_lists import KeyColumns
     from .document import Document
     from .loading.indexed_table import IndexedTable
     from .loading.node_table import NodeTable
@@ -157,6 +158,10 @@ class Node:
         """The type code and length that an undecoded array states."""
         is_undecoded = self._decoded is None and self._edited is None
         return self.document._source.declared_array(self._record) if self._record and is_undecoded else None
+
+    def key_columns(self) -> KeyColumns | None:
+        """The unedited `Key` of a version 6 curve without an object for each value, if its keys are all alike."""
+        return self.document._source.key_columns(self._record) if self._record and not self._edited else None
 
     def holds_array(self) -> bool:
         """Without decoding one that the file has under a name that is known for it."""

@@ -119,6 +119,27 @@ def test_keys_that_are_all_alike_are_read_in_one_step_with_the_same_result(tail)
     )
 
 
+def test_curves_that_are_worked_out_together_stay_apart():
+    tails = {"X": ["U", "s", 3.0, -2.0, "r", 0.25], "Y": ["L"], "Z": ["U", "s", 3.0, -2.0, "r", 0.25]}
+    curves = [
+        channel(axis, *(value for at in range(count) for value in (SECOND * at // count, float(at % 2), *tail)))
+        for count, (axis, tail) in enumerate(tails.items(), 2)
+    ]
+    track = N("Channel", "S", ("Transform",), [N("Channel", "S", ("T",), curves)])
+    source = old_file([old("Model", "A", "Null")], [link("Model::A")], take("Model::A", track))
+    scene, times = upgraded(source), np.linspace(0, 1, 41)
+    assert np.allclose(*(one.find("A").world_matrix("Act", times) for one in (source.scene, scene)), atol=1e-6)
+    assert [node.values[0].tolist() for node in scene.document.find_all("**/KeyAttrRefCount")] == [[2], [3], [4]]
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"), [([5, 0.0, "L", 4, 0.0, "L"], "not in the order"), ([0, 1e300, "L"], "value is too large")]
+)
+def test_keys_that_version_7_cannot_hold_are_refused(keys, cause):
+    with pytest.raises(FbxError, match=cause):
+        upgraded(old_file([old("Model", "A", "Null")], [link("Model::A")], moving("Model::A", *keys)))
+
+
 def test_a_curve_follows_its_property_to_the_light():
     lamp = old(
         "Model",

@@ -13,6 +13,7 @@ from ...progress import tracked
 from .. import schema
 from ..arrays import Array, fit_array, guess_array_code, read_only
 from ..inference import read_content
+from ..key_lists import spelled_columns
 from ..numbers import parse_number
 from ..records import Content, Record, Value
 from ..types import Flag
@@ -62,6 +63,8 @@ def decode_values(
             if count or (known_code in "fd" and commas.is_split(data[values_start:body], has_commas)):
                 raise CommaError(start, _COMMAS, (values_start, body), count)
             return content
+    if name == "Key" and (keys := spelled_columns(data[values_start:body])):
+        return keys.content()
     values = [parse_token(token) for token in tracked(syntax.TOKEN.findall(data, values_start, body)) if token]
     if values and schema.holds_raw_data(name) and (raw := _from_base64(values)) is not None:
         return Content((raw,), "R")

@@ -9,6 +9,7 @@ from ...escapes import to_text
 from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
 from ..arrays import Array
 from ..bulk.index import Index
+from ..key_lists import KeyColumns, spelled_columns
 from ..records import Alike, Content, Entry, Output, Record, Splice, Value
 from ..schema import SECTIONS, array_code
 from ..source import Source
@@ -86,6 +87,9 @@ class AsciiSource(Source):
         values_start = syntax.matched(syntax.NAME, self.data, record[1]).end()
         opening = syntax.ARRAY_OPENING.match(self.data, values_start, record[2])
         return (code, int(opening["count"])) if opening else None
+
+    def key_columns(self, record: Record) -> KeyColumns | None:
+        return spelled_columns(self.data[syntax.matched(syntax.NAME, self.data, record[1]).end() : record[2]])
 
     def check_name(self, name: str) -> None:
         check_name(name)

@@ -3,8 +3,8 @@
 import struct
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from ...errors import FbxError
 from ...escapes import to_text
@@ -13,6 +13,9 @@ from ..records import Content, Record, Value, content_from
 from ..schema import PROPERTY_HEADS, holds_object_name
 from ..types import ARRAY_DTYPES, is_unsigned_byte
 from .layout import Layout
+
+if TYPE_CHECKING:
+    from ..key_lists import KeyColumns
 
 NAME_SEPARATOR = "\0\1"  # `Class::Name` is stored as the name, these two bytes, and the class
 
@@ -26,8 +29,8 @@ def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str)
             run: Content | None = _arrays().decode_run(data, layout, start, body, count, known_code)
             if run:
                 return run
-        elif name == "Key" and (keys := _uniform_keys(data, layout, record)):
-            return keys
+        elif name == "Key" and (keys := key_columns(data, layout, record)):
+            return keys.content()
     values, types, _ = read_values(data, layout, record, parent_name)
     if len(types) > 1 and not types.strip("R"):
         return Content((b"".join(values),), "R")
@@ -36,24 +39,11 @@ def decode_values(data: bytes, layout: Layout, record: Record, parent_name: str)
     return content_from((tuple(values), types, False))
 
 
-def _uniform_keys(data: bytes, layout: Layout, record: Record) -> Content | None:
-    """An old curve's list in one step, if all its keys have the types of the first. Each begins with its time."""
+def key_columns(data: bytes, layout: Layout, record: Record) -> "KeyColumns | None":
+    from ..key_lists import stored_columns
+
     count, start = layout.values_of(data, record)
-    stored, size, codes = data[start : record[2]], 0, dict[int, str]()
-    while size < len(stored) and (code := chr(stored[size])) in ("CDF" if size else "L"):
-        codes[size] = code
-        size += 2 if code == "C" else 1 + layout.numbers[code].size
-    keys, rest = divmod(len(stored), size or 1)
-    if rest or not codes or count != keys * len(codes):
-        return None
-    if any(stored[offset::size] != code.encode() * keys for offset, code in codes.items()):
-        return None
-    fields = "".join("xB" if code == "C" else "x" + layout.numbers[code].format[-1] for code in codes.values())
-    values = list(chain.from_iterable(struct.iter_unpack(layout.order + fields, stored)))
-    for at, (offset, code) in enumerate(codes.items()):
-        if code == "C":
-            values[at :: len(codes)] = stored[offset + 1 :: size].decode("ascii", "surrogateescape")
-    return content_from((tuple(values), "".join(codes.values()) * keys, False))
+    return stored_columns(data[start : record[2]], count, layout.order)
 
 
 def read_values(data: bytes, layout: Layout, record: Record, parent_name: str) -> tuple[list[Value], str, list[int]]:

@@ -17,6 +17,7 @@ from .source import BinarySource
 T = TypeVar("T")
 Encoded: TypeAlias = tuple[int, bytes]  # how many values a record has, and their bytes
 _SMALLEST_THREADED_BYTES = 1024
+_PLAIN = 0  # as an array states its encoding
 
 
 def encode_values(source: BinarySource, draft: Draft, parent_name: str) -> Encoded:
@@ -41,12 +42,11 @@ def stored_encoding(source: BinarySource, draft: Draft) -> int | None:
     return int(source.layout.array.unpack_from(source.data, start + 1)[1])
 
 
-def encode_new_values(layout: Layout, alike: Alike, parent_name: str) -> Iterable[Encoded]:
+def encode_new_values(layout: Layout, alike: Alike, parent_name: str, deflates: bool) -> Iterable[Encoded]:
     name, content, columns = alike
     if content.is_array:
-        return encode_arrays(
-            partial(_encode_array, layout=layout, old_encoding=None), list(alike.contents()), alike.column(0)
-        )
+        encode = partial(_encode_array, layout=layout, old_encoding=None if deflates else _PLAIN)
+        return encode_arrays(encode, list(alike.contents()), columns[0]) if columns else [encode(content)]
     if not columns:
         return [_encode_scalars(layout, name, content, parent_name, NO_VALUES, [])]
     stored = []

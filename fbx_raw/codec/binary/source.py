@@ -14,7 +14,7 @@ from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
 from ..stamps import USUAL_CREATION_TIME, footer_id, footer_id_after
 from ..types import ARRAY_DTYPES
-from .decode import decode_values
+from .decode import decode_values, key_columns
 from .footer import LONGEST, Footer, find_footer, footer_version, moved_footer, new_footer
 from .footer import MAGIC as FOOTER_MAGIC
 from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_header, numbers_form
@@ -22,6 +22,7 @@ from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_hea
 if TYPE_CHECKING:
     from ..arrays import Array
     from ..bulk.index import Index
+    from ..key_lists import KeyColumns
 
 _BYTES_PER_CHECKPOINT = 1 << 14  # a few hundred small records
 _LONGEST_NAME_BYTES = 255
@@ -144,6 +145,9 @@ class BinarySource(Source):
         if count != 1 or record[2] - start <= self.layout.array.size or chr(self.data[start]) not in ARRAY_DTYPES:
             return None
         return chr(self.data[start]), self.layout.array.unpack_from(self.data, start + 1)[0]
+
+    def key_columns(self, record: Record) -> "KeyColumns | None":
+        return key_columns(self.data, self.layout, record)
 
     def check_name(self, name: str) -> None:
         check_name(name)

@@ -7,8 +7,7 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...codec.arrays import Array, fit_array, read_only
-from ...codec.records import Content
+from ...codec.arrays import Array, read_only
 from ...tree.node import Node, set_arrays
 from ..arrays import children_by_name, numbers_of
 from ..space.axis_map import scaled
@@ -20,7 +19,6 @@ ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
 _HELD = Extrapolation()
 _WEIGHTED_SIDES = {"a": [0, 1], "r": [0], "l": [1]}
-_UNKNOWN_TANGENTS = frozenset("pqdt")
 _LISTED_AUTO = CUBIC | tangents.AUTO | tangents.TIME_INDEPENDENT | tangents.NO_OVERSHOOT
 
 
@@ -85,23 +83,6 @@ class Curve:
             raise self.node.error("a tangent's weight has to be between 0 and 1")
         write_keys([self], keys, stored_arrays(keys, self.ticks_per_second))
 
-    def listed_arrays(self) -> tuple[Iterator[tuple[str, Array, str]], bool]:
-        """The keys of version 6 as `stored_arrays` has them, and whether all their kinds of tangent are known."""
-        nodes = children_by_name(self.node)
-        keys, listed = nodes["Key"], nodes["Key"].content().values
-        if width := _uniform_width(keys.content()):  # as in baked motion, where a loop over the keys would be slow
-            ticks, values = np.array(listed[::width], np.int64), np.array(listed[1::width], np.float64)
-            flags, slots = (np.repeat(one, ticks.size, 0) for one in _listed_attributes(keys, width))
-            if _has_slopes(listed[2:width]):
-                slots[:, 0], slots[:, 1] = listed[4::width], listed[5::width]
-        else:
-            ticks, values = _column(nodes, "", -2, np.int64), _column(nodes, "", -1, np.float64)
-            flags, slots = _listed_attributes(keys)
-        self._check(ticks, values)
-        flags, slots, counts = as_runs(np.zeros(ticks.size), flags, slots)
-        arrays = ticks, fit_array(values, "f"), flags, slots, counts.astype(np.int32)
-        return named_arrays(arrays), _UNKNOWN_TANGENTS.isdisjoint(listed[: width or None])
-
     def keys_with(self, others: Sequence["Curve"]) -> Keys:
         """The keys of a group: this curve, and others that differ from it only in their values."""
         nodes = children_by_name(self.node)
@@ -114,7 +95,7 @@ class Curve:
                     other._check(ticks, row)
             values = np.array([values, *rows], float)
         if "Key" in nodes:
-            flags, slots = _listed_attributes(nodes["Key"])
+            flags, slots = listed_attributes(nodes["Key"])
         else:
             _, flags, slots = self.attributes(nodes, ticks.size)
         weights = tangents.weights_of(flags, slots)
@@ -125,7 +106,7 @@ class Curve:
     def is_flat(self, tolerance: float) -> bool:
         """Whether the values are this close together, and the stated slopes this close to 0."""
         nodes, values = children_by_name(self.node), self.values
-        slots = _listed_attributes(nodes["Key"])[1].ravel() if "Key" in nodes else numbers_of(nodes.get(ATTRIBUTES[1]))
+        slots = listed_attributes(nodes["Key"])[1].ravel() if "Key" in nodes else numbers_of(nodes.get(ATTRIBUTES[1]))
         slopes = np.concatenate([slots[0::4], slots[1::4]])
         return not values.size or bool(values.max() - values.min() <= tolerance and (np.abs(slopes) <= tolerance).all())
 
@@ -302,37 +283,32 @@ def _has_slopes(tail: Sequence[Any]) -> bool:
     return len(tail) > 3 and tail[0] == "U" and tail[1] in ("s", "b")
 
 
-def _uniform_width(content: Content) -> int:
-    """How many values each key has, if all have the same letters and no weights. Otherwise 0."""
-    listed, types, _ = content
-    width = (types + "L").find("L", 1)
-    first, count = types[:width], len(types) // max(width, 1)
-    if first.replace("F", "D") not in ("LDC", "LDCC", "LDCCC", "LDCCDDC") or types != first * count:
-        return 0
-    is_one_key = _letter_positions(listed[:width]) == [2]
-    letters = (at for at, code in enumerate(first) if code == "C")
-    return width if is_one_key and all(listed[at::width].count(listed[at]) == count for at in letters) else 0
-
-
-def _listed_attributes(keys: Node, stop: int | None = None) -> tuple[Array, Array]:
-    """The flags and slots that version 7 has for these keys. Unknown kinds of tangent are taken for automatic."""
-    flags, rows = [], []
+def listed_attributes(keys: Node) -> tuple[Array, Array]:
+    """The flags and slots that version 7 has for these keys."""
     try:
-        for _, tail in _tails(keys.content().values[:stop]):
-            row = [0.0, 0.0, USUAL_WEIGHT, USUAL_WEIGHT]
-            if _has_slopes(tail):
-                flags.append(CUBIC | tangents.USER | (tangents.BROKEN if tail[1] == "b" else 0))
-                row[:2] = map(float, tail[2:4])
-            elif tail[0] == "C":
-                flags.append(CONSTANT_NEXT if "n" in tail else CONSTANT)
-            else:
-                flags.append(_LISTED_AUTO if tail[0] == "U" else LINEAR)
-            for at in range(2, len(tail)):
-                for position, side in enumerate(_WEIGHTED_SIDES.get(tail[at], ()), at + 1):
-                    row[2 + side] = float(tail[position])
-            rows.append(row)
+        found = [key_attributes(tail) for _, tail in _tails(keys.content().values)]
+        sides = np.array([row for _, row in found], np.float64).reshape(-1, 4)
     except (IndexError, ValueError):
         raise keys.error("a key lacks the numbers that its letters call for") from None
-    sides = np.array(rows, np.float64).reshape(-1, 4)
-    sides[:-1, 1][np.array(flags[1:], np.int32) == _LISTED_AUTO] = 0  # version 7 would take that slope for a bias
-    return tangents.packed(np.array(flags, np.int32), sides[:, :2], sides[:, 2:].clip(0, 1))
+    return packed_attributes(np.array([flag for flag, _ in found], np.int32), sides)
+
+
+def key_attributes(tail: Sequence[Any]) -> tuple[int, list[Any]]:
+    """A listed key's flags, and its slopes and weights. Unknown kinds of tangent are taken for automatic."""
+    row = [0.0, 0.0, USUAL_WEIGHT, USUAL_WEIGHT]
+    if _has_slopes(tail):
+        flags, row[:2] = CUBIC | tangents.USER | (tangents.BROKEN if tail[1] == "b" else 0), tail[2:4]
+    elif tail[0] == "C":
+        flags = CONSTANT_NEXT if "n" in tail else CONSTANT
+    else:
+        flags = _LISTED_AUTO if tail[0] == "U" else LINEAR
+    for at, entry in enumerate(tail[2:], 2):
+        for position, side in enumerate(_WEIGHTED_SIDES.get(entry, ()) if isinstance(entry, str) else (), at + 1):
+            row[2 + side] = tail[position]
+    return flags, row
+
+
+def packed_attributes(flags: Array, sides: Array) -> tuple[Array, Array]:
+    """From `key_attributes` for each key."""
+    sides[:-1, 1][flags[1:] == _LISTED_AUTO] = 0  # version 7 would take that slope for a bias
+    return tangents.packed(flags, sides[:, :2], sides[:, 2:].clip(0, 1))

@@ -6,6 +6,7 @@ from ...codec.records import Draft
 from ...codec.schema import UPGRADED_VERSION
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused
+from ...tree.loading.preload import preload
 from .graph import Graph
 from .header import leading_sections
 from .models import split_models
@@ -19,7 +20,8 @@ def upgraded(document: Document) -> tuple[Document, list[str]]:
     for damage in document.damage[:1]:
         raise document.error(f"{damage.text}, so it cannot be upgraded as it is; see `check` and `repair`")
     with collector_paused():
-        document.preload()
+        for path in "Objects/*", "Connections/*":  # a take's keys are read as columns instead
+            preload(document.find_all(path))
         graph = Graph(document)
         move_textures(graph)
         split_models(graph)
@@ -31,5 +33,6 @@ def upgraded(document: Document) -> tuple[Document, list[str]]:
             block("Connections", graph.connection_drafts()),
             takes,
         ]
-        data = b"".join(new_binary_file([*sections], UPGRADED_VERSION))
+        # Version 6 compresses nothing either, and zlib would take longer than all the rest on a large mesh.
+        data = b"".join(new_binary_file([*sections], UPGRADED_VERSION, deflates=False))
     return Document(open_source(data, document.error("").file)), graph.notes

@@ -80,8 +80,9 @@ def _split(
 
     shape_names = {str(name) for shape in shapes for name in values_of(shape)[:1]}
     properties = model.properties
-    kept, moved = _divided(graph, [one for one in properties if property_name(one) not in shape_names])
-    if "DefaultAttributeIndex" not in map(property_name, kept):  # without which the SDK ignores the attribute
+    others = [one for one in properties if property_name(one) not in shape_names] if shapes else properties
+    kept, moved = _divided(graph, others)
+    if "DefaultAttributeIndex" not in map(property_name, reversed(kept)):  # without which the SDK ignores the attribute
         kept.append(leaf("P", "SSSSI", "DefaultAttributeIndex", *INTEGER, 0))
     own["Properties70"] = block("Properties70", kept)
     model.parts = list(own.values())

@@ -58,24 +58,32 @@ def _is_equal(one: Draft, other: Draft) -> bool:
 
 
 class Translator:
-    """Most properties repeat, so equal ones become one draft."""
+    """Most nodes repeat, and the tree gives those one `Content`. So they become one draft, which is encoded once."""
 
     def __init__(self) -> None:
         self.guessed: dict[str, None] = {}  # names of the nodes whose types only their spelling tells
-        self._properties: dict[Content, Draft] = {}
         self.of_attributes: set[int] = set()  # the `id` of each property draft that had the attribute's flag
+        # By the `id` of the old content, which its node keeps alive.
+        self._leaves: dict[tuple[str, int], Draft] = {}
+        self._properties: dict[int, Draft] = {}
 
     def draft(self, node: Node) -> Draft:
         name = node.name
         try:
             if name == "Properties60":
                 return block("Properties70", self._property_list(node))
-            content = self._content(name, node.content())
+            old = node.content()
+            made = self._leaves.get(key := (name, id(old))) or self._leaves.setdefault(key, self._leaf(name, old))
         except FbxError as error:
             raise error if error.place else node.error(error.cause) from None
-        children: list[Entry] = [self.draft(child) for child in node.children]
-        has_block = children or (not content.types and schema.needs_block("", name, ()))
-        return draft_from((None, name, content, children if has_block else None, None))
+        if (children := node.children) or made.children is not None:
+            return draft_from((None, name, made.content, [*map(self.draft, children)], None))
+        return made
+
+    def _leaf(self, name: str, old: Content) -> Draft:
+        content = self._content(name, old)
+        has_block = not content.types and schema.needs_block("", name, ())
+        return draft_from((None, name, content, [] if has_block else None, None))
 
     def _content(self, name: str, content: Content) -> Content:
         values, types, is_guessed = content
@@ -94,17 +102,18 @@ class Translator:
         return content
 
     def _property_list(self, node: Node) -> list[Draft]:
-        known, found = self._properties, []
+        known, found = self._properties, list[Draft]()
         for name, content in node.child_contents():
-            if name != "Property" or not content.types.startswith("SSS") or not content.types.isupper():
-                raise FbxError("it holds something other than a property with a name, a type and flags")
-            found.append(known.get(content) or known.setdefault(content, self._property(content)))
-            if content.values[1] == "Blob":  # the one type whose value lies below it
-                below = [self.draft(child) for child in node.children[len(found) - 1].children]
-                found[-1] = found[-1]._replace(children=[*below] or None)
+            if name != "Property" or not (made := known.get(id(content))):
+                made = known[id(content)] = self._property(name, content)
+            if content[0][1] == "Blob":  # the one type whose value lies below it
+                made = made._replace(children=[*map(self.draft, node.children[len(found)].children)] or None)
+            found.append(made)
         return found
 
-    def _property(self, content: Content) -> Draft:
+    def _property(self, node_name: str, content: Content) -> Draft:
+        if node_name != "Property" or not content.types.startswith("SSS") or not content.types.isupper():
+            raise FbxError("it holds something other than a property with a name, a type and flags")
         (name, kind, flags, *values), types = content.values, content.types[3:].replace("Z", "I")
         if kind == "ColorRGBA":
             values, types = values[:3], types[:3]

@@ -8,25 +8,28 @@ from ..animation.tracks import KEY_VERSION, channels_in, track_name
 from ..arrays import children_by_name
 from ..standard_properties import ANIMATED_NUMBER
 from .graph import Graph, NewObject
+from .keys import KeyBatches, NewCurve, add_mixed_keys
 from .nodes import block, leaf
 
 _SPANS = {"LocalTime": "Local", "ReferenceTime": "Reference"}
+_UNKNOWN_TANGENTS = frozenset("pqdt")
 _KEY_VERSION = leaf("KeyVer", "I", KEY_VERSION)
 
 
 def upgrade_takes(graph: Graph) -> Draft:
     """Adds the objects, and returns what is left of `Takes`."""
     section = graph.document.find("Takes")
-    entries = []
+    entries, batches = [], KeyBatches()
     for node in section.children if section else ():
         if node.name == "Take":
-            entries.append(_take(graph, node))
+            entries.append(_take(graph, batches, node))
         elif node.name == "Current":
             entries.append(graph.translator.draft(node))
+    batches.finish()
     return block("Takes", entries)
 
 
-def _take(graph: Graph, take: Node) -> Draft:
+def _take(graph: Graph, batches: KeyBatches, take: Node) -> Draft:
     name = str(next(iter(take.values), ""))
     times = [
         leaf("P", "SSSSL", _SPANS[node.name] + end, "KTime", "Time", "", tick)
@@ -46,13 +49,15 @@ def _take(graph: Graph, take: Node) -> Draft:
             for property, channel in channels_in(entry):
                 if (target := owner.holder_of(property)) not in animated:  # instances repeat their attribute's
                     animated.add(target)
-                    _add_track(graph, layer, *target, channel)
+                    _add_track(graph, batches, layer, *target, channel)
         elif entry.find("**/Key"):
             graph.remark("left out the keys of objects that are not in the scene", str(next(iter(entry.values), "")))
     return block("Take", kept, "S", name)
 
 
-def _add_track(graph: Graph, layer: NewObject, owner: NewObject, property: str, node: Node) -> None:
+def _add_track(
+    graph: Graph, batches: KeyBatches, layer: NewObject, owner: NewObject, property: str, node: Node
+) -> None:
     if _holds_curve(node):
         channels = {property: node}
     else:
@@ -68,18 +73,17 @@ def _add_track(graph: Graph, layer: NewObject, owner: NewObject, property: str, 
     for one in [owner, *graph.copies.get(owner, ())]:
         graph.connect(track, one, property)
     for name, channel in channels.items():
-        curve, parts = Curve(channel, 1), children_by_name(channel)
-        default = curve.default
-        if "Key" in parts and parts["Key"].types:
-            if parts["Key"].content().is_array:
-                raise parts["Key"].error("it should list each key's time, value and letters")
-            arrays, is_exact = curve.listed_arrays()
-            if not is_exact:
-                graph.remark("took tangents of an unknown kind for automatic ones", owner.name)
-            stored = [leaf(array_name, code, array) for array_name, array, code in arrays]
+        parts, default = children_by_name(channel), Curve(channel, 1).default
+        if (keys := parts.get("Key")) and ((columns := keys.key_columns()) or keys.types):
             ends = [graph.translator.draft(parts[end]) for end in EXTRAPOLATIONS if end in parts]
-            stated = [leaf("Default", "D", default or 0.0), _KEY_VERSION, *stored, *ends]
-            graph.connect(graph.add("AnimationCurve", "AnimCurve::", "", stated), track, f"d|{name}")
+            curve = NewCurve(channel, [leaf("Default", "D", default or 0.0), _KEY_VERSION, *ends])
+            graph.connect(graph.add("AnimationCurve", "AnimCurve::", "", curve.parts), track, f"d|{name}")
+            if columns:
+                batches.add(curve, columns)
+            else:
+                add_mixed_keys(curve, keys)
+                if not _UNKNOWN_TANGENTS.isdisjoint(keys.content().values):
+                    graph.remark("took tangents of an unknown kind for automatic ones", owner.name)
         defaults.append(leaf("P", "SSSSD", f"d|{name}", *ANIMATED_NUMBER, default or 0.0))
     track.parts.append(block("Properties70", defaults))
 
