@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from .tools.dissolve import dissolve as dissolve
     from .tools.retime import retime as retime
     from .tools.rig import rig as rig
+    from .tools.optimize import optimize as optimize
     from .tools.scrub import scrub as scrub
     from .tools.apply import Recipe as Recipe, apply as apply, load_recipe as load_recipe
     from .tools.diff import Difference as Difference, diff as diff

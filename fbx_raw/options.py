@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from .errors import FbxError, NoMatchError
 from .escapes import escape, unescape
 from .scene.space.axes import parse_direction
-from .scene.space.units import UNITS, parse_frame_rate, parse_unit
+from .scene.space.units import UNITS, parse_frame_rate, parse_length, parse_unit
 from .scene.targets import TARGETS
 
 if TYPE_CHECKING:
@@ -240,6 +240,13 @@ class Unit(Option):
 
     def accepts(self, value: Any) -> bool:
         return isinstance(value, str) or _is_number(value)
+
+
+class Length(Option):
+    """A distance with its unit. A bare number is refused, since nobody could tell which unit was meant."""
+
+    what, metavar, hint = "a length with its unit", "LENGTH", "such as 0.5mm"
+    check = staticmethod(parse_length)
 
 
 class Whole(Option):

@@ -141,6 +141,10 @@ class Source(ABC):
         """Raise for a damaged array below these records. Only for a source that `shares_layout`."""
         raise NotImplementedError
 
+    def array_bytes(self, starts: "Array", code: str) -> list[bytes | None] | None:
+        """Of the records that start there, in an encoding that stores arrays so. None for one that takes `decode`."""
+        return None
+
     def has_comments(self) -> bool:
         """Apart from those that the SDK writes in every file."""
         return False

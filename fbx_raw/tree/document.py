@@ -69,6 +69,8 @@ class Document:
         self._format = lone_node(self, None, "Format", Content((source.encoding, source.version), "SI"))
         self._comments = lone_node(self, None, "Comments", Content(("kept",), "S"))
         self._container = lone_node(self, None, "Container", Content(("faulty",), "S"))
+        self._arrays = lone_node(self, None, "Arrays", Content(("as stored",), "S"))
+        self._measured: tuple[int, Output] | None = None  # a revision's output, which a save is likely to need next
 
     def __repr__(self) -> str:
         return f"<Document {self._source.file or 'from bytes'}: FBX {self.version}, {self.encoding}>"
@@ -221,6 +223,19 @@ class Document:
         """Save a text file without its comments, apart from the SDK's headings."""
         if self._source.has_comments() or self._source.is_mistaken_for_binary(self._render_as_read):
             self._comments.set(["dropped"])
+
+    def compress_arrays(self) -> None:
+        """From now on, save each array of a binary file in the fewest bytes. No change, if none would shrink."""
+        from ..codec.compressing import with_compressed_arrays
+
+        plain = self._render()
+        if not self._arrays._edited and (output := with_compressed_arrays(plain, self._source)) is not plain:
+            self._arrays.set(["compressed"])
+            self._keep(output)
+
+    def written_size(self) -> int:
+        """Of the file that saving would write."""
+        return sum(map(len, self._keep(self._render())))
 
     @property
     def keeps_backups_apart(self) -> bool:
@@ -383,10 +398,27 @@ class Document:
             wanted = checked_format(self, encoding, version)
             if wanted != (self._source.encoding, self._source.version):
                 output, self.notes = converted(self, wanted)
-                return output
+                return self._compressed(output)
         return self._render_as_read()
 
     def _render_as_read(self) -> Output:
+        if self._measured and self._measured[0] == self._revision:
+            return self._measured[1]
+        self._measured = None
+        return self._compressed(self._render_edits())
+
+    def _keep(self, output: Output) -> Output:
+        self._measured = None if self.is_converted else (self._revision, output)
+        return output
+
+    def _compressed(self, output: Output) -> Output:
+        if not self._arrays._edited:
+            return output
+        from ..codec.compressing import with_compressed_arrays
+
+        return with_compressed_arrays(output, self._source)
+
+    def _render_edits(self) -> Output:
         if self.is_upgraded:
             from .saving.conversion import rendered_upgrade
 
@@ -405,7 +437,7 @@ class Document:
 
     def _has_edits(self) -> bool:
         return (
-            any(node._dirty for node in (self._root, self._comments, self._container))
+            any(node._dirty for node in (self._root, self._comments, self._container, self._arrays))
             and self._journal.latest is not None
         )
 

@@ -14,7 +14,7 @@ from .deflate import deflated
 from .layout import Layout
 
 PLAIN, DEFLATED = 0, 1
-_SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK
+SMALLEST_DEFLATED_BYTES = 1024  # as in the SDK
 BEST_DEFLATE_RATIO = 1032
 ORDINARY_RATIO = 32  # of a whole file; real ones stay far below it
 _STEP_BYTES = 1 << 19
@@ -51,7 +51,7 @@ def encode_array(array: Array, code: str, layout: Layout, encoding: int | None) 
     """The type code and payload. With no `encoding` to keep, large arrays are deflated."""
     raw = np.ascontiguousarray(array, layout.order + ARRAY_DTYPES[code]).view(np.uint8).data
     if encoding is None:
-        encoding = DEFLATED if len(raw) >= _SMALLEST_DEFLATED_BYTES else PLAIN
+        encoding = DEFLATED if len(raw) >= SMALLEST_DEFLATED_BYTES else PLAIN
     stored = deflated(raw) if encoding == DEFLATED else raw
     if max(len(stored), array.size) >= 2**32:
         raise FbxError("a binary file cannot hold an array of 4 GB or more")

@@ -140,6 +140,11 @@ class BinarySource(Source):
         for row in doubtful_arrays(self, index, records).tolist():
             self.decode(index[row], index.parent_name(row))
 
+    def array_bytes(self, starts: "Array", code: str) -> list[bytes | None]:
+        from ..bulk.binary_arrays import array_bytes
+
+        return array_bytes(self, starts, code)
+
     def declared_array(self, record: Record) -> tuple[str, int] | None:
         count, start = self.layout.values_of(self.data, record)
         if count != 1 or record[2] - start <= self.layout.array.size or chr(self.data[start]) not in ARRAY_DTYPES:

@@ -1,6 +1,5 @@
 """Many binary records at once: one is decoded, and those that differ from it only in numbers are read as a table."""
 
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -8,22 +7,19 @@ import numpy as np
 
 from ...errors import FbxError
 from ...escapes import to_text
-from ...progress import tracked
 from ..arrays import Array
-from ..binary.arrays import DEFLATED, ORDINARY_RATIO, PLAIN, decode_array
+from ..binary.arrays import decode_array
 from ..binary.decode import name_as_read, read_values
 from ..binary.source import BinarySource
 from ..records import Alike, Content, Record, Value
-from ..types import ARRAY_DTYPES
 from .batches import FEWEST_ALIKE
-from .binary_index import array_codes, fields_in, value_spans
+from .binary_arrays import StoredArrays
+from .binary_index import array_codes, value_spans
 from .index import Index
 from .repeats import grouped, stretches
 
 _LONGEST_BYTES = 512
 _MOST_MISSES = 4
-_ELEMENT_SIZES = np.zeros(256, np.int64)  # by an array's type code
-_ELEMENT_SIZES[list(map(ord, ARRAY_DTYPES))] = [np.dtype(name).itemsize for name in ARRAY_DTYPES.values()]
 
 
 def alike_among(source: BinarySource, index: Index, rows: Array) -> Iterator[tuple[Array, Alike]]:
@@ -43,26 +39,10 @@ def alike_among(source: BinarySource, index: Index, rows: Array) -> Iterator[tup
 def doubtful_arrays(source: BinarySource, index: Index, records: list[Record]) -> Array:
     """The rows below these records whose arrays are not plainly sound. Far quicker than decoding: no array is made."""
     rows = index.rows_between(*(np.array([record[at] for record in records], np.int64) for at in (2, 3)))
-    starts = index.starts[rows]
-    firsts, bodies = value_spans(source, starts)
-    sizes = _ELEMENT_SIZES[array_codes(source, starts, firsts, bodies)]
-    rows, firsts, bodies, sizes = (column[sizes > 0] for column in (rows, firsts, bodies, sizes))
-    fields, data = fields_in(source.data, np.dtype(f"{source.layout.order}u4")), source.data
-    counts, encodings, stored_sizes = (fields[firsts + offset].astype(np.int64) for offset in (1, 5, 9))
-    sizes *= counts
-    is_whole = bodies - stored_sizes == firsts + 1 + source.layout.array.size
-    is_sound = is_whole & (encodings == PLAIN) & (sizes == stored_sizes)
-    packed = np.flatnonzero(is_whole & (encodings == DEFLATED) & (sizes <= stored_sizes * ORDINARY_RATIO))
-    spans = zip((bodies - stored_sizes)[packed].tolist(), bodies[packed].tolist(), sizes[packed].tolist(), strict=True)
-    with suppress(zlib.error):
-        streams = {(data[start:end], size) for start, end, size in spans}  # key times repeat
-        is_sound[packed] = all(_inflates_to(stream, size) for stream, size in tracked(list(streams)))
+    arrays = StoredArrays.of(source, index.starts[rows])
+    is_sound, packed = arrays.is_plain | (arrays.codes == 0), np.flatnonzero(arrays.is_deflated)
+    is_sound[packed] = arrays.are_whole(source.data, packed)
     return np.asarray(rows[~is_sound])
-
-
-def _inflates_to(stored: bytes, size: int) -> bool:
-    stream = zlib.decompressobj()
-    return len(stream.decompress(stored, size + 1)) == size and stream.eof
 
 
 def _arrays(source: BinarySource, index: Index, rows: Array, headers: Array, code: str) -> Alike:

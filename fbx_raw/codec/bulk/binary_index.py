@@ -98,6 +98,14 @@ def array_codes(source: BinarySource, starts: Array, firsts: Array, bodies: Arra
     return np.where((counts == 1) & (bodies - firsts > source.layout.array.size), codes, 0)
 
 
+def placed_nulls(source: BinarySource, starts: Array, ends: Array) -> Array:
+    """Where those null records start that close one of these records and have an end offset."""
+    lasts = np.maximum(ends - source.layout.record.size, 0)
+    rows = np.flatnonzero(fields_in(source.data, field_dtype(source))[lasts] == ends)
+    in_blocks = lasts[rows][value_spans(source, starts[rows])[1] <= lasts[rows]]
+    return np.array([at for at in in_blocks.tolist() if source.layout.is_placed_null(source.data, at)], np.int64)
+
+
 def _cut_up(source: BinarySource, positions: Array, limits: Array) -> tuple[Array, Array]:
     """The lists as shorter ones, mostly of one record. Only the links are read here; the round checks the rest."""
     data, read_end, head_size = source.data, source.layout.end_offset.unpack_from, source.layout.record.size

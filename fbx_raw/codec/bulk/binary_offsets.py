@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..binary.source import BinarySource
 from ..records import Chunk, StoredBlock
-from .binary_index import all_records, field_dtype, fields_in, find_records, value_spans
+from .binary_index import all_records, field_dtype, fields_in, find_records, placed_nulls
 
 _WINDOW_BYTES = 1 << 19  # stays in the processor's cache between being filled and being written
 
@@ -17,16 +17,8 @@ def with_plain_nulls(source: BinarySource) -> bytes:
     """Blender's Python importer takes a null record with an end offset for damage."""
     starts, data = all_records(source), bytearray(source.data)
     fields = fields_in(data, field_dtype(source))
-    fields[_placed_nulls(source, starts, fields[starts].astype(np.int64))] = 0
+    fields[placed_nulls(source, starts, fields[starts].astype(np.int64))] = 0
     return bytes(data)
-
-
-def _placed_nulls(source: BinarySource, starts: Array, ends: Array) -> Array:
-    """Where those null records start that close one of these records and have an end offset."""
-    lasts = np.maximum(ends - source.layout.record.size, 0)
-    rows = np.flatnonzero(fields_in(source.data, field_dtype(source))[lasts] == ends)
-    in_blocks = lasts[rows][value_spans(source, starts[rows])[1] <= lasts[rows]]
-    return np.array([at for at in in_blocks.tolist() if source.layout.is_placed_null(source.data, at)], np.int64)
 
 
 def _moved_fields(source: BinarySource, moved: list[tuple[int, int, int]]) -> tuple[Array, Array]:
@@ -36,7 +28,7 @@ def _moved_fields(source: BinarySource, moved: list[tuple[int, int, int]]) -> tu
     ends = fields[starts].astype(np.int64)
     has_end = ends != 0
     starts, ends = starts[has_end], ends[has_end]
-    if (nulls := _placed_nulls(source, starts, ends)).size:
+    if (nulls := placed_nulls(source, starts, ends)).size:
         starts = np.union1d(starts, nulls)
         ends = fields[starts].astype(np.int64)
     shifts = np.repeat(distances, np.diff(np.searchsorted(starts, span_starts), append=starts.size))

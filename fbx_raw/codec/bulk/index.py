@@ -75,6 +75,10 @@ class Index:
         )
         return np.flatnonzero((firsts - lasts).cumsum(dtype=np.int64))
 
+    def rows_named(self, name: str) -> Array:
+        kinds, spellings = self._kinds
+        return np.flatnonzero(kinds == (spellings.index(name) if name in spellings else -1))
+
     def has_block(self, row: int) -> bool:
         return bool(self._bodies[row] < self._ends[row])
 

@@ -16,6 +16,7 @@ from .keys import CONSTANT, CONSTANT_NEXT, CUBIC, LINEAR, USUAL_WEIGHT, Extrapol
 
 T = TypeVar("T")
 ATTRIBUTES = ("KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
+ARRAY_CODES = dict(zip(("KeyTime", "KeyValueFloat", *ATTRIBUTES), "lfifi", strict=True))
 EXTRAPOLATIONS = ("Pre-Extrapolation", "Post-Extrapolation")
 _HELD = Extrapolation()
 _WEIGHTED_SIDES = {"a": [0, 1], "r": [0], "l": [1]}
@@ -210,7 +211,7 @@ def stored_arrays(keys: Keys, ticks_per_second: int) -> Iterator[tuple[str, Arra
 
 
 def named_arrays(arrays: Sequence[T]) -> Iterator[tuple[str, T, str]]:
-    return zip(("KeyTime", "KeyValueFloat", *ATTRIBUTES), arrays, "lfifi", strict=True)
+    return zip(ARRAY_CODES, arrays, ARRAY_CODES.values(), strict=True)
 
 
 def write_keys(curves: Sequence[Curve], keys: Keys, arrays: Iterable[tuple[str, Array | list[Array], str]]) -> None:
@@ -253,10 +254,14 @@ def _column(nodes: dict[str, Node], name: str, offset: int, dtype: type) -> Arra
 
 def as_runs(runs: Array, flags: Array, slots: Array) -> tuple[Array, Array, Array]:
     """The three attribute arrays. Keys of different `runs` stay apart, even if they are alike."""
+    starts = run_starts(runs, flags, slots)
+    return flags[starts], slots[starts].ravel(), np.diff(starts, append=runs.size)
+
+
+def run_starts(runs: Array, flags: Array, slots: Array) -> Array:
     bits = slots.view(np.uint32)
     differs = (runs[1:] != runs[:-1]) | (flags[1:] != flags[:-1]) | (bits[1:] != bits[:-1]).any(1)
-    starts = np.flatnonzero(np.append(runs.size > 0, differs))
-    return flags[starts], slots[starts].ravel(), np.diff(starts, append=runs.size)
+    return np.flatnonzero(np.append(runs.size > 0, differs))
 
 
 def _extrapolation(block: Node | None) -> Extrapolation:

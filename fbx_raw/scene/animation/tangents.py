@@ -20,6 +20,12 @@ def has_cubic(flags: Array) -> bool:
     return bool(np.count_nonzero(flags & CUBIC))
 
 
+def have_stated_slopes(flags: Array) -> Array:
+    """Otherwise a key's slopes follow from the keys next to it."""
+    have: Array = flags & (USER | _TCB) == USER
+    return have
+
+
 def interpolations_of(flags: Array) -> Array:
     others = np.where(flags & CUBIC, CUBIC, LINEAR)
     return np.where(flags & CONSTANT, flags & CONSTANT_NEXT, others).astype(np.int32)

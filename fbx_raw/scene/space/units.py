@@ -4,6 +4,7 @@ Enabling the add-on imports this module, so the codec is imported only where it 
 """
 
 import math
+import re
 from typing import NamedTuple
 
 from ...errors import FbxError
@@ -49,8 +50,22 @@ _RATE_TOLERANCE = 0.005  # takes 23.98 and 24000/1001 as 23.976
 
 def parse_unit(unit: str | float) -> float:
     """Centimetres in one unit, from its name or that number."""
-    name = _UNIT_SPELLINGS.get(unit.strip().lower().replace("metre", "meter")) if isinstance(unit, str) else None
+    name = _symbol_of(unit) if isinstance(unit, str) else None
     return UNITS[name] if name else _positive(unit, f"a unit; use {', '.join(UNITS)} or a number of centimeters")
+
+
+def parse_length(length: str) -> float:
+    """In centimetres, from text such as `0.5mm`."""
+    what, number = (
+        "a length; use a number above 0 and its unit, such as 0.5mm",
+        re.sub("[A-Za-z]*$", "", length.strip()),
+    )
+    unit = _symbol_of(length.strip()[len(number) :])
+    return _positive(number if unit else "", what, length) * UNITS[unit]
+
+
+def _symbol_of(name: str) -> str:
+    return _UNIT_SPELLINGS.get(name.strip().lower().replace("metre", "meter"), "")
 
 
 def unit_symbol(centimetres: float) -> str | None:
@@ -84,14 +99,14 @@ def time_mode_for(rate: float) -> int:
     return int(next(modes, CUSTOM_TIME_MODE))
 
 
-def _positive(given: str | float, what: str) -> float:
+def _positive(given: str | float, what: str, whole: str = "") -> float:
     from ...codec.numbers import parse_number
     from ...codec.types import fit, is_number
 
     number = parse_number(given.strip()) if isinstance(given, str) else given
     if number is None or not is_number(number) or isinstance(number, bool) or not 0 < number < math.inf:
-        hint = ", with a decimal point, not a comma" if "," in str(given) else ""
-        raise FbxError(f"`{given}` is not {what}{hint}")
+        hint = ", with a decimal point, not a comma" if "," in str(whole or given) else ""
+        raise FbxError(f"`{whole or given}` is not {what}{hint}")
     return float(fit(number, "D"))
 
 

@@ -41,7 +41,7 @@ def unsaved_edits(document: Document) -> list[UnsavedEdit]:
 
 
 def _hidden_nodes(document: Document) -> dict[tuple[int, ...], Node]:
-    return {(): document._format, (-1,): document._comments, _CONTAINER: document._container}
+    return {(): document._format, (-1,): document._comments, _CONTAINER: document._container, (-4,): document._arrays}
 
 
 def apply_edits(document: Document, edits: list[UnsavedEdit], label: str) -> list[Change]:

@@ -1,0 +1,127 @@
+"""Taking a kind of data out of a scene, with all that refers to it."""
+
+import re
+from collections.abc import Callable
+
+from ...progress import tracked
+from ...scene.meshes import Mesh
+from ...scene.models import Model
+from ...scene.objects import SceneObject
+from ...scene.scene import Scene
+from ...tree.display import some_names
+from ...tree.node import Node
+
+# Custom properties that 3ds Max and Maya give any object.
+_NOBODYS = re.compile("MaxHandle|mr displacement .*|lockInfluenceWeights|currentUVSet")
+_LISTING = ("Collection", "CollectionExclusive", "SelectionNode", "SelectionSet", "Container")
+
+
+def drop(scene: Scene, kind: str) -> list[str]:
+    """`kind` is as `parse_kinds` gives it. Returns notes."""
+    if kind == "tangents":
+        scene.delete(_elements(scene, "LayerElementTangent") + _elements(scene, "LayerElementBinormal"))
+    elif kind == "colors":
+        scene.delete(_elements(scene, "LayerElementColor"))
+    elif kind == "animation":
+        scene.delete([*scene.takes, *(one for one in scene.objects() if one.kind.startswith("Animation"))])
+    elif kind == "cameras":
+        _drop_attributes(scene, lambda one: one.subclass.startswith("Camera"))
+    elif kind == "lights":
+        _drop_attributes(scene, lambda one: one.subclass == "Light")
+    elif kind == "nulls":
+        return _drop_empty_nulls(scene)
+    else:
+        _drop_uv_set(scene, kind.removeprefix("uv:"))
+    return []
+
+
+def _elements(scene: Scene, name: str) -> list[Node]:
+    return [node for geometry in tracked(scene.geometries) for node in geometry.node.find_all(name)]
+
+
+def _drop_uv_set(scene: Scene, which: str) -> None:
+    """By its name, or else its position from 1. A texture that is mapped by it goes too, as it would be misplaced."""
+    sets = {mesh: list(zip(mesh.uv_sets, mesh.node.find_all("LayerElementUV"), strict=True)) for mesh in scene.meshes}
+    is_name = any(name == which for own in sets.values() for name, _ in own)
+    doomed: list[Node | SceneObject] = []
+    lost: dict[Mesh, set[str]] = {}
+    for mesh, own in sets.items():
+        for number, (name, node) in enumerate(own, 1):
+            if which == (name if is_name else str(number)):
+                doomed.append(node)
+                lost.setdefault(mesh, set()).add(name)
+    for texture in scene.objects("Texture") if doomed else ():
+        users = texture.users() + [user for layered in texture.users("LayeredTexture") for user in layered.users()]
+        meshes = [
+            mesh
+            for user in users
+            if user.kind == "Material"
+            for one in user.users("Model")
+            for mesh in one.inputs("Geometry")
+        ]
+        if meshes and all(texture.props.get("UVSet") in lost.get(mesh, ()) for mesh in meshes):  # type: ignore[call-overload]
+            doomed.append(texture)
+    scene.delete(doomed)
+    for mesh, names in lost.items():
+        for model in mesh.models:
+            if model.props.get("currentUVSet") in names:
+                model.props["currentUVSet"] = next(iter(mesh.uv_sets), "")
+
+
+def _drop_attributes(scene: Scene, is_of_kind: Callable[[SceneObject], bool]) -> None:
+    """A model that carries or steers something else stays, as a null."""
+    attributes = list(filter(is_of_kind, scene.objects("NodeAttribute")))
+    chosen = {model for one in attributes for model in one.users("Model")} | set(filter(is_of_kind, scene.models))
+    doomed = _leaves(scene, lambda model: model in chosen and not model.geometries)
+    for model in scene.models:
+        if model in chosen and model not in doomed and is_of_kind(model):
+            model.node.values[-1] = "Null"
+            scene.create("NodeAttribute", model.name, "Null", parent=model)
+    names = {model.name for model in chosen}
+    _delete_with_constraints(scene, [*doomed, *attributes])
+    if (default := scene.settings.property_node("DefaultCamera")) and default.values[-1] in names:
+        default.values[-1] = "Producer Perspective"
+
+
+def _drop_empty_nulls(scene: Scene) -> list[str]:
+    def is_empty(model: Model) -> bool:
+        parts = [one for one in model.inputs() if one.kind in ("NodeAttribute", "Geometry")]
+        return all(one.subclass in ("Null", "") for one in (model, *parts))
+
+    empty = _leaves(scene, is_empty)
+    tagged = {model: None for model in empty if _is_tagged(model)}
+    _delete_with_constraints(scene, list(_leaves(scene, lambda model: model in empty and model not in tagged)))
+    return (
+        [f"kept empty nulls that have custom properties: {some_names([one.name for one in tagged])}"] if tagged else []
+    )
+
+
+def _is_tagged(model: Model) -> bool:
+    """Whether somebody gave it a custom property, as an engine's import script may look for."""
+    own = ((name, nodes[-1].values) for name, nodes in model.props.own.items() if not _NOBODYS.fullmatch(name))
+    return any("U" in str(values[3:4]) and (name, values[-1]) != ("UDP3DSMAX", "") for name, values in own)
+
+
+def _leaves(scene: Scene, qualifies: Callable[[Model], bool]) -> dict[Model, None]:
+    """The models that qualify and that nothing needs, with no other model below them."""
+    found: dict[Model, None] = {}
+    for model in tracked(scene.top_down(scene.models)[::-1]):
+        if qualifies(model) and not _is_needed(model) and all(child in found for child in model.children):
+            found[model] = None
+    return found
+
+
+def _is_needed(model: Model) -> bool:
+    """By a skin, as a target to aim at, or as a constraint's source."""
+    links = [link for link in model.outgoing if link is not model.parent_connection and link.parent]
+    return any(
+        link.parent
+        and link.parent.kind not in _LISTING
+        and link.parent_property != "Constrained Object"
+        and not link.parent.kind.startswith("MotionBuilder")
+        for link in links
+    )
+
+
+def _delete_with_constraints(scene: Scene, doomed: list[SceneObject]) -> None:
+    scene.delete(doomed + [user for one in doomed for user in one.users("Constraint")])
