@@ -18,7 +18,8 @@ from .state import workspace
 FRESH: Any = {"SKIP_SAVE"}
 HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 _DIALOG_WIDTH = 380
-_MOST_SUMMARIZED = 10_000  # more would hold Blender up; the Changes panel sums them up in a job
+_MOST_SHOWN, _POPUP_CHARACTERS = 30, 100
+_MOST_SUMMARIZED = 10_000  # more would hold Blender up; the Changes page sums them up in a job
 Items = list[tuple[str, str, str]]
 _shown_items: dict[object, Items] = {}
 CLASSES: list[Any] = []  # the classes to register; a property group comes before the one that points to it
@@ -206,6 +207,26 @@ class WritesFile(ChoosesFile, FileOperator):
             return False
         self.filepath = (stem if ending.lower() in replaced else self.filepath) + wanted
         return True
+
+
+def show_lines(title: str, lines: list[str]) -> str:
+    """In a pop-up, since the sidebar has room for two lines. The Info editor gets them all."""
+    import textwrap
+
+    shown = [
+        part
+        for line in lines[:_MOST_SHOWN]
+        for part in textwrap.wrap(lazy.in_sidebar_words(line), _POPUP_CHARACTERS, max_lines=_MOST_SHOWN // 3)
+    ]
+
+    def draw(menu: Any, _context: Any) -> None:
+        for line in shown[:_MOST_SHOWN]:
+            menu.layout.label(text=line, translate=False)
+        if lines[_MOST_SHOWN:] or shown[_MOST_SHOWN:]:
+            menu.layout.label(text="The rest is in the Info editor")
+
+    bpy.context.window_manager.popup_menu(draw, title=title)
+    return "\n".join(lines)
 
 
 def kept_alive(drop_down: object, items: Items) -> Items:

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ..fbx_raw.view import lazy
-from .base import NodeOperator, SidebarOperator, parameter
+from .base import NodeOperator, Operator, SidebarOperator, parameter, show_lines
 from .running import Task
 from .state import workspace
 
@@ -23,35 +23,47 @@ class _StepNavigation(SidebarOperator):
         return cls.tooltips[properties.direction > 0]
 
 
-class FBXRAW_OT_toggle(SidebarOperator):
-    """Show or hide what is below this row"""
+class FBXRAW_OT_turn_to(Operator):
+    """Show another page of the sidebar"""
 
-    bl_label = "Unfold"
+    bl_label = "Turn To"
+    bl_options = {"INTERNAL"}
 
-    row: int = parameter(min=0)
+    page: str = parameter()
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        from ..fbx_raw.view.pages import ABOUT
+
+        return ABOUT.get(properties.page, "")
 
     def task(self) -> Task:
-        file, outline, index = self.file, self.file.outline, self.row
-        if outline is None or index >= len(outline.rows):
-            return super().task()
-        item = outline.rows[index].item
-
-        def finish(_result: None) -> None:
-            # Selecting it also keeps Blender's list from scrolling back to the row selected before.
-            file.select_row(index)
-            outline.toggle(item)
-
-        return Task("Unfolding", partial(outline.read_below, item), finish)
+        workspace.show(self.page)
+        file = workspace.active
+        if file and file.search and file.search.in_scene != file.shows_scene:
+            return searching(file, file.search.text)
+        return super().task()
 
 
-class FBXRAW_OT_fold_all(SidebarOperator):
-    """Fold every row"""
+def searching(file: "lazy.OpenFile", text: str) -> Task:
+    file.forget_search()
+    return Task("Searching", partial(file.start_search, text), file.adopt_search)
 
-    bl_label = "Fold All"
+
+class FBXRAW_OT_show_message(Operator):
+    """Show the whole message"""
+
+    bl_label = "Message"
+    bl_options = {"INTERNAL"}
+
+    text: str = parameter()
+
+    @classmethod
+    def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
+        return str(properties.text).removesuffix(".")
 
     def act(self) -> None:
-        if outline := self.file.outline:
-            outline.fold_all()
+        show_lines(self.bl_label, self.text.split("\n"))
 
 
 class FBXRAW_OT_go(SidebarOperator):
@@ -68,6 +80,7 @@ class FBXRAW_OT_go(SidebarOperator):
 
     def act(self) -> None:
         self.file.go_to(self.file.node_numbers.node(self.target))
+        workspace.show_selection()
 
 
 class FBXRAW_OT_retrace(_StepNavigation):

@@ -27,6 +27,7 @@ def _open_files(paths: list[str], anew: bool = False) -> Task:
         opened = [workspace.adopt(result) for result in results if isinstance(result, lazy.OpenFile)]
         if errors := [str(result) for result in results if isinstance(result, FbxError)]:
             raise FbxError("; ".join(errors))
+        workspace.say(f"Opened {opened[-1].name}")
         for damage in opened[-1].document.damage[:1]:
             return printable(f"{opened[-1].name} is damaged at {damage.place}: {damage.text}")
         return f"{opened[-1].name} is already open, with unsaved edits" if opened[-1].document.modified else None
@@ -133,7 +134,9 @@ class FBXRAW_OT_undo(FileOperator):
     bl_label = "Undo FBX Edit"
 
     def task(self) -> Task:
-        return Task(self.bl_label, self.file.document.undo, lambda moved: None if moved else "Nothing to undo")
+        document = self.file.document
+        done = f"Undid {document.steps[-1].label}" if document.can_undo else "Nothing to undo"
+        return Task(self.bl_label, document.undo, lambda _moved: printable(done))
 
 
 class FBXRAW_OT_redo(FileOperator):
@@ -142,4 +145,9 @@ class FBXRAW_OT_redo(FileOperator):
     bl_label = "Redo FBX Edit"
 
     def task(self) -> Task:
-        return Task(self.bl_label, self.file.document.redo, lambda moved: None if moved else "Nothing to redo")
+        document = self.file.document
+
+        def finish(moved: bool) -> str:
+            return printable(f"Redid {document.steps[-1].label}") if moved else "Nothing to redo"
+
+        return Task(self.bl_label, document.redo, finish)

@@ -38,12 +38,20 @@ class FBXRAW_OT_add_node(SidebarOperator):
 
 
 class FBXRAW_OT_duplicate(NodeOperator):
-    """Insert a copy of the selected node after it. A copied object gets an id and a name of its own"""
+    """Insert a copy of each selected node after it. A copied object gets an id and a name of its own"""
 
     bl_label = "Duplicate Node"
 
     def task(self) -> Task:
-        return self.edit(partial(lazy.duplicate_node, self.node), selects_added=True)
+        document, nodes = self.file.document, self.file.selected
+
+        def duplicate_each() -> "list[lazy.Change]":
+            with document.edit("Duplicate") as changes:
+                for node in nodes:
+                    lazy.duplicate_node(node)
+            return changes
+
+        return self.edit(duplicate_each, selects_added=True)
 
 
 class FBXRAW_OT_rename_node(NodeOperator):
@@ -66,12 +74,12 @@ class FBXRAW_OT_rename_node(NodeOperator):
 
 
 class FBXRAW_OT_delete_node(NodeOperator):
-    """Delete the selected node. An object takes along its connections, its child models and what only it used"""
+    """Delete what is selected. An object takes along its connections, its child models and what only it used"""
 
-    bl_label = "Delete Node"
+    bl_label = "Delete"
 
     def task(self) -> Task:
-        return self.edit(partial(self.file.document.scene.delete, [self.node]))
+        return self.edit(partial(self.file.document.scene.delete, self.file.selected))
 
 
 class FBXRAW_OT_copy(NodeOperator):

@@ -32,6 +32,8 @@ class Outcome(NamedTuple):
 
     def report_through(self, operator: bpy.types.Operator) -> Result:
         if self.message:
+            workspace.say(self.message, self.level == "ERROR")
+            redraw()
             operator.report({self.level}, self.message)
         return {"CANCELLED"} if self.level == "ERROR" else {"FINISHED"}
 

@@ -10,6 +10,7 @@ from ..fbx_raw.view.workspace import Workspace
 workspace = Workspace()
 _redrawn_regions = {"UI"}
 TAB = "FBX Raw"
+ROW_PIXELS = 20  # a button's height at a resolution scale of 1
 
 _tries: list[int] = []  # the address of the area whose tab is to be chosen, once for each try that is left
 _MOST_TRIES = 20

@@ -15,7 +15,7 @@ from ..fbx_raw.scene.space.axes import DIRECTIONS
 from ..fbx_raw.tool import Tool
 from ..fbx_raw.tools import NAMES, tool_named
 from ..fbx_raw.view import lazy
-from .base import FRESH, HIDDEN, FileOperator, Items, parameter
+from .base import FRESH, HIDDEN, FileOperator, Items, parameter, show_lines
 from .running import Result, Task
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ _NOT_SET = "NOT_SET"
 _DRY_RUN = Switch("show what would change, and change nothing").bound("dry_run", False)
 _DIALOG_WIDTH, _DIALOG_CHARACTERS = 500, 84
 _LABEL_SHARE = 0.2  # of a row's width
-_MOST_SHOWN = 30
 
 
 class ToolOperator(FileOperator):
@@ -111,7 +110,7 @@ class ToolOperator(FileOperator):
             work = _dry_run
         else:
             return self.edit(partial(tool.run, document, options))
-        finish = partial(_show, self.bl_label) if self.options.is_invoke else "\n".join
+        finish = partial(show_lines, self.bl_label) if self.options.is_invoke else "\n".join
         return Task(self.bl_label, partial(work, tool, document, options), finish)
 
     def value_of(self, option: Option) -> Any:
@@ -227,19 +226,6 @@ def _dry_run(tool: Tool, document: "Document", options: dict[str, Any]) -> list[
 def _report(tool: Tool, document: "Document", options: dict[str, Any]) -> list[str]:
     report = tool.report_on(tool.run(document, options), document, options)
     return [*filter(None, [report.note]), *report.lines]
-
-
-def _show(title: str, lines: list[str]) -> str:
-    """In a pop-up, since the status bar has room for one line. The Info editor gets them all."""
-
-    def draw(menu: Any, _context: Any) -> None:
-        for line in lines[:_MOST_SHOWN]:
-            menu.layout.label(text=line, translate=False)
-        if lines[_MOST_SHOWN:]:
-            menu.layout.label(text="The rest is in the Info editor")
-
-    bpy.context.window_manager.popup_menu(draw, title=title)
-    return "\n".join(lines)
 
 
 class FBXRAW_OT_convert(ToolOperator):

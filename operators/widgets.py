@@ -1,6 +1,5 @@
 """The properties behind the lists, the search field and the switches. The workspace holds their values."""
 
-from functools import partial
 from typing import Any
 
 import bpy
@@ -9,17 +8,13 @@ from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from . import preview
 from .base import HasParameters, Items, kept_alive, parameter
+from .browse import searching
 from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
 from .recipes import FBXRAW_PG_recipe
-from .running import Task, start
+from .running import start
 from .space import FBXRAW_PG_space
 from .state import redraw, workspace
-
-_MODES = [
-    ("TREE", "Raw Tree", "Every node, as it stands in the file"),
-    ("SCENE", "Scene", "Models by parent, each with its geometry, materials, deformers and curves"),
-]
 
 
 def property_rows() -> "list[lazy.PropertyRow]":
@@ -46,31 +41,20 @@ def _set_file(_view: Any, index: int) -> None:
         redraw()
 
 
-def _get_mode(_view: Any) -> int:
-    return int(bool(workspace.active and workspace.active.shows_scene))
+def _shows_helpers(_view: Any) -> bool:
+    tree = workspace.active and workspace.active.scene_tree.peek()
+    return bool(tree and tree.shows_helpers)
 
 
-def _set_mode(_view: Any, mode: int) -> None:
+def _show_helpers(_view: Any, shown: bool) -> None:
     if workspace.active:
-        workspace.active.show_scene(bool(mode))
+        workspace.active.show_helpers(shown)
 
 
-def _get_row(_view: Any) -> int:
-    outline = workspace.active and workspace.active.outline
-    return outline.selected_index if outline else -1
-
-
-def _set_row(_view: Any, index: int) -> None:
-    if workspace.active:
-        workspace.active.select_row(index)
-
-
-def _get_row_text(placeholder: Any) -> str:
-    file = workspace.active
-    outline = file and file.outline
-    if file and outline and placeholder.index < len(outline.rows):
-        return file.label(outline, placeholder.index).text
-    return ""
+def _scroll(placeholder: Any, _value: bool) -> None:
+    if outline := workspace.active and workspace.active.outline:
+        outline.scroll_to(round(placeholder.index * (len(outline.rows) - outline.height) / (outline.height - 1)))
+        redraw()
 
 
 def _get_property_text(placeholder: Any) -> str:
@@ -102,7 +86,7 @@ def _set_search(_view: Any, text: str) -> None:
         return
     file.forget_search()
     if text.strip():
-        outcome = start(Task("Searching", partial(file.start_search, text), file.adopt_search), may_pause=True)
+        outcome = start(searching(file, text), may_pause=True)
         file.problem = outcome.message or ""
 
 
@@ -110,7 +94,8 @@ class FBXRAW_PG_row(HasParameters, bpy.types.PropertyGroup):
     """A placeholder: a list draws the workspace's row at the same index."""
 
     index: int = parameter()
-    row_tooltip: str = parameter(get=_get_row_text)
+    # Blender lets the mouse drag across a column of switches, which makes a scroll bar of them.
+    scroll: bool = parameter("Scroll", "Click or drag to scroll the tree", get=lambda _row: False, set=_scroll)
     property_row_tooltip: str = parameter(get=_get_property_text)
 
 
@@ -118,7 +103,12 @@ class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
     file: str = parameter(
         "File", "The open file to work on; a star marks unsaved edits", items=_list_files, get=_get_file, set=_set_file
     )
-    mode: str = parameter("View", "How the file is shown", items=_MODES, get=_get_mode, set=_set_mode)
+    helpers: bool = parameter(
+        "Show Helpers",
+        "Also list skins, curves, layers, poses, images and the attributes of bones",
+        get=_shows_helpers,
+        set=_show_helpers,
+    )
     search: str = parameter(
         "Search",
         "Find a name, a text, an id, or a path such as **/P[UnitScaleFactor]",
@@ -126,7 +116,6 @@ class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
         set=_set_search,
     )
     rows: list[FBXRAW_PG_row] = parameter()
-    row: int = parameter("Node", "Select a node to see its values", get=_get_row, set=_set_row)
     property_rows: list[FBXRAW_PG_row] = parameter()
     property_row: int = parameter(
         "Property",
@@ -139,7 +128,7 @@ class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
     recipe: FBXRAW_PG_recipe = parameter()
     space: FBXRAW_PG_space = parameter()
     preview: bool = parameter(
-        "Preview",
+        "Show in Viewport",
         "Show the model in the viewport as it would import with these choices, beside a person",
         get=lambda _view: preview.is_shown(),
         set=lambda _view, wanted: preview.show(wanted),

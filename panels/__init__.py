@@ -1,108 +1,61 @@
 """The FBX Raw tab of the 3D Viewport's sidebar. It draws what `fbx_raw.view` has prepared.
 
-The panel or menu `file.summary` is `draw_summary` in file.py. That is imported when it is first drawn, so that enabling
-the add-on stays quick.
+The modules that draw are imported when they are first needed, so that enabling the add-on stays quick.
 """
 
-from importlib import import_module
 from typing import Any
 
 import bpy
 
-from ..fbx_raw.view.jobs import without_file
 from ..operators.running import keep_going
-from ..operators.state import TAB, workspace
+from ..operators.state import TAB
 from . import base, lists, thumbnail
 
 
-class _Drawn:
-    place = ""
-
-    def fill(self: Any, *arguments: object) -> None:
-        module, name = self.place.split(".")
-        getattr(import_module(f".{module}", __name__), f"draw_{name}")(self.layout, *arguments)
-
-
-class _Menu(_Drawn, bpy.types.Menu):
-    def draw(self, context: bpy.types.Context) -> None:
-        self.fill()
-
-
-class _Panel(_Drawn, bpy.types.Panel):
+class FBXRAW_PT_sidebar(bpy.types.Panel):
+    bl_label = ""
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = TAB
-    needs_file = True
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return workspace.active is not None or not cls.needs_file
+    def draw_header(self, context: bpy.types.Context) -> None:
+        """A panel with no heading would make ours the sidebar's first tab."""
+        base.draw_safely(self.layout, "header.heading")
 
     def draw(self, context: bpy.types.Context) -> None:
-        try:
-            if workspace.active:
-                workspace.active.follow_edits()
-            self.layout.enabled = workspace.jobs.foreground is None
-            self.fill(workspace.active)
-        except Exception as error:  # Blender would print a traceback at every redraw
-            base.problem(self.layout, without_file(error))
+        base.draw_safely(self.layout, "pages.sidebar")
         keep_going()
 
 
-def _draw_progress(panel: Any, _context: bpy.types.Context) -> None:
-    """In the header, so that nothing moves when work starts or ends."""
-    if job := workspace.jobs.current:
-        row = panel.layout.row(align=True)
-        bar = row.row(align=True)
-        bar.ui_units_x = 7.5
-        bar.progress(factor=job.fraction, text=job.label)
-        row.operator("fbx_raw.cancel", text="", icon="X")
-
-
-def _panel(place: str, label: str, is_closed: bool = False, **members: object) -> type:
-    members |= {"place": place, "bl_label": label, "bl_options": {"DEFAULT_CLOSED"} if is_closed else set()}
-    return type(f"FBXRAW_PT_{place.split('.')[1]}", (_Panel,), members)
-
-
 def _menu(place: str, label: str, tooltip: str) -> type:
-    return type(f"FBXRAW_MT_{place.split('.')[1]}", (_Menu,), {"place": place, "bl_label": label, "__doc__": tooltip})
+    members = {"bl_label": label, "__doc__": tooltip, "draw": lambda menu, _: base.draw_safely(menu.layout, place)}
+    return type(f"FBXRAW_MT_{place.split('.')[1]}", (bpy.types.Menu,), members)
 
 
-PANELS = (
-    _panel("file.file", "File", needs_file=False, draw_header_preset=_draw_progress),
-    _panel("file.summary", "Summary"),
-    _panel("check.check", "Check", is_closed=True),
-    _panel("space.space", "Axes & Units", is_closed=True),
-    _panel("nodes.nodes", "Nodes"),
-    _panel("relations.properties", "Properties"),
-    _panel("values.values", "Values"),
-    _panel("relations.connections", "Connections"),
-    _panel("relations.location", "Location"),
-    _panel("overview.changes", "Changes"),
-    _panel("contents.textures", "Textures", is_closed=True),
-    _panel("contents.takes", "Takes", is_closed=True),
-    _panel("contents.clean_up", "Clean Up", is_closed=True),
-    _panel("overview.sizes", "Sizes", is_closed=True),
-    _panel("compare.compare", "Compare", is_closed=True),
-    _panel("recipes.recipe", "Recipe", is_closed=True, needs_file=False),
-)
+def _extend_context_menu(menu: Any, context: Any) -> None:
+    """A right click on a row of the tree opens Blender's menu for buttons."""
+    clicked = getattr(context, "button_operator", None)
+    if clicked and clicked.bl_rna.identifier == "FBX_RAW_OT_select":
+        base.draw_safely(menu.layout, "tree.context_menu", clicked.row)
+
+
 _CLASSES = (
-    _menu("file.recent", "Recent Files", "Open a file that was open before"),
-    _menu("file.tools", "Tools", "Edit the file with any tool, or see what that would change"),
-    _menu("nodes.paste", "Paste", "Insert the ASCII FBX that is on the clipboard"),
-    lists.FBXRAW_UL_nodes,
+    _menu("header.file", "File", "Reload or close this file, or open a recent one"),
+    _menu("tree.actions", "Edit", "Rename, copy, delete and more, for what is selected. A right click has the same"),
     lists.FBXRAW_UL_properties,
     thumbnail.FBXRAW_OT_show_image,
-    *PANELS,
+    FBXRAW_PT_sidebar,
 )
 
 
 def register() -> None:
     for registered in _CLASSES:
         bpy.utils.register_class(registered)
+    bpy.types.UI_MT_button_context_menu.append(_extend_context_menu)
 
 
 def unregister() -> None:
+    bpy.types.UI_MT_button_context_menu.remove(_extend_context_menu)
     thumbnail.unregister()
     for registered in reversed(_CLASSES):
         bpy.utils.unregister_class(registered)

@@ -3,20 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from importlib import import_module
+from typing import Any, TypeVar, cast
 
+import blf
 import bpy
 
 from ..fbx_raw.view import lazy
-from ..fbx_raw.view.jobs import Deferred
-from ..operators.state import sidebar, workspace
+from ..fbx_raw.view.jobs import Deferred, without_file
+from ..operators.state import ROW_PIXELS, sidebar, workspace
 
 T = TypeVar("T")
 Layout = bpy.types.UILayout
 
 _LABEL_SHARE = 0.32  # of a row's width
 _CHARACTER_PIXELS = 6.2
-_MARGIN_PIXELS = 56
+_PANEL_MARGIN_PIXELS, _TEXT_MARGIN_PIXELS = 54, 6
+_ROWS_AROUND_PAGE = 10  # the sidebar's header and tabs, and the margins
+
+
+def draw_safely(layout: Any, place: str, *arguments: object) -> None:
+    """The place `tree.actions` is `draw_actions` in tree.py, which is imported when it is first drawn."""
+    module, name = place.split(".")
+    try:
+        getattr(import_module(f".{module}", __package__), f"draw_{name}")(layout, *arguments)
+    except Exception as error:  # Blender would print a traceback at every redraw
+        problem(layout, without_file(error))
 
 
 def about_selection(draw: Callable[[Layout, lazy.OpenFile, lazy.Selection], None]) -> Callable[..., None]:
@@ -26,9 +38,37 @@ def about_selection(draw: Callable[[Layout, lazy.OpenFile, lazy.Selection], None
 
 def characters(share: float = 1.0) -> int:
     """About how many characters fit in this share of the panel's width."""
-    context = bpy.context
-    pixels = (context.region.width / context.preferences.system.ui_scale - _MARGIN_PIXELS) * share
+    pixels = (panel_pixels() - _TEXT_MARGIN_PIXELS) * share
     return max(8, int(pixels / _CHARACTER_PIXELS))
+
+
+def page_rows() -> int:
+    """How many rows of buttons a section can have without scrolling."""
+    context = bpy.context
+    return int(context.region.height / context.preferences.system.ui_scale / ROW_PIXELS - _ROWS_AROUND_PAGE)
+
+
+def panel_pixels() -> float:
+    """The panel's width. Like all lengths here, it is what it would be at a resolution scale of 1."""
+    return bpy.context.region.width / bpy.context.preferences.system.ui_scale - _PANEL_MARGIN_PIXELS
+
+
+def text_pixels(text: str) -> float:
+    preferences = bpy.context.preferences
+    blf.size(0, preferences.ui_styles[0].widget.points * preferences.system.ui_scale)
+    return float(cast(Any, blf).dimensions(0, text)[0]) / preferences.system.ui_scale
+
+
+def wrapped(text: str, share: float = 1.0, most: int = 8) -> list[str]:
+    """The text as lines that fit this share of the panel's width."""
+    room = (panel_pixels() - _TEXT_MARGIN_PIXELS) * share
+    return lazy.wrap(text[:2000], lambda line: text_pixels(line) <= room, most)
+
+
+def flush_left(text: str, note: str, pixels: float, keeps_end: bool = False) -> str:
+    """Text for a button, cut or filled with spaces to this width, since a button would center it."""
+    text = lazy.cut(text, note, lambda line: text_pixels(line) <= pixels, keeps_end)
+    return text + " " * int((pixels - text_pixels(text)) / text_pixels(" " * 20) * 20)
 
 
 def label(layout: Layout, text: str, icon: Any = "NONE") -> None:
@@ -59,10 +99,8 @@ def compact(layout: Layout) -> Layout:
 
 def paragraph(layout: Layout, text: str, share: float = 1.0) -> None:
     """Wrapped text, which Blender's labels lack. `share` is how much of the panel's width the layout has."""
-    import textwrap
-
     column = layout.column(align=True)
-    for line in textwrap.wrap(text[:2000], characters(share), max_lines=8, placeholder=" ..."):
+    for line in wrapped(text, share):
         label(column, line)
 
 
@@ -74,7 +112,7 @@ def fact(layout: Layout, title: str, text: str, share: float = _LABEL_SHARE) -> 
 def problem(layout: Layout | None, text: str) -> None:
     box = layout.box()
     box.alert = True
-    paragraph(box, text, 0.95)
+    paragraph(box, lazy.in_sidebar_words(text), 0.95)
 
 
 def enabled_if(layout: Layout, enabled: object) -> Layout:
@@ -90,15 +128,21 @@ def button(layout: Layout, name: str, text: str | None = None, icon: Any = "NONE
         setattr(properties, option, value)
 
 
-def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.Node | None) -> None:
-    """Text that selects the node when clicked."""
+def text_button(layout: Layout, name: str, text: str, icon: Any = "NONE", /, **options: object) -> None:
+    """One of our operators, looking like a label."""
     row = layout.row(align=True)
     row.alignment = "LEFT"
+    properties = row.operator(f"fbx_raw.{name}", text=text, icon=icon, emboss=False, translate=False)
+    for option, value in options.items():
+        setattr(properties, option, value)
+
+
+def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.Node | None) -> None:
+    """Text that selects the node when clicked."""
     if node:
-        number = file.node_numbers.number(node)
-        row.operator("fbx_raw.go", text=text, icon=icon, emboss=False, translate=False).target = number
+        text_button(layout, "go", text, icon, target=file.node_numbers.number(node))
     else:
-        label(row, text, icon)
+        label(layout, text, icon)
 
 
 def page_button(layout: Layout, name: str, direction: int) -> None:
@@ -108,9 +152,10 @@ def page_button(layout: Layout, name: str, direction: int) -> None:
     button(enabled_if(layout, has_more), "turn_page", "", icon, pager=name, direction=direction)
 
 
-def paged(layout: Layout, name: str, items: Sequence[T]) -> Iterator[T]:
+def paged(layout: Layout, name: str, items: Sequence[T], size: int | None = None) -> Iterator[T]:
     """The items on the named pager's page. After the last, this draws the buttons that turn it."""
     pager = workspace.pager(name)
+    pager.size = pager.size if size is None else max(1, size)
     yield from items[pager.fit(len(items))]
     page_row(layout, name)
 

@@ -1,10 +1,10 @@
-"""The file's textures and takes, and cleaning up its names and private data."""
+"""The file's textures and its takes."""
 
 from typing import Any
 
 from ..fbx_raw.escapes import escape, printable
 from ..fbx_raw.view import lazy
-from .base import Layout, button, compact, enabled_if, hint, label, link, paged, paragraph, ready
+from .base import Layout, button, compact, enabled_if, hint, label, link, page_rows, paged, paragraph, ready, wrapped
 
 _STATUS_ICONS = {"embedded": "PACKAGE", "found": "CHECKMARK", "missing": "ERROR"}
 
@@ -35,26 +35,24 @@ def draw_textures(layout: Layout, file: lazy.OpenFile) -> None:
 
 
 def draw_takes(layout: Layout, file: lazy.OpenFile) -> None:
+    button(layout, "merge", "Merge Clips from Files...", "APPEND_BLEND")
     found = ready(layout, file.takes, if_empty="It has no takes")
     if not found:
         return
-    for take in paged(layout, "takes", found):
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    button(grid, "takes", "Cut a New Take...", asks="cut")
+    button(grid, "retime", "Trim or Retime...")
+    button(grid, "root_motion", "Play in Place", in_place=True)
+    button(grid, "root_motion", "Root Motion...")
+    button(enabled_if(grid, len(found) == 1), "takes", "Name After File", rename="*", rename_to="{file}")
+    button(enabled_if(grid, len(found) > 1), "takes", "Split into Files...", asks="split")
+    for take in paged(layout, "takes", found, (page_rows() - 8) // 4):
         column, name = layout.box().column(align=True), escape(take.name)
         row = column.row(align=True)
         label(row, name, "ACTION")
         button(row, "takes", "", "GREASEPENCIL", asks="rename", rename=name, rename_to=name)
         button(enabled_if(row, len(found) > 1), "takes", "", "SOLO_ON", keep=name)
         button(row, "takes", "", "TRASH", drop=name)
-        for fact in lazy.take_facts(take):
-            hint(column, fact)
-    button(layout, "takes", "Cut a New Take...", asks="cut")
-    if len(found) == 1:
-        button(layout, "takes", "Name It After the File", rename="*", rename_to="{file}")
-    else:
-        button(layout, "takes", "Split Into Files...", asks="split")
-
-
-def draw_clean_up(layout: Layout, file: lazy.OpenFile) -> None:
-    column = layout.column(align=True)
-    button(column, "rename", "Replace in Names...", "SORTALPHA")
-    button(column, "scrub", "Scrub Private Data", "HIDE_ON", dry_run=False)
+        facts = compact(column)
+        for line in wrapped(", ".join(fact.replace(" ", "\N{NO-BREAK SPACE}") for fact in lazy.take_facts(take)), 0.95):
+            hint(facts, line)

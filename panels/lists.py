@@ -1,4 +1,4 @@
-"""The scrolling lists of nodes and of properties."""
+"""The scrolling list of properties."""
 
 from __future__ import annotations
 
@@ -10,9 +10,7 @@ from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
 from ..operators.state import workspace
 from ..operators.widgets import property_rows
-from .base import Layout, characters, label
-
-_INDENT = 0.45
+from .base import Layout, label
 
 
 class RowList(bpy.types.UIList):
@@ -34,36 +32,6 @@ class RowList(bpy.types.UIList):
 
     def draw_row(self, line: Layout, file: lazy.OpenFile, index: int) -> None:
         raise NotImplementedError
-
-
-class FBXRAW_UL_nodes(RowList):
-    def draw_row(self, line: Layout, file: lazy.OpenFile, index: int) -> None:
-        outline = file.outline
-        if outline is None or index >= len(outline.rows):
-            return
-        item, depth, _ = outline.rows[index]
-        # Deeper than this, the text would have no room.
-        if depth := min(depth, characters(0.25)):
-            indent = line.row()
-            indent.ui_units_x = depth * _INDENT
-            indent.label()
-        if outline.can_unfold(item):
-            arrow: Any = "DOWNARROW_HLT" if item in outline.unfolded else "RIGHTARROW"
-            line.operator("fbx_raw.toggle", text="", icon=arrow, emboss=False).row = index
-        else:
-            line.label(text="", icon="BLANK1")
-        text, icon = file.label(outline, index)
-        name, _, rest = text.partition("  ")
-        # Apart, so that long values are cut short but never the name.
-        whole = line.row(align=True)
-        whole.alignment = "LEFT"
-        label(whole if rest else line, name, icon)
-        if rest:
-            label(line, rest)
-
-    def draw_filter(self, context: bpy.types.Context | None, layout: Layout) -> None:
-        """Blender's own filter and sorting would act on the nameless placeholders."""
-        layout.label(text="Use the search field above")
 
 
 class FBXRAW_UL_properties(RowList):

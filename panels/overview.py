@@ -1,12 +1,20 @@
-"""Lists about the whole file: its changes, and where its bytes go."""
+"""Lists about the whole file: its summary, its changes, and where its bytes go."""
+
+import re
 
 from ..fbx_raw.view import lazy
-from .base import Layout, compact, hint, link, page_row, paragraph, ready
-from .file import history_buttons
+from .base import Layout, compact, fact, hint, link, page_row, paragraph, ready
+
+
+def draw_summary(layout: Layout, file: lazy.OpenFile) -> None:
+    if summary := ready(layout, file.summary):
+        column = compact(layout)
+        for title, text in summary.rows():
+            # A count stays on one line with what it counts.
+            fact(column, title, re.sub(r"(?<=[0-9]) (?=[A-Za-z])", "\N{NO-BREAK SPACE}", text))
 
 
 def draw_changes(layout: Layout, file: lazy.OpenFile) -> None:
-    history_buttons(layout.row(align=True), file, with_text=True)
     rows = ready(layout, file.changes, if_empty="None since the file was opened")
     for row in rows or ():
         column = compact(layout.box())

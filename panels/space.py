@@ -1,4 +1,4 @@
-"""The Axes & Units panel."""
+"""The axes and the unit: saying what they are, or converting to others."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from ..fbx_raw.view import lazy
 from ..operators.space import CUSTOM, DROP_DOWNS, KEEP, chosen_options
 from ..operators.state import sidebar
 from .base import Layout, button, compact, enabled_if, hint, labelled, paragraph, problem, ready
+from .viewport import draw_space_preview
 
 _PROMPTS = {"fix": "Say what the data really is:", "bake": "Say what it should become:"}
 
@@ -28,9 +29,7 @@ def draw_space(layout: Layout, file: lazy.OpenFile) -> None:
     button(enabled_if(layout, options), space.tool, None, "CHECKMARK", **options)
 
     layout.separator()
-    row = layout.split(factor=0.65, align=True)
-    row.prop(view, "preview", toggle=True, icon="GHOST_ENABLED")
-    enabled_if(row, view.preview).operator("fbx_raw.frame_preview")
+    draw_space_preview(layout)
     if measured := ready(layout, file.measured):
         box = measured.measurement.box
         size = "Nothing to measure"

@@ -15,7 +15,6 @@ from .base import (
     labelled,
     link,
     page_button,
-    problem,
     ready,
     resize,
 )
@@ -26,8 +25,6 @@ _NARROWEST_HEX_WITH_TEXT = 48  # characters
 
 def draw_values(layout: Layout, file: lazy.OpenFile) -> None:
     _editor(layout, file)
-    if file.problem:
-        problem(layout, file.problem)
 
 
 @about_selection

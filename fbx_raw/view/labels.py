@@ -1,5 +1,6 @@
 """Nodes as one line that reads well, with an icon. Nothing slow is decoded for it, and reals are rounded."""
 
+import re
 from typing import NamedTuple
 
 from ..codec.records import Value
@@ -65,16 +66,32 @@ _BY_NAME = {
     **dict.fromkeys(["Properties70", "Properties60"], "PROPERTIES"),
 }
 _ARRAY = "SPREADSHEET"
+_WORDS = {
+    "AnimationStack": "Take",
+    "AnimationLayer": "Layer",
+    "AnimationCurveNode": "Curves",
+    "AnimationCurve": "Curve",
+    "NodeAttribute": "Attribute",
+    "Video": "Image",
+}
 
 
 class Label(NamedTuple):
     text: str
     icon: str
+    note: str = ""  # shown dimmed, after the text
 
 
 def capitalized(text: str) -> str:
     """A message as the start of a sentence, safe to draw. Unlike `str.capitalize`, this keeps the other capitals."""
     return printable(text[:1].upper() + text[1:])
+
+
+def in_sidebar_words(text: str) -> str:
+    """A message of the core, with an option called as its field is, and none of the command line's marks."""
+    text = re.sub(r" \(--[a-z-]+\)", "", text).replace("`fbx-raw ", "`").replace(" -> ", " → ")
+    text = re.sub(r"(?<![^\s`(])--([a-z][a-z-]+)", lambda match: match[1].replace("-", " ").title(), text)
+    return re.sub("`([^`]*)`", r"“\1”", text)
 
 
 def rounded(number: float, digits: int = 7) -> str:
@@ -129,6 +146,19 @@ def label_of(node: Node, clock: Clock) -> Label:
         return Label(_fitted(_text(node, clock)), icon_of(node))
     except FbxError:
         return Label(f"{_fitted(node.name)}  (damaged)", "ERROR")
+
+
+def scene_label(node: Node, note: str) -> Label:
+    """The name first. The icon says what an object is, so only a helper, or one with no name, has that in words."""
+    stated = _as_object(node)
+    if stated is None:
+        return Label(capitalized(note), "ANIM")
+    kind = stated.subclass if stated.kind == "Deformer" else _WORDS.get(stated.kind, stated.kind)
+    if not stated.name and stated.kind == "Geometry":
+        kind = stated.subclass or kind
+    is_plain = stated.name and stated.kind in ("Model", "Geometry", "Material", "Texture")
+    name = stated.name or kind
+    return Label(_fitted(name), icon_of(node), printable(note or ("" if is_plain or name == kind else kind)))
 
 
 def values_text(node: Node, clock: Clock) -> str:

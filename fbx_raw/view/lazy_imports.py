@@ -23,9 +23,11 @@ from ..tree.node import Node
 from ..tree.saving import backups, files
 from ..tree.saving.conversion import VERSIONS
 from .batch_log import BatchLog
+from .browsing.outline import Outline
 from .comparison import Comparison
-from .labels import capitalized, icon_of, label_of, title_of, values_text
+from .labels import Label, capitalized, icon_of, in_sidebar_words, label_of, title_of, values_text
 from .open_file import OpenFile
 from .preview import predict_space
 from .selection import PropertyRow, Selection, arrays, connection_row, fields, payloads
 from .selection.clipboard import Clipboard
+from .wrapping import cut, wrap

@@ -16,14 +16,17 @@ from ..tools.takes import takes_in
 from ..tree.document import Document, load
 from ..tree.node import Node
 from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory
-from .browsing.outline import NodeTree, Outline, SceneTree
+from .browsing.outline import Outline, node_of
+from .browsing.trees import NodeTree, SceneTree
 from .change_rows import ChangeList, ChangeRow, change_row
 from .jobs import Deferred, Jobs
-from .labels import Label, label_of
+from .labels import Label, label_of, scene_label
 from .pager import Pager
 from .preview import measure_scene
 from .recovery import Recovery
 from .selection import Selection
+
+_MOST_CARRIED_OVER = 200  # selected nodes, from one view to the other
 
 
 class OpenFile:
@@ -37,7 +40,7 @@ class OpenFile:
         self.node_numbers = NodeNumbers()
         self.selection: Selection | None = None
         self.search: NodeSearch | None = None
-        self.shows_scene = False
+        self.shows_scene = True
         self.problem = ""  # why the last entry was refused
         self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)), is_slow=True)
@@ -48,6 +51,8 @@ class OpenFile:
         self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
         self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document), is_slow=True)
         self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
+        self.take_count = Deferred(jobs, "Counting the takes", lambda: len(document.scene.takes))
+        self.counts: dict[str, int] = {}  # as last shown on the tabs
         self.scene_tree = Deferred(jobs, "Arranging the scene", lambda: SceneTree(document))
         self._scene = Deferred(jobs, "Reading the connections", document.scene.read)
         self._jobs = jobs
@@ -74,6 +79,13 @@ class OpenFile:
         return self.selection.node if self.selection else None
 
     @property
+    def selected(self) -> list[Node]:
+        """All selected nodes, with the active one last."""
+        outline = self._scene_outline if self.shows_scene else self._tree_outline
+        others = map(node_of, list(outline.selected)[:-1] if outline else ())
+        return [node for node in dict.fromkeys([*others, self.node]) if node and node.exists]
+
+    @property
     def clock(self) -> Clock:
         if self._clock is None:
             self._clock = Clock()
@@ -95,11 +107,15 @@ class OpenFile:
             return self._tree_outline
         tree = self.scene_tree.get() if self.scene.get() else None
         outline = self._scene_outline
-        if tree and (outline is None or outline.tree is not tree):
-            outline = self._scene_outline = outline or Outline(tree)
-            outline.tree = tree
-            outline.refresh()
+        if tree and outline is None:
+            outline = self._scene_outline = Outline(tree)
+            outline.unfold_below(None, outline.height)
             outline.reveal(self.node)
+        elif tree and outline and isinstance(earlier := outline.tree, SceneTree) and earlier is not tree:
+            tree.shows_helpers, tree.revealed, outline.tree = earlier.shows_helpers, earlier.revealed, tree
+            outline.forget_removed()
+            if outline.selected_index < 0:
+                outline.reveal(self.node)
         return outline
 
     def follow_edits(self) -> None:
@@ -115,7 +131,7 @@ class OpenFile:
             self.scene_tree.reset()
         if self.search:
             self.search.after_edit()
-        self._tree_outline.refresh()
+        self._tree_outline.forget_removed()
         if self.selection:
             self.selection.reset()
             if not self.selection.node.exists:
@@ -145,33 +161,51 @@ class OpenFile:
         item, _, size = outline.rows[index]
         if (node := outline.node_at(index)) is None:
             return Label(f"{item.start:,} to {item.start + size - 1:,}", "THREE_DOTS")
-        note = outline.tree.note_on(item) if isinstance(outline.tree, SceneTree) else ""
+        if isinstance(outline.tree, SceneTree):
+            return scene_label(node, outline.tree.note_on(item))
         if node.name in ("C", "Connect"):
             self.scene.get()  # for the names of its ends
-        label = label_of(node, self.clock)
-        text = label.text
-        if self.shows_scene:  # which is deep, and so short of room
-            text = text.replace("AnimationCurveNode", "Curves", 1).removeprefix("Animation")
-        return label._replace(text=f"{text}  [{note}]" if note else text)
+        return label_of(node, self.clock)
 
     def show_scene(self, shown: bool) -> None:
-        self.shows_scene = shown
-        if outline := self.outline:
+        """What has no row in the scene cannot stay selected there."""
+        if shown == self.shows_scene:
+            return
+        nodes, self.shows_scene = self.selected, shown
+        self.go_to(None)
+        for node in nodes[-_MOST_CARRIED_OVER:]:
+            if not shown or self.document.scene.object_of(node):
+                self.go_to(node, extend=True)
+
+    def show_helpers(self, shown: bool) -> None:
+        if (outline := self.outline) and isinstance(outline.tree, SceneTree):
+            outline.tree.shows_helpers = shown
+            outline.tree.revealed.clear()
+            outline.refresh()
+            outline.scroll_to(outline.top)
             outline.reveal(self.node)
 
-    def select_row(self, index: int) -> None:
+    def select_row(self, index: int, extend: bool = False, as_range: bool = False) -> None:
         if (outline := self.outline) and 0 <= index < len(outline.rows):
-            outline.select(index)
-            self._select(outline.node_at(index))
+            outline.select(index, extend, as_range)
+            outline.show_active()
+            self._select(node_of(outline.active))
 
-    def go_to(self, node: Node | None) -> None:
-        """Select the node and reveal it: in the raw tree if it is no part of the scene."""
-        self._select(node)
-        self.show_scene(self.shows_scene and (node is None or self.document.scene.object_of(node) is not None))
+    def go_to(self, node: Node | None, extend: bool = False) -> None:
+        """Select the node and reveal it: in the raw tree if it is no part of the scene.
+
+        With `extend` it joins the selection, or leaves it if it was in it.
+        """
+        if node and self.document.scene.object_of(node) is None:
+            self.show_scene(False)
+        is_leaving = extend and node in self.selected
+        if outline := self.outline:
+            outline.reveal(node, extend)
+        self._select(node_of(outline.active) if outline and is_leaving else node)
 
     def start_search(self, text: str) -> NodeSearch:
         """The slow part of a search; `adopt_search` shows the result."""
-        return NodeSearch(self.document, text, self._jobs)
+        return NodeSearch(self.document, text, self._jobs, self.shows_scene)
 
     def adopt_search(self, search: NodeSearch) -> None:
         self.forget_search()
@@ -190,6 +224,7 @@ class OpenFile:
     def _reset_overviews(self) -> None:
         for deferred in self.summary, self.sizes, self.measured, self.changes, self.textures, self.takes, self.findings:
             deferred.reset()
+        self.take_count.reset()
 
     def _select(self, node: Node | None) -> None:
         if node is self.node:

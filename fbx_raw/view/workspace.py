@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import FbxError
 from . import lazy
@@ -12,6 +13,18 @@ from .pager import Pager
 
 _MOST_UNEDITED_FILES = 8  # a script that opens thousands must not keep them all in memory
 _MOST_RECENT_FILES = 10
+PAGES = {  # each with its sections
+    "Inspect": ("Scene", "Raw Tree", "Summary"),
+    "Fix": ("Import", "Axes", "Textures", "Size", "Tools"),
+    "Animate": ("Takes", "Rig"),
+    "Changes": ("Edits", "Compare", "Recipe"),
+}
+TREES = ("Scene", "Raw Tree")
+
+
+class Message(NamedTuple):
+    text: str = ""
+    is_error: bool = False
 
 
 class Workspace:
@@ -22,6 +35,9 @@ class Workspace:
     def set_up(self, folder: Path | None, has_window: bool) -> None:
         """`folder` is for unsaved edits and the list of recent files."""
         self.files: list[lazy.OpenFile] = []  # in the order they were opened
+        self.page = "Inspect"
+        self.message = Message()
+        self._sections = {page: sections[0] for page, sections in PAGES.items()}
         self.comparison: lazy.Comparison | None = None
         self.batch: lazy.BatchLog | None = None
         self.recent = RecentFiles(folder / "recent.json" if folder and has_window else None)
@@ -48,6 +64,29 @@ class Workspace:
     def clipboard(self) -> lazy.Clipboard:
         self._clipboard = self._clipboard or lazy.Clipboard()
         return self._clipboard
+
+    @property
+    def section(self) -> str:
+        """The section on show. Each page remembers its own, and each file which of the trees it shows."""
+        section = self._sections[self.page]
+        return TREES[not self.active.shows_scene] if self.active and section in TREES else section
+
+    def show(self, name: str) -> None:
+        """Turn to a page or a section."""
+        self.page = next(page for page, sections in PAGES.items() if name in (page, *sections))
+        if name != self.page:
+            self._sections[self.page] = name
+        if self.active and name in TREES:
+            self.active.show_scene(name == "Scene")
+
+    def show_selection(self) -> None:
+        """Turn to the tree that the file has on show."""
+        self.page, self._sections["Inspect"] = "Inspect", TREES[0]
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        self.message = Message(text, is_error)
+        if self.active:
+            self.active.problem = ""
 
     def activate(self, file: lazy.OpenFile) -> lazy.OpenFile:
         self._by_last_use = [other for other in self._by_last_use if other is not file] + [file]
@@ -84,6 +123,7 @@ class Workspace:
             self.stop_comparing()
         file.stop()
         file.recovery.forget()
+        self.message = Message()
         self.files.remove(file)
         self._by_last_use.remove(file)
 
@@ -130,6 +170,7 @@ class Workspace:
         found = self.comparison.differences.peek() if self.comparison else None
         if found and (file := self.compared_files[side]):
             self.activate(file).go_to(found[index].second if side else found[index].first)
+            self.show_selection()
 
     def follow_edits(self) -> None:
         """Call once a document may have changed, and before any paused work goes on."""

@@ -36,7 +36,7 @@ addon_utils.disable("{addon}")
 print(*set(sys.modules) - before)"""
     result = blender.run("--background", "--factory-startup", "--python-exit-code", 1, "--python-expr", script)
     loaded = set(result.stdout.split())
-    assert f"{addon}.panels" in loaded and not loaded & {f"{addon}.panels.file", "json", "textwrap"}
+    assert f"{addon}.panels" in loaded and not loaded & {f"{addon}.panels.pages", "json", "textwrap"}
     core = {name.removeprefix(f"{addon}.fbx_raw.") for name in loaded}
     assert not core & {"numpy", "codec", "tree", "tools.info", "tools.measure", "tools.diff", "tools.check"}
     assert {name for name in core if name.startswith("scene.")} == {

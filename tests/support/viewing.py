@@ -6,12 +6,19 @@ from fbx_raw.view.open_file import OpenFile
 
 
 def opened(data):
-    return OpenFile(loads(data), Jobs())
+    """With the raw tree on show."""
+    file = OpenFile(loads(data), Jobs())
+    file.show_scene(False)
+    return file
 
 
 def texts(file):
     outline = file.outline
-    return ["  " * row.depth + file.label(outline, index).text for index, row in enumerate(outline.rows)]
+    labels = (file.label(outline, index) for index in range(len(outline.rows)))
+    return [
+        "  " * row.depth + text + f"  [{note}]" * bool(note)
+        for row, (text, _, note) in zip(outline.rows, labels, strict=True)
+    ]
 
 
 def search(file, text):

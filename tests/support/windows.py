@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from programs import SCRIPTS
 
-WIDTH, HEIGHT = 900, 1100
+WIDTH, HEIGHT = 1600, 1000
 
 
 @contextmanager

@@ -12,16 +12,20 @@ from ...tree.document import Document
 from ...tree.lookup.paths import parse_path
 from ...tree.node import Node
 from ..jobs import Deferred, Jobs
+from .trees import is_helper
 
 _SHORTEST_PART_OF_ID = 4
 _MOST_REMEMBERED = 200
 
 
 class NodeSearch:
-    """A search by text, id or path. The first hit is found at once, and the rest between redraws."""
+    """A search by text, id or path. The first hit is found at once, and the rest between redraws.
 
-    def __init__(self, document: Document, text: str, jobs: Jobs) -> None:
-        self.text = text
+    In the scene it finds objects: by name first, and then by whatever else they hold.
+    """
+
+    def __init__(self, document: Document, text: str, jobs: Jobs, in_scene: bool = False) -> None:
+        self.text, self.in_scene = text, in_scene
         self._document = document
         self._unread: Iterator[Node] | None = self._matches()
         first = next(self._unread, None)
@@ -70,10 +74,26 @@ class NodeSearch:
         text = self.text.strip()
         if _could_be_path(text):
             at_path = self._document.select(text)
+            at_path = filter(self._document.scene.object_of, at_path) if self.in_scene else at_path
             if first := next(at_path, None):
                 return chain([first], at_path)
         with_id = self._with_id(text) if re.fullmatch("-?[0-9]{1,19}", text) else iter(())
-        return chain(with_id, self._document.search(unescape(text)))
+        found = chain(with_id, self._document.search(unescape(text)))
+        return self._objects(unescape(text).casefold(), found) if self.in_scene else found
+
+    def _objects(self, text: str, found: Iterator[Node]) -> Iterator[Node]:
+        """A helper is named after what it helps, so helpers are hits only where nothing else is."""
+        scene = self._document.scene
+        named = [one for one in tracked(scene.objects()) if text in one.name.casefold()]
+        named.sort(key=lambda one: (one.kind != "Model", one.name.casefold() != text))
+        helpers, has_others = [], False
+        for one in chain(named, filter(None, map(scene.object_of, found))):
+            if is_helper(one):
+                helpers.append(one.node)
+            else:
+                has_others = True
+                yield one.node
+        yield from () if has_others else helpers
 
     def _with_id(self, digits: str) -> Iterator[Node]:
         scene, number = self._document.scene, int(digits)

@@ -54,27 +54,17 @@ class Sidebar:
         self._heights = {}  # where each widget was last found
 
     def show(self):
-        # Recipe is drawn even with no file open, and would then stay closed.
-        if (recipe := panels.PANELS[-1]).is_registered:
-            bpy.utils.unregister_class(recipe)
-            recipe.bl_options = set()
-            bpy.utils.register_class(recipe)
         self.area.spaces.active.show_region_ui = True
         yield from until(lambda: not self.region.is_property_readonly("active_panel_category"))
         self.region.active_panel_category = "FBX Raw"
         self.region.tag_redraw()
         yield
 
-    def only(self, *labels):
-        """Leave just these panels, all open, which keeps the search for a widget short."""
-        for panel in panels.PANELS:
-            if panel.is_registered:
-                bpy.utils.unregister_class(panel)
-        for panel in panels.PANELS:
-            if panel.bl_label in labels:
-                panel.bl_options = set()
-                bpy.utils.register_class(panel)
+    def turn_to(self, name):
+        """Show a page or a section without a click."""
+        workspace.show(name)
         self.region.tag_redraw()
+        yield
         yield from self.settle()
 
     def settle(self):
