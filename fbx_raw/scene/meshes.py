@@ -36,18 +36,26 @@ class Mesh(SceneObject):
         return numbers_in(self.node, "PolygonVertexIndex")
 
     @property
+    def corner_vertices(self) -> Array:
+        """The vertex of each corner, without the marks for the ends of polygons."""
+        import numpy as np
+
+        indices = self.polygon_indices.astype(np.int64)
+        return np.where(indices < 0, ~indices, indices)
+
+    @property
     def vertex_count(self) -> int:
         """Without decoding the vertices."""
         return length_of(self.node.find("Vertices")) // 3
 
     @property
     def face_count(self) -> int:
-        return self._face_ends().size
+        return self.face_ends.size
 
     @property
     def triangle_count(self) -> int:
         """A face has two fewer than it has corners. Loose points and edges have none."""
-        ends = self._face_ends()
+        ends = self.face_ends
         if not ends.size:
             return 0
         points = int(ends[0] == 0) + int((ends[1:] - ends[:-1] == 1).sum())
@@ -77,7 +85,8 @@ class Mesh(SceneObject):
     def shape_channels(self) -> list[BlendShapeChannel]:
         return shape_channels_of(self)
 
-    def _face_ends(self) -> Array:
+    @property
+    def face_ends(self) -> Array:
         """The position of each face's last corner. Importers end the last face even if it lacks the mark."""
         is_end = self.polygon_indices < 0
         is_end[-1:] = True
@@ -108,6 +117,18 @@ class Skin(SceneObject):
     @property
     def clusters(self) -> list[Cluster]:
         return [one for one in self.inputs() if isinstance(one, Cluster)]
+
+    @property
+    def models(self) -> list[Model]:
+        """Those that show its mesh. Before version 7000 the skin is connected to them directly."""
+        users = (model for one in self.users() for model in ([one] if one.kind == "Model" else one.users("Model")))
+        return cast("list[Model]", list(users))
+
+    @property
+    def is_normalized(self) -> bool:
+        """Whether the SDK divides a vertex's weights by their sum, as it does unless a cluster has another mode."""
+        modes = (mode.values for cluster in self.clusters for mode in cluster.node.find_all("Mode"))
+        return all(mode in ([], ["Normalize"]) for mode in modes)
 
 
 class Cluster(SceneObject):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from ..errors import FbxError
-from ..options import Switch, Target, Text
-from ..scene.faults import faults_in
+from ..options import Switch, Target, Text, Whole
+from ..scene.faults import faults_for
 from ..scene.faults.file import salvage_faults
 from ..scene.faults.findings import Finding, Findings, findings_of
+from ..scene.faults.fit.search import budget_faults
 from ..scene.faults.rules import RULES, code_of
 from ..tool import Report, Tool
 from ..tree.document import Document
@@ -47,6 +48,8 @@ def check(
     ignore: Annotated[
         str | Sequence[str], Text("leave out findings of this code", "CODE", check=_codes, repeats=True)
     ] = (),
+    max_triangles: Annotated[int | None, Whole("fail if it draws more triangles than this", lowest=0)] = None,
+    max_bones: Annotated[int | None, Whole("fail if it has more bones than this", lowest=0)] = None,
 ) -> Findings:
     """Say which programs will load the file, what is wrong with it, and what cures that.
 
@@ -54,7 +57,9 @@ def check(
     """
     ignored = _codes(ignore if isinstance(ignore, str) else " ".join(ignore))
     wanted = [key for key, rule in RULES.items() if notes or rule.severity_in(for_) != "note"]
-    faults = [*salvage_faults(document), *faults_in(examined(document))]
+    readable = examined(document)
+    faults = [*salvage_faults(document), *faults_for(readable, for_, set(wanted))]
+    faults += budget_faults(readable.scene, max_triangles, max_bones)
     found = findings_of(document, faults, for_, (key for key in wanted if code_of(key) not in ignored))
     found.passes &= not (strict and any(finding.severity == "warning" for finding in found))
     return found

@@ -1,6 +1,6 @@
 """What can be wrong with a file: `check` lists these faults, and `repair` mends them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -68,6 +68,13 @@ def faults_in(document: Document) -> list[Fault]:
     return in_container + [
         fault for fault in in_scene if not (code_of(fault.code) in _MISFITS and _lies_in(fault.node, maimed))
     ]
+
+
+def faults_for(document: Document, target: str | None, wanted: Collection[str]) -> list[Fault]:
+    """Also what does not suit the target, or any program, as far as its rule is `wanted`."""
+    from .fit.search import misfits
+
+    return [*faults_in(document), *(misfits(document.scene, target, wanted) if document.children else ())]
 
 
 def _lies_in(node: Node | None, holders: set[Node]) -> bool:

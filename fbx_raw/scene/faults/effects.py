@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from ...escapes import escape
 from ..targets import ON_THE_SDK
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
@@ -12,7 +13,7 @@ Outcome: TypeAlias = Literal["refuses", "loses", "drops", "shows wrong", "warns"
 
 ANY, SDK = "any", "sdk"  # stand for the programs that a rule does not name, and for those of them on the SDK
 _BARE = re.compile(r"[\w.@+-]+")
-_SAFE_IN_QUOTES = re.compile(r"[\w.@+ :|/\[\]#()-]+")  # in any shell
+_SAFE_IN_QUOTES = re.compile(r"([\w.@+ :|/\[\]#()-]|\\x\{\w+\})+")  # in any shell
 
 
 class Effect(NamedTuple):
@@ -61,13 +62,14 @@ class Rule(NamedTuple):
     title: str
     effects: Mapping[str, Effect] = {}  # by target, `SDK` or `ANY`
     cure: Cure | None = None  # for what `repair` does not mend
+    is_budget: bool = False  # the user's own rule, which holds for every program
 
     def effect_in(self, target: str) -> Effect | None:
         shared = self.effects.get(SDK) if target in ON_THE_SDK else None
         return self.effects.get(target) or shared or self.effects.get(ANY)
 
     def severity_in(self, target: str | None) -> Severity:
-        if target is None:
+        if target is None or self.is_budget:
             return self.severity
         return "note" if not (effect := self.effect_in(target)) else "error" if effect.is_error else "warning"
 
@@ -78,5 +80,5 @@ class Rule(NamedTuple):
 
 
 def _as_argument(value: object) -> str:
-    text = str(value)
+    text = f"{value:.10g}" if isinstance(value, float) else escape(str(value))
     return text if _BARE.fullmatch(text) else f'"{text}"' if _SAFE_IN_QUOTES.fullmatch(text) else "NAME"

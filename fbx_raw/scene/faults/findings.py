@@ -12,6 +12,7 @@ from ..targets import TARGETS
 from ..titles import Titles
 from . import Fault, Spot
 from .effects import Cure, Rule, Severity
+from .fit.rules import FIT
 from .rules import RULES, code_of
 
 Remedy: TypeAlias = Literal["repair", "salvage"] | None
@@ -124,7 +125,7 @@ def _finding(faults: list[Fault], remedy: Remedy, target: str | None, titles: Ti
         for fault in faults
     ]
     # Faults whose cures differ, as by the name of a take, are cured one after the other.
-    cure = _SALVAGE if remedy == "salvage" else first.cure or (_repair(target) if remedy else rule.cure)
+    cure = _SALVAGE if remedy == "salvage" else first.cure or (_repair(first.code, target) if remedy else rule.cure)
     return Finding(
         code=code_of(first.code),
         severity=rule.severity_in(target),
@@ -140,7 +141,10 @@ def _finding(faults: list[Fault], remedy: Remedy, target: str | None, titles: Ti
     )
 
 
-def _repair(target: str | None) -> Cure:
+def _repair(key: str, target: str | None) -> Cure:
+    """What does not suit one program is mended only for that."""
+    if key in FIT and not (target and FIT[key].effect_in(target)):
+        target = next(one for one in (*FIT[key].effects, *TARGETS) if one in TARGETS and FIT[key].effect_in(one))
     return Cure("Repair", "repair", {"for_": target} if target else {})
 
 

@@ -4,6 +4,7 @@ Scripts rely on the codes, so those never change. `code/case` is a case of a cod
 """
 
 from .effects import ANY, SDK, Ask, Cure, Rule, drops, loses, refuses, shows_wrong, warns
+from .fit.rules import FIT
 
 _REFUSED = {ANY: refuses("Importers refuse the file, or lose what stands there.")}
 _UPGRADE = Cure("Upgrade to Version 7400", "convert", {"to": "binary", "version": 7400})
@@ -156,6 +157,7 @@ RULES = {
     "key-count": Rule(
         "error", "Curves with missing parts", {ANY: refuses("Importers refuse the file, or lose keys.")}, _EXPORT_AGAIN
     ),
+    **FIT,
 }
 
 

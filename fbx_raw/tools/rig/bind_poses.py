@@ -1,34 +1,27 @@
-"""Making bind poses complete, and true to the clusters.
-
-A valid pose lists a skin's mesh, its bones and all their ancestors, and for each cluster it gives `mesh_to_bone`.
-"""
-
-from typing import TypeAlias
+"""Making bind poses complete, and true to the clusters."""
 
 import numpy as np
 
 from ...codec.arrays import Array
 from ...progress import tracked
 from ...scene.arrays import set_array, stored_matrix
+from ...scene.bind_poses import Matrices, bind_poses_in, gives, is_valid_pose
 from ...scene.meshes import Skin
 from ...scene.models import Model, Pose
 from ...scene.scene import Scene
 from ...scene.skeletons import skeletons_in
 from ...tree.display import counted, some_names
 
-_Matrices: TypeAlias = dict[Model, Array]
-
-_ALLOWED = 5e-5  # in any element of a cluster's matrix; Unreal allows twice that
 _ROUNDING = 1e-4  # relative; an exporter that works in 32 bits stays below it
 
 
 def rebuild_bind_poses(scene: Scene) -> list[str]:
     """Returns the notes. Skins that were bound in different poses need a pose each."""
-    old_poses = {pose: _listed(pose) for pose in scene.poses if pose.subclass == "BindPose"}
-    fixed: dict[Pose, _Matrices] = {}
+    old_poses = bind_poses_in(scene)
+    fixed: dict[Pose, Matrices] = {}
     skinned: set[Model] = set()
     for skin in tracked(scene.skins):
-        meshes = [one for geometry in skin.users() for one in geometry.users() if isinstance(one, Model)]
+        meshes = skin.models
         if bound := _bound(skin, meshes):
             candidates = [pose for pose, listed in old_poses.items() if meshes[0] in listed]
             candidates += [*fixed, *(pose for pose, listed in old_poses.items() if listed.keys() & bound.keys())]
@@ -36,7 +29,7 @@ def rebuild_bind_poses(scene: Scene) -> list[str]:
             pose = pose or _new_pose(scene, meshes[0].name)
             fixed[pose] = bound | fixed.get(pose, {})
             skinned.update(meshes)
-            if _is_valid(skin, meshes, stated := old_poses.get(pose, {})) and _agree(stated, bound):
+            if is_valid_pose(skin, meshes, stated := old_poses.get(pose, {})) and _agree(stated, bound):
                 fixed[pose] |= {model: stated[model] for model in bound if fixed[pose][model] is bound[model]}
     if not fixed:
         return ["it has no skin, so it needs no bind pose"]
@@ -57,22 +50,10 @@ def rebuild_bind_poses(scene: Scene) -> list[str]:
     return notes if scene.document.revision != revision else ["the bind pose is complete and valid already"]
 
 
-def _listed(pose: Pose) -> _Matrices:
-    """The entries that state a model's world matrix."""
-    return {
-        model: matrix
-        for entry, model in reversed(pose.entries.items())
-        if isinstance(model, Model)
-        and (matrix := stored_matrix(entry.find("Matrix"))) is not None
-        and np.isfinite(matrix).all()
-        and not any(any(local.values) for local in entry.find_all("Local"))
-    }
-
-
-def _bound(skin: Skin, meshes: list[Model]) -> _Matrices:
+def _bound(skin: Skin, meshes: list[Model]) -> Matrices:
     """Where the clusters say that the mesh and the bones were. Empty for a skin that moves nothing."""
-    places: _Matrices = {}  # of the mesh, by the first bone
-    bones: _Matrices = {}
+    places: Matrices = {}  # of the mesh, by the first bone
+    bones: Matrices = {}
     for cluster in tracked(skin.clusters) if meshes else ():
         if not (bone := cluster.bone):
             continue
@@ -88,7 +69,7 @@ def _bound(skin: Skin, meshes: list[Model]) -> _Matrices:
                 f"the clusters of `{first.name}` and `{bone.name}` disagree on where `{meshes[0].name}` was when it "
                 "was bound, so no bind pose fits both; bind it again where it was made"
             )
-        bones[bone] = link if _gives(link, place, inward) else exact
+        bones[bone] = link if gives(link, place, inward) else exact
     return {mesh: place for place in places.values() for mesh in meshes} | bones
 
 
@@ -99,26 +80,13 @@ def _are_near(one: Array, other: Array, reach: float = 0) -> bool:
     return bool(misses[:3, :3].max() <= _ROUNDING * scale and misses[:3, 3].max() <= _ROUNDING * size)
 
 
-def _agree(one: _Matrices, other: _Matrices) -> bool:
+def _agree(one: Matrices, other: Matrices) -> bool:
     return all(_are_near(one[model], matrix) for model, matrix in other.items() if model in one)
 
 
-def _gives(bone: Array, mesh: Array, mesh_to_bone: Array) -> bool:
-    return bool(np.linalg.det(bone) and np.abs(np.linalg.solve(bone, mesh) - mesh_to_bone).max() <= _ALLOWED)
-
-
-def _is_valid(skin: Skin, meshes: list[Model], matrices: _Matrices) -> bool:
-    return all(
-        bone in matrices and mesh in matrices and _gives(matrices[bone], matrices[mesh], cluster.mesh_to_bone)
-        for cluster in skin.clusters
-        if (bone := cluster.bone)
-        for mesh in meshes
-    )
-
-
-def _would_fit(skin: Skin, meshes: list[Model], bound: _Matrices, fixed: _Matrices) -> bool:
+def _would_fit(skin: Skin, meshes: list[Model], bound: Matrices, fixed: Matrices) -> bool:
     """Whether the skin can share a pose in which other skins have fixed these matrices."""
-    return not fixed or (_agree(fixed, bound) and _is_valid(skin, meshes, bound | fixed))
+    return not fixed or (_agree(fixed, bound) and is_valid_pose(skin, meshes, bound | fixed))
 
 
 def _new_pose(scene: Scene, name: str) -> Pose:
@@ -129,10 +97,10 @@ def _new_pose(scene: Scene, name: str) -> Pose:
     return pose
 
 
-def _completed(scene: Scene, models: list[Model], fixed: _Matrices, stated: _Matrices) -> _Matrices:
+def _completed(scene: Scene, models: list[Model], fixed: Matrices, stated: Matrices) -> Matrices:
     """A model without a cluster keeps its entry. If it has none, or its parent's was wrong, it follows its parent."""
     at_rest = dict(zip(models, scene.world_matrices(models), strict=True))
-    matrices: _Matrices = {}
+    matrices: Matrices = {}
     for model in tracked(models):
         parent = model.parent
         was_misplaced = parent and parent in stated and not _are_near(stated[parent], matrices[parent])
@@ -147,7 +115,7 @@ def _completed(scene: Scene, models: list[Model], fixed: _Matrices, stated: _Mat
     return matrices
 
 
-def _write(pose: Pose, matrices: _Matrices) -> None:
+def _write(pose: Pose, matrices: Matrices) -> None:
     waiting = dict(matrices)
     for entry, model in pose.entries.items():
         if not (isinstance(model, Model) and model in waiting):

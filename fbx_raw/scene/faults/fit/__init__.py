@@ -1,0 +1,1 @@
+"""What does not suit some program, in a file that is sound."""

@@ -1,0 +1,56 @@
+"""Materials and textures that importers read in different ways."""
+
+from collections.abc import Iterator
+
+from ....progress import tracked
+from ...materials import Material
+from ...media import embedded_by_key
+from ...media.paths import file_at
+from ...properties import ZERO
+from ...scene import Scene
+from .. import Fault
+from ..effects import Cure
+
+_SEEN_AS_DIFFERENT = 0.05
+_TRANSPARENCY = ("TransparentColor", "TransparencyFactor")
+
+
+def opacity_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
+    for material in tracked([one for one in scene.materials if one.outgoing]):
+        props, opacity = material.props, material.opacity
+        factor, color = props.number("TransparencyFactor"), props.vector("TransparentColor", ZERO)
+        in_sdk = 1 - factor * sum(color) / 3
+        if (opacity == in_sdk == 1 and not color[0]) or not material.textures.keys().isdisjoint(_TRANSPARENCY):
+            continue
+        cure = _setting(material, "Opacity", round(opacity, 6) or 1, "Set Opacity")
+        if opacity == 0:
+            yield Fault("invisible-material", material.node, "its opacity is 0", cure=cure)
+        elif factor in (0, 1) and "Opacity" not in props.own and color[0] >= 1:
+            yield Fault("invisible-material/blender", material.node, "it states no opacity", cure=cure)
+        elif abs(opacity - in_sdk) > _SEEN_AS_DIFFERENT:
+            yield Fault("unclear-opacity", material.node, f"it can be read as {opacity:.2g} or {in_sdk:.2g}", cure=cure)
+
+
+def metallic_materials(scene: Scene, target: str | None) -> Iterator[Fault]:
+    """Blender writes its own metalness as this factor."""
+    for material in tracked([] if scene.settings.is_from_blender else scene.materials):
+        props = material.props
+        is_black = not any(props.vector("ReflectionColor", ZERO)) and "ReflectionColor" not in material.textures
+        if props.node("ReflectionFactor") and (factor := props.number("ReflectionFactor")) >= 0.5 and is_black:
+            cure = _setting(material, "ReflectionFactor", 0, "Remove Metalness")
+            yield Fault("metallic-material", material.node, f"its reflection factor is {factor:g}", cure=cure)
+
+
+def textures_by_name(scene: Scene, target: str | None) -> Iterator[Fault]:
+    document = scene.document
+    media = scene.media if document.path else []
+    embedded = embedded_by_key(media)
+    for medium in tracked([medium for medium in media if medium.key not in embedded]):
+        paths = medium.relative_path, medium.path
+        if not file_at(document, paths, document.path) and medium.file_on_disk(document.path):
+            text = f"it lies beside the file, and not at {paths[0] or paths[1]}"
+            yield Fault("texture-by-name", medium.objects[-1].node, text, name=medium.file_name)
+
+
+def _setting(material: Material, property: str, value: float, label: str) -> Cure:
+    return Cure(label, "materials", {"name": material.name, "set": (property, f"{value:g}")})
