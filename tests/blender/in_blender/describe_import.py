@@ -16,13 +16,11 @@ def describe(path):
     shader = bpy.data.materials["Skin"].node_tree.nodes["Principled BSDF"].inputs
     keys = [key for action in bpy.data.actions for curve in curves_of(action) for key in curve.keyframe_points]
     return {
-        "origins": [list(thing.matrix_world.translation) for thing in meshes],
-        "faces": [len(thing.data.polygons) for thing in meshes],
+        "origins": [[round(100 * meters) for meters in thing.matrix_world.translation] for thing in meshes],
         "alpha": shader["Alpha"].default_value,
         "metallic": shader["Metallic"].default_value,
         "actions": len(bpy.data.actions),
         "interpolations": sorted({key.interpolation for key in keys}),
-        "bones": [bone.name for armature in bpy.data.armatures for bone in armature.bones],
     }
 
 

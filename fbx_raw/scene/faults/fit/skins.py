@@ -9,6 +9,7 @@ from ....codec.arrays import Array
 from ....progress import tracked
 from ...bind_poses import bind_poses_in, is_valid_pose
 from ...meshes import Mesh, Skin
+from ...models import Model
 from ...scene import Scene
 from ...skeletons import skeletons_in
 from .. import Fault, Spot
@@ -42,7 +43,7 @@ def weight_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
 def bind_pose_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
     poses = list(bind_poses_in(scene).values())
     skeletons = {bone: bones for bones in skeletons_in(scene).values() for bone in bones}
-    missing = {}
+    missing: dict[Model, None] = {}
     for skin in tracked(scene.skins):
         bones = [bone for cluster in skin.clusters if (bone := cluster.bone)]
         if not (bones and (models := skin.models)):

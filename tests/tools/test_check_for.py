@@ -1,0 +1,174 @@
+"""`check --for`: each feature that does not suit a program is found for that program alone, and its cure cures it."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from engines import imported_by
+from misfits import PLANTS, character, planted
+from programs import CHECKOUT
+
+from fbx_raw import FbxError, check, load
+from fbx_raw.cli import main
+from fbx_raw.scene.faults.fit.rules import FIT
+from fbx_raw.scene.faults.rules import RULES, code_of
+from fbx_raw.scene.targets import TARGETS
+
+ERRORS = {
+    "empty-skin": ["unreal"],
+    "several-roots": ["unreal"],
+    "bone-name-clash": ["unreal"],
+    "collision-name": ["unreal"],
+    "take-without-length": ["unreal"],
+    "part-frame-take": ["unreal"],
+    "large-mesh": ["roblox"],
+}
+ONLY_ADVICE = {
+    *("unweighted-vertices", "geometric-offset", "geometric-offset/instances", "no-normals", "no-uvs"),
+    *("no-uvs/textured", "no-smoothing", "degenerate-faces", "large-mesh", "several-materials", "layered-take"),
+}
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("misfits")
+    return {key: planted(key, folder) for key in ["", *PLANTS]}
+
+
+def findings(path, key, target=None, notes=True):
+    return [one for one in check(load(path), for_=target, notes=notes) if one.title == RULES[key].title]
+
+
+def test_a_healthy_character_suits_every_program(files):
+    for target in [None, *TARGETS]:
+        found = check(load(files[""]), for_=target, notes=True, strict=True)
+        assert found == [] and found.passes and all(found.loads.values())
+
+
+def test_every_rule_is_planted():
+    assert set(FIT) == {*PLANTS, "max-triangles", "max-bones"}
+
+
+def test_what_breaks_any_program_shows_without_one():
+    for key, rule in RULES.items():
+        assert rule.severity != "note" or not any(effect.is_error for effect in rule.effects.values()), key
+
+
+@pytest.mark.parametrize("key", PLANTS)
+def test_a_feature_is_found_and_no_other(files, key):
+    assert {finding.code for finding in check(load(files[key]), notes=True)} == {code_of(key)}
+    failing = [target for target in TARGETS if not check(load(files[key]), for_=target).passes]
+    assert failing == ERRORS.get(key, []) and check(load(files[key])).passes
+
+
+@pytest.mark.parametrize("key", PLANTS)
+def test_the_printed_cure_cures(files, key, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = shutil.copy(files[key], tmp_path)
+    shutil.copy(files["texture-by-name"].with_name("wood.png"), tmp_path)
+    target = next(one for one in TARGETS if RULES[key].effect_in(one))
+    (finding,) = findings(path, key, target, notes=False)
+    assert bool(finding.cure.tool) == (key not in ONLY_ADVICE)
+    if command := re.search("Cure: `(.*)`$", str(finding)):
+        assert main([*shlex.split(command[1].replace("\\", "\\\\")), str(path)]) == 0
+        result = next(tmp_path.glob("DIR/*.fbx"), path)
+        assert findings(result, key, target) == [] and len(load(result).scene.bones) == 6 + (key == "several-roots")
+
+
+def test_a_limit_is_the_programs_own(files):
+    minding = [target for target in TARGETS if findings(files["many-weights"], "many-weights", target, notes=False)]
+    assert minding == ["unity", "three.js", "roblox"]
+
+
+def test_the_faces_and_vertices_are_given(files):
+    (spot,) = findings(files["unweighted-vertices"], "unweighted-vertices")[0].spots
+    assert (spot.mesh.name, spot.vertices.tolist(), spot.faces.size) == ("Body", [3], 0)
+    assert findings(files["degenerate-faces"], "degenerate-faces")[0].spots[0].faces.tolist() == [0]
+
+
+def test_a_kind_is_one_entry_that_names_its_objects():
+    scene = character().scene
+    for number in range(8):
+        scene.create("Material", f"Glass{number}", parent=scene.find("Body")).opacity = 0
+    (finding,) = check(scene.document)
+    assert (finding.count, len(finding.occurrences), finding.names[:2]) == (8, 8, ["Glass0", "Glass1"])
+    assert "(8): Glass0: its opacity is 0; also Glass1, Glass2, Glass3, Glass4 and 3 more." in str(finding)
+
+
+@pytest.mark.parametrize("name", ["$(reboot)", 'a" & calc "', "%PATH%", "`x`", "a\x1b[2J", "*", "end\\"])
+def test_a_name_never_becomes_part_of_a_command(name):
+    scene = character().scene
+    scene.takes.add(name, 0, 1)
+    (finding,) = check(scene.document, for_="unity")
+    assert finding.cure.command in ("takes --drop NAME", r'takes --drop "a\x{1b}[2J"') and "\x1b" not in str(finding)
+
+
+def test_a_gate(files, capsys):
+    def status(key, *options):
+        return main(["check", *options, str(files[key])])
+
+    assert [status("fine-keys"), status("fine-keys", "--strict")] == [0, 1]
+    assert status("fine-keys", "--strict", "--ignore", "ascii, FINE-KEYS") == 0
+    assert status("several-roots", "--for", "Unreal", "--ignore", "ascii", "--ignore", "several-roots") == 0
+    assert capsys.readouterr().out.endswith("it will lose a mesh, skeleton or take in Unreal\n")
+    assert [status("", "--max-triangles", "2", "--max-bones", "6"), status("", "--max-triangles", "1")] == [0, 1]
+    assert status("", "--for", "godot", "--max-bones", "5") == 1
+    assert capsys.readouterr().out.endswith("1 error; it will load in Godot\n")
+    assert status("late-take", "--json", "--for", "threejs") == 0
+    (entry,) = json.loads(capsys.readouterr().out)
+    assert entry["loads"] == {"three.js": True} and entry["findings"][0]["cure"] == "retime --take Walk --start 0"
+    for options in {"for_": "cryengine"}, {"ignore": "acsii"}:
+        with pytest.raises(FbxError, match=r"cryengine|acsii"):
+            check(character(), **options)
+
+
+def test_the_pre_commit_hook(files, tmp_path):
+    hook = dict(re.findall(r"^[- ] (\w+): (.*)$", (CHECKOUT / ".pre-commit-hooks.yaml").read_text(), re.MULTILINE))
+    assert [name for name in ("a.fbx", "b.FBX", "a.fbx~") if re.search(hook["files"], name)] == ["a.fbx", "b.FBX"]
+    program, *words = hook["entry"].split()
+    command = [sys.executable, "-m", program.replace("-", "_"), *words, "--for", "unreal", files["several-roots"]]
+    assert subprocess.run(command, cwd=CHECKOUT, capture_output=True).returncode == 1
+
+
+def played(imported):
+    """The node, and the number, first and last of the times, of each translation of the first clip."""
+    clip = imported.gltf["animations"][0]
+    moves = [one for one in clip["channels"] if one["target"]["path"] == "translation"]
+    times = [imported.array(clip["samplers"][one["sampler"]]["input"]) for one in moves]
+    return [(one["target"]["node"], len(each), each.min(), each.max()) for one, each in zip(moves, times, strict=True)]
+
+
+@pytest.mark.parametrize(("program", "target"), [("sdk", "maya"), ("three", "three.js"), ("godot", "godot")])
+def test_the_importers_do_what_the_rules_say(files, program, target, tmp_path):
+    signs = {
+        "geometric-offset/instances": lambda made: program != "sdk" and made.box[1, 2] < 2 * made.box[1, 1],
+        "bone-name-clash": lambda made: len({node for node, *_ in played(made)}) == 1,
+        "invisible-material": lambda made: made.gltf["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"][3] == 0,
+        "name-encoding": lambda made: "Voil\ufffd" in made.node_names,
+        "empty-take": lambda made: len(made.gltf["animations"]) == 2,
+        "late-take": lambda made: played(made)[0][2] == 5,
+        "curved-keys": lambda made: played(made)[0][1] == 2,
+        "layered-take": lambda made: len(played(made)) == 1,
+        "take-without-length": lambda made: played(made)[0][3] != 1,
+    }
+    for (key, sign), made in zip(signs.items(), imported_by(program, map(files.get, signs), tmp_path), strict=True):
+        assert sign(made) == bool(findings(files[key], key, target, notes=False)), key
+
+
+def test_blender_does_what_the_rules_say(files, blender):
+    expected = {
+        "invisible-material": ("alpha", 0),
+        "invisible-material/blender": ("alpha", 0),
+        "metallic-material": ("metallic", 1),
+        "curved-keys": ("interpolations", ["LINEAR"]),
+        "layered-take": ("actions", 2),
+        "geometric-offset": ("origins", [[1, -53, 2]]),
+    }
+    for (key, (part, value)), made in zip(
+        expected.items(), blender.script("describe_import.py", list(map(files.get, expected))), strict=True
+    ):
+        assert made[part] == value and findings(files[key], key, "blender", notes=False), key
