@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import bpy
 
 from ..fbx_raw.errors import describe_failure
+from ..fbx_raw.view import lazy
 from ..fbx_raw.view.jobs import Job
 from .state import redraw, workspace
 
@@ -34,7 +35,9 @@ class Outcome(NamedTuple):
         if self.message:
             workspace.say(self.message, self.level == "ERROR")
             redraw()
-            operator.report({self.level}, self.message)
+            operator.report(
+                {self.level}, lazy.in_sidebar_words(self.message) if operator.options.is_invoke else self.message
+            )
         return {"CANCELLED"} if self.level == "ERROR" else {"FINISHED"}
 
 

@@ -6,17 +6,18 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..fbx_raw import FbxError
-from ..fbx_raw.escapes import printable
-from ..fbx_raw.options import Axis, Choice, File, Folder, Group, Name, Option, Real, Switch, Text, Whole
+from ..fbx_raw.escapes import escape, printable
+from ..fbx_raw.options import Axis, Choice, File, Folder, Group, Name, Option, OtherDocument, Real, Switch, Text, Whole
 from ..fbx_raw.scene.space.axes import DIRECTIONS
 from ..fbx_raw.tool import Tool
 from ..fbx_raw.tools import NAMES, tool_named
 from ..fbx_raw.view import lazy
 from .base import FRESH, HIDDEN, FileOperator, Items, parameter, show_lines
 from .running import Result, Task
+from .state import workspace
 
 if TYPE_CHECKING:
     from ..fbx_raw import Document
@@ -27,7 +28,8 @@ EDITING_TOOLS = [tool_named(name) for name in NAMES if name not in _KNOWN_TO_REA
 
 _NOT_SET = "NOT_SET"
 _DRY_RUN = Switch("show what would change, and change nothing").bound("dry_run", False)
-_DIALOG_WIDTH, _DIALOG_CHARACTERS = 500, 84
+_DIALOG_WIDTH, _DIALOG_CHARACTERS, _BROWSER_CHARACTERS = 500, 84, 32
+_BROWSED = (Folder, OtherDocument)  # what a button asks for with the file browser
 _LABEL_SHARE = 0.2  # of a row's width
 
 
@@ -47,6 +49,9 @@ class ToolOperator(FileOperator):
         super().__init_subclass__()
         tool, properties = cls.tool, cls.__annotations__
         cls.bl_label, cls.bl_description = tool.label, tool.summary.removesuffix(".")
+        if any(isinstance(option, OtherDocument) for option in tool.options.values()):
+            properties["files"] = CollectionProperty(type=bpy.types.OperatorFileListElement, options=HIDDEN)
+            properties["filter_glob"] = StringProperty(default="*.fbx;*.json", options={"HIDDEN"})
         for option in (*tool.options.values(), _DRY_RUN):
             for part in _parts_of(option):
                 properties[part.name] = _property_for(part)
@@ -66,11 +71,11 @@ class ToolOperator(FileOperator):
         return self.tool.options.get(self.asks)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
-        if isinstance(self.asked, Folder):
+        if isinstance(self.asked, _BROWSED):
             self.directory = os.path.dirname(str(self.file.document.path))
             return self.browse()
         if self.asked:
-            return self.ask(self.bl_label, self.asked.label)
+            return self.ask(self.bl_label, "Apply", _DIALOG_WIDTH)
         names = [part.name for option in (*self.tool.options.values(), _DRY_RUN) for part in _parts_of(option)]
         if any(map(self.properties.is_property_set, names)):
             return self.execute(context)
@@ -80,10 +85,12 @@ class ToolOperator(FileOperator):
         import textwrap
 
         layout: Any = self.layout
-        for line in () if self.asked else textwrap.wrap(self.tool.summary, _DIALOG_CHARACTERS):
+        is_browsing = isinstance(self.asked, _BROWSED)  # the file browser has the option's field
+        about = f"{tooltip(self.asked)}." if self.asked else self.tool.summary
+        for line in textwrap.wrap(about, _BROWSER_CHARACTERS if is_browsing else _DIALOG_CHARACTERS):
             layout.label(text=line)
         shown = [self.asked] if self.asked else list(self.tool.options.values())
-        for option in () if isinstance(self.asked, Folder) else shown:  # the file browser has the folder's field
+        for option in () if is_browsing else shown:
             column, parts = layout.column(align=True), _parts_of(option)
             # Typing starts in the first empty field of the first option, or else in its last.
             start = next((part for part in parts if self._given(part) is None), parts[-1])
@@ -97,7 +104,7 @@ class ToolOperator(FileOperator):
         label = row.row()
         label.alignment = "RIGHT"
         label.label(text="" if is_switch else part.label)
-        row.activate_init = is_focused and not (is_switch or menu_items(part))
+        row.activate_init = is_focused and not (is_switch or menu_items(part) or _offers_names(part))
         text = part.label if is_switch else ""
         row.prop(self.properties, self._property_of(part), text=text, placeholder=part.hint or part.help)
 
@@ -129,7 +136,10 @@ class ToolOperator(FileOperator):
         return option.typed(values[0])
 
     def _given(self, part: Option) -> Any:
-        is_browsed = part is self.asked and isinstance(part, Folder)
+        is_browsed = part is self.asked and isinstance(part, _BROWSED)
+        if is_browsed and (names := [file.name for file in getattr(self.properties, "files", ()) if file.name]):
+            paths = [os.path.join(bpy.path.abspath(self.directory), name) for name in names]
+            return paths if part.repeats else paths[0]
         value = getattr(self.properties, "directory" if is_browsed else self._property_of(part))
         if value in ("", _NOT_SET):
             return None
@@ -203,7 +213,22 @@ def _field_for(option: Option) -> Any:
         return EnumProperty(items=[(_NOT_SET, "Not Set", ""), *items], **common)
     if isinstance(option, File):
         return StringProperty(subtype="DIR_PATH" if isinstance(option, Folder) else "FILE_PATH", **common)
+    if _offers_names(option):
+        return StringProperty(search=lambda _self, _context, _text: _names_for(option), **common)
     return StringProperty(**common) if isinstance(option, Whole | Real) else None
+
+
+def _offers_names(option: Option) -> bool:
+    return isinstance(option, Name) and option.name in ("take", "bone")
+
+
+def _names_for(option: Option) -> list[str]:
+    """What a field offers: the file's bones or its takes."""
+    scene = workspace.active and workspace.active.scene.peek()
+    if not scene:
+        return []
+    names = [model.name for model in scene.models if model.is_bone] if option.name == "bone" else scene.takes.names
+    return list(map(escape, names))
 
 
 def _parts_of(option: Option) -> list[Option]:

@@ -97,10 +97,10 @@ def compact(layout: Layout) -> Layout:
     return column
 
 
-def paragraph(layout: Layout, text: str, share: float = 1.0) -> None:
+def paragraph(layout: Layout, text: str, share: float = 1.0, most: int = 8) -> None:
     """Wrapped text, which Blender's labels lack. `share` is how much of the panel's width the layout has."""
     column = layout.column(align=True)
-    for line in wrapped(text, share):
+    for line in wrapped(text, share, most):
         label(column, line)
 
 
@@ -137,8 +137,11 @@ def text_button(layout: Layout, name: str, text: str, icon: Any = "NONE", /, **o
         setattr(properties, option, value)
 
 
-def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.Node | None) -> None:
-    """Text that selects the node when clicked."""
+def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.Node | None, share: float = 0) -> None:
+    """Text that selects the node when clicked. Given its `share` of the panel's width, it keeps its end if it is cut."""
+    if share:
+        room = panel_pixels() * share - ROW_PIXELS * (0.8 if icon == "NONE" else 1.6)
+        text = lazy.cut(text, "", lambda line: text_pixels(line) <= room, keeps_end=True)
     if node:
         text_button(layout, "go", text, icon, target=file.node_numbers.number(node))
     else:

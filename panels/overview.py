@@ -3,7 +3,9 @@
 import re
 
 from ..fbx_raw.view import lazy
-from .base import Layout, compact, fact, hint, link, page_row, paragraph, ready
+from .base import Layout, button, compact, fact, hint, link, page_row, page_rows, paragraph, ready
+
+_TITLE_SHARE = 0.68  # of a row of sizes
 
 
 def draw_summary(layout: Layout, file: lazy.OpenFile) -> None:
@@ -26,10 +28,16 @@ def draw_changes(layout: Layout, file: lazy.OpenFile) -> None:
 
 
 def draw_sizes(layout: Layout, file: lazy.OpenFile) -> None:
-    for heading, rows in ready(layout, file.sizes) or ():
+    column = layout.column(align=True)
+    button(column, "optimize", "Make Smaller, with No Loss", "FULLSCREEN_EXIT", dry_run=False)
+    button(column, "optimize", "Thin Keys or Drop Data...", "FILTER")
+    tables = ready(layout, file.sizes) or []
+    most = max(3, int((page_rows() - 4) / 0.9 / max(1, len(tables))) - 1)
+    for heading, rows in tables:
         column = layout.column(align=True)
+        column.scale_y = 0.9
         hint(column, heading)
-        for row in rows:
-            split = column.split(factor=0.68, align=True)
-            link(split, file, row.title, "NONE", row.node)
+        for row in rows[:most]:
+            split = column.split(factor=_TITLE_SHARE, align=True)
+            link(split, file, row.title, "NONE", row.node, _TITLE_SHARE)
             split.progress(factor=row.share, text=row.size)

@@ -6,7 +6,7 @@ from .base import Layout, button, hint
 
 _PLACED = {
     *("set", "add", "remove", "fix", "bake", "convert", "repair", "textures", "rename", "scrub", "apply"),
-    *("takes", "merge", "retime", "root-motion", "rig", "dissolve"),
+    *("takes", "merge", "retime", "root-motion", "rig", "dissolve", "optimize"),
 }
 
 
@@ -22,10 +22,12 @@ def draw_tools(layout: Layout, file: lazy.OpenFile) -> None:
     column = group(layout, "Before sharing the file")
     button(column, "scrub", "Remove Private Data", "HIDE_ON", dry_run=False)
     button(column, "convert", "Change Encoding or Version...", "FILE_REFRESH")
+    button(column, "repair", "Repair for a Program...", "MODIFIER")
     column = group(layout, "Many nodes at once, by path")
     button(column, "set_value", "Set Values...", "GREASEPENCIL")
     button(column, "add", "Add Nodes...", "ADD")
     button(column, "remove", "Remove Nodes...", "REMOVE")
+    button(column, "dissolve", "Dissolve Models...", "UNLINKED")
     if others := [tool for tool in EDITING_TOOLS if tool.name not in _PLACED]:
         column = group(layout, "Other tools")
         for tool in others:
@@ -36,7 +38,8 @@ def draw_rig(layout: Layout, file: lazy.OpenFile) -> None:
     column = group(layout, "Skeleton")
     button(column, "rig", "Remove Unused Tip Bones", "BONE_DATA", drop_leaves=True)
     button(column, "rig", "Add a Root Bone...", "ADD", asks="root")
-    button(column, "dissolve", "Remove a Parent, Keep Children...", "UNLINKED")
+    button(column, "dissolve_selected", "Remove Selected, Keep Children", "UNLINKED")
+    button(column, "rename", "Use Unreal's Bone Names", "SORTALPHA", map="unreal")
     column = group(layout, "Skin")
     button(column, "rig", "Limit Weights per Vertex...", "GROUP_VERTEX", asks="max_weights")
     button(column, "rig", "Rebuild the Bind Pose", "ARMATURE_DATA", bind_pose=True)

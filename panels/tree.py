@@ -116,6 +116,7 @@ def draw_actions(layout: Layout) -> None:
     button(layout, "rename_node", "Rename...", "GREASEPENCIL")
     button(layout, "duplicate", "Duplicate", "DUPLICATE")
     button(layout, "delete_node", "Delete", "TRASH")
+    button(layout, "dissolve_selected", "Delete, but Keep Children", "UNLINKED")
     layout.separator()
     button(layout, "copy", "Copy", "COPYDOWN")
     button(layout, "paste", "Paste After", "PASTEDOWN", inside=False)

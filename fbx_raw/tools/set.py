@@ -23,7 +23,7 @@ def set_value(
     path: Annotated[str, NodePath("the node to change")],
     value: Annotated[Any, Values("values as 1,2,3; a lone string is taken whole")],
     *,
-    at: Annotated[int | None, Whole("start at value or array element N, from 0", lowest=0)] = None,
+    at: Annotated[int | None, Whole("start at this value or array element, counted from 0", lowest=0)] = None,
     all: All = False,
 ) -> Changes:
     """Change the values at a path."""

@@ -86,6 +86,11 @@ class OpenFile:
         return [node for node in dict.fromkeys([*others, self.node]) if node and node.exists]
 
     @property
+    def selected_models(self) -> list[Node]:
+        owners = map(self.document.scene.object_of, self.selected)
+        return list(dict.fromkeys(one.node for one in owners if one and one.kind == "Model"))
+
+    @property
     def clock(self) -> Clock:
         if self._clock is None:
             self._clock = Clock()

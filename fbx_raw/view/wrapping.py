@@ -41,7 +41,7 @@ def cut(text: str, note: str, fits: Callable[[str], bool], keeps_end: bool) -> s
         start = text[: _longest(text, lambda part: fits(part + "…"))]
         is_in_number = re.match("[0-9.,e]*[0-9]", text[len(start) :])
         return (re.sub(r"(?<= )[-0-9.,e]+$", "", start) if is_in_number else start) + "…"
-    if fits(bare := "…" + text.rpartition(":")[2]):
+    if ": " not in text and fits(bare := "…" + text.rpartition(":")[2]):
         return bare
 
     def shortened(length: int) -> str:

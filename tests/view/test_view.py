@@ -55,27 +55,29 @@ def test_rows_read_well(shown):
 
 def test_the_scene_follows_the_connections(shown):
     shown.show_scene(True)
+    assert texts(shown) == ["Robot", "  Body", "  Paint", "    Checker  [DiffuseColor]", "  Arm", "Wave  [Take]"]
+    shown.show_helpers(True)
     unfold_all(shown)
     assert texts(shown) == [
-        "Model  Robot (Mesh)",
-        "  Geometry  Body (Mesh)",
-        "    Deformer  Skin (Skin)",
-        "      Deformer  Arm (Cluster)",
-        "        Model  Arm (LimbNode)",
-        "  Material  Paint",
-        "    Texture  Checker  [DiffuseColor]",
-        "      Video  Checker (Clip)",
-        "  Model  Arm (LimbNode)",
-        "    Curves  R  [Lcl Rotation]",
+        "Robot",
+        "  Body",
+        "    Skin",
+        "      Arm  [Cluster]",
+        "        Arm",
+        "  Paint",
+        "    Checker  [DiffuseColor]",
+        "      Checker  [Image]",
+        "  Arm",
+        "    R  [Lcl Rotation]",
         "      Curve  [d|X]",
-        "Stack  Wave",
-        "  Layer  Base",
-        "    Curves  R",
+        "Wave  [Take]",
+        "  Base  [Layer]",
+        "    R  [Curves]",
         "      Curve  [d|X]",
     ]
     shown.document.find("Connections/C[#1]").remove()
     shown.follow_edits()
-    assert "Model  Arm (LimbNode)  [not connected]" in texts(shown)
+    assert "Arm  [not connected]" in texts(shown)
     shown.go_to(shown.document.find("GlobalSettings"))
     assert not shown.shows_scene and texts(shown)[shown.outline.selected_index] == "GlobalSettings"
 
@@ -84,11 +86,12 @@ def test_the_scene_of_version_6_has_the_curves_of_its_takes(write):
     takes = block("Takes", N("Take", "S", ("Walk",), [N("Model", "O", ("Model::Cube",), [])]))
     file = opened(write([*builder.scene(6100), takes], 6100))
     file.show_scene(True)
+    file.show_helpers(True)
     unfold_all(file)
-    assert texts(file) == ["Model  Cube (Mesh)", '  Model  "Model::Cube"  [curves in Walk]']
+    assert texts(file) == ["Cube", "  Curves in Walk"]
     file.document.find("Takes").remove()
     file.follow_edits()
-    assert texts(file) == ["Model  Cube (Mesh)"]
+    assert texts(file) == ["Cube"]
     file.document.undo()
     file.follow_edits()
     assert len(texts(file)) == 2
@@ -129,9 +132,9 @@ def test_the_scene_is_arranged_anew_only_when_objects_or_connections_change(show
     arm.values[1] = "Model::Leg"
     assert not is_arranged_anew()
     document.find("Connections/C[#1]").values[2] = 0
-    assert is_arranged_anew() and "Model  Leg (LimbNode)" in texts(shown)
+    assert is_arranged_anew() and "Leg" in texts(shown)
     arm.values[0] = 77
-    assert is_arranged_anew() and "Model  Leg (LimbNode)  [not connected]" in texts(shown)
+    assert is_arranged_anew() and "Leg  [not connected]" in texts(shown)
     arm.remove()
     assert is_arranged_anew() and "Leg" not in str(texts(shown))
     document.undo()
@@ -141,6 +144,7 @@ def test_the_scene_is_arranged_anew_only_when_objects_or_connections_change(show
 def test_drawing_reads_no_connections_while_an_edit_is_paused(write):
     jobs = Jobs()
     file = OpenFile(loads(write(robot.robot())), jobs)
+    file.show_scene(False)
     unfold_all(file)
     assert "  Robot → Scene" in texts(file)
 
@@ -155,10 +159,12 @@ def test_drawing_reads_no_connections_while_an_edit_is_paused(write):
     assert "  Robot → Scene" in texts(file)
 
 
-def test_a_node_with_an_id_but_no_name_is_found_in_the_raw_tree(write):
+def test_a_node_with_an_id_but_no_name_is_found_only_in_the_raw_tree(write):
     file = opened(write([*builder.header(), block("Objects", model(5, "Named"), N("Model", "L", (6,), []))]))
     file.show_scene(True)
-    assert texts(file) == ["Model  Named (Null)  [not connected]"]
+    assert texts(file) == ["Named  [not connected]"]
+    assert search(file, "6").status == "No match"
+    file.show_scene(False)
     assert search(file, "6").hits[0] is file.node is file.document.find("Objects/Model[#1]")
     assert not file.shows_scene and texts(file)[file.outline.selected_index] == "  Model  6"
 
@@ -311,7 +317,7 @@ def test_every_corpus_file_can_be_browsed(corpus):
         scene = file.scene.get()
         for node in itertools.islice(file.document.walk(), 0, None, 23):
             file.go_to(node)
-            text, icon = file.label(file.outline, file.outline.selected_index)
+            text, icon, _ = file.label(file.outline, file.outline.selected_index)
             assert text.replace("\xa0", "").isprintable() and icon != "ERROR", (row["file"], node)
             selection = file.selection
             assert selection.location.get() and selection.properties.get(), (row["file"], node)

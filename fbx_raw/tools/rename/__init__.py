@@ -80,16 +80,18 @@ def _pattern(old: str, new: str, regex: bool) -> re.Pattern[str]:
 def rename(
     document: Document,
     old: Annotated[str | None, Name("the text to replace, such as mixamorig:", label="Replace", unless="map")] = None,
-    new: Annotated[str | None, Name("the new text; empty text takes OLD out", label="With", unless="map")] = None,
+    new: Annotated[
+        str | None, Name("the new text; empty text takes the old one out", label="With", unless="map")
+    ] = None,
     *,
-    whole: Annotated[bool, Switch("OLD is a whole name, and not a part of one", label="Whole Name")] = False,
+    whole: Annotated[bool, Switch("match whole names, and not parts of them", label="Whole Name")] = False,
     regex: Annotated[
-        bool, Switch(r"OLD is a regular expression, and NEW may hold \1", label="Regular Expression")
+        bool, Switch(r"match a regular expression; the new text may hold \1", label="Regular Expression")
     ] = False,
     map: Annotated[
         PathLike | Mapping[str, str] | None,
         _MapOption(
-            f"instead of OLD and NEW: a CSV file of old and new names, or {UNREAL} for Mixamo's bones",
+            f"instead of the two texts: a CSV file of old and new names, or {UNREAL} for Mixamo's bones",
             f"FILE|{UNREAL}",
             label="Or Map",
         ),

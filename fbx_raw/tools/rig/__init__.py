@@ -22,7 +22,9 @@ def rig(
     *,
     drop_leaves: Annotated[bool, Switch("remove tip bones that deform and carry nothing")] = False,
     root: Annotated[str | None, Name("put one root bone of this name above all others", "NAME")] = None,
-    max_weights: Annotated[int | None, Whole("keep each vertex's N largest weights", lowest=1)] = None,
+    max_weights: Annotated[
+        int | None, Whole("keep only this many of each vertex's weights, the largest", lowest=1)
+    ] = None,
     bind_pose: Annotated[bool, Switch("rebuild a complete bind pose from the skins")] = False,
 ) -> Changes:
     """Drop tip bones, add a root bone, limit skin weights or rebuild the bind pose."""

@@ -28,7 +28,7 @@ _CUT = Group(
     repeats=True,
 )
 _RENAME = Group(
-    "give takes another name; {file} in NEW is the file's name",
+    "give takes another name; {file} in it is the file's name",
     {
         "rename": Name("the take's name; * is a wildcard", "OLD"),
         "rename_to": Name("its new name; {file} is the file's", "NEW", label="To"),
