@@ -138,7 +138,7 @@ def text_button(layout: Layout, name: str, text: str, icon: Any = "NONE", /, **o
 
 
 def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.Node | None, share: float = 0) -> None:
-    """Text that selects the node when clicked. Given its `share` of the panel's width, it keeps its end if it is cut."""
+    """Text that selects the node when clicked. Given its `share` of the width, it keeps its end if it is cut."""
     if share:
         room = panel_pixels() * share - ROW_PIXELS * (0.8 if icon == "NONE" else 1.6)
         text = lazy.cut(text, "", lambda line: text_pixels(line) <= room, keeps_end=True)

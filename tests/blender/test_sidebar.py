@@ -34,6 +34,11 @@ def test_the_main_job(blender, display, tmp_path):
     assert (tmp_path / "chair.fbx~").read_bytes() == CHAIR.read_bytes()
 
 
+def test_the_tree_has_the_habits_of_the_outliner(blender, display, tmp_path):
+    hero, _ = characters.write_all(tmp_path, 1, seed=1)
+    play(blender, display, "click_tree.py", tmp_path, hero)
+
+
 def test_every_editor_then_a_crash_then_a_quit(blender, display, tmp_path):
     first, second, large = (tmp_path / name for name in ("róbot.fbx", "TWIN.FBX", "large.fbx"))
     first.write_bytes(builder.to_binary(robot.robot()))
@@ -93,7 +98,7 @@ def test_textures_takes_names_and_a_recipe(blender, display, tmp_path):
     assert USER.encode() not in fbx_raw.dumps(clip)
 
 
-def test_a_new_tool_has_a_menu_entry_a_dialog_and_an_operator(blender, display, tmp_path):
+def test_a_new_tool_has_a_button_a_dialog_and_an_operator(blender, display, tmp_path):
     profile = shutil.copytree(blender.folder / "profile", tmp_path / "profile")
     add_example_tool(profile / "extensions/user_default/fbx_raw/fbx_raw")
     (tmp_path / "hero.fbx").write_bytes(builder.to_binary(studio()))

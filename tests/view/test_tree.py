@@ -99,7 +99,7 @@ def test_pages_remember_their_sections_and_have_counts(tmp_path):
     assert workspace.section == "Raw Tree"
     workspace.show("Fix")
     assert workspace.section == "Axes"
-    fix(file.document, unit="cm")
+    fix(file.document, unit="mm")
     file.scene.get()
     assert counts_of(file) == {"Changes": 1, "Animate": 1, "Fix": len(file.findings.get())}
     assert set(ABOUT) == {*PAGES, *(section for sections in PAGES.values() for section in sections)}

@@ -6,7 +6,6 @@ Arguments: the file that had an unsaved edit, and one with a long array.
 import threading
 
 import bpy
-from bl_ext.user_default.fbx_raw import panels
 from bl_ext.user_default.fbx_raw.operators.state import workspace
 from driver import ARGUMENTS, FOLDER, Sidebar, pick_in_file_browser, play, until
 
@@ -21,7 +20,7 @@ def steps():
     file = workspace.active
     assert not file.document.modified
     yield from sidebar.screenshot("offer")
-    yield from sidebar.click("restore_edits", across=0.3)
+    yield from sidebar.click("restore_edits", across=0.65)
     assert file.document.find("**/P[Weight]").values[4] == 0.1
 
     original = EDITED.read_bytes()
@@ -33,7 +32,7 @@ def steps():
     yield from sidebar.press("RET")
     assert workspace.active.document.find("Objects/Material[Rusty]") and not workspace.active.recovery.offer
 
-    yield from sidebar.only("File", "Values")
+    yield from sidebar.turn_to("Scene")
     bpy.ops.fbx_raw.open(filepath=str(LARGE))
     file = workspace.active
     file.go_to(file.document.find("Vertices"))
@@ -54,7 +53,7 @@ def steps():
     assert threading.active_count() == 1
 
     bpy.ops.fbx_raw.set_value(path="Vertices", value="7", at=5)
-    yield from sidebar.only(*(panel.bl_label for panel in panels.PANELS))
+    yield from sidebar.turn_to("Size")
     bpy.ops.wm.quit_blender()
     yield from until(lambda: False)
 

@@ -8,8 +8,8 @@ from driver import ARGUMENTS, FOLDER, Sidebar, pick_in_file_browser, play
 def steps():
     sidebar = Sidebar()
     yield from sidebar.show()
-    yield from sidebar.only("File", "Compare")
     bpy.ops.fbx_raw.open(filepath=str(ARGUMENTS[0]))
+    yield from sidebar.turn_to("Compare")
     yield from sidebar.click("fbx_raw.save_as")
     yield from pick_in_file_browser(FOLDER / "text.fbx", encoding="ascii", version_choice="7500")
     new = workspace.active
@@ -28,8 +28,11 @@ def steps():
     yield from sidebar.screenshot("compare")
     yield from sidebar.click("show_difference(index=2, side=1)")
     assert workspace.active is new and new.node.path == "Objects/Model[Robot]/Properties70/P[Lcl Translation]"
+    assert workspace.section == "Scene"
+    yield from sidebar.turn_to("Compare")
     yield from sidebar.click("show_difference(index=0, side=0)", across=0.3)
     assert workspace.active.name == "robot.fbx" and workspace.active.node.path == "Objects/Video[Checker]"
+    yield from sidebar.turn_to("Compare")
     yield from sidebar.click("comparison.exact", across=0.1)
     yield from sidebar.settle()
     assert len(workspace.comparison.differences.get()) > 3

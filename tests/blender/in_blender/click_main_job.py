@@ -2,7 +2,7 @@
 
 import bpy
 from bl_ext.user_default.fbx_raw.operators.state import workspace
-from driver import ARGUMENTS, FOLDER, ROW, Sidebar, pick_in_file_browser, play
+from driver import ARGUMENTS, FOLDER, Sidebar, pick_in_file_browser, play
 
 
 def steps():
@@ -15,19 +15,20 @@ def steps():
     document = file.document
     yield from sidebar.screenshot("first-screen")
 
-    yield from sidebar.point_at("fbx_raw.mode", across=0.3)
-    yield from sidebar.click_beside(down=-3 * ROW)  # the heading of Axes & Units
+    yield from sidebar.click_page("Fix")
+    yield from sidebar.click('page="Axes"', across=0.3)
     yield from sidebar.choose("fix.up", "SIX")
     yield from sidebar.choose("fix.unit", "THREE")
     yield from sidebar.click("ops.fbx_raw.fix(")
     summary = file.summary.get()
     assert (summary.up, summary.front, summary.unit) == ("+Z", "-Y", 1), summary
 
-    yield from sidebar.only("File", "Nodes", "Values")
+    yield from sidebar.click_page("Inspect")
+    yield from sidebar.click('page="Raw Tree"', across=0.45)
     for name in "GlobalSettings", "GlobalSettings/Properties70":
         row = [row.item for row in file.outline.rows].index(document.find(name))
-        yield from sidebar.click(f"toggle(row={row})", across=0.1 + 0.035 * name.count("/"))
-    yield from sidebar.click_beside(right=100, down=ROW)
+        yield from sidebar.click(f"toggle(row={row})", across=0.11 + 0.032 * name.count("/"))
+    yield from sidebar.click_row(row + 1)
     assert file.node.path == "GlobalSettings/Properties70/P[UpAxis]", file.node
 
     yield from sidebar.type_into("fields[0].text", "1.5", across=0.8)
@@ -56,13 +57,12 @@ def steps():
     sidebar = Sidebar()
     yield from sidebar.show()
     yield from sidebar.click("fbx_raw.save()", across=0.25)
-    assert len(bpy.context.window_manager.fbx_raw.rows) == len(file.outline.rows)
     assert not document.modified
 
     yield from sidebar.click("fbx_raw.save_as")
     yield from pick_in_file_browser(FOLDER / "copy.fbx")
     yield from sidebar.click("fbx_raw.undo", across=0.76)
-    yield from sidebar.click("fbx_raw.close", across=0.83)
+    yield from sidebar.choose_in_file_menu("C")
     assert workspace.active is file, "closing with unsaved edits must ask first"
     yield from sidebar.press("RET")
     assert workspace.active is None

@@ -14,19 +14,16 @@ def _draw_field(operator, layout, part, is_focused, original=tools.ToolOperator.
     original(operator, layout, part, is_focused)
 
 
-def _show(title, lines, original=tools._show):
+def _show(title, lines, original=tools.show_lines):
     shown.extend(lines)
     return original(title, lines)
 
 
-tools.ToolOperator._draw_field, tools._show = _draw_field, _show
+tools.ToolOperator._draw_field, tools.show_lines = _draw_field, _show
 
 
 def tag_materials(sidebar, dry_run):
-    yield from sidebar.point_at("fbx_raw.save_as", across=0.5)
-    yield from sidebar.click_beside(down=30)
-    yield from sidebar.press("UP_ARROW")  # to the menu's last entry
-    yield from sidebar.press("RET")
+    yield from sidebar.click("fbx_raw.tag(")
     yield from sidebar.type("Surface", then="TAB")
     assert [name for _, name in drawn[-4:]] == ["name", "text", "kind", "dry_run"]
     properties = drawn[-1][0].properties
@@ -43,7 +40,7 @@ def steps():
     yield from sidebar.show()
     bpy.ops.fbx_raw.open(filepath=str(ARGUMENTS[0]))
     document = workspace.active.document
-    yield from sidebar.only("File")
+    yield from sidebar.turn_to("Tools")
     assert bpy.ops.fbx_raw.tag.get_rna_type().description == "Give every model or material a custom property"
     bpy.ops.fbx_raw.tag(name="Team", text="red", kind="MODEL")
     document.undo()

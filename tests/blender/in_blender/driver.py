@@ -51,6 +51,7 @@ class Sidebar:
         self.area = next(area for area in self.window.screen.areas if area.type == "VIEW_3D")
         self.region = next(region for region in self.area.regions if region.type == "UI")
         self.x = self.y = 0
+        self.clicks = 0
         self._heights = {}  # where each widget was last found
 
     def show(self):
@@ -94,22 +95,42 @@ class Sidebar:
     def point_at(self, wanted, across=0.6):
         """Move along a line, `across` of the sidebar's width from its left, until the widget is under the mouse."""
         self.region.tag_redraw()
-        seen, top = set(), self.region.y + self.region.height - 30
+        seen, top = set(), self.region.y + self.region.height - 14
         start = self._heights.get(wanted, top)
-        for y in sorted(range(top, self.region.y, -16), key=lambda y: abs(y - start)):
-            yield from self.move(self.region.x + int(across * self.region.width), y)
-            seen.add(widget := self.hovered())
-            if wanted in widget:
-                self._heights[wanted] = y
-                return
+        for share in across, 0.1, 0.3, 0.5, 0.7, 0.76, 0.83:
+            for y in sorted(range(top, self.region.y, -16), key=lambda y: abs(y - start)):
+                yield from self.move(self.region.x + int(share * self.region.width), y)
+                seen.add(widget := self.hovered())
+                if wanted in widget:
+                    self._heights[wanted] = y
+                    if share != across:
+                        print(f"{wanted} would be found sooner with across={share}")
+                    return
         yield from self.screenshot("failure")
         raise AssertionError(f"{wanted} is not among {seen}")
 
     def press(self, key, **options):
+        self.clicks += key.endswith("MOUSE")
         for value in "PRESS", "RELEASE":
             self.send(key, value, **options)
             yield
         yield
+
+    def click_page(self, name):
+        across = {"Inspect": 0.1, "Fix": 0.3, "Animate": 0.5, "Changes": 0.75}[name]
+        yield from self.click(f'turn_to(page="{name}")', across)
+        yield from self.settle()
+
+    def click_row(self, index, button="LEFTMOUSE", **modifiers):
+        yield from self.point_at(f"select(row={index})")
+        yield from self.press(button, **modifiers)
+
+    def assert_all_in_view(self):
+        """Blender scrolls the sidebar only if it has more than fits."""
+        before = self.region.view2d.region_to_view(0, 0)
+        with bpy.context.temp_override(window=self.window, area=self.area, region=self.region):
+            bpy.ops.view2d.scroll_down()
+        assert self.region.view2d.region_to_view(0, 0) == before, f"{workspace.section} has to be scrolled"
 
     def click(self, wanted, across=0.6):
         yield from self.point_at(wanted, across)
@@ -123,6 +144,11 @@ class Sidebar:
     def choose(self, wanted, accelerator, across=0.6):
         """A digit picks that entry of an open menu."""
         yield from self.click(wanted, across)
+        yield from self.press(accelerator)
+
+    def choose_in_file_menu(self, accelerator):
+        yield from self.point_at("fbx_raw.open(", across=0.69)
+        yield from self.click_beside(right=ROW)
         yield from self.press(accelerator)
 
     def type(self, text, then="RET"):
