@@ -51,6 +51,7 @@ class ChangeGroup(NamedTuple):
     text: str
     kind: str  # as that of a `Change`
     node: Node  # the first that it is about
+    subject: Node | None = None  # the object that came or went, if all others did so with it
 
     def __str__(self) -> str:
         return self.text
@@ -163,7 +164,7 @@ def _came_or_went(kind: str, objects: Collection[Node], connections: list[Node])
     subject = _joined([_subject([node]) for node in distinct] if len(distinct) <= _MOST_NAMED else _counts(distinct))
     parts = _counts([node for node in objects if node not in leaders], "1" if distinct[1:] else "its") + ends
     text = f"{verb} {subject}" + (f", with {_joined(parts)}" if parts else "")
-    yield ChangeGroup(text, kind, next(iter(leaders)))
+    yield ChangeGroup(text, kind, next(iter(leaders)), None if distinct[1:] else distinct[0])
 
 
 def _leaders(objects: Collection[Node], connections: list[Node]) -> dict[Node, None]:

@@ -120,6 +120,17 @@ class FBXRAW_OT_turn_page(_StepNavigation):
         workspace.turn_page(self.pager, self.direction)
 
 
+class FBXRAW_OT_unfold_action(SidebarOperator):
+    """Show or hide what this action changed"""
+
+    bl_label = "Unfold Action"
+
+    action: int = parameter(min=0)
+
+    def act(self) -> None:
+        self.file.change_list.toggle(self.action)
+
+
 class FBXRAW_OT_pick_element(NodeOperator):
     """Show this element in full, to edit it"""
 

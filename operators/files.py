@@ -46,6 +46,8 @@ class FBXRAW_OT_open(ChoosesFile):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
         if not (self.filepath or self.directory):
+            for latest in workspace.recent.paths[:1]:
+                self.filepath = os.path.join(os.path.dirname(latest), "")
             return self.browse()
         show_tab(context)
         return self.execute(context)

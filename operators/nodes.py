@@ -12,7 +12,7 @@ from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
 from .base import Items, NodeOperator, SidebarOperator, kept_alive, parameter
 from .running import Result, Task
-from .state import workspace
+from .state import sidebar, workspace
 
 
 class FBXRAW_OT_add_node(SidebarOperator):
@@ -174,20 +174,14 @@ class FBXRAW_OT_add_property(_PropertyOperator):
         return self.ask(self.bl_label, "Add")
 
     def task(self) -> Task:
-        return self.edit(partial(lazy.add_custom_property, self.owner, self.property_name, self.kind, self.value), True)
+        self.file.selection.property_name, sidebar().editors.property_search = unescape(self.property_name).strip(), ""
+        return self.edit(partial(lazy.add_custom_property, self.owner, self.property_name, self.kind, self.value))
 
 
-class FBXRAW_OT_override(_PropertyOperator):
-    """This is a default from the file's template. Give the object its own copy, which you can then edit"""
+class FBXRAW_OT_remove_property(_PropertyOperator):
+    """Remove this property from the object. If the file has a default for it, that holds again"""
 
-    bl_label = "Override Default"
-
-    row: int = parameter(min=0)
+    bl_label = "Remove Property"
 
     def task(self) -> Task:
-        listed = self.file.selection.properties.get()
-        if listed is None:
-            raise FbxError("the properties are still being read")
-        return self.edit(
-            partial(self.file.document.scene.properties_of(self.owner).override, listed[1][self.row].name), True
-        )
+        return self.edit(self.file.selection.remove_property)

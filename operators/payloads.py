@@ -1,14 +1,16 @@
-"""Exporting the selected array, and saving or replacing the selected raw bytes."""
+"""Exporting the selected array, saving or replacing raw bytes, and choosing a texture's image."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 
 import bpy
 
+from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import ChoosesFile, NodeOperator, WritesFile, parameter
-from .running import Task
+from .base import HIDDEN, ChoosesFile, NodeOperator, SidebarOperator, WritesFile, parameter
+from .running import Result, Task
 
 
 class _ExportOperator(WritesFile, NodeOperator):
@@ -57,3 +59,27 @@ class FBXRAW_OT_replace_bytes(ChoosesFile, NodeOperator):
 
     def task(self) -> Task:
         return self.edit(partial(lazy.payloads.replace_bytes, self.node, self.chosen_path()))
+
+
+class FBXRAW_OT_choose_image(ChoosesFile, SidebarOperator):
+    """Choose the image file of this texture. An embedded image is replaced, and stays embedded"""
+
+    bl_label = "Choose Image"
+
+    target: int = parameter(min=0, options=HIDDEN)
+    filter_image: bool = parameter(default=True, options={"HIDDEN"})
+    filter_movie: bool = parameter(default=True, options={"HIDDEN"})
+    filter_folder: bool = parameter(default=True, options={"HIDDEN"})
+    display_type: str = parameter(items=[("THUMBNAIL", "", "", 3)], options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Result:
+        node, details = self.file.node_numbers.node(self.target), self.file.selection.details.peek()
+        found = [row.image for row in details.textures if row.node is node and row.status == "Found"] if details else []
+        self.filepath = str(found[0]) if found else os.path.join(os.path.dirname(str(self.file.document.path)), "")
+        return self.browse()
+
+    def task(self) -> Task:
+        node = self.file.node_numbers.node(self.target)
+        if node is None:
+            raise FbxError("the texture has been removed")
+        return self.edit(partial(lazy.textures.choose_image, node, self.chosen_path()))

@@ -1,4 +1,4 @@
-"""Saving the edits as a recipe, and applying one to the active file or to files on disk."""
+"""Saving the edits as a recipe, changing its steps, and applying it to the active file or to files on disk."""
 
 import os
 from functools import partial
@@ -10,7 +10,7 @@ from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
-from .base import HasParameters, WritesFile, parameter
+from .base import HasParameters, Operator, WritesFile, parameter
 from .running import Task
 from .state import sidebar, workspace
 from .tools import ToolOperator
@@ -19,6 +19,55 @@ from .tools import ToolOperator
 class FBXRAW_PG_recipe(HasParameters, bpy.types.PropertyGroup):
     path: str = parameter("Recipe", "A .toml file of steps", subtype="FILE_PATH")
     folder: str = parameter("Folder", "Stands for all the FBX files under it", subtype="DIR_PATH")
+    output: str = parameter(
+        "Write To", "Another folder for the results. Empty to edit the files in place", subtype="DIR_PATH"
+    )
+
+
+def request_for(recipe: str, files: str, output: str) -> "lazy.Request":
+    return lazy.Request(*(path and os.path.expanduser(bpy.path.abspath(path)) for path in (recipe, files, output)))
+
+
+def chosen_recipe() -> "lazy.RecipeSteps":
+    path = request_for(sidebar().recipe.path, "", "").recipe
+    if workspace.recipe is None or workspace.recipe.path != path:
+        workspace.recipe = lazy.RecipeSteps(path)
+    return workspace.recipe
+
+
+class _StepOperator(Operator):
+    bl_options = {"INTERNAL"}
+
+    step: int = parameter(min=0)
+
+
+class FBXRAW_OT_remove_step(_StepOperator):
+    """Remove this step from the recipe's file"""
+
+    bl_label = "Remove Step"
+
+    def act(self) -> None:
+        chosen_recipe().remove(self.step)
+
+
+class FBXRAW_OT_mark_step(_StepOperator):
+    """An optional step is passed over in a file that lacks what it names. Any other makes that file fail"""
+
+    bl_label = "Optional"
+
+    optional: bool = parameter()
+
+    def act(self) -> None:
+        chosen_recipe().set_optional(self.step, self.optional)
+
+
+class FBXRAW_OT_put_back_step(_StepOperator):
+    """Take back the last change to the recipe's steps"""
+
+    bl_label = "Undo Recipe Change"
+
+    def act(self) -> None:
+        chosen_recipe().put_back()
 
 
 class FBXRAW_OT_save_recipe(WritesFile):
@@ -50,7 +99,8 @@ class FBXRAW_OT_apply(ToolOperator):
     """With `files`, it runs on those on disk, and needs no open file."""
 
     tool = tool_named("apply")
-    files: str = parameter("Files", "A file or a folder to edit in place")
+    files: str = parameter("Files", "A file or a folder to edit")
+    output: str = parameter("Write To", "A folder for the results. Without one, the files are edited in place")
     backup: bool = parameter("Backup", "Keep each previous file", default=True)
 
     @classmethod
@@ -61,17 +111,19 @@ class FBXRAW_OT_apply(ToolOperator):
     def description(cls, context: bpy.types.Context | None, properties: Any) -> str:
         if properties.dry_run:
             return "See what the recipe would change in the folder's files, and write nothing"
+        if properties.output:
+            return "Run the recipe on each FBX file under the folder, and write the results to the other folder"
         if properties.files:
             return "Run the recipe on each FBX file under the folder, and save it with a backup"
         return "Run the recipe on the open file, as one undo step"
 
     def task(self) -> Task:
-        recipe, files = self.value_of(self.tool.options["recipe"]), bpy.path.abspath(self.files)
-        if not files:
-            if self.properties.is_property_set("files") or not workspace.active:
+        request = request_for(self.value_of(self.tool.options["recipe"]), self.files, self.output)
+        if not request.path:
+            if self.properties.is_property_set("files") or self.output or not workspace.active:
                 raise FbxError("no files were given")
             return super().task()
-        log = workspace.batch = lazy.BatchLog()
+        log = workspace.batch = lazy.BatchLog(request, dry_run=self.properties.dry_run)
         has_panel = self.options.is_invoke
 
         def finish(summary: str) -> str:
@@ -80,5 +132,5 @@ class FBXRAW_OT_apply(ToolOperator):
                 raise FbxError(f"{summary}; {failures[0].name}: {failures[0].text}")
             return summary
 
-        work = partial(log.apply, recipe, files, dry_run=self.properties.dry_run, backup=self.backup)
-        return Task("Applying the recipe", work, finish)
+        label = "Dry run" if log.is_dry_run else "Applying the recipe"
+        return Task(label, partial(log.run, backup=self.backup), finish)

@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 
 from ..fbx_raw.escapes import printable
-from ..fbx_raw.view import lazy
 from . import preview
 from .base import HasParameters, Items, kept_alive, parameter
 from .browse import searching
@@ -15,12 +14,6 @@ from .recipes import FBXRAW_PG_recipe
 from .running import start
 from .space import FBXRAW_PG_space
 from .state import redraw, workspace
-
-
-def property_rows() -> "list[lazy.PropertyRow]":
-    selection = workspace.active and workspace.active.selection
-    listed = selection.properties.peek() if selection else None
-    return listed[1] if listed else []
 
 
 def _list_files(_view: Any, _context: Any) -> Items:
@@ -57,25 +50,6 @@ def _scroll(placeholder: Any, _value: bool) -> None:
         redraw()
 
 
-def _get_property_text(placeholder: Any) -> str:
-    file, rows = workspace.active, property_rows()
-    return (
-        lazy.label_of(rows[placeholder.index].node, file.clock).text if file and placeholder.index < len(rows) else ""
-    )
-
-
-def _get_property(_view: Any) -> int:
-    node = workspace.active and workspace.active.node
-    return next((index for index, row in enumerate(property_rows()) if row.node is node), -1)
-
-
-def _set_property(_view: Any, index: int) -> None:
-    for row in property_rows()[index : index + 1]:
-        # Selecting a default would invite an edit to the template, and so to every object.
-        if workspace.active and not row.is_inherited:
-            workspace.active.go_to(row.node)
-
-
 def _get_search(_view: Any) -> str:
     return workspace.active.search.text if workspace.active and workspace.active.search else ""
 
@@ -96,7 +70,6 @@ class FBXRAW_PG_row(HasParameters, bpy.types.PropertyGroup):
     index: int = parameter()
     # Blender lets the mouse drag across a column of switches, which makes a scroll bar of them.
     scroll: bool = parameter("Scroll", "Click or drag to scroll the tree", get=lambda _row: False, set=_scroll)
-    property_row_tooltip: str = parameter(get=_get_property_text)
 
 
 class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
@@ -116,13 +89,6 @@ class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
         set=_set_search,
     )
     rows: list[FBXRAW_PG_row] = parameter()
-    property_rows: list[FBXRAW_PG_row] = parameter()
-    property_row: int = parameter(
-        "Property",
-        "Select a property to edit it. A dimmed one is a default, to be overridden first",
-        get=_get_property,
-        set=_set_property,
-    )
     editors: FBXRAW_PG_editors = parameter()
     comparison: FBXRAW_PG_comparison = parameter()
     recipe: FBXRAW_PG_recipe = parameter()

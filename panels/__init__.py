@@ -9,7 +9,7 @@ import bpy
 
 from ..operators.running import keep_going
 from ..operators.state import TAB
-from . import base, lists, thumbnail
+from . import base, lists, pictures
 
 
 class FBXRAW_PT_sidebar(bpy.types.Panel):
@@ -43,7 +43,7 @@ _CLASSES = (
     _menu("header.file", "File", "Reload or close this file, or open a recent one"),
     _menu("tree.actions", "Edit", "Rename, copy, delete and more, for what is selected. A right click has the same"),
     lists.FBXRAW_UL_properties,
-    thumbnail.FBXRAW_OT_show_image,
+    pictures.FBXRAW_OT_show_images,
     FBXRAW_PT_sidebar,
 )
 
@@ -56,6 +56,6 @@ def register() -> None:
 
 def unregister() -> None:
     bpy.types.UI_MT_button_context_menu.remove(_extend_context_menu)
-    thumbnail.unregister()
+    pictures.unregister()
     for registered in reversed(_CLASSES):
         bpy.utils.unregister_class(registered)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
@@ -11,7 +11,7 @@ import bpy
 
 from ..fbx_raw.view import lazy
 from ..fbx_raw.view.jobs import Deferred, without_file
-from ..operators.state import ROW_PIXELS, sidebar, workspace
+from ..operators.state import ROW_PIXELS, workspace
 
 T = TypeVar("T")
 Layout = bpy.types.UILayout
@@ -29,11 +29,6 @@ def draw_safely(layout: Any, place: str, *arguments: object) -> None:
         getattr(import_module(f".{module}", __package__), f"draw_{name}")(layout, *arguments)
     except Exception as error:  # Blender would print a traceback at every redraw
         problem(layout, without_file(error))
-
-
-def about_selection(draw: Callable[[Layout, lazy.OpenFile, lazy.Selection], None]) -> Callable[..., None]:
-    """For a panel about the selected node, which keeps its place while none is selected."""
-    return lambda layout, file: draw(layout, file, file.selection) if file.selection else hint(layout, "Select a node")
 
 
 def characters(share: float = 1.0) -> int:
@@ -177,13 +172,6 @@ def resize(placeholders: Any, count: int) -> None:
         placeholders.add().index = index
     for index in range(len(placeholders) - 1, count - 1, -1):
         placeholders.remove(index)
-
-
-def row_list(layout: Layout, kind: str, chosen: str, count: int, **options: Any) -> None:
-    """A list widget. The sidebar's property `chosen` is its selected row, and that name's plural holds the rows."""
-    view, rows = sidebar(), f"{chosen}s"
-    resize(getattr(view, rows), count)
-    layout.template_list(kind, "", view, rows, view, chosen, item_dyntip_propname=f"{chosen}_tooltip", **options)
 
 
 def ready(layout: Layout, deferred: Deferred[T], if_empty: str = "") -> T | None:

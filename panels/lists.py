@@ -1,55 +1,39 @@
 """The scrolling list of properties."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import bpy
 
-from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from ..operators.state import workspace
-from ..operators.widgets import property_rows
-from .base import Layout, label
+from ..operators.editors import property_rows
+from ..operators.state import ROW_PIXELS, workspace
+from .base import label, panel_pixels, text_pixels
+
+_BOX_AND_BAR_PIXELS = 48
+_LEAST_FOR_NAME = 0.45  # of a row's width, if the name needs that much
 
 
-class RowList(bpy.types.UIList):
-    """Draws the workspace's rows; its own items are placeholders."""
+class FBXRAW_UL_properties(bpy.types.UIList):
+    """Draws the selection's rows; its own items are placeholders."""
 
     def draw_item(  # type: ignore[override]
-        self,
-        context: bpy.types.Context,
-        layout: Layout,
-        data: Any,
-        item: Any,
-        icon: int,
-        active_data: Any,
-        active_property: str,
-        index: int,
+        self, context: Any, layout: Any, data: Any, item: Any, icon: int, active_data: Any, active_property: str
     ) -> None:
-        if workspace.active:
-            self.draw_row(layout.row(align=True), workspace.active, index)
+        for row in property_rows()[item.index : item.index + 1]:
+            name, width = (
+                lazy.title_of(row.node),
+                panel_pixels() - _BOX_AND_BAR_PIXELS - ROW_PIXELS * bool(row.override),
+            )
+            room = width - min(text_pixels(name), width * _LEAST_FOR_NAME)
+            line = layout.row(align=True)
+            line.active = not row.is_inherited
+            label(line, name)
+            value = line.row(align=True)
+            value.alignment = "RIGHT"
+            label(value, row.value_text(workspace.active.clock, lambda text, room=room: text_pixels(text) <= room))
+            if row.override:
+                label(value, "", row.override.icon)
 
-    def draw_row(self, line: Layout, file: lazy.OpenFile, index: int) -> None:
-        raise NotImplementedError
-
-
-class FBXRAW_UL_properties(RowList):
-    def draw_row(self, line: Layout, file: lazy.OpenFile, index: int) -> None:
-        for row in property_rows()[index : index + 1]:
-            split = line.split(factor=0.55)
-            split.active = not row.is_inherited
-            label(split, lazy.title_of(row.node))
-            label(split, lazy.values_text(row.node, file.clock))
-            if row.is_inherited:
-                line.operator("fbx_raw.override", text="", icon="DECORATE_OVERRIDE", emboss=False).row = index
-            else:
-                line.label(text="", icon="BLANK1")
-
-    def draw_filter(self, context: bpy.types.Context | None, layout: Layout) -> None:
-        layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
-
-    def filter_items(self, context: Any, data: Any, property: Any) -> Any:
-        wanted, shown = self.filter_name.lower(), self.bitflag_filter_item
-        rows = property_rows() if wanted else []
-        return [shown if wanted in printable(row.name).lower() else 0 for row in rows], []
+    def draw_filter(self, context: Any, layout: Any) -> None:
+        """Blender's own filter and sorting would act on the nameless placeholders."""
+        layout.label(text="Use the search field above")

@@ -1,9 +1,9 @@
-"""Lists about the whole file: its summary, its changes, and where its bytes go."""
+"""Lists about the whole file: its summary, and where its bytes go."""
 
 import re
 
 from ..fbx_raw.view import lazy
-from .base import Layout, button, compact, fact, hint, link, page_row, page_rows, paragraph, ready
+from .base import Layout, button, compact, fact, hint, link, page_rows, ready
 
 _TITLE_SHARE = 0.68  # of a row of sizes
 
@@ -14,17 +14,6 @@ def draw_summary(layout: Layout, file: lazy.OpenFile) -> None:
         for title, text in summary.rows():
             # A count stays on one line with what it counts.
             fact(column, title, re.sub(r"(?<=[0-9]) (?=[A-Za-z])", "\N{NO-BREAK SPACE}", text))
-
-
-def draw_changes(layout: Layout, file: lazy.OpenFile) -> None:
-    rows = ready(layout, file.changes, if_empty="None since the file was opened")
-    for row in rows or ():
-        column = compact(layout.box())
-        link(column, file, row.title, row.icon, row.node)
-        paragraph(column, row.text.replace(',"', ', "'), 0.95)
-    page_row(layout, "changes")
-    if rows:
-        layout.operator("fbx_raw.save_recipe", text="Save as Recipe...", icon="FILE_TEXT")
 
 
 def draw_sizes(layout: Layout, file: lazy.OpenFile) -> None:

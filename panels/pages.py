@@ -19,7 +19,7 @@ _SECTIONS = {
     "Tools": "tools.tools",
     "Takes": "contents.takes",
     "Rig": "tools.rig",
-    "Edits": "overview.changes",
+    "Edits": "changes.changes",
     "Compare": "compare.compare",
     "Recipe": "recipes.recipe",
 }

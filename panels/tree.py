@@ -5,7 +5,7 @@ from typing import Any
 from ..fbx_raw.view import lazy
 from ..operators.state import ROW_PIXELS, redraw, sidebar, workspace
 from .base import Layout, button, enabled_if, flush_left, hint, page_rows, panel_pixels, ready, resize
-from .values import draw_values as draw_editor
+from .editors import draw_editor
 
 _EDITOR_ROWS = 17
 _ROWS_BESIDE_TREE = 2  # the search field above it and the buttons below
@@ -32,7 +32,7 @@ def draw_tree(layout: Layout, file: lazy.OpenFile) -> None:
         column.label()
     _toolbar(layout, file)
     if file.selection:
-        draw_editor(layout, file)
+        draw_editor(layout, file, file.selection)
     else:
         hint(layout, "Click a row to see and edit it")
 

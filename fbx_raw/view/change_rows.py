@@ -1,57 +1,100 @@
-"""The edits in effect, as `old → new`, or for an undo step with many as a summary."""
+"""The edits in effect, as actions. Each unfolds to its changes, or to a summary if it made many."""
 
-from typing import NamedTuple, TypeAlias
+import re
+from typing import NamedTuple
 
 from ..escapes import printable
 from ..progress import tracked
-from ..scene.properties import value_start
+from ..scene.objects import is_object
+from ..scene.properties import PROPERTY_LISTS, value_start
 from ..summary import ChangeGroup, summarized
 from ..tree.document import Document
 from ..tree.journal import Change, Step
 from ..tree.node import Node
-from .labels import title_of
-
-Entry: TypeAlias = tuple[str, Change | ChangeGroup]  # with the label of its undo step
+from .labels import capitalized, title_of
+from .pager import Pager
 
 _ICONS = {"set": "GREASEPENCIL", "rename": "FONT_DATA", "add": "ADD", "remove": "REMOVE"}
+_COMMA_OUTSIDE_QUOTES = re.compile(r'("[^"]*")|,(?! )')
 
 
 class ChangeRow(NamedTuple):
-    title: str
+    title: str  # empty for a summary
     icon: str
-    text: str
+    lines: list[str]
     node: Node | None  # where a click goes
 
 
+class Action(NamedTuple):
+    """What one Undo takes back."""
+
+    number: int  # from 0, in the order they were made
+    title: str
+    change_count: int
+    rows: list[ChangeRow]
+
+
 class ChangeList:
-    """The entries of each undo step are kept, since summing up a large one takes a while."""
-
     def __init__(self, document: Document) -> None:
+        self.pager = Pager(10)
         self._document = document
-        self._by_first_change: dict[Change, list[Entry]] = {}
+        # Both by a step's first change. Summing up a large step takes a while, so that is kept.
+        self._entries: dict[Change, list[Change | ChangeGroup]] = {}
+        self._unfolded: set[Change] = set()
 
-    def entries(self) -> list[Entry]:
-        """The newest step first."""
-        known, steps = self._by_first_change, self._document.steps[::-1]
-        found = {step.changes[0]: known.get(step.changes[0]) or _entries_of(step) for step in tracked(steps)}
-        self._by_first_change = found
-        return [entry for entries in found.values() for entry in entries]
+    def page(self) -> list[Action]:
+        """The newest first."""
+        steps = list(enumerate(self._document.steps))[::-1]
+        in_effect = (step.changes[0] for _, step in steps)
+        self._entries = {first: self._entries[first] for first in in_effect if first in self._entries}
+        return [self._action(number, step) for number, step in tracked(steps[self.pager.fit(len(steps))])]
+
+    def is_unfolded(self, number: int) -> bool:
+        return any(step.changes[0] in self._unfolded for step in self._document.steps[number : number + 1])
+
+    def toggle(self, number: int) -> None:
+        self._unfolded ^= {step.changes[0] for step in self._document.steps[number : number + 1]}
+
+    def _action(self, number: int, step: Step) -> Action:
+        entries = self._entries[step.changes[0]] = self._entries.get(step.changes[0]) or _entries_of(step)
+        return Action(number, _title(step, entries), len(step.changes), list(map(_row, entries)))
 
 
-def _entries_of(step: Step) -> list[Entry]:
-    """A node that came with an added one is not listed by itself."""
+def _entries_of(step: Step) -> list[Change | ChangeGroup]:
+    """A node that came with an added one is not listed by itself, but a property goes before the list made for it."""
     added = {change.node for change in step.changes if change.kind == "add"}
-    changes = [change for change in step.changes if change.kind != "add" or change.node.holder not in added]
-    entries = summarized(changes)
-    return [(step.label, entry) for entry in (entries[::-1] if entries == changes else entries)]
+    lists = {node for node in added if node.name in PROPERTY_LISTS and node.holder not in added and node.children}
+    added -= lists
+    untold = lists | {node for node in added if node.holder in added}
+    return summarized([change for change in step.changes if change.kind != "add" or change.node not in untold])
 
 
-def change_row(label: str, change: Change | ChangeGroup) -> ChangeRow:
-    target = change.node.nearest_existing()
+def _title(step: Step, entries: list[Change | ChangeGroup]) -> str:
+    """With the object or the node that the step is about, if that is one."""
+    changes = [entry for entry in entries if isinstance(entry, Change)]
+    if len(changes) == len(entries):
+        subjects = {_object_of(change.node) for change in changes} - {None} or {change.node for change in changes}
+    else:
+        subjects = {entry.subject for entry in entries[:1] if isinstance(entry, ChangeGroup)}
+    subject = subjects.pop() if len(subjects) == 1 else None
+    return printable(step.label) + (f": {title_of(subject).removeprefix(f'{subject.name} ')}" if subject else "")
+
+
+def _object_of(node: Node | None) -> Node | None:
+    """Also of a node that has been removed."""
+    while node and not is_object(node):
+        node = node.holder
+    return node
+
+
+def _row(change: Change | ChangeGroup) -> ChangeRow:
+    target, icon = change.node.nearest_existing(), _ICONS[change.kind]
     if isinstance(change, ChangeGroup):
-        return ChangeRow(printable(label), _ICONS[change.kind], change.text[0].upper() + change.text[1:], target)
-    changed = change.node.document.scene.object_of(target)
-    owner = changed.node if changed else None if value_start(change.node) else change.node.holder
+        return ChangeRow("", icon, [capitalized(change.text)], target)
+    owner = _object_of(change.node) or (None if value_start(change.node) else change.node.holder)
     is_named = owner and owner is not change.node and owner.name not in ("Objects", "Connections")
-    where = f"{title_of(owner)}: " if owner and is_named else ""
-    return ChangeRow(where + title_of(change.node), _ICONS[change.kind], " → ".join(change.texts()), target)
+    where = f"{title_of(owner).removeprefix('Model ')}: " if owner and is_named else ""
+    # With a space after each comma, a line can be broken between two numbers.
+    old, new = (_COMMA_OUTSIDE_QUOTES.sub(lambda match: match[1] or ", ", text) for text in change.texts())
+    lines = {"add": [f"Added: {new}"], "remove": [f"Removed: {old}"]}.get(change.kind, [f"Was {old}", f"Now {new}"])
+    return ChangeRow(where + title_of(change.node), icon, lines, target)

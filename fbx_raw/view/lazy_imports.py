@@ -22,12 +22,15 @@ from ..tree.journal import Change
 from ..tree.node import Node
 from ..tree.saving import backups, files
 from ..tree.saving.conversion import VERSIONS
-from .batch_log import BatchLog
+from .batch_log import BatchLog, Request
 from .browsing.outline import Outline
+from .change_rows import Action
 from .comparison import Comparison
-from .labels import Label, capitalized, icon_of, in_sidebar_words, label_of, title_of, values_text
+from .labels import Label, capitalized, icon_of, in_sidebar_words, label_of, rounded, title_of, values_text
 from .open_file import OpenFile
 from .preview import predict_space
-from .selection import PropertyRow, Selection, arrays, connection_row, fields, payloads
+from .recipe_steps import RecipeSteps
+from .selection import Selection, arrays, connection_row, curves, fields, objects, path_lines, payloads, textures
 from .selection.clipboard import Clipboard
+from .selection.property_list import PropertyRow
 from .wrapping import cut, wrap

@@ -18,7 +18,7 @@ from ..tree.node import Node
 from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory
 from .browsing.outline import Outline, node_of
 from .browsing.trees import NodeTree, SceneTree
-from .change_rows import ChangeList, ChangeRow, change_row
+from .change_rows import ChangeList
 from .jobs import Deferred, Jobs
 from .labels import Label, label_of, scene_label
 from .pager import Pager
@@ -45,12 +45,13 @@ class OpenFile:
         self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)), is_slow=True)
         self.measured = Deferred(jobs, "Measuring the scene", lambda: measure_scene(document), is_slow=True)
-        self._change_list = ChangeList(document)
-        self.changes = Deferred(jobs, "Listing the changes", self._list_changes)
+        self.change_list = ChangeList(document)
+        self.changes = Deferred(jobs, "Listing the changes", self.change_list.page)
         self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document), is_slow=True)
         self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
         self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document), is_slow=True)
-        self.pagers = {"changes": Pager(6), "textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
+        self.pagers = {"textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
+        self.pagers["changes"] = self.change_list.pager
         self.take_count = Deferred(jobs, "Counting the takes", lambda: len(document.scene.takes))
         self.counts: dict[str, int] = {}  # as last shown on the tabs
         self.scene_tree = Deferred(jobs, "Arranging the scene", lambda: SceneTree(document))
@@ -239,10 +240,6 @@ class OpenFile:
         self.selection, self.problem = Selection(node, self._jobs) if node else None, ""
         if node:
             self.history.visit(node)
-
-    def _list_changes(self) -> list[ChangeRow]:
-        listed = self._change_list.entries()
-        return [change_row(*entry) for entry in listed[self.pagers["changes"].fit(len(listed))]]
 
 
 class DiskWatch:

@@ -39,6 +39,7 @@ class Workspace:
         self.message = Message()
         self._sections = {page: sections[0] for page, sections in PAGES.items()}
         self.comparison: lazy.Comparison | None = None
+        self.recipe: lazy.RecipeSteps | None = None
         self.batch: lazy.BatchLog | None = None
         self.recent = RecentFiles(folder / "recent.json" if folder and has_window else None)
         self.jobs.may_pause = has_window
@@ -182,6 +183,8 @@ class Workspace:
     def pager(self, name: str) -> Pager:
         if name == "differences" and self.comparison:
             return self.comparison.pager
+        if name == "steps" and self.recipe:
+            return self.recipe.pager
         if name == "batch" and self.batch:
             return self.batch.pager
         return self.active.pager(name) if self.active else Pager(1)

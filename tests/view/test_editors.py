@@ -91,11 +91,11 @@ def test_the_tick_rate_follows_the_header(write, header, mark, rate):
 def test_dragging_a_color_is_one_step_and_keeps_what_it_only_rounded(shown):
     fields_at(shown, "**/P[DiffuseColor]")
     selection, document = shown.selection, shown.document
-    red, green, blue = selection.picker_color
+    red, green, blue = selection.color
     for moved in 0.5, 0.25:
         selection.drag_color([red, moved, blue])
         shown.follow_edits()
-    assert selection.color == [0.8, 0.25, 0.1] and len(document.steps) == 1
+    assert selection.node.values[4:] == [0.8, 0.25, 0.1] and len(document.steps) == 1
     selection.drag_color([red, green, blue])
     assert not document.modified and not document.can_redo
 

@@ -12,10 +12,11 @@ from viewing import opened, search, texts
 from fbx_raw import FbxError, dumps, fix, loads, sizes
 from fbx_raw.progress import checkpoint
 from fbx_raw.tools.info.sizes import size_tables
-from fbx_raw.view.change_rows import ChangeList, change_row
+from fbx_raw.view.change_rows import ChangeList
 from fbx_raw.view.jobs import Job, Jobs
 from fbx_raw.view.open_file import OpenFile
-from fbx_raw.view.selection import connection_row, property_rows
+from fbx_raw.view.selection import connection_row
+from fbx_raw.view.selection.property_list import PropertyList
 from fbx_raw.view.workspace import Workspace
 
 
@@ -221,7 +222,7 @@ def test_back_and_forward_pass_over_removed_nodes(shown):
 
 def test_defaults_come_from_the_template_of_the_right_subclass(shown):
     def inherited(node):
-        return [row.name for row in property_rows(node) if row.is_inherited]
+        return [row.name for row in PropertyList(node).rows if row.is_inherited]
 
     document = shown.document
     assert inherited(document.find("Objects/Model[Robot]")) == [
@@ -250,28 +251,28 @@ def test_sizes_are_those_of_the_file_that_saving_writes(shown):
     ]
 
 
-def test_changes_lead_to_their_nodes(shown):
+def test_each_action_is_a_row_whose_changes_lead_to_their_nodes(shown):
     document = shown.document
     arm = document.find("Objects/Model[Arm]")
     arm.find("Version").values[0] = 7
-    (added,) = arm.add_text("Extra: 1 { Below: 2 }")
-    arm.find("Properties70").remove()
-    assert [change_row(*entry)[:1] + change_row(*entry)[2:] for entry in ChangeList(document).entries()] == [
-        ("Model Arm: Properties70", "(no values) → (removed, with the nodes below it)", arm),
-        ("Model Arm: Extra", "(absent) → 1", added),
-        ("Model Arm: Version", "232 → 7", arm.find("Version")),
+    (added,) = arm.add_text('Extra: 1,2.5,"a,b" { Below: 2 }')
+    document.scene.meshes[0].props["Weight"] = 2
+    weight = document.find("**/P[Weight]")
+    assert [(action.title, action.rows) for action in ChangeList(document).page()] == [
+        ("Set Property: Body", [("Geometry Body: Weight", "ADD", ["Added: 2"], weight)]),
+        ("Add: Arm", [("Arm: Extra", "ADD", ['Added: 1, 2.5, "a,b"'], added)]),
+        ("Set: Arm", [("Arm: Version", "GREASEPENCIL", ["Was 232", "Now 7"], arm.find("Version"))]),
     ]
 
 
-def test_a_step_of_many_changes_is_listed_as_a_summary(shown):
-    document = shown.document
-    arm = document.find("Objects/Model[Arm]")
-    with document.edit("Tag"):
-        for number in range(7):
-            arm.add("Tag", [number])
-    assert [change_row(*entry) for entry in ChangeList(document).entries()] == [
-        ("Tag", "ADD", "Added Tag to Arm", arm.find("Tag"))
-    ]
+def test_an_action_of_many_changes_unfolds_to_a_summary_and_stays_unfolded(shown):
+    document, listed = shown.document, ChangeList(shown.document)
+    document.scene.delete([document.scene.find("Robot")])
+    listed.toggle(0)
+    document.find("Creator").values[0] = "Me"
+    latest, deletion = listed.page()
+    assert deletion.title == "Remove: Robot" and deletion.rows[0].lines[0].startswith("Removed Robot, with ")
+    assert (listed.is_unfolded(latest.number), listed.is_unfolded(deletion.number)) == (False, True)
 
 
 def test_a_damaged_node_is_shown_as_such():

@@ -12,7 +12,7 @@ from .. import NAMES, tool_named
 
 FORMAT = 1
 
-_STEP_LINE = r"(?m)^[ \t]*\[\[\s*step\s*\]\]"
+STEP_LINE = r"(?m)^[ \t]*\[\[\s*step\s*\]\]"
 
 
 class Recipe(NamedTuple):
@@ -85,7 +85,7 @@ def load_recipe(path: PathLike) -> Recipe:
     ):
         found = "".join(f", not `{key}`" for key in table if key not in ("version", "step"))
         raise FbxError(f"after its version a recipe has steps, each under `[[step]]`{found}", file=name)
-    lines = [text.count("\n", 0, match.start()) + 1 for match in re.finditer(_STEP_LINE, text)]
+    lines = [text.count("\n", 0, match.start()) + 1 for match in re.finditer(STEP_LINE, text)]
     calls = []
     for number, step in enumerate(steps, 1):
         try:

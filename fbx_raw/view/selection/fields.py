@@ -1,6 +1,7 @@
 """A node's values as fields. Numbers are text, because Blender's number fields would round doubles and 64-bit ids."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -72,12 +73,23 @@ def enter(node: Node, position: int, text: str) -> None:
 
 def enter_time(node: Node, position: int, text: str, ticks_per_unit: float | None) -> None:
     """Give a field of ticks a typed number of seconds or frames."""
+    _assign(node, position, typed_ticks(node, text, ticks_per_unit))
+
+
+def typed_ticks(node: Node, text: str, ticks_per_unit: float | None) -> int:
     number = parse_value(node, text, "D")
     if ticks_per_unit is None:
         raise FbxError("the file states no frame rate")
     if not math.isfinite(number):
         raise FbxError(f"`{text}` is not a time")
-    _assign(node, position, round(Fraction(str(number)) * Fraction(ticks_per_unit)))
+    return round(Fraction(str(number)) * Fraction(ticks_per_unit))
+
+
+def set_color(node: Node, color: Sequence[float]) -> None:
+    start = value_start(node)
+    with node.document.edit("Set Color"):
+        node.values[start : start + 3] = color
+        drop_other_statements(node)
 
 
 def _assign(node: Node, position: int, value: Value) -> None:

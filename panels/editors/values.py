@@ -2,60 +2,45 @@
 
 from typing import Any
 
-from ..fbx_raw.view import lazy
-from ..operators.state import sidebar
-from . import thumbnail
-from .base import (
-    Layout,
-    about_selection,
-    characters,
-    compact,
-    hint,
-    label,
-    labelled,
-    link,
-    page_button,
-    ready,
-    resize,
-)
+from ...fbx_raw.view import lazy
+from ...operators.state import sidebar
+from .. import pictures
+from ..base import Layout, characters, compact, hint, label, labelled, link, ready, resize
+from .parts import position_row
 
 _LABEL_SHARE = 0.26
 _NARROWEST_HEX_WITH_TEXT = 48  # characters
 
 
-def draw_values(layout: Layout, file: lazy.OpenFile) -> None:
-    _editor(layout, file)
-
-
-@about_selection
-def _editor(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
+def draw_values(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
     editor, editors = ready(layout, selection.editor), sidebar().editors
     if editor is None:
         return
-    label(layout, lazy.title_of(selection.node), lazy.icon_of(selection.node))
     if editor.kind == "array":
         _array(layout, file, selection, editors, editor.width)
     elif editor.kind == "bytes":
         _bytes(layout, selection, editors)
     else:
-        _fields(layout, file, selection, editors)
+        draw_fields(layout, file, selection)
+        if selection.pager.is_needed:
+            position_row(layout, "values", editors, "position", f"{lazy.counted(selection.pager.count, 'value')}, from")
 
 
-def _fields(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, editors: Any) -> None:
+def draw_fields(
+    layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, row: lazy.PropertyRow | None = None
+) -> None:
+    """Of the selected node, or of one of its properties."""
     file.scene.get()  # for the objects that ids lead to
-    fields = selection.prepare_fields(file.clock)
+    fields, editors = selection.prepare_fields(file.clock, row), sidebar().editors
     resize(editors.fields, len(fields))
     if not fields:
         hint(layout, "No values")
-    if selection.color:
-        labelled(layout, "Color", _LABEL_SHARE).prop(editors, "color", text="")
     own, head = layout.column(align=True), layout.column(align=True)
+    if selection.color:
+        labelled(own, "Color", _LABEL_SHARE).prop(editors, "color", text="")
     head.active = False
     for field, slot in zip(fields, editors.fields, strict=True):
         _field(head if field.is_head else own, file, field, slot)
-    if selection.pager.is_needed:
-        _position_row(layout, editors, "Index")
-        hint(layout, lazy.counted(selection.pager.count, "value"))
 
 
 def _field(layout: Layout, file: lazy.OpenFile, field: lazy.fields.Field, slot: Any) -> None:
@@ -111,7 +96,7 @@ def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edito
                 "fbx_raw.pick_element", text=text, emboss=is_chosen, depress=is_chosen, translate=False
             ).index = index
     column = layout.column(align=True)
-    _position_row(labelled(column, "Index", 0.2), editors, "")
+    position_row(labelled(column, "Index", 0.2), "values", editors, "position", "")
     labelled(column, "Value", 0.2).prop(editors, "element", text="")
     row = layout.row(align=True)
     for name in "NPY", "CSV":
@@ -120,9 +105,8 @@ def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edito
 
 def _bytes(layout: Layout, selection: lazy.Selection, editors: Any) -> None:
     data = lazy.payloads.bytes_of(selection.node)
-    hint(layout, lazy.byte_size(len(data)))
-    if data and selection.node.name == "Content":
-        thumbnail.draw(layout, data)
+    size = pictures.draw_thumbnail(layout.column(), data, 3) if lazy.is_image(data) else ""
+    hint(layout, ", ".join(filter(None, [lazy.byte_size(len(data)), size])))
     if data:
         grid = layout.box().column(align=True)
         grid.scale_y = 0.8
@@ -135,14 +119,7 @@ def _bytes(layout: Layout, selection: lazy.Selection, editors: Any) -> None:
             if is_wide:
                 label(split, row.characters)
     if selection.pager.is_needed:
-        _position_row(layout, editors, "Byte")
+        position_row(layout, "values", editors, "position", "Byte")
     buttons = layout.row(align=True)
     buttons.operator("fbx_raw.save_bytes", text="Save...", icon="EXPORT")
     buttons.operator("fbx_raw.replace_bytes", text="Replace...", icon="IMPORT")
-
-
-def _position_row(layout: Layout, editors: Any, text: str) -> None:
-    row = layout.row(align=True)
-    page_button(row, "values", -1)
-    row.prop(editors, "position", text=text)
-    page_button(row, "values", 1)

@@ -1,0 +1,50 @@
+"""An animated property: a graph of one curve, and a page of its keys."""
+
+from ...fbx_raw.view import lazy
+from ...operators.state import sidebar
+from .. import pictures
+from ..base import Layout, enabled_if, hint, label, link, ready, resize
+from .parts import position_row
+
+
+def draw_curves(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
+    if not (animation := ready(layout, selection.animation)):
+        return
+    editors, channel = sidebar().editors, selection.channel
+    column = layout.column(align=True)
+    row = column.row(align=True)
+    if animation.owner:
+        link(row, file, "", lazy.icon_of(animation.owner), animation.owner)
+        row.prop(editors, "take", text="", icon="ACTION", translate=False)
+    if len(animation.channels) > 1:
+        axes = row.row(align=True)
+        axes.ui_units_x = 1.15 * len(animation.channels)
+        axes.prop(editors, "channel", expand=True)
+    if channel is None or not channel.keys.ticks.size:
+        hint(column, "No keys: the take holds one value")
+        return
+
+    keys, pager, clock = channel.keys, selection.pagers["keys"], file.clock
+    span = pager.fit(keys.ticks.size)
+    graph, unit = selection.graph(channel), "Frame" if clock.ticks_per_frame else "Second"
+    pictures.draw_graph(column, graph.pixels)
+    first, last = (lazy.curves.key_time(int(keys.ticks[end]), clock) for end in (0, -1))
+    ranges = f"{unit}s {first} to {last}", f"Values {lazy.rounded(graph.lowest, 5)} to {lazy.rounded(graph.highest, 5)}"
+    for text in ranges:
+        line = column.row()
+        line.scale_y = 0.85
+        label(line, text)
+
+    column = layout.column(align=True)
+    resize(editors.key_rows, span.stop - span.start)
+    position_row(
+        enabled_if(column, pager.is_needed), "keys", editors, "key", f"{lazy.counted(pager.count, 'key')}, from"
+    )
+    titles = column.split(factor=0.45, align=True)
+    titles.scale_y = 0.85
+    hint(titles, unit)
+    hint(titles, "Value")
+    for slot in editors.key_rows:
+        row = column.split(factor=0.45, align=True)
+        row.prop(slot, "time", text="")
+        row.prop(slot, "value", text="")
