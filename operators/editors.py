@@ -223,7 +223,7 @@ def _set_channel(_editors: Any, index: int) -> None:
 def _key_field(name: str, description: str, is_time: bool) -> Any:
     def key_of(slot: Any) -> "tuple[lazy.curves.Channel | None, int]":
         selection = _selection()
-        return selection and selection.channel, workspace.pager("keys").span.start + slot.index
+        return selection.channel if selection else None, workspace.pager("keys").span.start + slot.index
 
     def get_text(slot: Any) -> str:
         channel, index = key_of(slot)

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -32,10 +32,9 @@ def draw_thumbnail(layout: Layout, image: bytes | Path | None, rows: float) -> s
     name, size = _embedded(image) if isinstance(image, bytes) else _from_file(image) if image else ("", "")
     if name in _previews():
         layout.template_icon(_previews()[name].icon_id, scale=rows)
-    elif image in _Pictures.wanted and len(image) > _LARGEST_UNASKED_BYTES:  # type: ignore[arg-type]
+    elif isinstance(image, bytes) and image in _Pictures.wanted and len(image) > _LARGEST_UNASKED_BYTES:
         cell = layout.row()
-        cell.scale_x = cell.scale_y = rows
-        cell.alignment = "CENTER"
+        cell.scale_x, cell.scale_y, cell.alignment = rows, rows, "CENTER"
         cell.operator("fbx_raw.show_images", text="", icon="IMAGE_DATA")
     else:
         layout.template_icon(0, scale=rows)
@@ -119,7 +118,7 @@ def _decode(data: bytes) -> None:
     import numpy as np
 
     del _Pictures.wanted[data]
-    with bpy.data.temp_data() as apart:
+    with cast(Any, bpy.data).temp_data() as apart:
         image: Any = apart.images.new("thumbnail", 1, 1)
         image.pack(data=data, data_len=len(data))
         image.source = "FILE"
@@ -131,7 +130,7 @@ def _decode(data: bytes) -> None:
         image.scale(width, height)
         pixels = np.empty((height, width, 4), np.float32)
         image.pixels.foreach_get(pixels.ravel())
-    _fill(_previews().new(_new_name(data, "{} x {}".format(*size))), pixels.clip(0, 1))
+    _fill(_previews().new(_new_name(data, "{} x {} pixels".format(*size))), pixels.clip(0, 1))
 
 
 class FBXRAW_OT_show_images(SidebarOperator):

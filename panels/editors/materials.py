@@ -32,13 +32,11 @@ def draw_layers(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) 
         pictures.draw_thumbnail(row, texture.image, _ROW_THUMBNAIL)
         text = row.column(align=True)
         line = text.row(align=True)
-        link(line, file, texture.slot, "NONE", texture.node)
-        line.label()
+        label(line, texture.slot + " (missing)" * (texture.status == "Missing"))
         button(line, "choose_image", "", "FILEBROWSER", target=file.node_numbers.number(texture.node))
         line = text.row()
-        line.alert = is_missing = texture.status == "Missing"
-        line.active = is_missing
-        label(line, f"Missing: {texture.file_name}" if is_missing else texture.file_name or texture.status)
+        line.alert = texture.status == "Missing"
+        link(line, file, texture.file_name or texture.status, _STATUS_ICONS[texture.status], texture.node)
     if not details.textures:
         hint(column, "No textures")
         links(layout, file, "Used by", details.links)
@@ -48,7 +46,7 @@ def draw_texture(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection)
     button(layout, "choose_image", "Choose Image...", "FILEBROWSER", target=file.node_numbers.number(selection.node))
     details = ready(layout, selection.details)
     for texture in details.textures if details else ():
-        size = pictures.draw_thumbnail(layout.column(), texture.image, _LARGE_THUMBNAIL)
+        size = pictures.draw_thumbnail(layout.column(), texture.image, _LARGE_THUMBNAIL) if texture.image else ""
         column = compact(layout)
         status = column.row()
         status.alert = texture.status == "Missing"

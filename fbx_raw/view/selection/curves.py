@@ -59,7 +59,7 @@ def animation_at(node: Node) -> Animation:
         Channel("" if axis is None else AXES[axis], curve, curve.keys)
         for axis, curve in sorted(found, key=lambda pair: pair[0] or 0)
     ]
-    title = ": ".join(filter(None, [owner and owner.name, _PROPERTY_TITLES.get(name, name)])) or "Curve"
+    title = ": ".join(filter(None, [owner.name if owner else "", _PROPERTY_TITLES.get(name, name)])) or "Curve"
     takes = [(_take_title(track), track.node) for track in (owner.tracks.get(name, ()) if owner else ())]
     return Animation(printable(title), owner.node if owner else None, track_node, takes, channels)
 
@@ -107,8 +107,10 @@ def _place_by_connections(node: Node) -> tuple[SceneObject | None, str, Node | N
     track = node.document.scene.object_of(node)
     if track and track.kind == "AnimationCurve":
         track = next(iter(track.users("AnimationCurveNode")), None)
-    target = next((link for link in (track.outgoing if track else ()) if link.parent_property), None)
-    return target and target.parent, target.parent_property if target else "", track and track.node
+    if track is None:
+        return None, "", None
+    targets = ((link.parent, link.parent_property) for link in track.outgoing if link.parent_property)
+    return *next(targets, (None, "")), track.node
 
 
 def _place_in_old_take(node: Node) -> tuple[SceneObject | None, str, Node | None] | None:
