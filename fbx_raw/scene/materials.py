@@ -28,11 +28,17 @@ class Material(SceneObject):
     @property
     def textures(self) -> dict[str, SceneObject]:
         """By the property that each feeds, such as `DiffuseColor`."""
-        return {
+        found = {
             connection.parent_property: connection.child
             for connection in reversed(self.incoming)
             if connection.child and connection.child.kind in ("Texture", "LayeredTexture")
         }
+        if not self.scene.has_ids:
+            from .media.old_layers import textures_of_slot
+
+            for model in self.models:
+                found = textures_of_slot(model, model.materials.index(self)) | found
+        return found
 
     @property
     def color(self) -> tuple[float, ...]:

@@ -7,11 +7,10 @@ import numpy as np
 from ...codec.arrays import Array
 from ...codec.records import Draft
 from ...progress import tracked
+from ..media.old_layers import property_fed_by
 from .graph import Graph, Link, NewObject
 from .nodes import are_equal, block, first_value, leaf, named, parts_of, values_of
 
-_COLORS = ("Emissive", "Ambient", "Specular", "Transparent", "Reflection", "Displacement", "VectorDisplacement")
-_PROPERTIES = {"": "DiffuseColor", "Shininess": "ShininessExponent"} | {name: f"{name}Color" for name in _COLORS}
 _BLEND_MODES = {name: at for at, name in enumerate(["Translucent", "Add", "Modulate", "Modulate2", "Over", "Normal"])}
 _UV = "LayerElementUV"
 
@@ -37,7 +36,7 @@ def move_textures(graph: Graph) -> None:
             one.parts = [leaf("LayeredTexture", "I", 101), *others, leaf("Alphas", "D" * layers, *[1.0] * layers)]
     for one in graph.objects:
         if one.kind in ("Model", "Geometry"):
-            one.parts = [part for part in one.parts if _property_of(part) is None]
+            one.parts = [part for part in one.parts if property_fed_by(part.name) is None]
             _merge_uv_elements(one.parts)
 
 
@@ -55,7 +54,7 @@ class _Mover:
             return
         holder = next((link.child for link in graph.links_into(model, "Geometry")), model)
         textures, slots = [link.child for link in links], graph.links_into(model, "Material")
-        elements = [part for part in holder.parts if _property_of(part) and _choices(part, "TextureId").size]
+        elements = [part for part in holder.parts if property_fed_by(part.name) and _choices(part, "TextureId").size]
         columns = [_choices(named(holder.parts, "LayerElementMaterial"), "Materials")]
         columns += [_choices(element, "TextureId") for element in elements]
         table = np.zeros((max(column.size for column in columns), len(columns)), np.int64)
@@ -137,20 +136,10 @@ def _children(links: list[Link]) -> list[NewObject]:
     return [link.child for link in links]
 
 
-def _property_of(element: Draft) -> str | None:
-    """None unless it is a layer element that chooses textures."""
-    if element.name != "LayerElementTexture" and not (
-        element.name.startswith("LayerElement") and element.name.endswith("Textures")
-    ):
-        return None
-    channel = element.name.removeprefix("LayerElement").removesuffix("s").removesuffix("Texture").rstrip("_")
-    return _PROPERTIES.get(channel, channel)
-
-
 def _use(element: Draft, texture: NewObject) -> _Use:
     mode, alpha = (first_value(parts_of(element), name) for name in ("BlendMode", "TextureAlpha"))
     alpha = float(alpha) if isinstance(alpha, int | float) else 1.0
-    return _Use(_property_of(element) or "", texture, _BLEND_MODES.get(str(mode), 0), alpha)
+    return _Use(property_fed_by(element.name) or "", texture, _BLEND_MODES.get(str(mode), 0), alpha)
 
 
 def _choices(element: Draft | None, name: str) -> Array:

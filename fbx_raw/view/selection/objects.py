@@ -87,9 +87,8 @@ def details_of(owner: SceneObject) -> Details:
         if (override := override_of(owner, name))
     }
     if isinstance(owner, Model):
-        # Before version 7000 the textures belong to the model.
-        parts = dict.fromkeys([*owner.materials, *owner.inputs("Texture")])
-        return Details(overrides, _counts(owner.mesh) if owner.mesh else (), [part.node for part in parts])
+        materials = [material.node for material in dict.fromkeys(owner.materials)]
+        return Details(overrides, _counts(owner.mesh) if owner.mesh else (), materials)
     users = [model.node for model in dict.fromkeys(owner.users("Model"))]
     if isinstance(owner, Mesh):
         return Details(overrides, _counts(owner), users)

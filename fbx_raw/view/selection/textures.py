@@ -16,7 +16,7 @@ from ...tree.journal import Change
 from ...tree.node import Node
 from ...tree.saving import files
 
-_SLOTS = {"DiffuseColor": "Color", "TransparentColor": "Opacity", "TransparencyFactor": "Opacity"}
+_SLOTS = {"DiffuseColor": "Color", "TransparentColor": "Opacity", "TransparencyFactor": "Opacity", "": "Texture"}
 
 
 class TextureRow(NamedTuple):
@@ -100,14 +100,11 @@ def _make_room_for_paths(medium: Medium) -> None:
 def _textures_of(owner: SceneObject) -> list[tuple[str, SceneObject]]:
     if isinstance(owner, Material):
         fed = sorted(owner.textures.items(), key=lambda item: item[0] != "DiffuseColor")
-        # Before version 7000 a texture belongs to a model, so it is certain only where that has no other material.
-        sole_users = [] if owner.scene.has_ids else [model for model in owner.models if len(model.materials) == 1]
-        fed += [("", texture) for model in sole_users for texture in model.inputs("Texture")]
     else:
         fed = [("", owner)]
     return [
         (slot, layer)
-        for slot, texture in dict.fromkeys(fed)
+        for slot, texture in fed
         for layer in (texture.inputs("Texture") if texture.kind == "LayeredTexture" else [texture])
     ]
 
@@ -115,4 +112,4 @@ def _textures_of(owner: SceneObject) -> list[tuple[str, SceneObject]]:
 def _slot_title(slot: str) -> str:
     """`3dsMax|Parameters|base_color_map` is `Base Color Map`."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", slot.rpartition("|")[2].removeprefix("TEX_"))
-    return _SLOTS.get(slot) or printable(words.title()) or "Texture"
+    return _SLOTS.get(slot) or printable(words.title())
