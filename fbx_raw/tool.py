@@ -106,8 +106,10 @@ class Tool:
         pauses_collector: bool = False,
         # A recipe gets the edits one by one, by name, and not the call.
         records_edits: bool = False,
+        # It only reads, but can be a step of a recipe, which stops if its report has a fault.
+        is_gate: bool = False,
     ) -> None:
-        self.example, self.label, self.reads = example, label, reads
+        self.example, self.label, self.reads, self.is_gate = example, label, reads, is_gate
         self.check, self.check_step, self.check_batch = check, check_step, check_batch
         self.report, self.report_unreadable, self.output_name = report, report_unreadable, output_name
         self._pauses_collector, self._records_edits = pauses_collector, records_edits

@@ -1,6 +1,7 @@
 """A tool's operator and its dialog, made from its declaration."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from ..fbx_raw import Document
 
 # Importing these only to learn that they edit nothing would make enabling the add-on a fifth slower.
-_KNOWN_TO_READ = ("info", "tree", "get", "find", "measure", "diff", "dump", "check")
+_KNOWN_TO_READ = ("info", "tree", "get", "find", "measure", "diff", "dump")
 EDITING_TOOLS = [tool_named(name) for name in NAMES if name not in _KNOWN_TO_READ and tool_named(name).edits]
 
 _NOT_SET = "NOT_SET"
@@ -169,10 +170,8 @@ class FBXRAW_OT_measure(_ReportOperator):
     bl_label = "Measure FBX"
 
 
-class FBXRAW_OT_check(_ReportOperator):
-    """Report what is wrong with the file, and what that does to an importer"""
-
-    bl_label = "Check FBX"
+class FBXRAW_OT_check(ToolOperator):
+    tool = tool_named("check")
 
 
 def declare_missing_operators() -> None:
@@ -181,6 +180,16 @@ def declare_missing_operators() -> None:
     for tool in EDITING_TOOLS:
         if tool not in covered:
             type(f"FBXRAW_OT_{tool.function.__name__}", (ToolOperator,), {"tool": tool})
+
+
+def button_for(name: str, options: Mapping[str, Any], asked: list[str]) -> tuple[str, dict[str, Any]]:
+    """The operator and its properties, for a call of a tool in which the user is to fill in the `asked` options."""
+    tool, properties = tool_named(name), {"asks": asked[0]} if asked else {}
+    for key, value in options.items():
+        parts = _parts_of(tool.options[key])
+        for part, one in zip(parts, value if len(parts) > 1 else [value], strict=True) if key not in asked else ():
+            properties[part.name] = escape(one) if isinstance(part, Name) else one
+    return tool.function.__name__, properties if len(asked) < 2 else {}
 
 
 def tooltip(option: Option) -> str:

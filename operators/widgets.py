@@ -10,6 +10,7 @@ from .base import HasParameters, Items, kept_alive, parameter
 from .browse import searching
 from .comparing import FBXRAW_PG_comparison
 from .editors import FBXRAW_PG_editors
+from .findings import FBXRAW_PG_checkup
 from .recipes import FBXRAW_PG_recipe
 from .running import start
 from .space import FBXRAW_PG_space
@@ -90,6 +91,7 @@ class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
     )
     rows: list[FBXRAW_PG_row] = parameter()
     editors: FBXRAW_PG_editors = parameter()
+    checkup: FBXRAW_PG_checkup = parameter()
     comparison: FBXRAW_PG_comparison = parameter()
     recipe: FBXRAW_PG_recipe = parameter()
     space: FBXRAW_PG_space = parameter()

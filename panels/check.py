@@ -1,26 +1,72 @@
-"""What is wrong with the file."""
+"""Whether the file will import, what is wrong with it, and the cures."""
 
-from ..fbx_raw.escapes import printable
+from typing import Any
+
+from ..fbx_raw.scene.targets import TARGETS
 from ..fbx_raw.view import lazy
-from .base import Layout, button, compact, hint, label, link, paged, paragraph, ready
+from ..operators.state import sidebar
+from ..operators.tools import button_for
+from .base import (
+    Layout,
+    button,
+    compact,
+    flush_left,
+    label,
+    link,
+    page_rows,
+    paged,
+    panel_pixels,
+    ready,
+    wrapped,
+)
 
-_ICONS = {"error": "CANCEL", "warning": "ERROR"}
+_ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
+_OTHER_ROWS = 22  # the drop-down, the verdict, and the finding that is spelled out
+_ICON_PIXELS = 34
 
 
 def draw_check(layout: Layout, file: lazy.OpenFile) -> None:
-    findings = ready(layout, file.findings)
-    if findings is None:
+    checkup, row = file.checkup, layout.row(align=True)
+    row.prop(sidebar().checkup, "target", text="")
+    row.prop(sidebar().checkup, "notes", text="", icon="INFO")
+    _repair_button(layout, checkup.target, checkup.findings.peek() or [])
+    if (findings := ready(layout, checkup.findings)) is None:
         return
-    label(layout, findings.summary.capitalize(), "NONE" if findings else "CHECKMARK")
+    _lines(layout, f"{findings.summary}. {lazy.capitalized(findings.verdict)}.", most=5)
+    chosen, column = checkup.chosen, layout.column(align=True)
+    for index, finding in paged(column, "findings", list(enumerate(findings)), page_rows() - _OTHER_ROWS):
+        count = f"({finding.count:,})" if finding.count > 1 else ""
+        text = flush_left(finding.title, count, panel_pixels() - _ICON_PIXELS)
+        icon: Any = _ICONS[finding.severity]
+        column.operator("fbx_raw.choose_finding", text=text, icon=icon, depress=finding is chosen).index = index
+    if chosen:
+        _spelled_out(layout.box(), file, chosen)
+
+
+def _repair_button(layout: Layout, target: str | None, findings: list[lazy.Finding]) -> None:
     remedies = {finding.mended_by for finding in findings}
     if "salvage" in remedies:
         button(layout, "repair", "Salvage the Rest", "MODIFIER", salvage=True)
-    elif "repair" in remedies:
+    elif target:
+        button(layout, "repair", f"Make It Import in {TARGETS[target]}", "MODIFIER", for_=target)
+    else:
         button(layout, "repair", "Repair", "MODIFIER", salvage=False)
-    for finding in paged(layout, "findings", findings):
-        column = compact(layout.box())
-        title = lazy.title_of(finding.node) if finding.node else printable(finding.place).capitalize()
-        link(column, file, title, _ICONS[finding.severity], finding.node)
-        text = lazy.capitalized(f"{finding.text}. {finding.effect}")
-        paragraph(column, text.replace("`", ""), 0.95)
-        hint(column, f"{finding.code}, Repair mends it" if finding.mended_by == "repair" else finding.code)
+
+
+def _spelled_out(layout: Layout, file: lazy.OpenFile, finding: lazy.Finding) -> None:
+    cure = finding.cure
+    if cure and cure.tool:
+        name, properties = button_for(cure.tool, cure.options, cure.asked)
+        button(layout, name, cure.label + "..." * bool(cure.asked), "CHECKMARK", **properties)
+    _lines(layout, f"{finding.title}. {finding.detail}.", most=6, share=0.95)
+    _lines(layout, finding.effect, most=5, share=0.95)
+    if cure and not cure.tool:
+        _lines(layout, f"To cure it, {cure.label}.", most=4, share=0.95)
+    if finding.node:
+        link(layout, file, "Show in the Tree", "RESTRICT_SELECT_OFF", finding.node)
+
+
+def _lines(layout: Layout, text: str, most: int, share: float = 1) -> None:
+    column = compact(layout)
+    for line in wrapped(lazy.capitalized(lazy.in_sidebar_words(text)), share, most):
+        label(column, line)

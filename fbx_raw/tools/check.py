@@ -1,18 +1,16 @@
 """Saying whether a file will import, and what is wrong with it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from ..errors import FbxError
 from ..options import Switch, Target, Text, Whole
-from ..scene.faults import faults_for
-from ..scene.faults.file import salvage_faults
-from ..scene.faults.findings import Finding, Findings, findings_of
-from ..scene.faults.fit.search import budget_faults
-from ..scene.faults.rules import RULES, code_of
-from ..tool import Report, Tool
-from ..tree.document import Document
-from ..tree.loading.damaged import examined
+from ..tool import Document, Report, Tool
+
+if TYPE_CHECKING:
+    from ..scene.faults.findings import Finding, Findings
 
 
 def _report(found: Findings, as_json: bool) -> Report:
@@ -32,13 +30,22 @@ def _as_json(finding: Finding) -> dict[str, Any]:
 
 
 def _codes(text: str) -> list[str]:
+    from ..scene.faults.rules import RULES, code_of
+
     codes = text.lower().replace(",", " ").split()
     if unknown := [code for code in codes if code not in map(code_of, RULES)]:
         raise FbxError(f"no finding has the code `{unknown[0]}`; a finding's code is its second word, such as `ascii`")
     return codes
 
 
-@Tool(example="check --for unreal hero.fbx", label="Check", report=_report, reads="damaged", pauses_collector=True)
+@Tool(
+    example="check --for unreal hero.fbx",
+    label="Check",
+    report=_report,
+    reads="damaged",
+    pauses_collector=True,
+    is_gate=True,
+)
 def check(
     document: Document,
     *,
@@ -55,6 +62,13 @@ def check(
 
     Open the file with `damaged=True` to have a broken one explained.
     """
+    from ..scene.faults import faults_for
+    from ..scene.faults.file import salvage_faults
+    from ..scene.faults.findings import findings_of
+    from ..scene.faults.fit.search import budget_faults
+    from ..scene.faults.rules import RULES, code_of
+    from ..tree.loading.damaged import examined
+
     ignored = _codes(ignore if isinstance(ignore, str) else " ".join(ignore))
     wanted = [key for key, rule in RULES.items() if notes or rule.severity_in(for_) != "note"]
     readable = examined(document)

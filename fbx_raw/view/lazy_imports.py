@@ -9,6 +9,7 @@ from ..codec.numbers import format_real, shortest_single
 from ..scene.editing.copying import duplicate_node, paste
 from ..scene.editing.renaming import rename_node, shown_name
 from ..scene.editing.typed_values import CUSTOM_KINDS, add_custom_property
+from ..scene.faults.findings import Finding
 from ..scene.media import lost_texture_notes
 from ..scene.media.formats import is_image
 from ..scene.properties import property_owner

@@ -9,7 +9,6 @@ from ..escapes import printable
 from ..scene.media import textures_in
 from ..scene.scene import Scene
 from ..scene.settings import Clock
-from ..tools.check import check
 from ..tools.info import info
 from ..tools.info.sizes import size_tables, sizes
 from ..tools.takes import takes_in
@@ -19,6 +18,7 @@ from .browsing.navigation import NodeNumbers, NodeSearch, SelectionHistory
 from .browsing.outline import Outline, node_of
 from .browsing.trees import NodeTree, SceneTree
 from .change_rows import ChangeList
+from .checkup import Checkup
 from .jobs import Deferred, Jobs
 from .labels import Label, label_of, scene_label
 from .pager import Pager
@@ -48,7 +48,8 @@ class OpenFile:
         self.change_list = ChangeList(document)
         self.changes = Deferred(jobs, "Listing the changes", self.change_list.page)
         self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document), is_slow=True)
-        self.findings = Deferred(jobs, "Checking the file", lambda: check(document), is_slow=True)
+        self.checkup = Checkup(document, jobs)
+        self.findings = self.checkup.findings
         self.takes = Deferred(jobs, "Reading the takes", lambda: takes_in(document), is_slow=True)
         self.pagers = {"textures": Pager(5), "takes": Pager(8), "findings": Pager(4)}
         self.pagers["changes"] = self.change_list.pager

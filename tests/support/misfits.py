@@ -4,12 +4,19 @@ import builder
 import numpy as np
 from puppet import SETS, puppet
 
-from fbx_raw import dumps, loads, repair, rig
+from fbx_raw import check, dumps, loads, repair, rig
+from fbx_raw.scene.faults.fit.rules import FIT
 
 HALVES = {"Hips": [1, 1, 0, 0], "Arm": [0, 0, 1, 1]}
 FIFTHS = {bone: [0.2] * 4 for bone in ("Hips", "Arm", "Hand", "Thumb", "Tail")}
 SMOOTHING = """LayerElementSmoothing: 0 { Name: "" MappingInformationType: "ByPolygon"
     ReferenceInformationType: "Direct" Smoothing: *1 { a: 1 } }"""
+
+
+def faults_only(document):
+    """All findings, but for those on what does not suit a program, of which a small fixture has many."""
+    titles = {rule.title for rule in FIT.values()}
+    return [finding for finding in check(document, notes=True) if finding.title not in titles]
 
 
 def character(weights=HALVES):

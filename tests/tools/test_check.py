@@ -8,12 +8,14 @@ import struct
 import builder
 import pytest
 import robot
+from misfits import faults_only
 from programs import CHECKOUT, read_with_ufbx
 from studio import studio
 from trees import plain_tree
 
-from fbx_raw import FbxError, check, dumps, info, load, loads, repair, takes
+from fbx_raw import FbxError, dumps, info, load, loads, repair, takes
 from fbx_raw.cli import main
+from fbx_raw.scene.faults.fit.rules import FIT
 from fbx_raw.scene.faults.rules import RULES, code_of
 
 
@@ -34,7 +36,7 @@ BINARY, TEXT = healthy(), healthy(builder.to_ascii)
 
 
 def codes(document):
-    return [finding.code for finding in check(document, notes=True) if finding.code != "ascii"]
+    return [finding.code for finding in faults_only(document) if finding.code != "ascii"]
 
 
 def setting(path, value, at=-1):
@@ -96,9 +98,9 @@ def assert_ufbx_reads(tmp_path, data, like=None):
 
 def test_a_healthy_file_has_no_finding(hero):
     repair(hero)
-    assert check(loads(BINARY)) == [] and repair(loads(TEXT)) == []
+    assert faults_only(loads(BINARY)) == [] and repair(loads(TEXT)) == []
     said = "old-version" if hero.version < 7000 else "ascii" if hero.encoding == "ascii" else None
-    assert {finding.code for finding in check(hero)} == {"missing-texture", said} - {None}
+    assert {finding.code for finding in faults_only(hero)} == {"missing-texture", said} - {None}
 
 
 @pytest.mark.parametrize("data", [BINARY, TEXT], ids=["binary", "ascii"])
@@ -106,7 +108,7 @@ def test_a_healthy_file_has_no_finding(hero):
 def test_a_fault_in_the_scene(data, code, plant, tmp_path):
     plant(document := loads(data))
     document = loads(dumps(document))
-    (finding,) = (finding for finding in check(document, notes=True) if finding.code == code)
+    (finding,) = (finding for finding in faults_only(document) if finding.code == code)
     assert set(codes(document)) <= {code, "definition-count"}
     assert finding.node is None or document.find(finding.place) is finding.node
     repair(document)
@@ -130,7 +132,7 @@ def test_a_wrong_type_is_mended_only_if_the_value_stays():
     for name, values, types in ("UnitScaleFactor", [1], "L"), ("TimeMode", [11.5], "D"):
         node = document.find(f"**/P[{name}]")
         node.set(node.values[:4] + values, "SSSS" + types)
-    assert [(finding.code, finding.mended_by) for finding in check(document)] == [
+    assert [(finding.code, finding.mended_by) for finding in faults_only(document)] == [
         ("value-type", "repair"),
         ("value-type", None),
     ]
@@ -181,9 +183,9 @@ MENDABLE = [
 @pytest.mark.parametrize(("code", "data"), MENDABLE, ids=lambda value: value if isinstance(value, str) else "")
 def test_damage_with_one_right_answer(code, data, tmp_path):
     document, whole = loads(data, damaged=True), BINARY if data.startswith(b"Kay") else TEXT
-    assert {
-        (finding.code, finding.mended_by) for finding in check(document, notes=True) if finding.code != "ascii"
-    } == {(code, "repair")}
+    assert {(finding.code, finding.mended_by) for finding in faults_only(document) if finding.code != "ascii"} == {
+        (code, "repair")
+    }
     assert code in repair(document).notes[0] and codes(document) == []
     assert plain_tree(loads(dumps(document))) == plain_tree(loads(whole))
     assert whole is TEXT or dumps(document) == BINARY
@@ -232,7 +234,7 @@ def test_damage_that_only_salvaging_gets_past(code, data, kept, lost, tmp_path):
     path = tmp_path / "broken.fbx"
     path.write_bytes(data)
     document = load(path, damaged=True)
-    assert check(document)[0][:2] == (code, "error") and check(document)[0].mended_by == "salvage"
+    assert faults_only(document)[0][:2] == (code, "error") and faults_only(document)[0].mended_by == "salvage"
     with pytest.raises(FbxError, match="--salvage"):
         repair(document)
     writes = document.save, lambda: dumps(document), lambda: takes(document, split=tmp_path)
@@ -244,7 +246,7 @@ def test_damage_that_only_salvaging_gets_past(code, data, kept, lost, tmp_path):
         document.save()
     salvaged = loads(dumps(document))
     assert salvaged.find(f"Objects/{kept}") and not salvaged.find(f"Objects/{lost}")
-    assert all(finding.severity == "warning" for finding in check(salvaged))
+    assert all(finding.severity == "warning" for finding in faults_only(salvaged))
     assert_ufbx_reads(tmp_path, dumps(document))
     document.undo()
     assert document.damage and path.read_bytes() == data
@@ -257,7 +259,9 @@ def test_a_file_cut_anywhere_salvages_to_a_valid_one(write, version):
         document = loads(data[:size], damaged=True)
         if document.damage:
             repair(document, salvage=True)
-            assert [finding for finding in check(loads(dumps(document))) if finding.severity == "error"] == [], size
+            assert [finding for finding in faults_only(loads(dumps(document))) if finding.severity == "error"] == [], (
+                size
+            )
 
 
 @pytest.mark.parametrize(
@@ -271,7 +275,7 @@ def test_a_file_cut_anywhere_salvages_to_a_valid_one(write, version):
     ids=["NULs", "CR", "LF", "UTF-8"],
 )
 def test_a_transfer_that_cannot_be_undone_is_named(data):
-    assert check(loads(data, damaged=True))[0].code == "text-transfer"
+    assert faults_only(loads(data, damaged=True))[0].code == "text-transfer"
 
 
 @pytest.mark.parametrize("version", [7400, 6100])
@@ -336,7 +340,9 @@ def test_every_kind_is_planted_and_in_the_manual():
         "old-version",
     }
     manual = (CHECKOUT / "docs/findings.md").read_text(encoding="utf-8")
-    assert planted == set(map(code_of, RULES)) == set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
+    assert (
+        planted == set(map(code_of, RULES.keys() - FIT)) == set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
+    )
 
 
 @pytest.mark.parametrize("path", ["GlobalSettings/Properties70/P[UpAxis]", "Connections/C[#1]"])
@@ -363,7 +369,7 @@ def test_connections_to_an_object_that_has_lost_its_name_stay():
     nameless = document.find("Objects/Geometry")
     nameless.set(nameless.values[:1], "L")
     connections = document.find_all("Connections/C")
-    assert [(finding.code, finding.node) for finding in check(document)] == [("value-type", nameless)]
+    assert [(finding.code, finding.node) for finding in faults_only(document)] == [("value-type", nameless)]
     repair(document)
     assert document.find_all("Connections/C") == connections
 
@@ -371,4 +377,4 @@ def test_connections_to_an_object_that_has_lost_its_name_stay():
 def test_an_object_without_a_name_can_still_take_the_id_of_another():
     document = loads(BINARY)
     nameless = document.find("Objects").add("Material", [robot.MATERIAL], "L")
-    assert ("duplicate-id", nameless) in [(finding.code, finding.node) for finding in check(document)]
+    assert ("duplicate-id", nameless) in [(finding.code, finding.node) for finding in faults_only(document)]

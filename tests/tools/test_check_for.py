@@ -12,7 +12,7 @@ from engines import imported_by
 from misfits import PLANTS, character, planted
 from programs import CHECKOUT
 
-from fbx_raw import FbxError, check, load
+from fbx_raw import FbxError, apply, check, load
 from fbx_raw.cli import main
 from fbx_raw.scene.faults.fit.rules import FIT
 from fbx_raw.scene.faults.rules import RULES, code_of
@@ -124,6 +124,17 @@ def test_a_gate(files, capsys):
     for options in {"for_": "cryengine"}, {"ignore": "acsii"}:
         with pytest.raises(FbxError, match=r"cryengine|acsii"):
             check(character(), **options)
+
+
+def test_a_gate_in_a_recipe(files, tmp_path):
+    recipe, document = tmp_path / "gate.toml", load(files["several-roots"])
+    steps = ['command = "fix"\nunit = "m"', 'command = "rig"\nroot = "root"', 'command = "check"\nfor = "unreal"']
+    recipe.write_text("\n[[step]]\n".join(["version = 1", steps[0], steps[2]]))
+    with pytest.raises(FbxError, match=r"step 2 \(check\): error several-roots"):
+        apply(document, recipe)
+    assert not document.modified
+    recipe.write_text("\n[[step]]\n".join(["version = 1", *steps]))
+    assert apply(document, recipe) and document.scene.settings.unit == 100
 
 
 def test_the_pre_commit_hook(files, tmp_path):

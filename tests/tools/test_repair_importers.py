@@ -6,11 +6,12 @@ import builder
 import pytest
 from builder import N, block, leaf, prop
 from engines import imported_by
+from misfits import faults_only
 from programs import read_with_ufbx
 from puppet import puppet
 from scene_writer import Scene
 
-from fbx_raw import FbxError, check, convert, dumps, fix, info, load, loads, repair
+from fbx_raw import FbxError, convert, dumps, fix, info, load, loads, repair
 from fbx_raw.view.selection.fields import enter
 
 Z_UP = (2, 1, 1, -1, 0, 1)
@@ -49,7 +50,7 @@ def written(folder, *contents):
 
 
 def found(document):
-    return [(finding.severity, finding.code) for finding in check(document, notes=True) if finding.code != "ascii"]
+    return [(finding.severity, finding.code) for finding in faults_only(document) if finding.code != "ascii"]
 
 
 def blockbench(entries_of_version):
@@ -113,7 +114,9 @@ def test_a_repeated_property_is_found_among_many_objects(write):
     models = [model(number, f"M{number}", "Null") for number in range(100, 1600)]
     models[700].children[1].children.append(prop("DefaultAttributeIndex", "int", "I", 1))
     document = loads(write([*sail()[:-2], block("Objects", *models), block("Connections")]))
-    places = [one.place for found in check(document) if found.code == "repeated-property" for one in found.occurrences]
+    places = [
+        one.place for found in faults_only(document) if found.code == "repeated-property" for one in found.occurrences
+    ]
     assert len(places) == 1 and places[0].startswith("Objects/Model[M800]/")
 
 
@@ -247,7 +250,7 @@ FLEET = [model(20, "Jib"), model(21, "Main"), model(22, "Mizzen")]
 def test_salvaging_pairs_meshes_by_name_then_by_order_or_makes_them_a_model(write, models, expected):
     data = write(fleet(*models))
     document = loads(data[: data.index(b"Connections")], damaged=True)
-    assert check(document)[0].mended_by == "salvage"
+    assert faults_only(document)[0].mended_by == "salvage"
     notes = repair(document, salvage=True).notes
     assert meshes_by_model(document) == expected
     assert "lost all connections" in notes and any("may be out of place" in note for note in notes)

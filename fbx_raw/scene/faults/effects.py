@@ -46,6 +46,11 @@ class Cure(NamedTuple):
     positional: int = 0  # how many of the first options a command line has without a flag
 
     @property
+    def asked(self) -> list[str]:
+        """The options that the user has to choose."""
+        return [name for name, value in self.options.items() if isinstance(value, Ask)]
+
+    @property
     def command(self) -> str:
         """As typed between `fbx-raw` and the file. A name that a shell would act on is left for the user to type."""
         words = [self.tool]

@@ -48,14 +48,18 @@ def apply(
     assert isinstance(recipe, Recipe)
     changes, supplied = Changes(), {"destination": destination, "dry_run": dry_run, "backup": backup}
     for number, (name, options) in enumerate(recipe.steps, 1):
+        tool = tool_named(name)
         try:
-            made = tool_named(name).run(document, options | supplied)
+            made = tool.run(document, options | supplied)
+            if tool.is_gate and (report := tool.report_on(made, document, options)).has_fault:
+                raise document.error(report.lines[0])
         except FbxError as error:
             if options.get("optional") and isinstance(error, NoMatchError):
                 continue
             raise FbxError(f"step {number} ({name}): {error.cause}", file=error.file, place=error.place) from None
-        changes.notes += made.notes
-        changes.clips += made.clips
+        if isinstance(made, Changes):
+            changes.notes += made.notes
+            changes.clips += made.clips
     return changes
 
 
@@ -97,7 +101,7 @@ def load_recipe(path: PathLike) -> Recipe:
 
 
 def _is_step(name: object) -> bool:
-    return name in NAMES and name != "apply" and tool_named(str(name)).edits
+    return name in NAMES and name != "apply" and ((tool := tool_named(str(name))).edits or tool.is_gate)
 
 
 def _checked(step: dict[str, Any], folder: Path) -> tuple[str, dict[str, Any]]:
@@ -116,7 +120,7 @@ def _checked(step: dict[str, Any], folder: Path) -> tuple[str, dict[str, Any]]:
         raise FbxError(f"{name} needs `{missing[0]}`")
     SUPPLIED["optional"].checked(options.get("optional"))
     checked = tool.checked(options)
-    if tool.only_reads(checked):
+    if tool.only_reads(checked) and not tool.is_gate:
         raise FbxError("it has no option that does anything")
     if tool.check_step:
         call_with(tool.check_step, checked)
