@@ -2,7 +2,6 @@
 
 import gc
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -58,7 +57,7 @@ def through_api(job: Job, scene: Path, path: Path) -> object:
     if job.words[0] == "diff":
         return document, fbx_raw.diff(fbx_raw.load(filled(job.words[1], scene)), document)
     result = getattr(fbx_raw, job.tool)(document, **options_of(job, scene))
-    if job.options is not None:
+    if job.saves:
         document.save()
     return document, result
 
@@ -69,7 +68,7 @@ def through_operators(job: Job, scene: Path, path: Path) -> None:
         OPERATORS.diff(filepath=filled(job.words[1], scene))
     else:
         getattr(OPERATORS, job.tool)(**options_of(job, scene))
-    if job.options is not None:
+    if job.saves:
         OPERATORS.save()
     while OPERATORS.close.poll():
         OPERATORS.close()
@@ -125,12 +124,4 @@ def times_for(scene: Path) -> dict[str, list[float | None]]:
     return times
 
 
-def loop_ms(folder: Path) -> float:
-    """For each file, of the first hundred."""
-    start, paths = time.perf_counter(), sorted(folder.iterdir())[:100]
-    for path in paths:
-        import_and_export(path)
-    return (time.perf_counter() - start) * 1000 / len(paths)
-
-
-answer({path.stem: loop_ms(path) if path.is_dir() else times_for(path) for path in map(Path, request)})
+answer({path.stem: times_for(path) for path in map(Path, request)})

@@ -6,7 +6,11 @@ from typing import Any, NamedTuple
 class Job(NamedTuple):
     words: list[str]
     tool: str = ""  # the same name in the API and among the operators
-    options: dict[str, Any] | None = None  # None if it only reads
+    options: dict[str, Any] | None = None
+
+    @property
+    def saves(self) -> bool:
+        return self.options is not None and self.tool != "check"
 
 
 CREATOR = "FBXHeaderExtension/Creator"
@@ -28,6 +32,26 @@ JOBS = {
     "`bake`": Job(["bake", "--up", "Z", "--unit", "m"], "bake", {"up": "Z", "unit": "m"}),
     "`convert`": Job(["convert", "--to", "{other}"], "convert", {"to": "{other}"}),
 }
+FOLDER_JOBS = {
+    "`info`": Job(["info"], "info"),
+    "`check`": Job(["check"], "check"),
+    "`measure`": Job(["measure"], "measure"),
+    "`dump`": Job(["dump"], "dump"),
+    "`bake --preset unreal`": Job(["bake", "--preset", "unreal"], "bake", {"preset": "unreal"}),
+    "`convert --to ascii`": Job(["convert", "--to", "ascii"], "convert", {"to": "ascii"}),
+    "`convert --to binary`": Job(["convert", "--to", "binary"], "convert", {"to": "binary"}),
+    "`scrub`": Job(["scrub"], "scrub", {}),
+    "`retime --speed 2`": Job(["retime", "--speed", "2"], "retime", {"speed": 2}),
+    "`root-motion --extract`": Job(["root-motion", "--extract"], "root_motion", {"extract": True}),
+    "`rig`, three chores": Job(
+        ["rig", "--drop-leaves", "--max-weights", "4", "--bind-pose"],
+        "rig",
+        {"drop_leaves": True, "max_weights": 4, "bind_pose": True},
+    ),
+}
+RECIPE = """version = 1
+step = [{command = "rename", old = "i", new = "y", kind = "Model"}, {command = "fix", unit = "m"},
+  {command = "textures", relative = true}, {command = "scrub"}]"""
 
 
 def filled(text: Any, scene: Any) -> Any:

@@ -1,6 +1,8 @@
 """Generates the scenes, times each job on them beside its peers, and prints Markdown tables.
 
 python benchmarks/run.py BLENDER [--seed N] [--only TABLE...]
+
+The table `folders` takes real files from the corpus that FBX_RAW_CORPUS names.
 """
 
 import argparse
@@ -20,20 +22,20 @@ HERE = Path(__file__).resolve().parent
 sys.path[:0] = [str(HERE.parent / "tests" / "support"), str(HERE.parent)]
 
 import clips  # noqa: E402
+import folders  # noqa: E402
 import huge  # noqa: E402
 import scaling  # noqa: E402
 from builder import to_ascii, to_binary  # noqa: E402
 from jobs import CREATOR, JOBS, filled  # noqa: E402
 from programs import Blender  # noqa: E402
-from scenes import SCENES, motion_capture  # noqa: E402
-from studio import studio  # noqa: E402
-from timing import median_ms, run_command, run_process  # noqa: E402
+from scenes import SCENES  # noqa: E402
+from timing import median_ms, run_process  # noqa: E402
 from windows import play, virtual_screen  # noqa: E402
 
 import fbx_raw  # noqa: E402
 
 WRITERS = {"binary": to_binary, "ascii": to_ascii}
-TABLES = [*WRITERS, "sidebar", "others", "clips", "huge", "scaling"]
+TABLES = [*WRITERS, "sidebar", "others", "folders", "clips", "huge", "scaling"]
 # The binding can crash when it frees a scene, so the process leaves at once.
 UFBX = """import os, sys, time, ufbx
 start = time.perf_counter(); scene = ufbx.load_file(sys.argv[1], retain_dom=True)
@@ -41,9 +43,6 @@ print((time.perf_counter() - start) * 1000, flush=True); os._exit(0)"""
 ENABLE = """import addon_utils, time
 start = time.perf_counter(); addon_utils.enable("bl_ext.user_default.fbx_raw")
 print("ms", (time.perf_counter() - start) * 1000, "ms")"""
-RECIPE = """version = 1
-step = [{command = "rename", old = "i", new = "y", kind = "Model"}, {command = "fix", unit = "m"},
-  {command = "textures", relative = true}, {command = "scrub"}]"""
 
 
 def shown(figure: float | None) -> str:
@@ -105,29 +104,13 @@ def sidebar_rows(blender: Blender, folder: Path, scenes: list[Path]) -> Iterator
         yield [job, *(" / ".join(shown(times[f"{name}_{kind}"][job]) for kind in WRITERS) for name in SCENES)]
 
 
-def other_rows(blender: Blender, folder: Path) -> Iterator[list[str]]:
+def other_rows(blender: Blender) -> Iterator[list[str]]:
     yield ["Job", "ms"]
     blender.environment |= {"PYTHONDONTWRITEBYTECODE": ""}
     starts = [blender.run("--background", "--factory-startup", "--python-expr", ENABLE).stdout for _ in range(5)]
     yield ["Enabling the add-on", shown(statistics.median(float(text.split("ms ")[1].split()[0]) for text in starts))]
     numpy_times = [run_process([sys.executable, "-c", "import numpy"])[0] for _ in range(9)]
     yield ['*`python -c "import numpy"`*', shown(statistics.median(numpy_times))]
-    (recipe := folder / "recipe.toml").write_text(RECIPE)
-    for name, nodes in (
-        ("a triangle", studio()),
-        ("22 bones and a take", motion_capture(np.random.default_rng(1), 22, 1)),
-    ):
-        (files := folder / "clips").mkdir()
-        data = to_binary(nodes)
-        for number in range(1000):
-            (files / f"{number}.fbx").write_bytes(data)
-        ours = run_command(["apply", recipe, "-o", folder / "done"], files)[0] / 1000
-        yield [f"A recipe on 1,000 files of {name} ({len(data) / 1000:.0f} kB), for each", shown(ours)]
-        yield [
-            "*Import and export of those, for each*",
-            shown(blender.script(HERE / "in_blender.py", [files])["clips"]),
-        ]
-        shutil.rmtree(files)
 
 
 def main() -> None:
@@ -148,14 +131,12 @@ def main() -> None:
                 print_table(sidebar_rows(blender, folder, scenes))
             elif table == "clips":
                 print_table(clips.rows(blender, folder, options.seed))
+            elif table == "folders":
+                print_table(folders.rows(blender, folder))
+            elif table == "others":
+                print_table(other_rows(blender))
             else:
-                print_table(
-                    other_rows(blender, folder)
-                    if table == "others"
-                    else huge.rows(folder)
-                    if table == "huge"
-                    else scaling.rows()
-                )
+                print_table(huge.rows(folder) if table == "huge" else scaling.rows())
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The clock, shared by the jobs inside and outside Blender."""
 
+import gc
 import os
 import shutil
 import statistics
@@ -32,6 +33,19 @@ def median_ms(job: Callable[[Path], object], scene: Path) -> float:
         times.append(time.perf_counter() - start)
         del result  # freeing a tree is not part of any job
         shutil.rmtree(folder)
+    return statistics.median(times) * 1000
+
+
+def folder_ms(job: Callable[[], object], output: Path) -> float:
+    """Each run gets an empty `output` folder. Freeing the documents is part of a loop over many."""
+    times: list[float] = []
+    while len(times) < MOST_RUNS and sum(times) < ENOUGH_SECONDS:
+        shutil.rmtree(output)
+        output.mkdir()
+        gc.collect()
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
     return statistics.median(times) * 1000
 
 
