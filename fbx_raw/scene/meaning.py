@@ -3,8 +3,11 @@
 import hashlib
 from collections.abc import Hashable, Iterable
 
+import numpy as np
+
+from ..codec.arrays import Array
 from ..codec.numbers import format_real
-from ..codec.records import Content, Value
+from ..codec.records import Content, Value, content_from
 from ..codec.schema import PROPERTY_HEADS
 from ..tree.document import Document
 from ..tree.node import Node
@@ -76,54 +79,63 @@ def meant_children(node: Node) -> list[Node]:
     """With the members of a list of properties in its place."""
     incidental, children = _INCIDENTAL.get(node.name, ()), []
     for child in node.children:
-        if child.name in PROPERTY_LISTS:
+        name = child.name
+        if name in PROPERTY_LISTS:
             children += child.children
-        elif child.name not in incidental and not (
-            child.name in ("OtherFlags", "ObjectType") and not meant_children(child)
-        ):
+        elif name not in incidental and (name not in ("OtherFlags", "ObjectType") or meant_children(child)):
             children.append(child)
     if node.name == "SceneInfo":
         return [child for child in children if not (value_start(child) and child.values[0] in _INCIDENTAL_PROPERTIES)]
     return children
 
 
+def meant_start(node: Node) -> int:
+    """How many of the first values say nothing: an object's id and name, a document's id, or empty raw data."""
+    values, types, _ = node.content()
+    if types == "R":
+        return 0 if values[0] else 1
+    if "S" in types and (position := name_position(node)) is not None:
+        return position + 1
+    return int(types[:1] == "L" and node.name == "Document")
+
+
 def meant_content(node: Node) -> Content:
-    """Without an object's id and name, and with one spelling for what has two."""
-    values, types = node.values, node.types
-    first = (
-        position + 1
-        if (position := name_position(node)) is not None
-        else int(node.name == "Document" and types[:1] == "L")
-    )
-    if types == "R" and not values[0]:
-        first = 1
-    return Content(tuple(map(_respelled, values[first:], types[first:])), types[first:])
+    """From `meant_start` on, and with one spelling for what has two."""
+    (values, types, _), first = node.content(), meant_start(node)
+    return content_from((tuple(map(respelled, values[first:], types[first:])), types[first:], False))
 
 
 def sibling_key(node: Node) -> Hashable:
     """What tells the node from its namesakes wherever it stands among them, such as a property's name."""
     if not (node.name in PROPERTY_HEADS or node.has_children or is_object(node)):
         return None
-    values = node.values[:2]
+    values = node.content().values[:2]
     name = next((value for value in values if isinstance(value, str)), None)
     return plain_text(name) if name is not None else values[0] if node.types == "I" else None
 
 
-def _respelled(value: Value, code: str) -> Value:
+def respelled(value: Value, code: str) -> Value:
     return plain_text(value) if code == "S" else _SAME_FLAGS.get(value, value) if code == "C" else value
 
 
 def digest_of(value: Value) -> str:
     """Of an array or raw bytes. Arrays of equal numbers have one digest, whatever their type."""
     if not isinstance(value, bytes):
-        import numpy as np
-
-        with np.errstate(invalid="ignore"):
-            reals = value.astype("<f8") + 0.0  # which makes -0 into 0
-            reals[np.isnan(reals)] = np.nan
-            is_exact = value.dtype.kind == "f" or np.array_equal(reals.astype(value.dtype), value)
-        value = (reals if is_exact else value.astype("<i8")).view("u1").data
+        value = _as_reals(value).data
     return hashlib.sha256(value).hexdigest()[:16]
+
+
+def _as_reals(array: Array) -> Array:
+    """With one zero and one NaN. Integers that no real holds stay as they are."""
+    if array.dtype.kind != "f" and array.itemsize < 8:
+        return array.astype("<f8")
+    with np.errstate(invalid="ignore"):
+        reals = array.astype("<f8")
+        if array.dtype.kind != "f":
+            return reals if (reals.astype("<i8") == array).all() else array.astype("<i8")
+        reals += 0.0  # which makes -0 into 0
+        reals[reals != reals] = np.nan
+    return reals
 
 
 def stable_text(value: Value) -> str:
@@ -143,6 +155,7 @@ class Fingerprints:
         self._titles = titles
         self._own: dict[SceneObject, str] = {}
         self._below: dict[SceneObject, str] = {}
+        self._leaves: dict[tuple[str, int], str] = {}  # equal ones share their content
 
     def own(self, one: SceneObject) -> str:
         """Of the object's nodes, without its name."""
@@ -172,6 +185,12 @@ class Fingerprints:
         if node.name == "Node" and (object_id := cited_id(node)) is not None:
             cited = self._titles.scene.with_id(object_id)
             return _digest(cited and self._titles.names[cited])
+        if node.has_children or is_object(node):
+            return self._of_parts(node)
+        key = node.name, id(node.content())
+        return self._leaves.get(key) or self._leaves.setdefault(key, self._of_parts(node))
+
+    def _of_parts(self, node: Node) -> str:
         values = tuple(map(stable_text, meant_content(node).values))
         return _digest((node.name, values, _unordered(map(self._of_nodes, meant_children(node)))))
 

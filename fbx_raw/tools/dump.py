@@ -1,8 +1,12 @@
 """A file as stable text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from operator import call, itemgetter
+from typing import TypeAlias
 
 from ..codec.records import Value
+from ..codec.types import ARRAY_DTYPES, INTEGER_CODES, REAL_CODES
 from ..errors import FbxError
 from ..escapes import printable
 from ..progress import tracked
@@ -12,15 +16,17 @@ from ..scene.meaning import (
     digest_of,
     meant_children,
     meant_content,
+    meant_start,
     ordered_inputs,
     parent_end,
+    respelled,
     sections_of,
     sibling_key,
     stable_text,
 )
 from ..scene.models import cited_id
-from ..scene.objects import SceneObject
-from ..scene.properties import own_values, value_start
+from ..scene.objects import SceneObject, plain_text
+from ..scene.properties import value_start
 from ..scene.scene import Scene
 from ..scene.titles import Titles
 from ..tool import Report, Tool
@@ -42,7 +48,7 @@ def _report(found: str) -> Report:
 
 def _report_unreadable(path: str, error: FbxError) -> Report:
     """git gives up on a whole log at the first failure. The hash lets it show that such a file has changed."""
-    return _report(_as_text([f"Unreadable: {error.cause}", f"File: {_text(files.read(path))}"]))
+    return _report(_as_text([f"Unreadable: {error.cause}", f"File: {_bytes_text(files.read(path))}"]))
 
 
 @Tool(
@@ -65,58 +71,81 @@ def dump(document: Document) -> str:
 
 
 def _as_text(lines: list[str]) -> str:
-    return "".join(f"{printable(line)}\n" for line in lines)
+    return "\n".join([*map(printable, lines), ""])
+
+
+# What a node sorts by among its siblings, and its lines.
+_Block: TypeAlias = tuple[tuple[str, str], list[str]]
 
 
 class _Dump:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._titles = _numbered_titles(scene)
+        # Most leaves repeat, and equal ones share their content.
+        self._leaves: dict[tuple[str, str, int], _Block] = {}
+        self._spellings = _SPELLINGS | {code: cache(partial(_quoted, code)) for code in "SC"}
 
     def lines(self) -> list[str]:
         rate = ticks_per_second(self._scene.document)
         lines = [] if rate == OLD_TICKS_PER_SECOND else [f"Ticks in a second: {rate}"]
         lines += self._list_lines(sections_of(self._scene.document), "")
-        for block in sorted(list(self._object_lines(one)) for one in tracked(list(self._titles))):
+        for block in sorted(map(self._object_lines, tracked(list(self._titles)))):
             lines += block
         return lines
 
     def _title(self, end: SceneObject | str) -> str:
         return end if isinstance(end, str) else self._titles[end]
 
-    def _object_lines(self, one: SceneObject) -> Iterator[str]:
+    def _object_lines(self, one: SceneObject) -> list[str]:
         subclass = ", ".join(filter(None, map(stable_text, meant_content(one.node).values)))
-        yield self._title(one) + (f" ({subclass})" if subclass else "")
         connections = [
             (out.child_property, "->", self._title(parent_end(out)), out.parent_property) for out in one.outgoing
         ]
-        yield from sorted(_INDENT + " ".join(filter(None, words)) for words in connections)
+        lines = [self._titles[one] + (f" ({subclass})" if subclass else "")]
+        lines += sorted([_INDENT + " ".join(filter(None, words)) for words in connections])
         if len(order := ordered_inputs(one)) > 1:
             names = (self._title(part).removeprefix(part.kind).lstrip() for part in order)
-            yield f"{_INDENT}{order[0].kind} order: {', '.join(names)}"
-        defaults = one.props.defaults
-        stated = [node for node in meant_children(one.node) if not _is_default(node, defaults)]
-        yield from self._list_lines(stated, _INDENT)
+            lines.append(f"{_INDENT}{order[0].kind} order: {', '.join(names)}")
+        stated = meant_children(one.node)
+        if defaults := one.props.defaults:
+            stated = [node for node in stated if not _is_default(node, defaults)]
+        return lines + self._list_lines(stated, _INDENT)
 
     def _list_lines(self, nodes: list[Node], indent: str) -> list[str]:
         """Namesakes that nothing tells apart keep their order, which may be their meaning."""
-        blocks = []
+        blocks, leaves = [], self._leaves
         for node in tracked(nodes):
-            lines = list(self._node_lines(node, indent))
-            blocks.append(((node.name, "\n".join(lines) if node.name == "PoseNode" else str(sibling_key(node))), lines))
-        return [line for _, lines in sorted(blocks, key=lambda block: block[0]) for line in lines]
+            name = node.name
+            if not indent or name == "Node" or node.has_children:  # these depend on more than their own values
+                blocks.append(self._block(node, indent))
+            else:
+                key = indent, name, id(node.content())
+                blocks.append(leaves.get(key) or leaves.setdefault(key, self._block(node, indent)))
+        blocks.sort(key=itemgetter(0))
+        return [line for _, lines in blocks for line in lines]
 
-    def _node_lines(self, node: Node, indent: str) -> Iterator[str]:
-        if node.name == "Node" and (object_id := cited_id(node)) is not None:
-            yield f"{indent}Node: {self._title(self._scene.with_id(object_id) or MISSING)}"
-            return
-        values, start = meant_content(node).values, value_start(node)
-        name = f"{values[0]} ({', '.join(filter(None, values[1:start]))})" if start else node.name
-        texts = [_text(value) for value in values[start:]]
-        rows = [", ".join(texts[at : at + _VALUES_PER_LINE]) for at in range(0, len(texts), _VALUES_PER_LINE)]
-        yield f"{indent}{name}: {''.join(rows[:1])}".rstrip()
-        yield from (indent + 2 * _INDENT + row for row in rows[1:])
-        yield from self._list_lines(meant_children(node), indent + _INDENT)
+    def _block(self, node: Node, indent: str) -> _Block:
+        name = node.name
+        if name == "Node" and (object_id := cited_id(node)) is not None:
+            lines = [f"{indent}Node: {self._title(self._scene.with_id(object_id) or MISSING)}"]
+        else:
+            lines = self._own_lines(node, indent)
+            if node.has_children:
+                lines += self._list_lines(meant_children(node), indent + _INDENT)
+        return (name, "\n".join(lines) if name == "PoseNode" else str(sibling_key(node))), lines
+
+    def _own_lines(self, node: Node, indent: str) -> list[str]:
+        (values, types, _), name = node.content(), node.name
+        if start := value_start(node):
+            name, *others = map(plain_text, values[:start])
+            name = f"{name} ({', '.join(filter(None, others))})"
+        start = start or meant_start(node)
+        texts = list(map(call, map(self._spellings.__getitem__, types[start:]), values[start:]))
+        lines = [f"{indent}{name}: {', '.join(texts[:_VALUES_PER_LINE])}".rstrip()]
+        for at in range(_VALUES_PER_LINE, len(texts), _VALUES_PER_LINE):
+            lines.append(indent + 2 * _INDENT + ", ".join(texts[at : at + _VALUES_PER_LINE]))
+        return lines
 
 
 def _numbered_titles(scene: Scene) -> dict[SceneObject, str]:
@@ -131,18 +160,31 @@ def _numbered_titles(scene: Scene) -> dict[SceneObject, str]:
 
 
 def _is_default(node: Node, defaults: Mapping[str, Node]) -> bool:
-    start = value_start(node)
-    default = defaults.get(node.values[0]) if start else None
-    return default is not None and own_values(default) == own_values(node)
+    values = node.content().values
+    default = defaults.get(values[0]) if (start := value_start(node)) else None
+    return default is not None and default.content().values[value_start(default) :] == values[start:]
 
 
-def _text(value: Value) -> str:
-    if isinstance(value, str):
-        return quoted(value)
-    if isinstance(value, int | float):
-        return stable_text(value)
-    if isinstance(value, bytes):
-        return f"{counted(len(value), 'byte')}, hash {digest_of(value)}"
-    numbers = value[value == value]
-    spread = f", {stable_text(numbers.min().item())} to {stable_text(numbers.max().item())}" if numbers.size else ""
-    return f"{counted(value.size, 'number')}{spread}, hash {digest_of(value)}"
+def _quoted(code: str, text: str) -> str:
+    return quoted(respelled(text, code))
+
+
+def _bytes_text(data: bytes) -> str:
+    return f"{counted(len(data), 'byte')}, hash {digest_of(data)}"
+
+
+def _array_text(array: Value) -> str:
+    numbers = array[array == array] if array.dtype.kind == "f" else array
+    spread = ""
+    if numbers.size:  # `min` and `max` take several times as long to start
+        spread = f", {stable_text(numbers.item(numbers.argmin()))} to {stable_text(numbers.item(numbers.argmax()))}"
+    return f"{counted(array.size, 'number')}{spread}, hash {digest_of(array)}"
+
+
+# By type code, for all but strings.
+_SPELLINGS: dict[str, Callable[[Value], str]] = {
+    **dict.fromkeys(INTEGER_CODES, str),
+    **dict.fromkeys(REAL_CODES, stable_text),
+    **dict.fromkeys(ARRAY_DTYPES, _array_text),
+    "R": _bytes_text,
+}
