@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -147,7 +147,7 @@ class Batch:
         try:
             if file.problem:
                 raise FbxError(file.problem)
-            with self._opening(file.path) as document, AllOrNothing():
+            with self._opening(file.path) as document, _released(document), AllOrNothing():
                 found = tool.run(document, self._options | supplied)
                 result = FileResult(file.path, "unchanged", self._report(found, document))
                 if isinstance(found, Changes):
@@ -228,6 +228,12 @@ class Batch:
             return document.save_over(file.output)
         document.save(file.output, backup=self._backup, force=self._force)
         return document.backup
+
+
+@contextmanager
+def _released(document: Document) -> Iterator[None]:
+    yield
+    document.release()
 
 
 def _failure(file: BatchFile, error: Exception) -> FileResult:

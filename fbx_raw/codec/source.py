@@ -3,13 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..caching import cached_property
 from ..errors import DamageError, FbxError
-from ..progress import spans
+from ..progress import spans, tracked
 from . import schema
 from .records import MAX_DEPTH, Alike, Chunk, Content, Damage, Entry, Output, Record, Splice, Value, record_of
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from .bulk.index import Index
     from .key_lists import KeyColumns
 
-_MEMO_RECORD_BYTES = 256
+_MEMO_RECORD_BYTES, _SMALL_RECORD_BYTES = 256, 8192
 _MEMO_ENTRIES = 20_000
 SMALLEST_INDEXED_BYTES = 1 << 17  # below this, starting numpy on it costs more than it saves
 _MOST_NEEDLE_PARTS = 3
@@ -49,7 +50,7 @@ class Source(ABC):
         self.original = data  # the file itself, which records refer to in all encodings but JSON
         self.file = file
         self.indexes: dict[Record, Index | None] = {}  # those that have been asked for
-        self._memo: dict[tuple[str, bytes], Content] = {}
+        self._memos = defaultdict[str, dict[bytes, Content]](dict)  # by the parent's name
 
     @cached_property
     def dialect(self) -> object:
@@ -87,13 +88,24 @@ class Source(ABC):
         _, start, body, end = record
         if body - start > _MEMO_RECORD_BYTES or body < end:
             return self.decode(record, parent_name)
-        key = (parent_name, self.data[start + self.position_bytes : body])
-        content = self._memo.get(key)
+        memo, key = self._memos[parent_name], self.data[start + self.position_bytes : body]
+        content = memo.get(key)
         if content is None:
-            if len(self._memo) >= _MEMO_ENTRIES:
-                self._memo.clear()
-            content = self._memo[key] = self.decode(record, parent_name)
+            if len(memo) >= _MEMO_ENTRIES:
+                memo.clear()
+            content = memo[key] = self.decode(record, parent_name)
         return content
+
+    def fill(self, contents: list[Content | None], records: Iterable[Record | None], parent_name: str) -> None:
+        """As `content` for each of these siblings that has none yet, unless its values are large."""
+        known, data, skipped, content = self._memos[parent_name].get, self.data, self.position_bytes, self.content
+        for row, record in zip(tracked(range(len(contents))), records, strict=True):
+            if record and not contents[row]:
+                _, start, body, end = record
+                if body - start <= _MEMO_RECORD_BYTES and body == end:
+                    contents[row] = known(data[start + skipped : body]) or content(record, parent_name)
+                elif body - start <= _SMALL_RECORD_BYTES:
+                    contents[row] = content(record, parent_name)
 
     def index(self, section: Record) -> "Index | None":
         """Of all below a top-level record. None if that is little, or irregular or damaged; then use `children`."""

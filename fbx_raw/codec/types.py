@@ -92,7 +92,10 @@ def fit_all(values: Sequence[Value], types: str, among: Sequence[Value] = ()) ->
 
 def fit(value: Value, code: str, unsigned_byte: bool = False) -> Value:
     """The value as the code stores it. Reals are rounded; anything else that does not fit is an error."""
-    if code == "D" and type(value) is float:
+    kind = type(value)
+    if (code == "D" and kind is float) or (code == "S" and kind is str and value.isascii()):
+        return value
+    if kind is int and code in ("I", "L") and _INTEGER_RANGES[code][0] <= value <= _INTEGER_RANGES[code][1]:
         return value
     if code in ARRAY_DTYPES:
         from .arrays import fit_array

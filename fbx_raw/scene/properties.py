@@ -14,6 +14,7 @@ from ..codec.schema import PROPERTY_HEADS, property_signature
 from ..codec.types import NUMBER_CODES
 from ..errors import FbxError, require
 from ..tree.display import counted
+from ..tree.loading.preload import preloaded_children
 from ..tree.saving.drafts import snapshot
 from .objects import SceneObject, is_object
 from .standard_properties import NUMBER, STANDARD, Head, users_head
@@ -210,7 +211,7 @@ class Properties(MutableMapping[str, Any]):
             holders.reverse()
             holders.sort(key=lambda holder: holder.name)
         for holder in holders:
-            for node in holder.children:
+            for node in preloaded_children(holder):
                 if head := _HEAD_TYPES.get(node.name):
                     values, types, _ = node.content()
                     if types.startswith(head):
@@ -291,7 +292,7 @@ def property_owner(node: Node) -> Node | None:
 def value_start(node: Node) -> int:
     """Where a property's values start, after its name, type, label and flags; 0 for any other node."""
     head = _HEAD_TYPES.get(node.name)
-    return len(head) if head and node.types.startswith(head) else 0
+    return len(head) if head and node.content().types.startswith(head) else 0
 
 
 def own_values(node: Node) -> list[Value]:

@@ -10,7 +10,7 @@ from ..codec.schema import FIRST_VERSION_WITH_IDS, FIRST_VERSION_WITH_OBJECTS, U
 from ..errors import FbxError, require
 from ..progress import tracked
 from ..tree.loading.collector import collector_paused
-from ..tree.loading.preload import preload
+from ..tree.loading.preload import preload_if_many
 from ..tree.node import Node
 from .animation.takes import Take, Takes
 from .materials import Material
@@ -229,7 +229,7 @@ class Scene:
     def preload(self, kind: str) -> None:
         """Decode all objects of a kind in one pass, for work that will read the properties of each."""
         if self.has_ids:  # before that, a model holds its whole mesh
-            preload([one.node for one in self.objects(kind)])
+            preload_if_many([one.node for one in self.objects(kind)])
 
     def properties_of(self, node: Node) -> Properties:
         """Also for a node that has properties and is no object, such as `GlobalSettings`."""

@@ -18,7 +18,7 @@ from ..progress import listener, spans
 from .display import counted
 from .journal import Change, Journal, State, Step
 from .loading.collector import note_source
-from .loading.node_table import lone_node, nodes_of
+from .loading.node_table import NodeTable, lone_node, nodes_of
 from .lookup import query
 from .lookup.children import ChildList, Watcher
 from .node import Node
@@ -53,6 +53,7 @@ class Document:
         self._keeps_backups_apart = False
         self._journal = Journal()
         self._scene: Scene | None = None
+        self._tables: list[NodeTable] = []
         self._start_from(source)
 
     def _start_from(self, source: Source) -> None:
@@ -384,6 +385,13 @@ class Document:
                     digest.update(memoryview(chunk)[span])
             self._saved_digest = digest.hexdigest()
         return self._saved_digest
+
+    def release(self) -> None:
+        """Undo the cycles among its parts, which frees them sooner than the collector would. Nothing works after it."""
+        for table in self._tables:
+            table.release()
+        for owner in filter(None, (self._scene, self)):
+            vars(owner).clear()
 
     def error(self, cause: str, kind: type[FbxError] = FbxError) -> FbxError:
         """An error that names this document's file."""

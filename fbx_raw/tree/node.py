@@ -88,11 +88,15 @@ class Node:
 
     @property
     def children(self) -> list[Node]:
-        return self._children().present() if self._child_list or self._has_block() else []
+        if children := self._child_list:
+            return children.present()
+        return self._children().present() if self._has_block() else []
 
     @property
     def has_children(self) -> bool:
-        return self._may_have_children() and any(child._is_present() for child in self._children().nodes)
+        if self._child_list is None and self._state is None and not self._table.has_block(self._row):
+            return False  # as for most nodes
+        return any(map(Node._is_present, self._children().nodes))
 
     @property
     def exists(self) -> bool:

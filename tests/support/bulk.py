@@ -18,7 +18,12 @@ def _thresholds(smallest_indexed):
             stack.enter_context(patch(f"fbx_raw.{name}.SMALLEST_INDEXED_BYTES", smallest_indexed))
         for name in "codec.bulk.batches", "codec.bulk.binary_alike", "codec.bulk.ascii_alike":
             stack.enter_context(patch(f"fbx_raw.{name}.FEWEST_ALIKE", 2))
-        stack.enter_context(patch("fbx_raw.tree.loading.preload._MANY_NODES", 2))
+        for name in (
+            "tree.loading.preload._MANY_NODES",
+            "tree.loading.preload._MANY_CHILDREN",
+            "codec.bulk.repeats._FEWEST_FOR_NUMPY",
+        ):
+            stack.enter_context(patch(f"fbx_raw.{name}", 2))
         yield
 
 

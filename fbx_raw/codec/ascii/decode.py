@@ -111,6 +111,8 @@ def parse_token(token: bytes) -> Value:
         return syntax.unquote(token)
     if _PLAIN_REAL(token):
         return float(token)
+    if token.isdigit() and len(token) < 20:
+        return int(token)
     word = to_text(token)
     number = parse_number(word)
     if number is not None:

@@ -261,7 +261,7 @@ class BinarySource(Source):
             content = self.decode(record, parent_name)
             is_usual = content.types == "LSS"
         else:
-            return super().content(record, parent_name)
+            return Source.content(self, record, parent_name)
         if is_usual:
             self._alike[key] = content
         return content

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...progress import checkpoint
+from ...progress import checkpoint, tracked
 from ..arrays import Array
 
 LONGEST_BYTES = 8192
 _WORDS_AT_ONCE = 1 << 17  # they stay in the processor's cache
 _ROUNDS = 2
+_FEWEST_FOR_NUMPY = 128  # of one length; a dictionary is quicker for fewer
 _MIXERS = np.cumprod(np.full(LONGEST_BYTES // 8 + _ROUNDS, 0x9E3779B97F4A7C15, np.uint64), dtype=np.uint64)
 # By the length modulo 8: which bytes of the last word count.
 _LAST_WORD_MASKS = np.frombuffer(b"".join((b"\xff" * (count or 8)).ljust(8, b"\0") for count in range(8)), np.uint64)
@@ -22,13 +23,16 @@ def first_equals(data: bytes, starts: Array, lengths: Array, settings: Array | i
     """
     firsts, tags = np.arange(starts.size, dtype=np.int64), (lengths + settings * (2 * LONGEST_BYTES)).view(np.uint64)
     widths = ((lengths + 7) >> 3) * ((lengths <= LONGEST_BYTES) & (starts + lengths + 8 <= len(data)))
-    for group in grouped(widths, 2):
-        width = int(widths[group[0]])
+    for group in grouped(widths, _FEWEST_FOR_NUMPY):
+        width, widths[group] = int(widths[group[0]]), 0
         for rows in np.array_split(group, 1 + group.size * width // _WORDS_AT_ONCE) if width else ():
             checkpoint()
             words = stretches(data, starts[rows], 8 * width).view(np.uint64)
             words[:, -1] &= _LAST_WORD_MASKS[lengths[rows] & 7]
             firsts[rows] = rows[_first_equal_rows(words, tags[rows])]
+    rows, first_with = np.flatnonzero(widths), dict[tuple[int, bytes], int]().setdefault
+    rest = zip(tracked(rows.tolist()), *(column[rows].tolist() for column in (tags, starts, lengths)), strict=True)
+    firsts[rows] = [first_with((tag, data[start : start + length]), row) for row, tag, start, length in rest]
     return firsts
 
 

@@ -33,6 +33,12 @@ class NodeTable:
         self.depth = holder._depth() + 1 if holder else 0
         self.decoded: list[Content | None] = [None] * size
         self.nodes: list[Node | None] = [None] * size
+        document._tables.append(self)
+
+    def release(self) -> None:
+        for node in filter(None, self.nodes):
+            node._child_list = None
+        vars(self).clear()
 
     def nodes_at(self, rows: Iterable[int]) -> list[Node]:
         """A node is made when first asked for, and only here."""
@@ -67,13 +73,10 @@ class NodeTable:
         content = self.decoded[row] = source.content(record, self.stored_parent_name(row)) if record else NO_VALUES
         return content
 
-    def decode_all(self) -> None:
+    def decode_small_rows(self) -> None:
         """One that is damaged raises only when it is read, and so do those after it."""
-        content, decoded, parent_name = self.document._source.content, self.decoded, self.stored_parent_name(0)
         with suppress(FbxError):
-            for row in tracked(range(len(decoded))):
-                if not decoded[row] and (record := self.records[row]):
-                    decoded[row] = content(record, parent_name)
+            self.document._source.fill(self.decoded, self.records, self.stored_parent_name(0))
 
     def children_of(self, node: Node) -> list[Node]:
         record, source = self.records[node._row], self.document._source

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from ...codec.records import Alike
+from ...codec.records import Alike, Record
 from ...codec.source import SMALLEST_INDEXED_BYTES
 from ...parallel import mapped
 from ...progress import checkpoint, listener, spans, tracked
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..document import Document
 
 _SMALLEST_THREADED_BYTES = 8192  # below this, handing the interpreter lock around costs more than it saves
-_MANY_NODES = 400
+_MANY_NODES, _MANY_CHILDREN = 400, 6000
 _ROWS_AT_ONCE = 1 << 14
 
 
@@ -31,39 +31,56 @@ def preload(nodes: Sequence[Node]) -> None:
         waiting, by_section = list(nodes), dict[Node, list[Node]]()
         while waiting:
             node = waiting.pop()
-            if section := node if node._indexed_table() else node._table.section:
+            table = node._table
+            if section := node if table.holder is table.document._root and node._indexed_table() else table.section:
                 by_section.setdefault(section, []).append(node)
                 continue
-            for child in tracked(node.children):
-                record = child._record
+            for child in tracked(_with_small_values(node)):
+                record = child._table.records[child._row]
                 if child._dirty or (record and record[2] < record[3]):
                     waiting.append(child)
-                if record and record[2] - record[1] >= _SMALLEST_THREADED_BYTES:
+                if not child._table.decoded[child._row]:
                     large.append(child)
-                else:
-                    child._source_content()
             checkpoint()
         for section, members in by_section.items():
             if table := section._indexed_table():
                 large += [node for node in table.decode_small(table.rows_below(members)) if node.exists]
     # A thread has no checkpoints, so a host that wants to pause gets them one by one.
-    if listener.get():
-        for node in large:
+    for node in large:
+        if listener.get() or node.stored_size < _SMALLEST_THREADED_BYTES:
             node._source_content()
-    else:
-        mapped(Node._source_content, [node for node in large if node._decoded is None])
+    mapped(Node._source_content, [node for node in large if node._decoded is None])
 
 
-def preloaded_children(section: Node) -> list[Node]:
-    """Their own values are decoded together. One that is damaged raises only when it is read."""
-    record, source = section._record, section.document._source
-    if record and record[3] - record[2] >= SMALLEST_INDEXED_BYTES:
-        known = section._child_list.nodes if section._child_list else source.first_children(record, _MANY_NODES)
-        if len(known) >= _MANY_NODES and (table := section._indexed_table()):
-            table.decode_small(table.top_rows)
-    children = section.children
+def preload_if_many(nodes: Sequence[Node]) -> None:
+    """For a few, reading each part when it is needed is as quick."""
+    if len(nodes) >= _MANY_NODES:
+        preload(nodes)
+
+
+def preloaded_children(holder: Node) -> list[Node]:
+    """Their own values are decoded together. One that is large or damaged waits until it is read."""
+    record = holder._record
+    is_large = record and record[3] - record[2] >= SMALLEST_INDEXED_BYTES
+    if record and is_large and _has_many_children(holder, record) and (table := holder._indexed_table()):
+        table.decode_small(table.top_rows)
+    return _with_small_values(holder)
+
+
+def _has_many_children(holder: Node, record: Record) -> bool:
+    """So many that an index of all below it pays for them alone. The first ones stand for the rest."""
+    if holder._child_list:
+        return len(holder._child_list.nodes) >= _MANY_CHILDREN
+    first = holder.document._source.first_children(record, _MANY_NODES)
+    return len(first) >= _MANY_NODES and len(first) * (record[3] - record[2]) >= _MANY_CHILDREN * (
+        first[-1][3] - record[2]
+    )
+
+
+def _with_small_values(holder: Node) -> list[Node]:
+    children = holder.children
     if children and not children[0]._table.section:
-        children[0]._table.decode_all()
+        children[0]._table.decode_small_rows()
     return children
 
 

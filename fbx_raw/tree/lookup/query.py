@@ -29,6 +29,8 @@ def select(start: Node, path: str, without_last: int = 0) -> Iterator[Node]:
     """
     require(path, str, "a path")
     steps = parse_path(path)[: -without_last or None]
+    if len(steps) == 1 and not steps[0].anywhere:  # as most are
+        return iter(start._children().matching(steps[0]) if start._may_have_children() else ())
     return _select(start, steps, [_needle(step) if step.anywhere else () for step in steps], {0})
 
 
