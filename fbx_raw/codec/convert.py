@@ -29,8 +29,3 @@ def convert(source: Source, lists: list[list[Entry]], encoding: str, version: in
     for key in source.own_keys if encoding != "json" else ():
         rewriter.remark("only JSON has a place for these keys, which were left out", printable(key))
     return Conversion(rewriter.write(lists), rewriter.notes)
-
-
-def new_binary_file(top_level: list[Entry], version: int, deflates: bool = True) -> Output:
-    """Of entries that are all new nodes."""
-    return BinaryRewriter(None, version, deflates).write([top_level])

@@ -12,7 +12,7 @@ from ..progress import spans, tracked
 from .arrays import Array
 from .bulk.batches import results_for
 from .bulk.index import Index
-from .records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Alike, Chunk, Content, Draft, Entry, Record, Removed
+from .records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Alike, Chunk, Draft, Entry, Record, Removed
 from .source import Source
 
 _MEMO_RECORD_BYTES = 2048
@@ -40,14 +40,11 @@ class Rewriter(ABC):
 
     is_thread_safe = False
 
-    def __init__(self, source: Source | None, version: int) -> None:
-        """There is no `source` if every entry is a new node."""
+    def __init__(self, source: Source, version: int) -> None:
         self.source = source
         self.version = version
         self._remarks: dict[str, dict[str, None]] = {}
         self._memo: dict[tuple[str, int, bytes], Chunk] = {}
-        # By the `id` of the content, which is kept here so that no other gets it.
-        self._drafted: dict[tuple[int, str, str, int], tuple[Chunk, Content | None]] = {}
         self._pieces: list[Chunk] = []
         self._places = array("q")  # twice the depth, and 1 for a block
 
@@ -71,7 +68,6 @@ class Rewriter(ABC):
     def pieces(self, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]: ...
 
     def piece_of_record(self, record: Record, parent_name: str, depth: int) -> Chunk:
-        assert self.source
         content = self.source.decode(record, parent_name)
         if content.guessed and content.types.strip("SC"):
             self.remark(GUESSED, record[0])
@@ -82,7 +78,6 @@ class Rewriter(ABC):
         def setting(row: int) -> tuple[str, int]:
             return index.parent_name(row), index.depths.item(row) + 1
 
-        assert self.source
         return results_for(
             self.source,
             index,
@@ -93,7 +88,6 @@ class Rewriter(ABC):
         )
 
     def _pieces_like(self, record: Record, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]:
-        assert self.source
         try:
             return self.pieces(alike, parent_name, depth)
         except FbxError as error:
@@ -111,7 +105,6 @@ class Rewriter(ABC):
 
     def _add_record(self, record: Record, parent_name: str, depth: int) -> None:
         source, (name, start, body, end) = self.source, record
-        assert source
         # Most small records repeat, and so do the key times of most curves.
         if body - start > _MEMO_RECORD_BYTES:
             piece = self.piece_of_record(record, parent_name, depth)
@@ -131,17 +124,13 @@ class Rewriter(ABC):
 
     def _add_draft(self, draft: Draft, parent_name: str, depth: int) -> None:
         record, name, content, children, _ = draft
-        if record and self.source:
+        if record:
             content = content or self.source.decode(record, parent_name)
             if children is None and record[2] < record[3]:
                 children = list(self.source.children(record))
-        if not (known := self._drafted.get(key := (id(content), name, parent_name, depth))):
-            (piece,) = self.pieces(Alike(name, content or NO_VALUES, {}), parent_name, depth)
-            known = self._drafted[key] = piece, content
-        self._pieces.append(known[0])
+        self._pieces += self.pieces(Alike(name, content or NO_VALUES, {}), parent_name, depth)
         self._places.append(2 * depth + (children is not None))
-        if children:
-            self._add_entries(children, name, depth + 1)
+        self._add_entries(children or (), name, depth + 1)
 
 
 def laid_out(spelled: SpelledNodes, joint: Callable[[int, bool, int], bytes]) -> Iterator[Chunk]:

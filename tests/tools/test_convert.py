@@ -3,6 +3,7 @@
 import json
 import math
 import struct
+import tracemalloc
 import zlib
 
 import builder
@@ -21,6 +22,7 @@ from fbx_raw import FbxError, convert, dumps, fix, load, loads
 from fbx_raw.codec import stamps
 from fbx_raw.codec.ascii.spelling import numbers_text
 from fbx_raw.codec.binary.deflate import deflated
+from fbx_raw.codec.json import reader as json_reader
 from fbx_raw.codec.numbers import format_real
 from fbx_raw.tree.saving.unsaved import apply_edits, unsaved_edits
 
@@ -169,7 +171,13 @@ def test_deflated_parts_join_with_no_empty_block(spread, extra):
     assert len(stored) < 1.001 * len(zlib.compress(raw, 1)) + 300
 
 
-def test_json_is_strict_and_keeps_every_bit():
+@pytest.fixture(params=[7, 100, json_reader.WINDOW_BYTES])
+def json_window(request, monkeypatch):
+    """With a small one, nodes count as large, and numbers and letters are cut in two."""
+    monkeypatch.setattr(json_reader, "WINDOW_BYTES", request.param)
+
+
+def test_json_is_strict_and_keeps_every_bit(json_window):
     payload = struct.unpack(">d", bytes.fromhex("fff8000000000123"))[0]
     odd = [
         leaf("Reals", "DDDDF", math.nan, payload, -math.inf, -0.0, 0.1),
@@ -192,7 +200,7 @@ def test_json_is_strict_and_keeps_every_bit():
         assert (document.encoding, dumps(document), dumps(document, encoding="binary")) == ("json", saved, data)
 
 
-def test_json_format_1_stays_readable():
+def test_json_format_1_stays_readable(json_window):
     """This text is what users have on disk. Never change it."""
     document = loads(
         b'{"format": "fbx-raw", "format_version": 1, "version": 6100, "made_from": "binary", "nodes": ['
@@ -203,6 +211,18 @@ def test_json_format_1_stays_readable():
         ("A", "LDSR", "[1, nan, '\\udcff', b'\\x00']", [("UV", "d", "[[1.0, 0.5]]", [])]),
         ("Summary", "", "[]", []),
     ]
+
+
+def test_json_takes_a_few_times_its_size_in_memory():
+    places = np.random.default_rng(1).normal(size=(12_000, 3))
+    nodes = [block("Thing", leaf("Place", "DDD", *place), leaf("Run", "d", place)) for place in places.tolist()]
+    text = dumps(loads(builder.to_binary([*builder.header(), block("Things", *nodes)])), encoding="json")
+    tracemalloc.start()
+    try:
+        loads(text)
+        assert tracemalloc.get_traced_memory()[1] < 3 * len(text)
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_json_file_is_edited_like_any_other(doc, tmp_path):
@@ -225,10 +245,14 @@ def test_a_json_file_is_edited_like_any_other(doc, tmp_path):
         ('[["A", [[1]], "i", [["B", [], "", []]]]]', "cannot have children"),
         ('[["A", [], "", 5]]', "as a list"),
         ("[", "line 1, column"),
+        ('[["A", [[1,2,3,4,5,6,]], "i", []]]', "line 1, column"),
+        ('[["A", [], "", []],]', "line 1, column"),
+        ('[["A", [], "", []]]} {', "Extra data"),
+        ('[["A", [[1,2,3,4,5,6,0.5]], "i", []]]', "0.5"),
         ('[["A", [], "", ' * 200 + "[]" + "]]" * 200, "nested"),
     ],
 )
-def test_bad_json_says_where(nodes, cause):
+def test_bad_json_says_where(nodes, cause, json_window):
     with pytest.raises(FbxError, match=cause):
         loads(f'{{"format": "fbx-raw", "format_version": 1, "version": 7400, "nodes": {nodes}}}'.encode())
 

@@ -23,7 +23,7 @@ _ENTITY = "text cannot hold a literal &quot;, &lf; or &cr;, so here they read ba
 
 
 class AsciiRewriter(Rewriter):
-    def __init__(self, source: Source | None, version: int) -> None:
+    def __init__(self, source: Source, version: int) -> None:
         super().__init__(source, version)
         self._arrays = ArraySpeller(spelling.DIALECT)
         self._object_names = {0: b"Model::RootNode"}

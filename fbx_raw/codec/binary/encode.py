@@ -42,13 +42,20 @@ def stored_encoding(source: BinarySource, draft: Draft) -> int | None:
     return int(source.layout.array.unpack_from(source.data, start + 1)[1])
 
 
-def encode_new_values(layout: Layout, alike: Alike, parent_name: str, deflates: bool) -> Iterable[Encoded]:
-    name, content, columns = alike
+def encode_new(layout: Layout, name: str, content: Content, parent_name: str, deflates: bool = True) -> Encoded:
     if content.is_array:
-        encode = partial(_encode_array, layout=layout, old_encoding=None if deflates else _PLAIN)
-        return encode_arrays(encode, list(alike.contents()), columns[0]) if columns else [encode(content)]
+        return _encode_array(content, layout, None if deflates else _PLAIN)
+    return _encode_scalars(layout, name, content, parent_name, NO_VALUES, [])
+
+
+def encode_new_values(layout: Layout, alike: Alike, parent_name: str) -> Iterable[Encoded]:
+    name, content, columns = alike
     if not columns:
-        return [_encode_scalars(layout, name, content, parent_name, NO_VALUES, [])]
+        return [encode_new(layout, name, content, parent_name)]
+    if content.is_array:
+        return encode_arrays(
+            partial(_encode_array, layout=layout, old_encoding=None), list(alike.contents()), alike.column(0)
+        )
     stored = []
     for at, code in enumerate(content.types):
         is_name = code == "S" and schema.holds_object_name(parent_name, name, content.values, at)

@@ -25,9 +25,8 @@ class BinaryRewriter(Rewriter):
 
     is_thread_safe = True
 
-    def __init__(self, source: Source | None, version: int, deflates: bool = True) -> None:
+    def __init__(self, source: Source, version: int) -> None:
         super().__init__(source, version)
-        self._deflates = deflates
         self._binary = source if isinstance(source, BinarySource) else None
         self._header = header_for(version, self._binary.layout.order if self._binary else "<")
         self._layout = Layout(self._header)
@@ -54,10 +53,10 @@ class BinaryRewriter(Rewriter):
 
     def pieces(self, alike: Alike, parent_name: str, depth: int) -> Iterable[Chunk]:
         check_name(alike.name)
-        if "Z" in alike.content.types and self.source and self.source.encoding == "ascii":
+        if "Z" in alike.content.types and self.source.encoding == "ascii":
             # three.js reads the text, but no file with an 8-bit value. The SDK takes a wider one just the same.
             alike = alike._replace(content=alike.content._replace(types=alike.content.types.replace("Z", "I")))
-        name, stored = alike.name.encode(), encode_new_values(self._layout, alike, parent_name, self._deflates)
+        name, stored = alike.name.encode(), encode_new_values(self._layout, alike, parent_name)
         return [self._record(name, count, values) for count, values in stored]
 
     def piece_of_record(self, record: Record, parent_name: str, depth: int) -> Chunk:

@@ -33,16 +33,16 @@ def _real(number: float, single: bool) -> bytes:
 
 
 class JsonRewriter(Rewriter):
-    def __init__(self, source: Source | None, version: int) -> None:
+    def __init__(self, source: Source, version: int) -> None:
         super().__init__(source, version)
         self._arrays = ArraySpeller(Dialect(_real, b"-0.0"))
 
     def write(self, lists: list[list[Entry]]) -> list[Chunk]:
-        made_from = self.source.fbx_encoding if self.source else "ascii"
+        made_from = self.source.fbx_encoding
         if not 0 < self.version <= LAST_VERSION:
             raise FbxError(f"its version is {self.version}, which no FBX file has")
         head = dict[str, object](zip(HEAD_KEYS, ("fbx-raw", FORMAT, self.version, made_from), strict=True))
-        head.update(self.source.own_keys if self.source else {})
+        head.update(self.source.own_keys)
         chunks: list[Chunk] = [json.dumps(head).removesuffix("}").encode()]
         for key, entries in zip(LIST_KEYS, lists, strict=False):
             spelled = self.spell_all(entries)

@@ -1,15 +1,15 @@
 """Reading JSON. It is turned into a binary file in memory, which the tree then reads like any other."""
 
-import json
+from collections.abc import Iterator
 from typing import Any
 
 from ...errors import FbxError
-from ...progress import tracked
 from .. import schema
-from ..binary.rewriter import BinaryRewriter
+from ..binary.new_file import NewNode, new_binary_file
 from ..binary.source import BinarySource, check_name
-from ..records import MAX_DEPTH, TOO_DEEP, Content, Draft, Entry, Output, Splice, Value
+from ..records import TOO_DEEP, Content, Entry, Output, Splice, Value
 from ..types import ARRAY_DTYPES, fit_all
+from .reader import NODE_FORM, Reader
 from .rewriter import FORMAT, HEAD_KEYS, LAST_VERSION, LIST_KEYS, JsonRewriter
 from .values import array_from_json, from_json
 
@@ -20,8 +20,9 @@ class JsonSource(BinarySource):
 
     def __init__(self, text: bytes, file: str | None) -> None:
         try:
-            top = _parsed(text)
-            data = b"".join(_as_binary(top))
+            top, data = _read(text)
+        except RecursionError:
+            raise FbxError(TOO_DEEP, file=file) from None
         except FbxError as error:
             raise FbxError(error.cause, file=file, place=error.place) from None
         super().__init__(data, file)
@@ -48,38 +49,55 @@ class JsonSource(BinarySource):
         return JsonRewriter(self, self.stated_version).write(self.split(top_level))
 
 
-def _parsed(text: bytes) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise FbxError(
-            f"the JSON is not valid: {error.msg}", place=f"line {error.lineno}, column {error.colno}"
-        ) from None
-    except ValueError as error:
-        raise FbxError(f"the JSON is not valid: {error}") from None
-    except RecursionError:
-        raise FbxError(TOO_DEEP) from None
+def _read(text: bytes) -> tuple[dict[str, Any], bytes]:
+    """The outermost object without its nodes, and those as a binary file."""
+    reader, top, starts, data = Reader(text), dict[str, Any](), dict[str, int](), b""
+    for key in reader.keys():  # noqa: SIM118
+        data = b""
+        if key not in LIST_KEYS:
+            top[key] = reader.value()
+            continue
+        starts[key] = reader.position
+        # As a rule the version stands before the nodes and nothing after them, and then one pass is enough.
+        if key == LIST_KEYS[0] and not _head_fault(top) and len(starts) == 1 and not _has_two_lists(top):
+            data = new_binary_file([_new_nodes(reader.nodes(), key, "")], top["version"])
+        else:
+            _skip(reader.nodes())
+    if fault := _head_fault(top, LIST_KEYS[0] in starts):
+        raise fault
+    if not data:
+        lists = {
+            key: Reader(text, starts[key]).nodes() for key in LIST_KEYS[: 1 + _has_two_lists(top)] if key in starts
+        }
+        filled = [_new_nodes(nodes, key, "") for key, nodes in lists.items() if nodes or key == LIST_KEYS[0]]
+        data = new_binary_file(filled, top["version"])
+    return top, data
 
 
-def _as_binary(top: Any) -> list[Any]:
-    if not isinstance(top, dict) or top.get("format") != "fbx-raw":
-        raise FbxError("this is not an FBX file but JSON of another kind", place="byte 0")
+def _head_fault(top: dict[str, Any], has_nodes: bool = True) -> FbxError | None:
+    if top.get("format") != "fbx-raw":
+        return FbxError("this is not an FBX file but JSON of another kind", place="byte 0")
     if top.get("format_version") != FORMAT:
-        raise FbxError(f"this JSON's `format_version` is not {FORMAT}, so it may need a later FBX Raw")
-    version = top.get("version")
-    if type(version) is not int or not 0 < version <= LAST_VERSION or LIST_KEYS[0] not in top:
-        raise FbxError("this JSON needs a `version`, such as 7400, and `nodes`")
-    keys = LIST_KEYS if version < schema.FIRST_VERSION_WITH_ARRAYS and top.get(LIST_KEYS[1]) else LIST_KEYS[:1]
-    return BinaryRewriter(None, version).write([_drafts(top.pop(key), key, "", 0) for key in keys])
+        return FbxError(f"this JSON's `format_version` is not {FORMAT}, so it may need a later FBX Raw")
+    if type(version := top.get("version")) is not int or not 0 < version <= LAST_VERSION or not has_nodes:
+        return FbxError("this JSON needs a `version`, such as 7400, and `nodes`")
+    return None
 
 
-def _drafts(nodes: Any, place: str, parent_name: str, depth: int) -> list[Entry]:
-    if not isinstance(nodes, list):
+def _has_two_lists(top: dict[str, Any]) -> bool:
+    return bool(top["version"] < schema.FIRST_VERSION_WITH_ARRAYS)
+
+
+def _skip(nodes: Any) -> None:
+    for node in nodes if isinstance(nodes, Iterator) else ():
+        if isinstance(node, list) and node:
+            _skip(node[-1])
+
+
+def _new_nodes(nodes: Any, place: str, parent_name: str) -> Iterator[NewNode]:
+    if not isinstance(nodes, list | Iterator):
         raise FbxError("nodes are given as a list", place=place)
-    if nodes and depth >= MAX_DEPTH:
-        raise FbxError(TOO_DEEP)
-    drafts: list[Entry] = []
-    for index, node in enumerate(tracked(nodes)):
+    for index, node in enumerate(nodes):
         try:
             name, content = _name_and_content(node)
         except FbxError as error:
@@ -88,16 +106,12 @@ def _drafts(nodes: Any, place: str, parent_name: str, depth: int) -> list[Entry]
         has_block = node[3] != [] or (schema.needs_block(parent_name, name, content.values) and not content.is_array)
         if has_block and content.is_array:
             raise FbxError("a node that holds an array cannot have children", place=f"{place}/{name}")
-        drafts.append(
-            Draft(None, name, content, _drafts(node[3], f"{place}/{name}", name, depth + 1) if has_block else None)
-        )
-        node.clear()  # numbers take several times the memory as Python objects
-    return drafts
+        yield None, name, content, _new_nodes(node[3], f"{place}/{name}", name) if has_block else None, None
 
 
 def _name_and_content(node: Any) -> tuple[str, Content]:
     if not (isinstance(node, list) and len(node) == 4 and list(map(type, node[:3])) == [str, list, str]):
-        raise FbxError("a node is [name, values, types, children]")
+        raise FbxError(NODE_FORM)
     name, entries, types, _ = node
     check_name(name)
     values: list[Value] = [

@@ -1,6 +1,6 @@
 """Version 6000 and 6100 as version 7400. The new file is built beside the old one, which is only read."""
 
-from ...codec.convert import new_binary_file
+from ...codec.binary.new_file import new_binary_file
 from ...codec.detect import open_source
 from ...codec.records import Draft
 from ...codec.schema import UPGRADED_VERSION
@@ -34,5 +34,5 @@ def upgraded(document: Document) -> tuple[Document, list[str]]:
             takes,
         ]
         # Version 6 compresses nothing either, and zlib would take longer than all the rest on a large mesh.
-        data = b"".join(new_binary_file([*sections], UPGRADED_VERSION, deflates=False))
+        data = new_binary_file([sections], UPGRADED_VERSION, deflates=False)
     return Document(open_source(data, document.error("").file)), graph.notes

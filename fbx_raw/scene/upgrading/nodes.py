@@ -7,7 +7,7 @@ import numpy as np
 
 from ...codec import schema
 from ...codec.arrays import fit_array
-from ...codec.records import NO_VALUES, Content, Draft, Entry, Value, draft_from
+from ...codec.records import NO_VALUES, Content, Draft, Value, content_from, draft_from
 from ...errors import FbxError
 from ...tree.node import Node
 
@@ -19,11 +19,11 @@ ATTRIBUTE_FLAG = "N"
 
 
 def leaf(name: str, types: str, *values: Value) -> Draft:
-    return draft_from((None, name, Content(values, types), None, None))
+    return draft_from((None, name, content_from((values, types, False)), None, None))
 
 
 def block(name: str, children: Iterable[Draft], types: str = "", *values: Value) -> Draft:
-    return draft_from((None, name, Content(values, types), list[Entry](children), None))
+    return draft_from((None, name, content_from((values, types, False)), [*children], None))
 
 
 def values_of(draft: Draft) -> tuple[Value, ...]:

@@ -72,13 +72,13 @@ def set_format(document: Document, encoding: str | None, version: int | None) ->
 
 def rendered_upgrade(document: Document) -> Output:
     """An upgraded document in binary. None of its nodes has a record in its source."""
-    from ...codec.convert import new_binary_file
+    from ...codec.binary.new_file import new_binary_file
 
     upgrade = document.cache.get(_Upgrade)
     latest = next((change for change in reversed(document.changes) if change.node is not document._format), None)
     if isinstance(upgrade, _Upgrade) and latest is upgrade.last_change:
         return [upgrade.data]
-    return new_binary_file([snapshot(node) for node in document.children], UPGRADED_VERSION)
+    return [new_binary_file([map(snapshot, document.children)], UPGRADED_VERSION)]
 
 
 class _Upgrade(NamedTuple):
