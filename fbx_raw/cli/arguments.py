@@ -61,7 +61,7 @@ def parse(tool: Tool, arguments: list[str]) -> tuple[dict[str, Any], Namespace]:
         try:
             given[option.name] = option.typed(option.mapped(text, _with_quotes_mended))
         except FbxError as error:
-            parser.error(f"argument {_flag(option)}: {error.cause}")
+            parser.error(f"argument {flag_of(option)}: {error.cause}")
         # After `--`, the user has said that each argument is what it looks like.
         if tool.edits and "--" not in arguments:
             _refuse_lost_argument(tool, option, text, given["files"])
@@ -79,7 +79,7 @@ def _parser_for(tool: Tool, flags: set[str]) -> _Parser:
     )
     add = parser.add_argument
     for option in tool.all_options.values():
-        if option.is_positional and option.unless and _flag(tool.options[option.unless]) in flags:
+        if option.is_positional and option.unless and flag_of(tool.options[option.unless]) in flags:
             parser.set_defaults(**{option.name: None})
         else:
             _add_option(parser, option)
@@ -101,24 +101,24 @@ def _add_option(parser: ArgumentParser, option: Option) -> None:
     help = option.help + (f": {option.hint}" if option.hint else "")
     if isinstance(option, NodeText):
         help += "; 'single quotes' do for \"double\""
-    settings: dict[str, Any] = {"help": help.replace("%", "%%"), "metavar": _metavar(option)}
+    settings: dict[str, Any] = {"help": help.replace("%", "%%"), "metavar": metavar_of(option)}
     if isinstance(option, Switch):
         settings = {"help": settings["help"], "action": "store_true", "default": None}
     elif isinstance(option, Group):
-        settings |= {"nargs": len(option.parts), "metavar": tuple(map(_metavar, option.parts.values()))}
+        settings |= {"nargs": len(option.parts), "metavar": tuple(map(metavar_of, option.parts.values()))}
     if option.repeats:
         settings["action"] = "append"
     if option.is_positional:
         parser.add_argument(option.name, **settings)
     else:
-        parser.add_argument(_flag(option), dest=option.name, required=option.is_required, **settings)
+        parser.add_argument(flag_of(option), dest=option.name, required=option.is_required, **settings)
 
 
-def _flag(option: Option) -> str:
-    return _metavar(option) if option.is_positional else "--" + option.key.replace("_", "-")
+def flag_of(option: Option) -> str:
+    return metavar_of(option) if option.is_positional else "--" + option.key.replace("_", "-")
 
 
-def _metavar(option: Option) -> str:
+def metavar_of(option: Option) -> str:
     return option.metavar or option.key.upper()
 
 
@@ -149,7 +149,7 @@ def _refuse_lost_argument(tool: Tool, option: Option, text: Any, files: list[str
     for path in expanded(text):
         is_file = path.lower().endswith((".fbx", ".json")) and os.path.isfile(path)
         if is_file or (not may_be_folder and any(fbx_files(path, None, []))):
-            what = "the value" if isinstance(option, Values) else _metavar(option)
+            what = "the value" if isinstance(option, Values) else metavar_of(option)
             kind = "file" if is_file else "folder"
             advice = f"{_EMPTY_ADVICE}; if it is meant as {what}, put -- before the files"
             raise FbxError(f"{what} seems to be missing, since `{text}` is a {kind}; {advice}")
