@@ -6,7 +6,7 @@ import bpy
 from bpy.props import PointerProperty
 
 # Importing a module declares its classes, and `widgets` imports all that have a property group.
-from . import browse, files, nodes, payloads, preview, running, saving, state, tools, tree, widgets  # noqa: F401
+from . import browse, files, importing, nodes, payloads, preview, running, saving, state, tools, tree, viewport, widgets  # noqa: F401
 from .base import CLASSES
 
 tools.declare_missing_operators()
@@ -20,11 +20,12 @@ def register() -> None:
         bpy.utils.register_class(registered)
     setattr(bpy.types.WindowManager, "fbx_raw", PointerProperty(type=widgets.FBXRAW_PG_sidebar))  # noqa: B010
     tree.bind_keys()
+    preview.register()
     _command_handles.append(bpy.utils.register_cli_command("fbx_raw", _run_command))
 
 
 def unregister() -> None:
-    preview.show(False)
+    preview.unregister()
     tree.unbind_keys()
     state.unregister()
     running.unregister()

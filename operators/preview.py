@@ -1,64 +1,190 @@
-"""Drawing the active file's wireframe in the viewport, with no data-block."""
+"""Showing the active file in a viewport with no data-block, and keeping Blender's view and timeline in step with it."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.app.handlers import persistent
 
 from ..fbx_raw import FbxError
+from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .base import SidebarOperator
 from .running import keep_going
 from .space import chosen_options
-from .state import set_redraws_viewport, sidebar, workspace
+from .state import redraw, set_redraws_viewport, sidebar, workspace
 
 if TYPE_CHECKING:
+    from ..fbx_raw.codec.arrays import Array
+    from ..fbx_raw.scene.animation.takes import Take
+    from ..fbx_raw.scene.models import Model
+    from ..fbx_raw.scene.space.boxes import Box
+    from ..fbx_raw.view.preview.picture import Frames, MeshParts
     from ..fbx_raw.view.preview.stage import Stage
+    from ..fbx_raw.view.preview.viewer import Viewer
+    from .drawing import Painter
 
-_WIREFRAME_COLOR = (0.45, 0.8, 1.0, 0.6)
-_FROM_THE_FRONT = (1.3, 0.0, -0.4)  # a little from above and from the side, in radians
-_TEXT_PIXELS = 13
-_GAP_PIXELS = 5
-_COLORS = {
-    "box": (1.0, 0.75, 0.3, 1.0),
-    "person": (0.92, 0.92, 0.92, 1.0),
-    "X": (1.0, 0.3, 0.35, 1.0),
-    "Y": (0.55, 0.9, 0.15, 1.0),
-    "Z": (0.3, 0.6, 1.0, 1.0),
-}
+_KEYS: list[tuple[str, str, dict[str, bool], dict[str, Any]]] = [  # the operator, key, modifiers and options
+    ("pick", "LEFTMOUSE", {}, {}),
+    ("pick", "LEFTMOUSE", {"shift": True}, {"extend": True}),
+    ("viewport_key", "HOME", {}, {"action": "FRAME"}),
+    ("viewport_key", "NUMPAD_PERIOD", {}, {"action": "FRAME_SELECTED"}),
+    *(("viewport_key", key, {}, {"action": "DELETE"}) for key in ("DEL", "X")),
+    ("viewport_key", "F2", {}, {"action": "RENAME"}),
+    *(("viewport_key", "Z", {command: True}, {"action": "UNDO"}) for command in ("ctrl", "oskey")),
+    *(("viewport_key", "Z", {command: True, "shift": True}, {"action": "REDO"}) for command in ("ctrl", "oskey")),
+]
 
 
-class _Drawing:
+class _Shown:
     handlers: list[Any] = []
-    wireframe: object = None
-    batch: Any = None  # of the wireframe, which is sent to the graphics card once
+    keys: list[tuple[Any, Any]] = []
+    viewer: "Viewer | None" = None
+    painter: "Painter | None" = None
+    matrix: "Array | None" = None  # from the file's space to Blender's
+    stage: "Stage | None" = None
+    has_bones = True
+    framing = ""  # what is due once the picture is made: FIRST, which also turns the view, or AGAIN
+    while_saving: tuple[list[Any], int] | None = None  # the views that were returned, and the frame
 
 
 def is_shown() -> bool:
-    return bool(_Drawing.handlers)
+    return bool(_Shown.handlers)
 
 
-def show(wanted: bool) -> None:
-    view = bpy.types.SpaceView3D
-    while _Drawing.handlers:
-        view.draw_handler_remove(_Drawing.handlers.pop(), "WINDOW")
-    _Drawing.wireframe = _Drawing.batch = None
-    for draw, moment in [(_draw_lines, "POST_VIEW"), (_draw_labels, "POST_PIXEL")] if wanted else []:
-        _Drawing.handlers.append(view.draw_handler_add(draw, (), "WINDOW", moment))
-    set_redraws_viewport(wanted)
+def has_bones() -> bool:
+    return _Shown.has_bones
 
 
 def current_stage() -> "Stage | None":
-    from ..fbx_raw.view.preview.stage import stage_for
+    return _Shown.stage
 
-    file, space = workspace.active, sidebar().space
-    measured = file.measured.get() if file else None
-    keep_going()
-    if file and measured and measured.measurement.box:
-        with suppress(FbxError):  # the panel says what is wrong with the choices
-            predicted = lazy.predict_space(file.document.scene.settings, space.tool, chosen_options(space))
-            return stage_for(measured.measurement.box, *predicted)
-    return None
+
+def current_viewer() -> "Viewer | None":
+    """That of the active file, while it is shown."""
+    file, viewer = workspace.active if is_shown() else None, _Shown.viewer
+    if viewer and not (file and file.document is viewer.document):
+        viewer.stop()
+        _Shown.viewer = None
+    if file and not _Shown.viewer:
+        from ..fbx_raw.view.preview.viewer import Viewer
+
+        _Shown.viewer, _Shown.framing = Viewer(file.document, workspace.jobs), "FIRST"
+    return _Shown.viewer
+
+
+def show(wanted: bool) -> None:
+    """In the viewport that the mouse is in, or else the largest. The file leaves any other."""
+    if not (wanted or is_shown()):
+        return
+    from . import borrowing
+
+    context: Any = bpy.context
+    if wanted and is_shown() and (borrowing.is_borrowed(context.space_data) or any(_views(context.window))):
+        return
+    _hide()
+    window = context.window or context.window_manager.windows[0]
+    areas = [area for area in window.screen.areas if area.type == "VIEW_3D"] if wanted else []
+    if areas:
+        area = context.area if context.area in areas else max(areas, key=lambda one: one.width * one.height)
+        borrowing.borrow_view(window.workspace, area.spaces.active)
+        for draw, moment in (_draw_file, "POST_VIEW"), (_draw_captions, "POST_PIXEL"):
+            _Shown.handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", moment))
+        _bind_keys()
+    set_redraws_viewport(is_shown())
+
+
+def light_up(spots: "Sequence[MeshParts]") -> None:
+    """Until the next edit. With none, what was lit goes out."""
+    if spots:
+        show(True)
+    if viewer := current_viewer():
+        viewer.light_up(spots)
+        redraw()
+
+
+def toggle_bones() -> None:
+    _Shown.has_bones = not _Shown.has_bones
+
+
+def show_take(take: "Take | None") -> None:
+    """From its first frame. None is the rest pose, which gives the timeline back."""
+    from .borrowing import borrow_timeline
+
+    if viewer := current_viewer():
+        viewer.show_take(take)
+        if viewer.frames:
+            borrow_timeline(bpy.context.scene, viewer.frames, viewer.frames.first)
+        frame_all()
+
+
+def frame_all() -> None:
+    """As soon as the picture is made."""
+    _Shown.framing = _Shown.framing or "AGAIN"
+    _settle()
+
+
+def frame_selected() -> None:
+    """What a finding has lit up goes before the selection."""
+    if (viewer := _update()) and viewer.picture:
+        boxes = [viewer.picture.box_of(marks) for marks in (viewer.lit, viewer.selected) if marks]
+        _frame(next(filter(None, boxes), None))
+
+
+def model_under(event: bpy.types.Event) -> "Model | None":
+    context: Any = bpy.context
+    if not ((viewer := _update()) and viewer.picture) or _Shown.matrix is None:
+        return None
+    pixel = 2 / context.region.width, 2 / context.region.height
+    spot = (event.mouse_region_x + 0.5) * pixel[0] - 1, (event.mouse_region_y + 0.5) * pixel[1] - 1
+    to_screen = [list(row) for row in context.region_data.perspective_matrix] @ _Shown.matrix
+    model = viewer.picture.model_at(to_screen, spot, pixel, _Shown.has_bones)
+    return model if model and model.exists else None  # the picture may be from before an edit
+
+
+def _hide() -> None:
+    from . import borrowing
+
+    if _Shown.viewer and _Shown.viewer.take:
+        set_playing(False)
+    while _Shown.handlers:
+        bpy.types.SpaceView3D.draw_handler_remove(_Shown.handlers.pop(), "WINDOW")
+    while _Shown.keys:
+        keymap, key = _Shown.keys.pop()
+        keymap.keymap_items.remove(key)
+    current_viewer()
+    _Shown.painter = _Shown.stage = _Shown.matrix = None
+    borrowing.return_views()
+    borrowing.return_timelines()
+
+
+def _bind_keys() -> None:
+    """The keys of Object Mode come before those of the viewport, and Delete is among them."""
+    keys: Any = bpy.context.window_manager.keyconfigs.addon
+    for name, space in [("3D View", "VIEW_3D"), ("Object Mode", "EMPTY")] if keys else []:
+        keymap = keys.keymaps.new(name=name, space_type=space)
+        for operator, key, modifiers, options in _KEYS:
+            item = keymap.keymap_items.new(f"fbx_raw.{operator}", key, "PRESS", **modifiers)
+            for option, value in options.items():
+                setattr(item.properties, option, value)
+            _Shown.keys.append((keymap, item))
+
+
+def _views(window: Any) -> Iterator[tuple[Any, Any]]:
+    """Those in this window that show the file, each with its area."""
+    from .borrowing import borrowed_views
+
+    listed = borrowed_views(window.workspace) if window else ()
+    return ((area, view) for area, view in listed if area.id_data == window.screen and area.spaces.active == view)
+
+
+def is_here() -> bool:
+    """Whether the viewport that is being drawn, or that the mouse is in, shows the file."""
+    if not is_shown():
+        return False
+    from .borrowing import is_borrowed
+
+    return is_borrowed(bpy.context.space_data)
 
 
 def _scale() -> float:
@@ -67,76 +193,180 @@ def _scale() -> float:
     return 1.0 if units.system == "NONE" else 1 / units.scale_length
 
 
-def _draw_lines() -> None:
-    import gpu
-    from gpu_extras.batch import batch_for_shader
-    from mathutils import Matrix
+def _update() -> "Viewer | None":
+    """Follow the file, its selection and the timeline."""
+    from ..fbx_raw.view.preview.stage import stage_for, to_blender
+    from .borrowing import frame_offset
 
-    stage, measured = current_stage(), workspace.active and workspace.active.measured.peek()
-    if not (stage and measured):
+    viewer, file = current_viewer(), workspace.active
+    if not (viewer and file) or workspace.jobs.foreground:
+        return viewer
+    frames = viewer.frames
+    viewer.update(bpy.context.scene.frame_current + (frame_offset(frames) if frames else 0), file.selected)
+    is_measuring, space = workspace.section == "Axes", sidebar().space
+    with suppress(FbxError):  # the page says what is wrong with the choices
+        predicted = lazy.predict_space(
+            file.document.scene.settings, space.tool, chosen_options(space) if is_measuring else {}
+        )
+        _Shown.matrix = to_blender(predicted.frame, predicted.unit * _scale())
+        measured = file.measured.get() if is_measuring else None
+        box = measured.box if measured else None
+        _Shown.stage = stage_for(box, *predicted) if box else None
+    keep_going()
+    return viewer
+
+
+def _draw_file() -> None:
+    if not is_here():
         return
-    state, matrix = cast(Any, gpu.state), cast(Any, gpu.matrix)  # the stubs give their functions no result
-    shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    from . import drawing
 
-    def draw(batch: Any, color: tuple[float, ...], width: float) -> None:
-        shader.uniform_float("viewportSize", state.viewport_get()[2:])
-        shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
-        shader.uniform_float("color", color)
-        batch.draw(shader)
-
-    if _Drawing.wireframe is not measured.wireframe:
-        _Drawing.batch = batch_for_shader(shader, "LINES", {"pos": measured.wireframe})
-        _Drawing.wireframe = measured.wireframe
-    state.blend_set("ALPHA")
-    with matrix.push_pop():
-        matrix.scale_uniform(_scale())
-        with matrix.push_pop():
-            matrix.multiply_matrix(Matrix(stage.matrix.tolist()))
-            draw(_Drawing.batch, _WIREFRAME_COLOR, 1)
-        for name, ends in stage.lines.items():
-            draw(batch_for_shader(shader, "LINES", {"pos": ends}), _COLORS[name], 1 if name == "box" else 2)
-    state.blend_set("NONE")
+    viewer = _update()
+    if viewer and viewer.picture and _Shown.matrix is not None:
+        _Shown.painter = _Shown.painter or drawing.Painter()
+        _Shown.painter.draw(viewer.picture, viewer.selected, viewer.lit, _Shown.matrix, _Shown.has_bones)
+    if _Shown.stage:
+        drawing.draw_stage(_Shown.stage, _scale())
+    if not (viewer and _has_timeline()) or (_Shown.framing and viewer.is_current):
+        _settle_soon()
 
 
-def _draw_labels() -> None:
-    import blf
-    from bpy_extras.view3d_utils import location_3d_to_region_2d
+def _draw_captions() -> None:
+    if is_here() and (viewer := _Shown.viewer) and (file := workspace.active):
+        from .drawing import draw_captions
 
-    from ..fbx_raw.view.preview.stage import Caption, kept_apart
-
-    context: Any = bpy.context
-    stage, ui_scale = current_stage(), context.preferences.system.ui_scale
-    blf.size(0, _TEXT_PIXELS * ui_scale)
-    gap = round(_GAP_PIXELS * ui_scale)
-    shown, captions = [], []
-    for name, place, text in stage.labels if stage else ():
-        if spot := location_3d_to_region_2d(context.region, context.region_data, [part * _scale() for part in place]):
-            width, _ = cast(Any, blf).dimensions(0, text)
-            shown.append((text, _COLORS[name]))
-            captions.append(Caption(round(spot.x) + gap, round(spot.y) + gap, round(width) + gap))
-    blf.enable(0, blf.SHADOW)
-    blf.shadow(0, 5, 0, 0, 0, 1)
-    line_height = round(_TEXT_PIXELS * ui_scale) + gap
-    for (text, color), caption in zip(shown, kept_apart(captions, line_height), strict=True):
-        blf.position(0, caption.left, caption.bottom, 0)
-        blf.color(0, *color)
-        blf.draw(0, text)
-    blf.disable(0, blf.SHADOW)
+        status = [*viewer.status, f"Showing {file.name}. Your own objects are hidden in this view."]
+        draw_captions([printable(line) for line in status], _Shown.stage, _scale())
 
 
-class FBXRAW_OT_frame_preview(SidebarOperator):
-    """Move the view to show the whole preview"""
+def _wanted_frames() -> "Frames | None":
+    """A render must have the user's own frame rate."""
+    return _Shown.viewer.frames if _Shown.viewer and not bpy.app.is_job_running("RENDER") else None
 
-    bl_label = "Frame"
 
-    def act(self) -> None:
-        from mathutils import Euler
+def _has_timeline() -> bool:
+    from .borrowing import has_timeline
 
-        view: Any = bpy.context.space_data
-        if (stage := current_stage()) and view and view.type == "VIEW_3D":
-            scale = _scale()
-            view.region_3d.view_location = [part * scale for part in stage.centre]
-            view.region_3d.view_distance = 1.6 * stage.extent * scale
-            view.region_3d.view_rotation = Euler(_FROM_THE_FRONT).to_quaternion()
-            if view.region_3d.view_perspective == "CAMERA":
-                view.region_3d.view_perspective = "PERSP"
+    return has_timeline(bpy.context.scene, _wanted_frames())
+
+
+def _settle_soon() -> None:
+    if not bpy.app.timers.is_registered(_settle):
+        bpy.app.timers.register(_settle)
+
+
+def _settle() -> None:
+    """Make the changes that are not allowed while drawing."""
+    from . import borrowing
+
+    if not workspace.active:
+        show(False)
+    viewer, scene = _update(), bpy.context.scene
+    if not _has_timeline():
+        if frames := _wanted_frames():
+            borrowing.borrow_timeline(scene, frames, scene.frame_current)
+        else:
+            set_playing(False)
+            borrowing.return_timelines()
+    if viewer and viewer.is_current and _Shown.framing and (_Shown.stage or not _is_awaiting_stage()):
+        _frame(from_front=_Shown.framing == "FIRST")
+        _Shown.framing = ""
+
+
+def _is_awaiting_stage() -> bool:
+    return workspace.section == "Axes" and workspace.jobs.current is not None
+
+
+def _frame(part: "Box | None" = None, from_front: bool = False) -> None:
+    from ..fbx_raw.view.preview.stage import box_through
+    from .borrowing import look_at
+
+    picture, matrix = _Shown.viewer and _Shown.viewer.picture, _Shown.matrix
+    if not (picture and picture.whole_box) or matrix is None:
+        return
+    whole = box_through(matrix, picture.whole_box)
+    if _Shown.stage:
+        whole = tuple(tuple(_scale() * part for part in corner) for corner in _Shown.stage.box)  # type: ignore[assignment]
+    for window in bpy.context.window_manager.windows:
+        for area, view in _views(window):
+            look_at(area, view, box_through(matrix, part) if part else whole, whole, from_front)
+
+
+def is_playing() -> bool:
+    return any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)
+
+
+def set_playing(wanted: bool) -> None:
+    if wanted != is_playing() and not bpy.app.background:
+        context: Any = bpy.context
+        with context.temp_override(window=context.window or context.window_manager.windows[0]):
+            bpy.ops.screen.animation_play()
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _before_saving(*_arguments: object) -> None:
+    if is_shown():
+        from . import borrowing
+
+        _Shown.while_saving = borrowing.return_views(), bpy.context.scene.frame_current
+        borrowing.return_timelines()
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _after_saving(*_arguments: object) -> None:
+    if _Shown.while_saving:
+        from . import borrowing
+
+        (views, frame), _Shown.while_saving = _Shown.while_saving, None
+        borrowing.borrow_again(views)
+        if frames := _wanted_frames():
+            borrowing.borrow_timeline(bpy.context.scene, frames, frame)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _before_rendering(*_arguments: object) -> None:
+    if is_shown():
+        from .borrowing import return_timelines
+
+        return_timelines()
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _after_undo(*_arguments: object) -> None:
+    """A step of Blender's may be from a time when the timeline was borrowed."""
+    if not _wanted_frames():
+        from .borrowing import return_timelines
+
+        return_timelines()
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _around_loading(*_arguments: object) -> None:
+    """Afterwards too, since an autosave may have been written while the file was on show."""
+    _hide()
+    set_redraws_viewport(False)
+
+
+_HANDLERS = {
+    "save_pre": _before_saving,
+    "save_post": _after_saving,
+    "save_post_fail": _after_saving,
+    "render_init": _before_rendering,
+    "undo_post": _after_undo,
+    "redo_post": _after_undo,
+    "load_pre": _around_loading,
+    "load_post": _around_loading,
+}
+
+
+def register() -> None:
+    for moment, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, moment).append(handler)
+
+
+def unregister() -> None:
+    show(False)
+    if bpy.app.timers.is_registered(_settle):
+        bpy.app.timers.unregister(_settle)
+    for moment, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, moment).remove(handler)

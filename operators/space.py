@@ -120,7 +120,7 @@ class FBXRAW_OT_choose_suggestion(SidebarOperator):
         measured = self.file.measured.peek()
         if measured is None:
             raise FbxError("the file is still being measured")
-        suggestion = measured.measurement.suggestions[self.index]
+        suggestion = measured.suggestions[self.index]
         space = sidebar().space
         space.tool = suggestion.tool
         for name, value in suggestion.options.items():

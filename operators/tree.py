@@ -113,6 +113,11 @@ class FBXRAW_OT_key(HasParameters, bpy.types.Operator):
         return {"FINISHED"}
 
 
+def act_on_file(action: str) -> None:
+    """Undo, redo, rename or delete, for a key that was pressed elsewhere."""
+    _call(_OPERATORS[action])
+
+
 def _call(name: str, is_possible: bool = True, **options: object) -> None:
     operator = getattr(getattr(bpy.ops, "fbx_raw"), name)  # noqa: B009
     if is_possible and operator.poll():

@@ -31,14 +31,14 @@ def draw_space(layout: Layout, file: lazy.OpenFile) -> None:
     layout.separator()
     draw_space_preview(layout)
     if measured := ready(layout, file.measured):
-        box = measured.measurement.box
+        box = measured.box
         size = "Nothing to measure"
         if box:
             size = lazy.size_text(lazy.size_in_metres(box, predicted.frame, predicted.unit))
         paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
-        for _, remark in measured.measurement.remarks:
+        for _, remark in measured.remarks:
             paragraph(layout, lazy.capitalized(remark))
-        _suggestions(layout, measured.measurement)
+        _suggestions(layout, measured)
 
 
 def _drop_downs(layout: Layout, space: Any) -> None:

@@ -1,18 +1,41 @@
-"""The controls of what the viewport shows."""
+"""The controls of what the viewport shows, and Import into Scene."""
 
+import bpy
+
+from ..fbx_raw.escapes import printable
+from ..operators import preview
 from ..operators.state import sidebar
-from .base import Layout, enabled_if
+from .base import Layout, button, enabled_if
 
 
 def draw_switch(row: Layout) -> None:
-    row.prop(sidebar(), "preview", text="", toggle=True, icon="GHOST_ENABLED")
+    row.prop(sidebar(), "preview", text="", toggle=True, icon="HIDE_OFF" if preview.is_shown() else "HIDE_ON")
 
 
 def draw_view_buttons(row: Layout) -> None:
-    enabled_if(row, sidebar().preview).operator("fbx_raw.frame_preview", text="", icon="ZOOM_ALL")
+    row = enabled_if(row, preview.is_shown())
+    button(row, "frame_preview", "", "ZOOM_ALL")
+    row.operator("fbx_raw.show_bones", text="", icon="BONE_DATA", depress=preview.is_shown() and preview.has_bones())
+
+
+def draw_import(layout: Layout) -> None:
+    button(layout, "import_scene", None, "IMPORT")
+
+
+def draw_play(row: Layout, take_name: str) -> None:
+    viewer, name = preview.current_viewer(), printable(take_name)
+    is_shown = bool(viewer and viewer.take and printable(viewer.take_name) == name)
+    icon = "PAUSE" if is_shown and preview.is_playing() else "PLAY"
+    row.operator("fbx_raw.play_take", text="", icon=icon, depress=is_shown).take = name  # type: ignore[arg-type]
+
+
+def draw_playback(layout: Layout) -> None:
+    """Always one row, so that the list of takes below it stays where it is."""
+    viewer = preview.current_viewer()
+    row = enabled_if(layout, viewer and viewer.take)
+    row.prop(bpy.context.scene, "frame_current", text="Frame")
+    button(row, "rest_pose", None, "ARMATURE_DATA")
 
 
 def draw_space_preview(layout: Layout) -> None:
-    row = layout.split(factor=0.65, align=True)
-    row.prop(sidebar(), "preview", toggle=True, icon="GHOST_ENABLED")
-    enabled_if(row, sidebar().preview).operator("fbx_raw.frame_preview")
+    layout.prop(sidebar(), "preview", text="Show Beside a Person", toggle=True, icon="GHOST_ENABLED")

@@ -11,6 +11,7 @@ from ..scene.scene import Scene
 from ..scene.settings import Clock
 from ..tools.info import info
 from ..tools.info.sizes import size_tables, sizes
+from ..tools.measure import measure
 from ..tools.takes import takes_in
 from ..tree.document import Document, load
 from ..tree.node import Node
@@ -22,7 +23,6 @@ from .checkup import Checkup
 from .jobs import Deferred, Jobs
 from .labels import Label, label_of, scene_label
 from .pager import Pager
-from .preview import measure_scene
 from .recovery import Recovery
 from .selection import Selection
 
@@ -44,7 +44,7 @@ class OpenFile:
         self.problem = ""  # why the last entry was refused
         self.summary = Deferred(jobs, "Reading the file", lambda: info(document))
         self.sizes = Deferred(jobs, "Measuring the file", lambda: size_tables(sizes(document)), is_slow=True)
-        self.measured = Deferred(jobs, "Measuring the scene", lambda: measure_scene(document), is_slow=True)
+        self.measured = Deferred(jobs, "Measuring the scene", lambda: measure(document), is_slow=True)
         self.change_list = ChangeList(document)
         self.changes = Deferred(jobs, "Listing the changes", self.change_list.page)
         self.textures = Deferred(jobs, "Looking for the textures", lambda: textures_in(document), is_slow=True)

@@ -1,24 +1,8 @@
-"""What the viewport's preview draws."""
-
-import numpy as np
-from builder import leaf
-from scene_writer import Scene
+"""The box, the person and the axes that the viewport draws for the Axes page."""
 
 from fbx_raw.scene.settings import Settings
-from fbx_raw.tools.measure.survey import Survey
 from fbx_raw.view.preview import predict_space
-from fbx_raw.view.preview.stage import MOST_EDGES, Caption, kept_apart, stage_for, wireframe_of
-
-
-def test_the_wireframe_has_every_edge_of_a_small_mesh_and_a_sample_of_a_large_one():
-    scene = Scene()
-    scene.mesh("A", Lcl_Translation=(10, 0, 0))
-    edges = wireframe_of(Survey(scene.document())).reshape(-1, 6).tolist()
-    assert edges == [[10, 0, 0, 11, 0, 0], [11, 0, 0, 10, 2, 3], [10, 2, 3, 10, 0, 0]]
-    cloud = leaf("Vertices", "d", np.random.default_rng(1).random(3 * 2 * MOST_EDGES))
-    scene.add("Geometry", "B", "Mesh", scene.add("Model", "B", "Mesh", 0), cloud)
-    ends = wireframe_of(Survey(scene.document()))
-    assert ends.dtype == np.float32 and MOST_EDGES < len(ends) <= 2 * MOST_EDGES and ends[:, 0].max() == 11
+from fbx_raw.view.preview.stage import Caption, kept_apart, stage_for
 
 
 def test_the_stage_follows_the_choices(doc):

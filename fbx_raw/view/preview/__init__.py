@@ -1,38 +1,18 @@
-"""How the scene would come out with the choices in the Axes & Units panel, before anything is changed."""
+"""What the viewport shows, and how the scene would come out with the choices of the Axes page."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ...scene.settings import Settings
 from ...scene.space.axes import USUAL_FRAME, Frame
 from ...tools import tool_named
 from ...tools.bake import frame_after, read_goal
 from ...tools.fix import read_request
-from ...tools.measure import Measurement
-from ...tree.document import Document
-
-if TYPE_CHECKING:
-    from ...codec.arrays import Array
-
-
-class MeasuredScene(NamedTuple):
-    measurement: Measurement
-    wireframe: Array
 
 
 class PredictedSpace(NamedTuple):
     frame: Frame  # what an importer would take the present data for
     unit: float
     marked: Frame  # the axes that the file would have
-
-
-def measure_scene(document: Document) -> MeasuredScene:
-    from ...tools.measure.survey import Survey
-    from .stage import wireframe_of
-
-    survey = Survey(document)
-    return MeasuredScene(survey.measurement(), wireframe_of(survey))
 
 
 def predict_space(settings: Settings, tool: str, options: dict[str, Any]) -> PredictedSpace:

@@ -32,7 +32,7 @@ def steps():
     yield from sidebar.click("ops.fbx_raw.fix(")
     yield from sidebar.settle()
     assert bpy.context.window_manager.fbx_raw.space.fix.up == "KEEP"
-    assert not workspace.active.measured.get().measurement.suggestions
+    assert not workspace.active.measured.get().suggestions
 
     yield from sidebar.point_at("space.tool")
     yield from sidebar.click_beside(down=20)
