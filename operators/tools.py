@@ -170,10 +170,6 @@ class FBXRAW_OT_measure(_ReportOperator):
     bl_label = "Measure FBX"
 
 
-class FBXRAW_OT_check(ToolOperator):
-    tool = tool_named("check")
-
-
 def declare_missing_operators() -> None:
     """For the editing tools that have none written by hand."""
     covered = [operator.tool for operator in ToolOperator.__subclasses__()]
@@ -260,6 +256,10 @@ def _dry_run(tool: Tool, document: "Document", options: dict[str, Any]) -> list[
 def _report(tool: Tool, document: "Document", options: dict[str, Any]) -> list[str]:
     report = tool.report_on(tool.run(document, options), document, options)
     return [*filter(None, [report.note]), *report.lines]
+
+
+class FBXRAW_OT_check(ToolOperator):
+    tool = tool_named("check")
 
 
 class FBXRAW_OT_convert(ToolOperator):
