@@ -109,12 +109,17 @@ class Sidebar:
         yield from self.screenshot("failure")
         raise AssertionError(f"{wanted} is not among {seen}")
 
-    def press(self, key, **options):
-        self.clicks += key.endswith("MOUSE")
+    def press(self, key, **modifiers):
+        """A button's operator learns of a modifier only from that key's own event."""
+        self.clicks += key in ("LEFTMOUSE", "RIGHTMOUSE")
+        for name in modifiers:
+            self.send(f"LEFT_{name.upper()}", "PRESS", **modifiers)
         for value in "PRESS", "RELEASE":
-            self.send(key, value, **options)
+            self.send(key, value, **modifiers)
             yield
         yield
+        for name in modifiers:
+            self.send(f"LEFT_{name.upper()}", "RELEASE")
 
     def click_page(self, name):
         across = {"Inspect": 0.1, "Fix": 0.3, "Animate": 0.5, "Changes": 0.75}[name]
