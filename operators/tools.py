@@ -156,18 +156,13 @@ class ToolOperator(FileOperator):
         )
 
 
-class _ReportOperator(FileOperator):
-    """Reports what the command of its name prints."""
-
-    def task(self) -> Task:
-        tool = tool_named(self.__class__.bl_idname.removeprefix("fbx_raw."))
-        return Task(self.bl_label, partial(_report, tool, self.file.document, {}), "\n".join)
-
-
-class FBXRAW_OT_measure(_ReportOperator):
+class FBXRAW_OT_measure(FileOperator):
     """Report the scene's size, which way it stands, and what looks wrong"""
 
     bl_label = "Measure FBX"
+
+    def task(self) -> Task:
+        return Task(self.bl_label, partial(_report, tool_named("measure"), self.file.document, {}), "\n".join)
 
 
 def declare_missing_operators() -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..fbx_raw.escapes import escape, printable
 from ..fbx_raw.view import lazy
+from . import viewport
 from .base import (
     Layout,
     button,
@@ -16,9 +17,10 @@ from .base import (
     paged,
     panel_pixels,
     ready,
+    text_pixels,
 )
 
-_BOX_PIXELS = 24
+_BOX_PIXELS, _TAKE_PIXELS = 24, 100  # the width that a box takes, and a box with a take's buttons
 _STATUS_ICONS = {"embedded": "PACKAGE", "found": "CHECKMARK", "missing": "ERROR"}
 
 
@@ -69,10 +71,13 @@ def draw_takes(layout: Layout, file: lazy.OpenFile) -> None:
     button(grid, "root_motion", "Root Motion...")
     button(enabled_if(grid, len(found) == 1), "takes", "Name After File", rename="*", rename_to="{file}")
     button(enabled_if(grid, len(found) > 1), "takes", "Split into Files...", asks="split")
+    viewport.draw_playback(layout)
     for take in paged(layout, "takes", found, int((page_rows() - 8) / 2.8)):
         column, name = layout.box().column(align=True), escape(take.name)
         row = column.row(align=True)
-        label(row, name, "ACTION")
+        viewport.draw_play(row, take.name)
+        row.separator(factor=0.5)
+        label(row, lazy.cut(name, "", lambda line: text_pixels(line) <= panel_pixels() - _TAKE_PIXELS, keeps_end=True))
         button(row, "takes", "", "GREASEPENCIL", asks="rename", rename=name, rename_to=name)
         button(enabled_if(row, len(found) > 1), "takes", "", "SOLO_ON", keep=name)
         button(row, "takes", "", "TRASH", drop=name)

@@ -67,10 +67,11 @@ def draw_header(layout: Layout, file: lazy.OpenFile) -> None:
     enabled_if(row, document.can_undo).operator("fbx_raw.undo", text="", icon="LOOP_BACK")
     enabled_if(row, document.can_redo).operator("fbx_raw.redo", text="", icon="LOOP_FORWARDS")
 
-    row = column.row(align=True)
+    split = column.split(factor=0.48)
+    row = split.row(align=True)
     viewport.draw_switch(row)
     viewport.draw_view_buttons(row)
-    row.separator()
+    viewport.draw_import(split)
     _status(layout, file)
 
 

@@ -6,7 +6,7 @@ from .base import Layout, button, hint
 
 _PLACED = {
     *("set", "add", "remove", "fix", "bake", "convert", "repair", "textures", "rename", "scrub", "apply"),
-    *("takes", "merge", "retime", "root-motion", "rig", "dissolve", "optimize"),
+    *("takes", "merge", "retime", "root-motion", "rig", "dissolve", "optimize", "check"),
 }
 
 

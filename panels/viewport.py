@@ -9,7 +9,7 @@ from .base import Layout, button, enabled_if
 
 
 def draw_switch(row: Layout) -> None:
-    row.prop(sidebar(), "preview", text="", toggle=True, icon="HIDE_OFF" if preview.is_shown() else "HIDE_ON")
+    row.prop(sidebar(), "preview", text="Show", toggle=True, icon="HIDE_OFF" if preview.is_shown() else "HIDE_ON")
 
 
 def draw_view_buttons(row: Layout) -> None:
@@ -19,7 +19,7 @@ def draw_view_buttons(row: Layout) -> None:
 
 
 def draw_import(layout: Layout) -> None:
-    button(layout, "import_scene", None, "IMPORT")
+    button(layout, "import_scene")
 
 
 def draw_play(row: Layout, take_name: str) -> None:

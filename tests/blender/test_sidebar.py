@@ -7,6 +7,7 @@ import builder
 import numpy as np
 import pytest
 import robot
+from figure import figure
 from misfits import planted
 from programs import CHAIR, Blender, add_example_tool
 from studio import USER, studio
@@ -122,13 +123,20 @@ def test_checking_repairing_and_salvaging(blender, display, tmp_path):
     assert codes == ["index-range"] and (tmp_path / "cut.fbx").read_bytes() == data[:-400]
 
 
-def test_every_panel_draws_at_both_widths(blender, display, tmp_path):
+def test_every_page_fits_without_scrolling(blender, display, tmp_path):
+    (tmp_path / "walker.fbx").write_bytes(figure())
     (tmp_path / "robot.fbx").write_bytes(builder.to_binary(robot.robot()))
-    play(blender, display, "take_pictures.py", tmp_path, tmp_path / "robot.fbx")
-    assert len(list(tmp_path.glob("*-default.png"))) == len(list(tmp_path.glob("*-wide.png"))) > 0
+    play(blender, display, "take_pictures.py", tmp_path, tmp_path / "walker.fbx", tmp_path / "robot.fbx")
+    assert len(list(tmp_path.glob("robot-*.png"))) > 13
 
 
-def test_merging_clips_from_the_tools_menu(blender, display, tmp_path):
-    hero, _ = characters.write_all(tmp_path, 2, seed=1)
-    play(blender, display, "click_clips.py", tmp_path, hero, tmp_path / "clips2")
-    assert fbx_raw.load(hero).scene.takes.names == ["Clip000", "Clip001"]
+def test_six_jobs_take_at_most_six_clicks_each(blender, display, tmp_path):
+    hero, clips = characters.write_all(tmp_path, 2, seed=1)
+    walker, old = tmp_path / "walker.fbx", tmp_path / "old.fbx"
+    walker.write_bytes(figure())
+    old.write_bytes(builder.to_ascii(builder.scene(6100), 6100))
+    play(blender, display, "click_jobs.py", tmp_path, walker, hero, clips / "Clip001.fbx", old)
+    scene = fbx_raw.load(walker).scene
+    assert scene.find("LeftLeg").props["Lcl Translation"][0] == 2.5 and not scene.find("Crate")
+    assert fbx_raw.load(hero).scene.takes.names == ["Clip001"]
+    assert not [finding for finding in fbx_raw.check(fbx_raw.load(old), for_="unreal") if finding.severity == "error"]
