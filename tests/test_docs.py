@@ -36,11 +36,11 @@ def test_python_examples(hero_file, page, name, value):
     assert value in fbx_raw.load("hero.fbx").find(f"**/P[{name}]").values
 
 
-@pytest.mark.parametrize("page", ["commands", "convert", "compare", "space", "findings"])
+@pytest.mark.parametrize("page", ["nodes", "convert", "compare", "space", "findings"])
 def test_command_examples(hero_file, page):
     shutil.copy("hero.fbx", "old.fbx")
-    (example,) = examples(f"docs/{page}.md", "sh")
-    assert {main(shlex.split(line)[1:]) for line in example.splitlines()} == {0}
+    lines = "".join(examples(f"docs/{page}.md", "sh")).splitlines()
+    assert {main(shlex.split(line)[1:]) for line in lines} == {0}
 
 
 def test_cleaning_up_and_the_recipe(write, tmp_path, monkeypatch):
