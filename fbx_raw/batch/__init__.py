@@ -69,6 +69,7 @@ class Batch:
         if output in ("", "-") or (STANDARD_INPUT in paths and not self._takes_pipe):
             raise FbxError("give the path of a file; standard input and output cannot hold the FBX")
         self.outcomes = Counter[Outcome]()  # so far
+        self._mark = os.urandom(8)  # of this run, also in a worker's copy
 
     def __getstate__(self) -> dict[str, Any]:
         """The list of files would otherwise be sent to a worker with every file."""
@@ -147,7 +148,7 @@ class Batch:
         try:
             if file.problem:
                 raise FbxError(file.problem)
-            with self._opening(file.path) as document, _released(document), AllOrNothing():
+            with self._opening(file.path) as document, self._in_work(document), AllOrNothing():
                 found = tool.run(document, self._options | supplied)
                 result = FileResult(file.path, "unchanged", self._report(found, document))
                 if isinstance(found, Changes):
@@ -165,6 +166,15 @@ class Batch:
                         report = self._report(tool.run(survivor, self._options), survivor)
                         return failure._replace(report=report, error=f"{failure.error}; shown is what survives")
             return failure
+
+    @contextmanager
+    def _in_work(self, document: Document) -> Iterator[None]:
+        outer = backups.current_run.set(self._mark)
+        try:
+            yield
+        finally:
+            backups.current_run.reset(outer)
+        document.release()
 
     def _opening(self, path: str) -> AbstractContextManager[Document]:
         reads = tool_named(self._name).reads
@@ -228,12 +238,6 @@ class Batch:
             return document.save_over(file.output)
         document.save(file.output, backup=self._backup, force=self._force)
         return document.backup
-
-
-@contextmanager
-def _released(document: Document) -> Iterator[None]:
-    yield
-    document.release()
 
 
 def _failure(file: BatchFile, error: Exception) -> FileResult:

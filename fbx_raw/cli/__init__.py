@@ -24,6 +24,8 @@ def main(argv: Sequence[str] | None = None, *, use_threads: bool = False) -> int
     """Run a command and return its exit status. `use_threads` is for a host that cannot start copies of itself."""
     try:
         print_in_utf8()
+        if argv is None:
+            take_over_process()
         return _run(list(sys.argv[1:] if argv is None else argv), use_threads, owns_process=argv is None)
     except SystemExit:  # argparse, after printing help
         return DONE
@@ -62,8 +64,6 @@ def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int
     for name, option in tool.options.items():
         if isinstance(option, File) and options[name]:
             in_use += options[name] if option.repeats else [options[name]]
-    if owns_process:
-        take_over_process()
     has_match = has_fault = False
     with (
         _output_stream(common.print_to, in_use) as stream,

@@ -89,3 +89,14 @@ def test_there_are_as_many_workers_as_time_and_memory_allow(tmp_path, monkeypatc
     monkeypatch.setattr(os, "cpu_count", lambda: 8)
     folder = Pace(list(map(str, fill(tmp_path / "in", b"small", 20).iterdir())))
     assert [folder.workers_after(done) for done in range(3)] == [1, 1, workers]
+
+
+def test_a_run_lists_a_folder_once_and_still_finds_every_backup(tmp_path, monkeypatch):
+    folder, listed = fill(tmp_path / "in", CHAIR.read_bytes()), []
+    (folder / "4.fbx.7~").write_text("old")
+    monkeypatch.setattr(os, "listdir", lambda path, listdir=os.listdir: listed.append(path) or listdir(path))
+    for _ in Batch("scrub", {}, [str(folder)]).run():
+        if not (folder / "seen").exists():
+            for name in "seen", "5.fbx~", "5.fbx.2~":
+                (folder / name).write_text("made during the run")
+    assert len(listed) == 1 and not list(folder.glob("*~"))

@@ -13,6 +13,7 @@ import fbx_raw
 from fbx_raw import FbxError, dumps, loads
 from fbx_raw.codec.binary.source import BinarySource
 from fbx_raw.codec.bulk import binary_offsets
+from fbx_raw.codec.bulk.binary_marks import records_holding
 
 SCALARS = (1, -5, -300, -(2**31), 2**63 - 1, 0.25, 0.1, "T", "a\0b\udcff", b"\0\xff")
 LAYOUTS = [
@@ -178,4 +179,4 @@ def test_the_quick_readers_agree_with_the_plain_one(rows, order, version):
     source = BinarySource(builder.to_binary(nodes, version, order), None)
     plain = [source.decode(record, "") for record in source.top_level]
     slashed = [record[1] for record, content in zip(source.top_level, plain, strict=True) if "a/" in content.values]
-    assert source.offsets_of([], [b"/"]) == slashed
+    assert records_holding(source, [], [b"/"]) == slashed

@@ -223,7 +223,7 @@ def test_a_search_writes_a_full_path_only_in_place_of_one(tmp_path):
 def share(tmp_path, monkeypatch):
     """A local folder that passes for a share. Windows tells those by their drive, and would trust all of this one."""
     folder, is_remote = tmp_path / "share", paths._is_remote
-    monkeypatch.setattr(paths, "_is_remote", lambda path: path.is_relative_to(folder) or is_remote(path))
+    monkeypatch.setattr(paths, "_is_remote", lambda path: Path(path).is_relative_to(folder) or is_remote(path))
     if folder.drive:
         monkeypatch.setattr(paths, "_opens_share", lambda one, path: path.is_relative_to(one))
     put(folder / "art/a.png", WOOD)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _BYTES_PER_CHECKPOINT = 1 << 14  # a few hundred small records
 _LONGEST_NAME_BYTES = 255
+_SMALLEST_SIFTED_BYTES = 1 << 14  # below this, few marks lie in numbers by chance
 _NAMELESS_KINDS = frozenset(("AnimationCurve", "AnimationCurveNode", "NodeAttribute"))
 _LARGEST_VALUE_BYTES = 2**32 - 1
 
@@ -73,6 +74,7 @@ class BinarySource(Source):
         self.position_bytes = self.layout.field_size
         self._names = _Names()
         self._alike: dict[tuple[bytes, bytes], Content] = {}  # by the bytes around the ids
+        self.record_starts: Array | None = None  # of all records, once they have been looked for
         self._unclosed: list[Record] = []  # the blocks met so far that have no null record of their own
 
         self.lists = [self._top_list(HEADER_SIZE)]
@@ -95,6 +97,8 @@ class BinarySource(Source):
         return with_relative_ends(self)
 
     def offsets_of(self, names: Sequence[bytes], marks: Sequence[bytes]) -> list[int]:
+        if len(self.data) < _SMALLEST_SIFTED_BYTES:
+            return super().offsets_of(names, marks)
         from ..bulk.binary_marks import records_holding
 
         return records_holding(self, names, marks)

@@ -1,5 +1,7 @@
 """Finding all the records of a binary file at once."""
 
+from functools import cache
+
 import numpy as np
 
 from ...errors import FbxError
@@ -8,7 +10,7 @@ from ..arrays import Array
 from ..binary.source import BinarySource
 from ..records import MAX_DEPTH, TOO_DEEP, Record
 from ..types import ARRAY_DTYPES
-from .index import Index
+from .index import Index, rows_between
 
 _FEWEST_LISTS_FOR_NUMPY = 256  # below this, a round of numpy calls costs more than a plain loop
 _BYTES_PER_CHECKPOINT = 1 << 19
@@ -43,7 +45,10 @@ def with_relative_ends(source: BinarySource) -> bytearray:
 
 
 def all_records(source: BinarySource) -> Array:
-    return find_records(source, *np.array([(top.start, top.records_end) for top in source.lists], np.int64).T)
+    if source.record_starts is None:
+        spans = np.array([(top.start, top.records_end) for top in source.lists], np.int64)
+        source.record_starts = find_records(source, *spans.T)
+    return source.record_starts
 
 
 def find_records(source: BinarySource, positions: Array, limits: Array, most_levels: int | None = None) -> Array:
@@ -51,6 +56,8 @@ def find_records(source: BinarySource, positions: Array, limits: Array, most_lev
 
     Each round takes one step along every open list at once, and opens the lists of the blocks it passed.
     """
+    if source.record_starts is not None:
+        return source.record_starts[rows_between(source.record_starts, positions, limits)]
     head_size, fields = source.layout.record.size, fields_in(source.data, field_dtype(source))
     found, levels = [np.empty(0, np.int64)], 0
     while positions.size:
@@ -139,7 +146,12 @@ def _follow_lists(source: BinarySource, positions: Array, limits: Array) -> tupl
 
 
 def field_dtype(source: BinarySource) -> np.dtype[np.unsignedinteger]:
-    return np.dtype(f"{source.layout.order}u{source.layout.field_size}")
+    return _unsigned(source.layout.order, source.layout.field_size)
+
+
+@cache
+def _unsigned(order: str, size: int) -> np.dtype[np.unsignedinteger]:
+    return np.dtype(f"{order}u{size}")
 
 
 def fields_in(buffer: bytes | bytearray, dtype: np.dtype[np.unsignedinteger]) -> Array:

@@ -70,10 +70,7 @@ class Index:
 
     def rows_between(self, starts: Array, ends: Array) -> Array:
         """The rows of the records that start in one of these spans of the file."""
-        firsts, lasts = (
-            np.bincount(np.searchsorted(self.starts, edges), minlength=len(self) + 1) for edges in (starts, ends)
-        )
-        return np.flatnonzero((firsts - lasts).cumsum(dtype=np.int64))
+        return rows_between(self.starts, starts, ends)
 
     def rows_named(self, name: str) -> Array:
         kinds, spellings = self._kinds
@@ -112,6 +109,12 @@ class Index:
             for start, length in zip(starts[rows].tolist(), lengths[rows].tolist(), strict=True)
         ]
         return kinds[firsts], list(map(to_text, numbers))
+
+
+def rows_between(offsets: Array, starts: Array, ends: Array) -> Array:
+    """Which of the sorted offsets lie in one of the spans."""
+    firsts, lasts = (np.bincount(offsets.searchsorted(edges), minlength=offsets.size + 1) for edges in (starts, ends))
+    return np.flatnonzero((firsts - lasts).cumsum(dtype=np.int64))
 
 
 def rows_after(depths: Array) -> Array:

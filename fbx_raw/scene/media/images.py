@@ -15,10 +15,10 @@ from .paths import file_at, file_name, found_file, is_absolute, known_places, pa
 class Image:
     """The media that mean one file, as they were when this was made."""
 
-    def __init__(self, first: Medium, file: Path | None, is_embedded: bool) -> None:
+    def __init__(self, file: Path | None, is_embedded: bool, relative: str, full: str) -> None:
         self.media: list[Medium] = []
         self.file, self.is_embedded = file, is_embedded
-        self.name, self.origin = first.file_name, first.path or first.relative_path
+        self.name, self.origin = file_name(relative) or file_name(full), full or relative
 
     def set_path(self, path: str) -> None:
         for medium in self.media:
@@ -40,7 +40,8 @@ def images_of(media: list[Medium], destination: Path | None) -> list[Image]:
         is_embedded, stored = bool(embedded) and medium.key in embedded, path_key(full or relative)
         file = None if is_embedded else _file_by_path(medium, (relative, full), destination)
         key = is_embedded, medium.key if is_embedded else file or relatives.get(stored, stored)
-        images.setdefault(key, Image(medium, file, is_embedded)).media.append(medium)
+        image = images.get(key) or images.setdefault(key, Image(file, is_embedded, relative, full))
+        image.media.append(medium)
     names = Counter(path_key(image.name) for image in images.values())
     for image in images.values():
         if not (image.file or image.is_embedded) and names[path_key(image.name)] == 1:

@@ -5,6 +5,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from ...escapes import printable
@@ -31,7 +32,8 @@ def is_absolute(path: str) -> bool:
 
 
 def file_name(path: str) -> str:
-    return re.sub(r"\A[A-Za-z]:", "", posixpath.basename(with_slashes(path)))
+    name = with_slashes(path).rpartition("/")[2]
+    return name[2:] if name[1:2] == ":" and _ROOT.match(name) else name
 
 
 def path_key(path: str) -> str:
@@ -59,28 +61,36 @@ def local_path(stored: str, folder: Path | None, named: Iterable[Path] = ()) -> 
 
     The user has chosen `folder`, from which it starts, and the `named` ones, so those may be on a share.
     """
+    place = _local_place(stored, folder, named)
+    return Path(place) if place else None
+
+
+def _local_place(stored: str, folder: Path | None, named: Iterable[Path]) -> str | None:
+    """As text, since most places that are tried hold no file, and a `Path` takes longer to make than that to see."""
     text = with_slashes(stored)
     if not text or "\0" in text:
         return None
-    if not is_absolute(text):
+    if not _ROOT.match(text):
         if folder is None:
             return None
         text = os.path.join(folder, text)
     elif not os.path.isabs(text):
         return None
-    path = Path(os.path.normpath(text))
+    place = os.path.normpath(text)
+    if not _is_remote(place):
+        return place
     chosen = (Path(os.path.normpath(one)) for one in (folder, *named) if one)
-    return path if not _is_remote(path) or any(_opens_share(one, path) for one in chosen) else None
+    return place if any(_opens_share(one, Path(place)) for one in chosen) else None
 
 
 def _opens_share(folder: Path, path: Path) -> bool:
     """A folder such as `/` holds every share, and names none."""
     is_within = path.drive.lower() == folder.drive.lower() if path.drive else path.is_relative_to(folder)
-    return is_within and bool(folder.drive or (folder.name and _is_remote(folder)))
+    return is_within and bool(folder.drive or (folder.name and _is_remote(os.fspath(folder))))
 
 
-def _is_remote(path: Path) -> bool:
-    return bool(_REMOTE.match(path.as_posix())) or _is_network_drive(path.drive)
+def _is_remote(place: str) -> bool:
+    return bool(_REMOTE.match(place.replace(os.sep, "/"))) or _is_network_drive(os.path.splitdrive(place)[0])
 
 
 def relative_path(path: Path, folder: Path) -> str:
@@ -118,8 +128,8 @@ class KnownPlaces:
         self.repointed |= added
         on_failure(lambda: self.repointed.difference_update(added))
 
-    def has_file(self, path: Path) -> bool:
-        return path in self.planned or os.path.isfile(path)
+    def has_file(self, path: PathLike) -> bool:
+        return bool(self.planned and Path(path) in self.planned) or os.path.isfile(path)
 
 
 def known_places(document: Document) -> KnownPlaces:
@@ -148,6 +158,13 @@ def found_file(document: Document, paths: Sequence[str], fbx: Path | None) -> Pa
 def file_at(document: Document, paths: Sequence[str], fbx: Path | None) -> Path | None:
     """The first file that one of the paths leads to."""
     known = known_places(document)
-    named = [*known.named, document.path.parent] if document.path else known.named
-    places = (local_path(stored, fbx and fbx.parent, named) for stored in dict.fromkeys(paths))
-    return next((place for place in places if place and known.has_file(place)), None)
+    named, folder = [*known.named, _folder_of(document.path)] if document.path else known.named, fbx and _folder_of(fbx)
+    for stored in dict.fromkeys(paths):
+        if (place := _local_place(stored, folder, named)) and known.has_file(place):
+            return Path(place)
+    return None
+
+
+@lru_cache(maxsize=4)
+def _folder_of(fbx: Path) -> Path:
+    return fbx.parent
