@@ -58,7 +58,8 @@ def _spelled_out(layout: Layout, file: lazy.OpenFile, finding: lazy.Finding) -> 
     if cure and cure.tool:
         name, properties = button_for(cure.tool, cure.options, cure.asked)
         button(layout, name, cure.label + "..." * bool(cure.asked), "CHECKMARK", **properties)
-    _lines(layout, f"{finding.title}. {finding.detail}.", most=6, share=0.95)
+    detail = finding.detail if finding.names else lazy.capitalized(finding.detail)
+    _lines(layout, f"{finding.title}. {detail}.", most=6, share=0.95)
     _lines(layout, finding.effect, most=5, share=0.95)
     if cure and not cure.tool:
         _lines(layout, f"To cure it, {cure.label}.", most=4, share=0.95)

@@ -12,7 +12,7 @@ from engines import imported_by
 from misfits import PLANTS, character, planted
 from programs import CHECKOUT
 
-from fbx_raw import FbxError, apply, check, load
+from fbx_raw import FbxError, apply, check, load, repair
 from fbx_raw.cli import main
 from fbx_raw.scene.faults.fit.rules import FIT
 from fbx_raw.scene.faults.rules import RULES, code_of
@@ -29,7 +29,7 @@ ERRORS = {
 }
 ONLY_ADVICE = {
     *("unweighted-vertices", "geometric-offset", "geometric-offset/instances", "no-normals", "no-uvs"),
-    *("no-uvs/textured", "no-smoothing", "degenerate-faces", "large-mesh", "several-materials", "layered-take"),
+    *("no-uvs/textured", "degenerate-faces", "large-mesh", "several-materials", "layered-take"),
 }
 
 
@@ -77,6 +77,24 @@ def test_the_printed_cure_cures(files, key, tmp_path, monkeypatch):
         assert main([*shlex.split(command[1].replace("\\", "\\\\")), str(path)]) == 0
         result = next(tmp_path.glob("DIR/*.fbx"), path)
         assert findings(result, key, target) == [] and len(load(result).scene.bones) == 6 + (key == "several-roots")
+
+
+def test_smoothing_groups_follow_the_normals(tmp_path):
+    document = character()
+    mesh = document.scene.meshes[0].node
+    for layer in mesh.find_all("LayerElement*"):
+        layer.remove()
+    mesh.find("Layer").remove()
+    mesh.find("PolygonVertexIndex").values[0] = [0, 1, -3, 0, 2, -4, 0, 3, -2]
+    mesh.add_text(
+        'LayerElementNormal: 0 { Name: "" MappingInformationType: "ByPolygon" '
+        'ReferenceInformationType: "IndexToDirect" Normals: *6 { a: 0,0,1,0,1,0.0 } NormalsIndex: *3 { a: 0,0,1 } }'
+    )
+    repair(document, for_="unreal")
+    corners = document.scene.meshes[0].corner_vertices.reshape(3, 3)
+    edges = [sorted([corners[at // 3, at % 3], corners[at // 3, (at + 1) % 3]]) for at in mesh.find("Edges").values[0]]
+    soft = mesh.find("LayerElementSmoothing/Smoothing").values[0]
+    assert len(edges) == 6 and [edge for edge, flag in zip(edges, soft, strict=True) if not flag] == [[0, 1], [0, 3]]
 
 
 def test_a_limit_is_the_programs_own(files):

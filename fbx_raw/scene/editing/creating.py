@@ -37,12 +37,6 @@ _BLANKS = {
 }
 INPUT_KINDS = ("Geometry", "Material", "NodeAttribute", "Texture", "LayeredTexture", "Video")  # that models share
 _TYPE_FLAGS = {**dict.fromkeys(BONE_CLASSES, "Skeleton"), "Camera": "Camera", "Light": "Light"}
-_ONE_MATERIAL = """LayerElementMaterial: 0 {
-    Version: 101
-    Name: ""
-    MappingInformationType: "AllSame"
-    ReferenceInformationType: "IndexToDirect"
-}"""
 _SUBDEFORMERS = ("Cluster", "BlendShapeChannel")
 
 
@@ -124,12 +118,21 @@ def connect(
 def _assign_first_slot(mesh: Node) -> None:
     """The SDK shows no material on a mesh that does not say which slot its faces have."""
     if not mesh.find("LayerElementMaterial"):
-        layer = mesh.find("Layer")
-        mesh.add_text(_ONE_MATERIAL, index=mesh.children.index(layer) if layer else None)[0].add("Materials", [0], "i")
-        if not layer:
-            layer = mesh.add("Layer", [0])
-            layer.add("Version", [100])
-        layer.add_text('LayerElement: {\nType: "LayerElementMaterial"\nTypedIndex: 0\n}')
+        add_layer_element(mesh, "Material", "AllSame", "IndexToDirect", 101).add("Materials", [0], "i")
+
+
+def add_layer_element(mesh: Node, kind: str, mapping: str, reference: str, version: int) -> Node:
+    """The mesh's first of a kind such as `Material`, entered in its first layer. The caller adds the data."""
+    layer = mesh.find("Layer")
+    element = mesh.add(f"LayerElement{kind}", [0], index=mesh.children.index(layer) if layer else None)
+    parts = {"Version": version, "Name": "", "MappingInformationType": mapping, "ReferenceInformationType": reference}
+    for name, value in parts.items():
+        element.add(name, [value])
+    if not layer:
+        layer = mesh.add("Layer", [0])
+        layer.add("Version", [100])
+    layer.add_text(f'LayerElement: {{\nType: "{element.name}"\nTypedIndex: 0\n}}')
+    return element
 
 
 def require_ends(scene: Scene, child: SceneObject, parent: SceneObject | None, *properties: str) -> None:

@@ -74,7 +74,10 @@ def faults_for(document: Document, target: str | None, wanted: Collection[str]) 
     """Also what does not suit the target, or any program, as far as its rule is `wanted`."""
     from .fit.search import misfits
 
-    return [*faults_in(document), *(misfits(document.scene, target, wanted) if document.children else ())]
+    faults = faults_in(document)
+    # In what has lost a part, the rest does not suit anyone.
+    is_whole = document.children and not any(fault.is_lost for fault in faults)
+    return [*faults, *misfits(document.scene, target, wanted)] if is_whole else faults
 
 
 def _lies_in(node: Node | None, holders: set[Node]) -> bool:

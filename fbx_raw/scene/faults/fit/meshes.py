@@ -1,6 +1,7 @@
 """What a mesh lacks, or has too much of."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ....codec.arrays import Array
 from ....progress import tracked
 from ....tree.display import counted
 from ...arrays import children_by_name, length_of
+from ...editing.smoothing import add_smoothing
 from ...meshes import Mesh
 from ...scene import Scene
 from .. import Fault, Spot
@@ -27,7 +29,8 @@ def layer_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
         if "LayerElementNormal" not in parts:
             yield Fault("no-normals", mesh.node, "it has none")
         if "LayerElementSmoothing" not in parts:
-            yield Fault("no-smoothing", mesh.node, "it has none")
+            mend = partial(add_smoothing, mesh) if "LayerElementNormal" in parts else None
+            yield Fault("no-smoothing", mesh.node, "it has none", mend)
         if "LayerElementUV" not in parts:
             is_textured = any(material.textures for model in mesh.models for material in model.materials)
             yield Fault("no-uvs/textured" if is_textured else "no-uvs", mesh.node, "it has none")
