@@ -39,7 +39,7 @@ def _has_skeleton_below(document: Document, nodes: "list[Node]") -> bool:
     from ..scene.models import Model
 
     chosen = {one for node in nodes if isinstance(one := document.scene.object_of(node), Model) and one.node is node}
-    waiting = [model for model in chosen if not ((parent := model.parent) and parent.acts_as_bone)]
+    waiting = [model for model in chosen if model.incoming and not ((parent := model.parent) and parent.acts_as_bone)]
     seen = set(waiting)
     for model in waiting:
         if model not in chosen and model.acts_as_bone:

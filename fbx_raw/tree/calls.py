@@ -25,7 +25,7 @@ class Calls:
 
 
 def calls_of(document: Document) -> Calls:
-    calls = document.cache.setdefault(Calls, Calls())
+    calls = document.cache.get(Calls) or document.cache.setdefault(Calls, Calls())
     assert isinstance(calls, Calls)
     return calls
 

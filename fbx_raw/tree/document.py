@@ -16,7 +16,7 @@ from ..codec.source import Source
 from ..errors import DamageError, FbxError, require
 from ..progress import listener, spans
 from .display import counted
-from .journal import Change, Journal, State, Step
+from .journal import Change, Journal, OpenStep, State, Step
 from .loading.collector import note_source
 from .loading.node_table import NodeTable, lone_node, nodes_of
 from .lookup import query
@@ -206,7 +206,7 @@ class Document:
 
     def edit(self, label: str) -> AbstractContextManager[list[Change]]:
         """Make the edits in a `with` block one undo step, all or nothing. The list is filled when it ends."""
-        return self._journal.step(label)
+        return OpenStep(self._journal, label)
 
     def undo(self) -> bool:
         """Take back the last step; False if there is none."""

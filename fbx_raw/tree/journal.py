@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
@@ -124,26 +123,6 @@ class Journal:
         else:
             self._open.append(change)
 
-    @contextmanager
-    def step(self, label: str) -> Iterator[list[Change]]:
-        """Nested steps become part of the outermost; one that fails takes back only its own changes."""
-        outer = self._open
-        changes = self._open = [] if outer is None else outer
-        first = len(changes)
-        made: list[Change] = []
-        with AllOrNothing():
-            try:
-                yield made
-            except BaseException:
-                _take_back(changes[first:])
-                del changes[first:]
-                raise
-            finally:
-                self._open = outer
-        made += changes[first:]
-        if outer is None and changes:
-            self._finish(Step(label, changes))
-
     def undo(self) -> bool:
         step = self._move(self.done, self.undone)
         if step:
@@ -167,6 +146,38 @@ class Journal:
     def _finish(self, step: Step) -> None:
         self.done.append(step)
         self.undone.clear()
+
+
+class OpenStep(AllOrNothing):
+    """A `with` block. Nested steps become part of the outermost; one that fails takes back only its own changes."""
+
+    __slots__ = ("_first", "_is_outermost", "_journal", "_label", "_made")
+
+    def __init__(self, journal: Journal, label: str) -> None:
+        self._journal, self._label = journal, label
+
+    def __enter__(self) -> list[Change]:  # type: ignore[override]
+        """The list is filled when the block ends."""
+        journal = self._journal
+        self._is_outermost = journal._open is None
+        journal._open = [] if journal._open is None else journal._open
+        self._first, self._made = len(journal._open), list[Change]()
+        super().__enter__()
+        return self._made
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        journal, changes = self._journal, self._journal._open or []
+        try:
+            if error:
+                _take_back(changes[self._first :])
+                del changes[self._first :]
+        finally:
+            if self._is_outermost:
+                journal._open = None
+            super().__exit__(kind, error, traceback)
+        self._made += changes[self._first :]
+        if self._is_outermost and changes:
+            journal._finish(Step(self._label, changes))
 
 
 def _take_back(changes: list[Change]) -> None:

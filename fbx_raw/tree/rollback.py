@@ -34,7 +34,8 @@ class AllOrNothing:
             with suppress(OSError):  # the first failure is the one to report
                 self._list.pop().take_back()
         if self._outer is None:
-            settle()
+            if self._list:
+                settle()
             _effects.set(None)
 
 

@@ -82,10 +82,10 @@ class ChildList:
 
     def matching(self, step: PathStep) -> Iterable[Node]:
         """In file order."""
-        name, key = step.name, step.key
+        _, name, key, number, position = step
         if key and key.literal is not None:
             keyed = self._present_with_key(name, key.literal)
-            return keyed if step.number is None else list(self._present_with_key(name, step.number)) or keyed
+            return keyed if number is None else list(self._present_with_key(name, number)) or keyed
         named = self._present_named(name)
         if key:
             needle = needle_for("\0".join(key.pieces))
@@ -94,10 +94,10 @@ class ChildList:
                 for node in named
                 if may_hold(node, needle) and any(isinstance(text, str) and key.matches(text) for text in keys_of(node))
             )
-        if step.position is None:
+        if position is None:
             return named
         candidates = list(named) if name.literal is None else self._namesakes(False).by_name[name.literal]
-        return candidates[step.position : step.position + 1]
+        return candidates[position : position + 1]
 
     def step_to(self, node: Node) -> str:
         steps, shared = self._steps = self._steps or ({}, set())
@@ -154,7 +154,9 @@ class ChildList:
             return (node for node in tracked(self.nodes) if may_hold(node, needle))
         self._heads = self._heads or Heads(self.nodes)
         stored = set["Node"]().union(*map(self._heads.holders, needle[0]))
-        return [node for node in self.nodes if node in stored or node._state]
+        found = [node for node in self.nodes if node in stored or node._state]
+        self._key_lookups += _SCANS_BEFORE_KEY_TABLE * len(found) // len(self.nodes)  # these are decoded
+        return found
 
 
 def may_hold(node: Node, needle: Needle, below: bool = False, any_case: bool = False) -> bool:

@@ -59,7 +59,9 @@ def parse_path(path: str) -> tuple[PathStep, ...]:
         if match["name"] == "**" and match["key"] is None:
             anywhere = True
         else:
-            steps.append(_step(path, anywhere or match["name"] == "**", match["name"], match["key"]))
+            name, key = match["name"], match["key"]
+            is_plain = key is None and '"' not in name  # so that it cannot be wrong, and is the same in any path
+            steps.append(_plain_step(anywhere, name) if is_plain else _step(path, anywhere or name == "**", name, key))
             anywhere = False
     if anywhere:
         steps.append(_step(path, True, "*", None))
@@ -77,6 +79,11 @@ def literal_text(text: str) -> str:
     return "".join(character if is_safe(character) else json.dumps(character)[1:-1] for character in quoted)
 
 
+@lru_cache(maxsize=256)
+def _plain_step(anywhere: bool, name: str) -> PathStep:
+    return _step("", anywhere, name, None)
+
+
 def _step(path: str, anywhere: bool, name: str, key: str | None) -> PathStep:
     step = PathStep(anywhere, _pattern(path, name.strip()))
     if key is None:
@@ -86,7 +93,7 @@ def _step(path: str, anywhere: bool, name: str, key: str | None) -> PathStep:
         if not _INTEGER.fullmatch(key[1:]) or key[1] == "-":
             raise _bad_path(path, f"at `[{key}]`; a position counts from #0, and a name with # needs quotes")
         return step._replace(position=int(key[1:]))
-    return step._replace(key=_pattern(path, key), number=int(key) if _INTEGER.fullmatch(key) else None)
+    return PathStep(anywhere, step.name, _pattern(path, key), int(key) if _INTEGER.fullmatch(key) else None)
 
 
 def _pattern(path: str, text: str) -> Pattern:

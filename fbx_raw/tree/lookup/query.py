@@ -29,9 +29,19 @@ def select(start: Node, path: str, without_last: int = 0) -> Iterator[Node]:
     """
     require(path, str, "a path")
     steps = parse_path(path)[: -without_last or None]
-    if len(steps) == 1 and not steps[0].anywhere:  # as most are
-        return iter(start._children().matching(steps[0]) if start._may_have_children() else ())
-    return _select(start, steps, [_needle(step) if step.anywhere else () for step in steps], {0})
+    nodes: Iterator[Node] = iter((start,))
+    for at, step in enumerate(steps):
+        if step.anywhere:
+            needles = [_needle(one) if one.anywhere else () for one in steps]
+            return (node for parent in nodes for node in _select(parent, steps, needles, {at}))
+        nodes = _children_matching(nodes, step)
+    return nodes
+
+
+def _children_matching(parents: Iterator[Node], step: PathStep) -> Iterator[Node]:
+    for parent in parents:
+        if children := parent._child_list or (parent._has_block() and parent._children()):
+            yield from children.matching(step)
 
 
 def containing(start: Node, text: str, match_case: bool) -> Iterator[Node]:
@@ -65,19 +75,11 @@ def _needle(step: PathStep) -> Needle:
 
 
 def _select(parent: Node, steps: tuple[PathStep, ...], needles: list[Needle], pending: set[int]) -> Iterator[Node]:
-    """`pending` holds the steps that a child of `parent` may match; several only after a `**`."""
+    """`pending` holds the steps that a child of `parent` may match, which are several after a `**`."""
     if not parent._may_have_children():
         return
     children = parent._children()
     deep = [index for index in pending if steps[index].anywhere]
-    if len(pending) == 1 and not deep:
-        (index,) = pending
-        for child in children.matching(steps[index]):
-            if index + 1 == len(steps):
-                yield child
-            else:
-                yield from _select(child, steps, needles, {index + 1})
-        return
     matches = {index: set(children.matching(steps[index])) for index in pending}
     for child in tracked(children.present()):
         reached = {index + 1 for index, nodes in matches.items() if child in nodes}
