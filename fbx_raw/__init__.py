@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from .tools.measure import Measurement as Measurement, Root as Root, Suggestion as Suggestion, measure as measure
     from .tools.bake import bake as bake
     from .tools.textures import textures as textures
+    from .tools.materials import MaterialInfo as MaterialInfo, materials as materials
+    from .tools.extract import extract as extract
     from .tools.rename import rename as rename
     from .tools.takes import TakeInfo as TakeInfo, takes as takes
     from .tools.merge import merge as merge

@@ -96,6 +96,8 @@ class Tool:
         check_batch: Callable[..., dict[str, Any] | None] | None = None,
         # Words the result, and may ask for `found`, `document` and `as_json`, or have options of its own.
         report: Callable[..., Report] | None = None,
+        # The fields of its report that make a row of the table, where the report has the option `csv`.
+        columns: Sequence[str] = (),
         # Words a file that cannot be opened at all, from its path and the error, where that is no failure.
         report_unreadable: Callable[[str, FbxError], Report] | None = None,
         # The name that the output of a `file` takes, where that is not its own.
@@ -110,6 +112,7 @@ class Tool:
         is_gate: bool = False,
     ) -> None:
         self.example, self.label, self.reads, self.is_gate = example, label, reads, is_gate
+        self.columns = columns
         self.check, self.check_step, self.check_batch = check, check_step, check_batch
         self.report, self.report_unreadable, self.output_name = report, report_unreadable, output_name
         self._pauses_collector, self._records_edits = pauses_collector, records_edits
@@ -143,7 +146,9 @@ class Tool:
 
     def only_reads(self, options: Mapping[str, Any]) -> bool:
         """Whether these options give something to `report`, and not `Changes`."""
-        return not self.edits or (self.listing is not None and not any(map(options.get, self.options)))
+        if self.listing is None:
+            return not self.edits
+        return not any(options.get(name) for name in self.options if name not in _parameters_of(self.listing))
 
     def side_files(self, options: Mapping[str, Any]) -> set[str]:
         """What these options, once checked, write besides the document."""
@@ -202,7 +207,7 @@ class ListsOrEdits(Protocol[L, P, R]):
 
 
 def or_lists(listing: Callable[L, T]) -> Callable[[Callable[P, Changes]], ListsOrEdits[L, P, T]]:
-    """Above a `@Tool(...)` that edits: with no option, it returns what `listing` does, for its `report`."""
+    """Above a `@Tool(...)` that edits: with no option but those of `listing`, it returns what that does."""
 
     def declare(function: Callable[P, Changes]) -> ListsOrEdits[L, P, T]:
         next(tool for tool in DECLARED.values() if tool.function is function).listing = listing

@@ -64,10 +64,11 @@ def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int
     for name, option in tool.options.items():
         if isinstance(option, File) and options[name]:
             in_use += options[name] if option.repeats else [options[name]]
+    columns = ["file", *tool.columns, "error"] if options.get("csv") and not common.json else []
     has_match = has_fault = False
     with (
         _output_stream(common.print_to, in_use) as stream,
-        Printer(stream, batch, common.json) as printer,
+        Printer(stream, batch, common.json, columns) as printer,
         closing(batch.run(common.jobs or (None if owns_process else 1), use_threads)) as results,
     ):
         for result in results:

@@ -10,14 +10,16 @@ from typing import TextIO
 
 from ..batch import Batch, FileResult
 from ..escapes import printable
+from . import table
 from .arguments import PROGRAM
 
 
 class Printer:
     """Prints a batch's results as they come. One that writes several files ends with counts, and then its failures."""
 
-    def __init__(self, stream: TextIO, batch: Batch, as_json: bool) -> None:
-        self._stream, self._batch, self._as_json = stream, batch, as_json
+    def __init__(self, stream: TextIO, batch: Batch, as_json: bool, columns: Sequence[str]) -> None:
+        """With `columns`, it prints a table."""
+        self._stream, self._batch, self._as_json, self._columns = stream, batch, as_json, columns
         self._sums_up = batch.saves and batch.is_several and not as_json
         self._failures: list[str] = []
         self._progress = ""
@@ -26,6 +28,8 @@ class Printer:
     def __enter__(self) -> "Printer":
         if self._as_json:
             write(self._stream, "[")
+        if self._columns:
+            write(self._stream, table.heading(self._stream, self._columns))
         self._show_progress()
         return self
 
@@ -53,8 +57,10 @@ class Printer:
 
     def _lines(self, result: FileResult) -> Sequence[str]:
         report, name = result.report, printable(result.file)
+        entry = {"file": result.file, **report.fields} | ({"error": result.error} if result.error else {})
+        if self._columns:
+            return [table.row(map(entry.get, self._columns))]
         if self._as_json:
-            entry = {"file": result.file, **report.fields} | ({"error": result.error} if result.error else {})
             is_last = self._batch.outcomes.total() == len(self._batch.files)
             return [json.dumps(entry, allow_nan=False) + ("" if is_last else ",")]
         if not (self._batch.is_several and report.lines):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from .arrays import finite_array, length_of, numbers_in, set_array, stored_matrix
+from .arrays import children_by_name, finite_array, length_of, numbers_in, set_array, stored_matrix
 from .objects import ObjectId, SceneObject
 
 if TYPE_CHECKING:
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     from ..codec.arrays import Array
     from .models import Model
+
+_UV_LAYERS = ("LayerElementUV", "GeometryUVInfo")  # the second is from before version 6000
 
 
 class Mesh(SceneObject):
@@ -63,8 +65,9 @@ class Mesh(SceneObject):
 
     @property
     def uv_sets(self) -> list[str]:
-        """Their names."""
-        names = [layer.find("Name") for layer in self.node.children if layer.name == "LayerElementUV"]
+        """Their names. A layer that has no coordinates is no set."""
+        layers = (children_by_name(layer) for layer in self.node.children if layer.name in _UV_LAYERS)
+        names = [parts.get("Name") for parts in layers if length_of(parts.get("UV") or parts.get("TextureUV"))]
         return [name.values[0] if name and name.types == "S" else "" for name in names]
 
     @property
@@ -201,4 +204,4 @@ class BlendShapeChannel(SceneObject):
 
 def shape_channels_of(geometry: SceneObject) -> list[BlendShapeChannel]:
     below = (one for deformer in geometry.inputs("Deformer") for one in deformer.inputs())
-    return [one for one in below if isinstance(one, BlendShapeChannel)]
+    return [one for one in dict.fromkeys(below) if isinstance(one, BlendShapeChannel)]

@@ -78,7 +78,7 @@ class Model(SceneObject):
 
     @property
     def mesh(self) -> Mesh | None:
-        if self.scene.has_ids or self.subclass != "Mesh":
+        if self.scene.has_ids or self._class != "Mesh":
             return next((one for one in self.inputs() if isinstance(one, Mesh)), None)
         if not hasattr(self, "_inner_mesh"):
             self._inner_mesh = InnerMesh(self)
@@ -112,8 +112,16 @@ class Model(SceneObject):
         node = self.props.node(switch)
         return node is not None and own_values(node)[:1] == [0]
 
+    @property
+    def _class(self) -> str:
+        """Its subclass, which before version 6000 only its contents tell."""
+        if (subclass := self.subclass) or self.scene.has_sections:
+            return subclass
+        stated = self.node.find("Type")
+        return "Mesh" if self.node.find("Vertices") else stated.values[0] if stated and stated.types == "S" else ""
+
     def _has_class(self, classes: frozenset[str]) -> bool:
-        if self.subclass in classes:
+        if self._class in classes:
             return True
         scene = self.scene
         for connection in (scene._connections or scene._read_connections()).by_parent.get(self._id, ()):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..codec.records import NO_VALUES
@@ -93,6 +94,11 @@ class SceneObject:
     def tracks(self) -> dict[str, list[Track]]:
         """What animates it in any take, by the property's name."""
         return self.scene.takes.tracks_of(self)
+
+    def is_animated(self, properties: Container[str] | None = None) -> bool:
+        """Whether keys change any property, or one of these, in the course of a take."""
+        tracks = (one for name, some in self.tracks.items() if properties is None or name in properties for one in some)
+        return not all(channel.curve.is_flat(0) for track in tracks for channel in track.channels)
 
     def require_own_node(self) -> None:
         """Refuse the mesh of an old file where an edit would in truth be made to its model."""

@@ -184,7 +184,7 @@ class Scene:
     @property
     def instances(self) -> Counter[Mesh]:
         """The meshes that are drawn, each with the number of models that show it."""
-        return Counter(mesh for model in tracked(self.models) if (mesh := model.mesh))
+        return Counter(mesh for model in tracked(self._reachable_models()) if (mesh := model.mesh))
 
     @property
     def triangle_count(self) -> int:
@@ -193,7 +193,7 @@ class Scene:
 
     @property
     def bones(self) -> list[Model]:
-        return [model for model in tracked(self.models) if model.is_bone]
+        return [model for model in tracked(self._reachable_models()) if model.is_bone]
 
     @property
     def geometries(self) -> list[SceneObject]:
@@ -386,6 +386,11 @@ class Scene:
                 chain[above], above = None, above.parent
             ordered.update(reversed(chain.items()))
         return list(ordered)
+
+    def _reachable_models(self) -> list[Model]:
+        """Of several that share an id, importers keep one."""
+        shadowed = {one for twins in self.twins for one in twins[1:]}
+        return [model for model in self.models if model not in shadowed]
 
     def _typed(self, handle_class: type[T], kind: str) -> list[T]:
         return [one for one in self.objects(kind) if isinstance(one, handle_class)]

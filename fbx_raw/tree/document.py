@@ -106,6 +106,11 @@ class Document:
         return self._backup
 
     @property
+    def stored_size(self) -> int:
+        """The bytes of the file as it was opened."""
+        return len(self._source.original)
+
+    @property
     def damage(self) -> list[Damage]:
         """Unless this is empty, the nodes are only what survives of the file, and it cannot be saved."""
         return [] if self._container._edited else list(self._source.damage)

@@ -209,11 +209,11 @@ class Takes:
 
     def matching(self, patterns: str | Sequence[str], optional: bool = False) -> list[str]:
         """The names that fit the patterns, in which `*` is a wildcard. Unless `optional`, each has to fit one."""
-        from ...tree.lookup.paths import Pattern
+        from ...tree.lookup.paths import names_matching
 
         names, found = self.names, []
         for pattern in [patterns] if isinstance(patterns, str) else patterns:
-            matches = [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))
+            matches = names_matching(pattern, names)
             if not (matches or optional):
                 raise self._no_match(pattern)
             found += matches

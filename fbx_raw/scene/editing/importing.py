@@ -59,7 +59,7 @@ def copy_from(
     else:
         given = objects if isinstance(objects, Iterable) else [objects]
         chosen = [_object_in(source, one) for one in given]
-    coming = _with_needs(chosen, existing, animation)
+    coming = with_needs(chosen, existing, animation)
     coming |= {pose for pose in source.poses if pose not in existing and not coming.isdisjoint(pose.entries.values())}
     originals = [one for one in everything if one in coming]
     _check_blend_shapes(originals, source, scene)
@@ -100,14 +100,20 @@ def _object_in(scene: Scene, given: SceneObject | Take) -> SceneObject:
     return one
 
 
-def _with_needs(chosen: list[SceneObject], existing: Mapping[SceneObject, object], animation: bool) -> set[SceneObject]:
-    """The chosen objects, their members, and what those need. Without recursion, as a chain can be long."""
+def with_needs(
+    chosen: list[SceneObject], existing: Mapping[SceneObject, object], animation: bool, also: Iterable[SceneObject] = ()
+) -> set[SceneObject]:
+    """The chosen objects with their members, those in `also` without, and what all these need.
+
+    Without recursion, as a chain can be long.
+    """
     whole, waiting = set(chosen), list(dict.fromkeys(chosen))
     for one in waiting:
         members = one.children if isinstance(one, Model) else one.inputs(_MEMBERS.get(one.kind, ""))
         waiting += [member for member in members if member not in whole]
         whole.update(members)
     coming: set[SceneObject] = set()
+    waiting += also
     while waiting:
         if (one := waiting.pop()) in coming or one in existing:
             continue

@@ -1,13 +1,22 @@
 """What is known by its position has to be renumbered when one before it goes: slots, and a mesh's layer elements."""
 
-from bisect import bisect_left
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from __future__ import annotations
 
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from itertools import compress, zip_longest
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...progress import tracked
 from ...tree.node import Node
 from ...tree.saving.drafts import snapshot
+from ..materials import Material
 from ..models import Model
 from ..objects import SceneObject
+
+if TYPE_CHECKING:
+    from ...codec.arrays import Array
 
 _UV = "LayerElementUV"
 _MADE_FOR_UV = ("LayerElementTangent", "LayerElementBinormal")  # for the set in their own layer
@@ -44,13 +53,55 @@ def _renumber(node: Node, slots: list[tuple[bool, ...]]) -> None:
 
     if not (slots and node.types == "i"):
         return
-    old, results = node.values[0], []
-    for stays in slots:
-        new_slots = (np.cumsum(stays, dtype=np.int32) - 1) * stays
-        results.append(np.where((old >= 0) & (old < len(stays)), new_slots.take(old, mode="clip"), old))
+    results = [_with_slots(node.values[0], (np.cumsum(stays, dtype=np.int32) - 1) * stays) for stays in slots]
     if not all(np.array_equal(results[0], other) for other in results):
         raise node.error("models with other materials share this mesh, and their faces would change color")
     node.values[0] = results[0]
+
+
+def replace_materials(heirs: Mapping[Material, Material]) -> None:
+    """Give the users of each material its heir instead. Slots that then have the same material become one.
+
+    No model gets a material twice, which importers read differently. So where another model of the same mesh needs
+    two slots apart, they keep what they have.
+    """
+    models = {model: None for material in heirs for model in material.models}
+    done: set[Model] = set()
+    for model in tracked(list(models)):
+        if model not in done:
+            users = list(dict.fromkeys(model.mesh.models)) if model.mesh else [model]
+            _replace_in_slots(users, heirs)
+            done.update(users)
+
+
+def _replace_in_slots(users: list[Model], heirs: Mapping[Material, Material]) -> None:
+    """For all models of one mesh."""
+    import numpy as np
+
+    links = [[link for link in user.incoming if isinstance(link.child, Material)] for user in users]
+    wanted = [[heirs.get(one, one) for one in user.materials] for user in users]
+    columns = list(zip_longest(*wanted))
+    numbers = {column: number for number, column in enumerate(dict.fromkeys(columns))}
+    is_first = [columns.index(column) == slot for slot, column in enumerate(columns)]
+    for own_links, materials in zip(links, wanted, strict=True):
+        staying = Counter(compress(materials, is_first))
+        for link, material, stays in zip(own_links, materials, is_first, strict=False):
+            if not stays:
+                link.node.remove()
+            elif staying[material] == 1:
+                link.node.values[link.id_positions[0]] = material.id
+    new_slots = np.array([numbers[column] for column in columns], np.int32)
+    for mesh in {mesh: None for user in users for mesh in user.geometries} if not all(is_first) else ():
+        for node in mesh.node.find_all("LayerElementMaterial/Materials"):
+            if node.types == "i":
+                node.values[0] = _with_slots(node.values[0], new_slots)
+
+
+def _with_slots(old: Array, new_slots: Array) -> Array:
+    """A number that is no slot stays."""
+    import numpy as np
+
+    return np.where((old >= 0) & (old < new_slots.size), new_slots.take(old, mode="clip"), old)
 
 
 class _Entry(NamedTuple):

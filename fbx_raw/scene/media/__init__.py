@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ...tree.display import first_few
-from ...tree.document import Document
+from ...tree.document import Document, PathLike
 from ...tree.node import Node
 from ..objects import SceneObject
 from ..scene import Scene
-from .paths import file_name, found_file, known_places, with_slashes
+from .paths import file_name, found_file, is_absolute, known_places, relative_path, with_slashes
 
 _KINDS = ("Texture", "Video", "Audio")
 _FULL_PATHS = ("FileName", "Filename", "OriginalFilename", "Path")
@@ -189,6 +189,16 @@ def textures_lost_at(document: Document, destination: Path) -> list[str]:
     media = scene.media
     embedded = embedded_by_key(media)
     return list(dict.fromkeys(medium.file_name for medium in media if medium.key not in embedded and is_lost(medium)))
+
+
+def keep_textures_found(document: Document, destination: PathLike) -> None:
+    """Point the paths that lead to a file from the document's own folder, and not from `destination`, at that file."""
+    fbx, media = Path(os.path.abspath(destination)), document.scene.media
+    embedded = embedded_by_key(media)
+    for medium in (medium for medium in media if medium.key not in embedded):
+        if (file := medium.file_on_disk(document.path)) and file != medium.file_on_disk(fbx):
+            relative = relative_path(file, fbx.parent)
+            medium.set_paths(medium.path if is_absolute(medium.path) else relative, relative)
 
 
 def lost_texture_notes(document: Document, destination: Path) -> list[str]:

@@ -28,9 +28,8 @@ _VIDEOS = {
 }
 _DOUBTFUL = ("tga", *_VIDEOS)  # other kinds of file start so too
 _ANY_ENDING = re.compile(r"\.[A-Za-z]\w{1,4}\Z")
-_MEDIA_ENDING = re.compile(
-    r"\.(png|jpe?g|bmp|tiff?|tx|dds|psd|exr|hdr|webp|gif|ktx2?|tga|mp4|m4v|mov|avi|webm|mkv|mpe?g)\Z", re.I
-)
+_IMAGE_ENDING = re.compile(r"\.(png|jpe?g|bmp|tiff?|tx|dds|psd|exr|hdr|webp|gif|ktx2?|tga)\Z", re.I)
+_VIDEO_ENDING = re.compile(r"\.(mp4|m4v|mov|avi|webm|mkv|mpe?g)\Z", re.I)
 _PNG_METADATA = (b"tEXt", b"zTXt", b"iTXt", b"eXIf", b"tIME", b"caBX")
 _JPEG_MARKER = re.compile(rb"\xff[^\0\1\xd0-\xd7\xff]")  # the others occur among the pixels
 _JPEG_END = 0xD9
@@ -43,7 +42,12 @@ def is_image(data: bytes) -> bool:
 
 
 def has_media_ending(name: str) -> bool:
-    return _MEDIA_ENDING.search(name) is not None
+    return bool(_IMAGE_ENDING.search(name) or _VIDEO_ENDING.search(name))
+
+
+def with_any_image_ending(path: str) -> str:
+    """The same for paths that differ only in the kind of image. Any other path stays as it is."""
+    return _IMAGE_ENDING.sub(".*", path)
 
 
 def is_media(data: bytes) -> bool:

@@ -67,7 +67,9 @@ def textures(
     document: Document,
     *,
     replace: Annotated[Sequence[str] | None, _REPLACE] = None,
-    search: Annotated[PathLike | None, Folder("find missing files by name under this folder")] = None,
+    search: Annotated[
+        PathLike | None, Folder("find missing files under this folder, even with another image ending")
+    ] = None,
     extract: Annotated[PathLike | None, Folder("write embedded files to this folder", receives="media")] = None,
     unembed: Annotated[bool, Switch("extract, by default to NAME.fbm, and point there")] = False,
     embed: Annotated[bool, Switch("put the images and videos into the file")] = False,

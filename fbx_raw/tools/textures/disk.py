@@ -3,12 +3,12 @@
 import itertools
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...errors import FbxError
 from ...progress import checkpoint
-from ...scene.media.formats import has_media_ending, is_media, with_fitting_ending
+from ...scene.media.formats import has_media_ending, is_media, with_any_image_ending, with_fitting_ending
 from ...scene.media.images import Image, is_same_file, read_file
 from ...scene.media.paths import known_places, path_key, safe_name, tails
 from ...tree.document import Document
@@ -22,49 +22,61 @@ def read_medium(document: Document, path: Path) -> bytes | None:
 
 
 class Search:
-    """A search of a folder, in which a file goes to the image whose stored folders agree furthest with its own."""
+    """A search of a folder: by the whole name, and failing that by the name with any other image ending."""
 
     def __init__(self, document: Document, folder: Path, images: list[Image]) -> None:
         if not os.path.isdir(folder):
             raise FbxError("this is not a folder", file=os.fspath(folder))
         self._document = document
-        owners = defaultdict(list)
-        for image in images:
-            for key in set(map(path_key, [image.name, *tails(image.file.as_posix() if image.file else image.origin)])):
-                owners[key].append(image)
-        self._by_name: dict[str, list[Path]] = defaultdict(list)
-        self._matches: dict[Image, dict[Path, int]] = defaultdict(dict)
         planned = (path for path in known_places(document).planned if path.is_relative_to(folder))
-        for path in sorted({*_files_under(folder, set(owners)), *planned}):
-            self._by_name[path_key(path.name)].append(path)
-            longest = max((key for key in map(path_key, tails(path.as_posix())) if key in owners), key=len, default="")
-            if len(owners.get(longest, ())) == 1:
-                self._matches[owners[longest][0]][path] = len(longest)
+        paths = sorted({*_files_under(folder, {_loose_key(image.name) for image in images}), *planned})
+        self._named: dict[str, list[Path]] = defaultdict(list)
+        for path in paths:
+            self._named[path_key(path.name)].append(path)
+        self._best = _best_files(images, paths, path_key)
+        # A file that is one image's under its own name does not stand in for another.
+        taken = {image.file for image in images}.union(*self._best.values())
+        self._best = _best_files(images, [path for path in paths if path not in taken], _loose_key) | self._best
 
     def file_for(self, image: Image) -> Path | None:
         """The image's file, or None if there is none or different ones fit equally well."""
         if known := image.file:
-            named = sorted(self._by_name[path_key(image.name)], key=lambda path: path != known)
+            named = sorted(self._named[path_key(image.name)], key=lambda path: path != known)
             return next((path for path in named if is_same_file(self._document, path, known)), None)
-        best = self._best(image)
+        best = self._best.get(image)
         return best[0] if best and all(is_same_file(self._document, best[0], other) for other in best) else None
 
     def why_not(self, image: Image) -> str:
-        if not (named := self._by_name[path_key(image.name)]):
-            return "not found"
-        if image.file or not self._best(image):
-            return "what has that name there may be another image"
-        return f"{len(named)} different files have that name"
+        if best := None if image.file else self._best.get(image):
+            endings = " or ".join(sorted({path.suffix.lower() for path in best}))
+            is_exact = endings == os.path.splitext(image.name)[1].lower()
+            return f"{len(best)} different files have that name" + ("" if is_exact else f", ending in {endings}")
+        is_named = any(_loose_key(name) == _loose_key(image.name) for name, paths in self._named.items() if paths)
+        return "what has that name there may be another image" if is_named else "not found"
 
-    def _best(self, image: Image) -> list[Path]:
-        longest = max(self._matches[image].values(), default=0)
-        return [path for path, length in self._matches[image].items() if length == longest]
+
+def _best_files(images: list[Image], paths: list[Path], key_of: Callable[[str], str]) -> dict[Image, list[Path]]:
+    """A file goes to the image whose stored folders agree furthest with its own."""
+    owners = defaultdict(list)
+    for image in images:
+        for key in set(map(key_of, [image.name, *tails(image.file.as_posix() if image.file else image.origin)])):
+            owners[key].append(image)
+    matches: dict[Image, dict[int, list[Path]]] = defaultdict(lambda: defaultdict(list))
+    for path in paths:
+        longest = max((key for key in map(key_of, tails(path.as_posix())) if key in owners), key=len, default="")
+        if len(owners.get(longest, ())) == 1:
+            matches[owners[longest][0]][len(longest)].append(path)
+    return {image: by_length[max(by_length)] for image, by_length in matches.items()}
+
+
+def _loose_key(path: str) -> str:
+    return with_any_image_ending(path_key(path))
 
 
 def _files_under(folder: Path, wanted: set[str]) -> Iterator[Path]:
     for parent, _, names in os.walk(folder):
         checkpoint()
-        yield from filter(os.path.isfile, (Path(parent, name) for name in names if path_key(name) in wanted))
+        yield from filter(os.path.isfile, (Path(parent, name) for name in names if _loose_key(name) in wanted))
 
 
 class Extraction:

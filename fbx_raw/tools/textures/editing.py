@@ -8,7 +8,7 @@ from ...errors import FbxError
 from ...scene.editing.definitions import define_all, undefined_objects
 from ...scene.media import Medium, embedded_by_key
 from ...scene.media.images import Image, distinct_paths, images_of, leads_to, renaming_notes
-from ...scene.media.paths import is_absolute, known_places, local_path, relative_path, saved_at, with_slashes
+from ...scene.media.paths import is_absolute, known_places, local_path, path_key, relative_path, saved_at, with_slashes
 from ...scene.objects import SceneObject
 from ...tree.document import Document, PathLike
 from .disk import Extraction, Search, read_medium
@@ -49,6 +49,8 @@ class TextureEditor:
 
         if os.path.isabs(new):
             self._known.named.add(Path(with_slashes(new)))
+        if all(replaced(path) is None for medium in self._media for path in (medium.path, medium.relative_path)):
+            self.notes.append(f"no texture's path starts with `{old}`")
         for medium in self._media:
             full, relative = replaced(medium.path), replaced(medium.relative_path)
             if full is not None or relative is not None:
@@ -60,10 +62,14 @@ class TextureEditor:
     def search(self, folder: PathLike) -> None:
         images = self._images()
         search = Search(self._document, Path(os.path.abspath(folder)), images)
-        for image in images:
-            if image.is_embedded or all(self._shows(medium, image) for medium in image.media):
-                continue
+        external = (image for image in images if not image.is_embedded)
+        missing = [image for image in external if not all(self._shows(medium, image) for medium in image.media)]
+        if not missing:
+            self.notes.append("no texture is missing, so there is nothing to search for")
+        for image in missing:
             if found := search.file_for(image):
+                if path_key(found.name) != path_key(image.name):
+                    self.notes.append(f"{image.name} is now {found.name}")
                 relative = self._path_to(found)
                 for medium in image.media:
                     medium.set_paths(found.as_posix() if is_absolute(medium.path) else relative, relative)
@@ -76,6 +82,8 @@ class TextureEditor:
         embedded, extraction = embedded_by_key(self._media), Extraction(self._document, folder, self._dry_run)
         contents = [(medium, medium.content or embedded.get(medium.key)) for medium in self._media]
         held = [(medium, content.values[0]) for medium, content in contents if content and content.types == "R"]
+        if not held:
+            self.notes.append("no file is embedded, so there is nothing to extract")
         paths = [extraction.write(medium.file_name, data) for medium, data in held]
         self.notes += [f"{'would extract' if self._dry_run else 'extracted'} {path}" for path in dict.fromkeys(paths)]
         for (medium, _), path in zip(held, paths, strict=True) if unembed else ():
@@ -86,7 +94,10 @@ class TextureEditor:
                 content.remove()
 
     def embed(self) -> None:
-        for image in self._images():
+        images = self._images()
+        if all(image.is_embedded for image in images):
+            self.notes.append("no texture is outside the file, so there is nothing to embed")
+        for image in images:
             if image.file and (data := read_medium(self._document, image.file)):
                 for medium in {medium.key: medium for medium in reversed(image.media)}.values():
                     medium.set_content(data)
@@ -101,7 +112,8 @@ class TextureEditor:
         self._show_to_the_sdk([medium for image in self._images() if image.is_embedded for medium in image.media])
 
     def make_relative(self) -> None:
-        paths = self._relative_paths()
+        if not (paths := self._relative_paths()):
+            self.notes.append("it has no textures, so there is no path to make relative")
         for image, path in paths.items():
             image.set_path(path)
         self.notes += renaming_notes(paths)

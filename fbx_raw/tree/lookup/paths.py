@@ -107,3 +107,8 @@ def _pattern(path: str, text: str) -> Pattern:
 
 def _bad_path(path: str, detail: str) -> FbxError:
     return FbxError(f"the path `{path}` cannot be read {detail}")
+
+
+def names_matching(pattern: str, names: list[str]) -> list[str]:
+    """`*` is a wildcard, unless one of the names is the very pattern."""
+    return [pattern] if pattern in names else list(filter(Pattern(tuple(pattern.split("*"))).matches, names))

@@ -3,18 +3,29 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from ..escapes import printable
-from ..options import NodePath, Whole
-from ..tool import Report, Tool
-from ..tree.display import counted, summary
-from ..tree.document import Document
-from ..tree.json_values import json_summary
-from ..tree.node import Node
+from ...escapes import printable
+from ...options import NodePath, Switch, Whole
+from ...tool import Report, Tool
+from ...tree.display import counted, summary
+from ...tree.document import Document
+from ...tree.json_values import json_summary
+from ...tree.node import Node
 
 
 def _report(
-    found: list[Node], as_json: bool, *, depth: Annotated[int | None, Whole("show N levels", lowest=1)] = None
+    found: list[Node],
+    document: Document,
+    path: str | None,
+    as_json: bool,
+    *,
+    depth: Annotated[int | None, Whole("show N levels", lowest=1)] = None,
+    scene: Annotated[bool, Switch("show the hierarchy of models, and not the nodes")] = False,
 ) -> Report:
+    if scene:
+        from .hierarchy import hierarchy_report
+
+        return hierarchy_report(document.scene, None if path is None else found, depth)
+
     def lines(node: Node, levels: int, indent: str) -> Iterator[str]:
         children = node.children
         hidden = f"  ({counted(len(children), 'node')} below)" if children and levels == 1 else ""
@@ -38,5 +49,5 @@ def _report(
 def tree(
     document: Document, *, path: Annotated[str | None, NodePath("show only the nodes that this path matches")] = None
 ) -> list[Node]:
-    """Show the nodes, with long arrays summarized."""
+    """Show the nodes, with long arrays summarized, or the hierarchy of models."""
     return document.children if path is None else document.find_all(path)

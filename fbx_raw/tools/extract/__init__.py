@@ -1,0 +1,52 @@
+"""Making a file of some of a scene's models."""
+
+from typing import Annotated
+
+from ...errors import FbxError
+from ...options import All, Choice, NodePath, one_or_all
+from ...tool import Changes, Document, PathLike, Tool
+
+_ORIGINS = {"base": "Base", "center": "Center"}
+
+
+def _check_output(files: list[str], output: str | None, dry_run: bool) -> None:
+    from ...tree.saving.files import identity
+
+    if not dry_run and (output is None or identity(output) in map(identity, files)):
+        raise FbxError("extract leaves out all other models, so it needs a new file or folder: give -o PATH")
+
+
+@Tool(
+    example='extract "Objects/Model[Hat]" --origin base -o hat.fbx hero.fbx',
+    label="Extract",
+    check_batch=_check_output,
+    pauses_collector=True,
+)
+def extract(
+    document: Document,
+    path: Annotated[str, NodePath("the model to keep, by its path or its name")],
+    *,
+    all: All = False,
+    origin: Annotated[
+        str | None,
+        Choice("move the pivot to the base or center, and that to the origin", "PLACE", _ORIGINS, what="a place"),
+    ] = None,
+    destination: PathLike | None = None,
+) -> Changes:
+    """Keep only some models, with their children, materials, skeleton and takes, for a file of their own.
+
+    The document loses everything else, so save it under another name.
+    """
+    from ...scene.media import keep_textures_found
+    from .keeping import keep_only, models_at
+    from .origin import move_to_origin
+
+    scene = document.scene
+    scene.require_ids("extracting models")
+    nodes = document.find_all(path) or [one.node for one in scene.find_all(path) if one.kind == "Model"]
+    tops, notes = keep_only(scene, models_at(scene, one_or_all(document, path, nodes, all)))
+    if origin:
+        notes += move_to_origin(scene, tops, is_base=origin == "base")
+    if destination:
+        keep_textures_found(document, destination)
+    return Changes(notes=notes)
