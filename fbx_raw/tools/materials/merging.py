@@ -24,7 +24,7 @@ def merge_alike(scene: Scene, materials: list[Material]) -> list[str]:
     looks, groups = _Looks(scene), dict[Hashable, list[Material]]()
     for material in tracked(materials):
         groups.setdefault(looks.of(material), []).append(material)
-    heirs = {}
+    heirs: dict[Material, Material] = {}
     for group in groups.values():
         heir = min(group, key=lambda material: len(material.name))
         heirs |= {material: heir for material in group if material is not heir}
