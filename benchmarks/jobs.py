@@ -27,6 +27,7 @@ JOBS = {
     "`rename`": Job(["rename", "Last", "Very last"], "rename", {"old": "Last", "new": "Very last"}),
     "`takes --drop`": Job(["takes", "--drop", "Take0"], "takes", {"drop": "Take0"}),
     "`textures --relative`": Job(["textures", "--relative"], "textures", {"relative": True}),
+    "`materials --merge`": Job(["materials", "--merge"], "materials", {"merge": True}),
     "`scrub`": Job(["scrub"], "scrub", {}),
     "`remove` an object": Job(["remove", "Objects/Model[Last]"], "remove", {"path": "Objects/Model[Last]"}),
     "`bake`": Job(["bake", "--up", "Z", "--unit", "m"], "bake", {"up": "Z", "unit": "m"}),

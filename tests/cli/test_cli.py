@@ -29,13 +29,15 @@ def folder(file, tmp_path):
 
 
 def test_info(run, file):
-    assert run("info", file).splitlines()[1:] == [
-        "Exporter:   Fixture",
-        "Axes:       +Y up, +Z front",
-        "Unit:       centimeters",
-        "Frame rate: 24 fps",
-        "Objects:    1 Geometry, 1 Model, 1 Video, 1 AnimationStack",
-        'Takes:      "Walk"',
+    lines = run("info", file).splitlines()
+    assert lines[:2] + lines[8:9] + lines[10:] == [
+        "Triangles:    1",
+        "Vertices:     3",
+        'Takes:        "Walk" (0 s)',
+        "Exporter:     Fixture",
+        "Axes:         +Y up, +Z front",
+        "Unit:         centimeters",
+        "Frame rate:   24 fps",
     ]
     (entry,) = json.loads(run("info", "--json", file))
     assert (entry["file"], entry["version"], entry["up"], entry["unit"], entry["takes"]) == (

@@ -26,6 +26,7 @@ from fbx_raw.escapes import is_safe
 from fbx_raw.summary import in_one_line
 from fbx_raw.tools import NAMES, tool_named
 from fbx_raw.tools.apply.recording import record
+from fbx_raw.tools.tree.hierarchy import hierarchy_report
 from fbx_raw.view.jobs import Jobs
 from fbx_raw.view.open_file import OpenFile
 
@@ -127,6 +128,8 @@ READERS = {
     "measure": lambda document: fbx_raw.measure(document).rows(),
     "sizes": fbx_raw.sizes,
     "list textures": fbx_raw.textures,
+    "list materials": fbx_raw.materials,
+    "hierarchy": lambda document: hierarchy_report(document.scene, None, None),
     "list takes": fbx_raw.takes,
     "dump": fbx_raw.dump,
     "browse": browse,
@@ -157,6 +160,8 @@ EDITS = {
     "resample": lambda document: fbx_raw.retime(document, resample=24),
     "merge": lambda document: fbx_raw.merge(document, from_=in_other_axes(document)),
     "textures": lambda document: fbx_raw.textures(document, replace=("C:", "art")),
+    "materials": lambda document: fbx_raw.materials(document, set=("opacity", 0.5), merge=True),
+    "extract": lambda document: fbx_raw.extract(document, "Objects/Model[#1]", origin="base"),
     "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
     "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
     "scrub": fbx_raw.scrub,

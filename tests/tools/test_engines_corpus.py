@@ -73,6 +73,10 @@ def dissolve_an_empty(document):
         fbx_raw.dissolve(document, model.node.path)
 
 
+def extract_all_meshes(document):
+    fbx_raw.extract(document, [model.node.path for model in document.scene.models if model.geometries])
+
+
 TOOLS = {
     "set": lambda document: fbx_raw.set_value(document, "FBXHeaderExtension/Creator", "Another, longer " * 5),
     "add": add_property,
@@ -86,6 +90,8 @@ TOOLS = {
     "split": split,
     "embed": embed,
     "unembed": lambda document: fbx_raw.textures(document, unembed=True, relative=True),
+    "materials": lambda document: fbx_raw.materials(document, set=("opacity", 0.5), merge=document.scene.has_ids),
+    "extract": extract_all_meshes,
     "scrub": fbx_raw.scrub,
     "repair": fbx_raw.repair,
     "apply": apply,

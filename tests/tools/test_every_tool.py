@@ -34,6 +34,8 @@ CALLS = [
     "textures --extract images hero.fbx",
     "textures --unembed --relative hero.fbx",
     "textures --embed hero.fbx",
+    "materials --set opacity 0.5 --merge hero.fbx",
+    "extract Hat --origin center -o hat.fbx hero.fbx",
     "rename mixamorig: rig_ hero.fbx",
     "rename --map unreal hero.fbx",
     "rig --drop-leaves --root root --max-weights 1 --bind-pose walker.fbx",

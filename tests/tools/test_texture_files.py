@@ -342,3 +342,33 @@ def test_a_dry_run_that_is_taken_back_leaves_no_planned_files(tmp_path):
         assert known.planned and known.repointed
         raise KeyError
     assert not known.planned and not known.repointed
+
+
+@pytest.mark.parametrize(
+    ("paths", "on_disk", "found", "said"),
+    [
+        (["wood.tga"], ["WOOD.Png"], ["WOOD.Png"], "wood.tga is now WOOD.Png"),
+        (["wood.tga"], ["wood.png", "far/wood.tga"], ["far/wood.tga"], ""),
+        (["wood.tga"], ["wood.txt", "wood.mp4"], [None], "not found"),
+        (["wood.tga"], ["wood.png", "wood.jpg"], [None], "ending in .jpg or .png"),
+        (["wood.tga", "wood.png"], ["wood.png"], [None, "wood.png"], "may be another image"),
+        (["wood.tga", "wood.psd"], ["wood.png"], [None, None], "may be another image"),
+        (["a/wood.tga", "b/wood.tga"], ["a/wood.tga", "b/wood.png"], ["a/wood.tga", "b/wood.png"], "is now"),
+    ],
+)
+def test_a_search_takes_another_image_ending_where_that_is_no_guess(tmp_path, paths, on_disk, found, said):
+    for name in on_disk:
+        put(tmp_path / "art" / name, WOOD + name.encode())
+    document = opened(tmp_path / "model", paths)
+    assert said in "; ".join(textures(document, search=tmp_path / "art").notes)
+    assert shown(document) == [name and WOOD + name.encode() for name in found]
+
+
+def test_an_option_that_matches_nothing_says_so(tmp_path):
+    options = {"replace": ("maps", "art"), "search": tmp_path, "extract": tmp_path, "unembed": True, "embed": True}
+    for name, value in (options | {"relative": True}).items():
+        changes = textures(opened(tmp_path, []), **{name: value})
+        assert not changes and len(changes.notes) == 1 and "no " in changes.notes[0]
+    assert textures(opened(tmp_path, ["mapsets/a.png"]), replace=("maps", "art")).notes == [
+        "no texture's path starts with `maps`"
+    ]

@@ -1,9 +1,10 @@
 """Making a file of some of a scene's models."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from ...errors import FbxError
-from ...options import All, Choice, NodePath, one_or_all
+from ...options import All, Choice, NodePath
 from ...tool import Changes, Document, PathLike, Tool
 
 _ORIGINS = {"base": "Base", "center": "Center"}
@@ -17,14 +18,14 @@ def _check_output(files: list[str], output: str | None, dry_run: bool) -> None:
 
 
 @Tool(
-    example='extract "Objects/Model[Hat]" --origin base -o hat.fbx hero.fbx',
+    example='extract "Objects/Model[Cube]" --origin base -o cube.fbx hero.fbx',
     label="Extract",
     check_batch=_check_output,
     pauses_collector=True,
 )
 def extract(
     document: Document,
-    path: Annotated[str, NodePath("the model to keep, by its path or its name")],
+    path: Annotated[str | Sequence[str], NodePath("the model to keep, by its path or its name", repeats=True)],
     *,
     all: All = False,
     origin: Annotated[
@@ -43,8 +44,10 @@ def extract(
 
     scene = document.scene
     scene.require_ids("extracting models")
-    nodes = document.find_all(path) or [one.node for one in scene.find_all(path) if one.kind == "Model"]
-    tops, notes = keep_only(scene, models_at(scene, one_or_all(document, path, nodes, all)))
+    paths = [path] if isinstance(path, str) else path
+    if not paths:
+        raise FbxError("give a model to extract")
+    tops, notes = keep_only(scene, [model for one in paths for model in models_at(scene, one, all)])
     if origin:
         notes += move_to_origin(scene, tops, is_base=origin == "base")
     if destination:

@@ -51,7 +51,9 @@ def _move_pivot(model: Model, pivot: Array, mover: Mover) -> None:
         _shift(child, -pivot, _NONE, mover)
     if (mesh := model.mesh) and mesh.models == [model] and model.geometries == [mesh]:
         to_mesh = inverted(geometry_matrices(Playback().table([model]))[0], model)
-        mesh.vertices = mesh.vertices + to_mesh[:3, :3] @ (np.array(model.props.vector("GeometricTranslation")) - pivot)
+        mesh.vertices = mesh.vertices + to_mesh[:3, :3] @ (
+            np.array(model.props.vector("GeometricTranslation"), float) - pivot
+        )
         if any(model.props.vector("GeometricTranslation")):
             model.props["GeometricTranslation"] = 0, 0, 0
     elif model.geometries:  # a curve, or a mesh that other models show too

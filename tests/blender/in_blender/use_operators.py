@@ -95,6 +95,12 @@ ops.scrub(dry_run=True)
 assert not path.with_name("dry").exists() and not workspace.active.document.can_undo
 assert fbx_raw.dumps(workspace.active.document) == hero.read_bytes()
 assert not workspace.active.document.keeps_backups_apart
+ops.materials(name="Paint")
+ops.materials(name="P*", set="opacity", set_to="0.25", merge=True)
+ops.extract(path="Hat", origin="base")
+assert [(one.opacity, one.users) for one in fbx_raw.materials(workspace.active.document)] == [(0.25, ["Hat"])]
+ops.undo()
+ops.undo()
 ops.rename(map="unreal", dry_run=True)
 assert "either" in refusal(ops.rename, old="Hat", map="unreal")
 ops.rename(old="mixamorig:", new="", kind="LimbNode")
