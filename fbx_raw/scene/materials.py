@@ -15,6 +15,12 @@ _GRAY, _BLACK, _WHITE = (0.8, 0.8, 0.8), (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 # The SDK also writes each of these, as its color times its factor. three.js reads them in place of the color.
 _PRODUCTS = ("Diffuse", "Emissive", "Specular", "Ambient")
 _SHININESS = ("Shininess", "ShininessExponent")  # Blender and three.js read the first, and the SDK the second
+# Physically based materials keep their values under names of their own.
+_BASE_COLORS = (
+    *("Maya|baseColor", "Maya|base_color"),
+    *("3dsMax|Parameters|base_color", "3dsMax|main|baseColor", "3dsMax|main|basecolor"),
+)
+_MAYA_OPACITY = "Maya|opacity"
 
 
 class Material(SceneObject):
@@ -44,11 +50,15 @@ class Material(SceneObject):
     def color(self) -> tuple[float, ...]:
         """The diffuse red, green and blue, from 0 to 1."""
         own = self.props.own
-        return self._color("Diffuse" if "Diffuse" in own and "DiffuseColor" not in own else "DiffuseColor", _GRAY)
+        stated = (name for name in ("DiffuseColor", *_BASE_COLORS, "Diffuse") if name in own)
+        return self._color(next(stated, "DiffuseColor"), _GRAY)
 
     @color.setter
     def color(self, color: tuple[float, ...]) -> None:
-        self.set("DiffuseColor", color)
+        with self.scene.document.edit("Set Color"):
+            if self.props.number("DiffuseFactor", 1) != 1:  # the SDK and three.js multiply by it, and Blender does not
+                self.props["DiffuseFactor"] = 1
+            self.set("DiffuseColor", color)
 
     @property
     def opacity(self) -> float:
@@ -57,6 +67,8 @@ class Material(SceneObject):
         factor = props.number("TransparencyFactor")
         if 0 < factor < 1:
             return 1 - factor
+        if _MAYA_OPACITY in props.own and "Opacity" not in props.own:
+            return sum(self._color(_MAYA_OPACITY, _WHITE)) / 3
         # Maya leaves the factor at 1 and varies the color, and 3ds Max does the opposite.
         from_color = 1 - factor * sum(self._color("TransparentColor", _BLACK)) / 3
         return min(max(props.number("Opacity") if "Opacity" in props.own else from_color, 0.0), 1.0)
@@ -69,6 +81,13 @@ class Material(SceneObject):
             self.props["TransparentColor"] = _WHITE  # the SDK multiplies the factor by it
             self.props["TransparencyFactor"] = round(1.0 - opacity, 15)
             self.props.set("Opacity", [float(opacity)], NUMBER)
+            self._set_if_stated(_MAYA_OPACITY, (opacity,) * 3)
+
+    @property
+    def has_opacity_in_native_importer(self) -> bool:
+        """That of Blender reads the opacity of a plain material only in the files of its own exporter."""
+        is_recent = self.scene.settings.is_from_blender and " - 2.7" not in (self.scene.settings.exporter or "")
+        return is_recent or _MAYA_OPACITY in self.props.own
 
     def set(self, name: str, value: Any) -> None:
         """As `props[name] = value`, but the properties that other importers read in its place follow."""
@@ -83,11 +102,19 @@ class Material(SceneObject):
                 props[f"{name}Color" if name in _PRODUCTS else name] = value
             if name == "TransparencyFactor":
                 self.opacity = 1 - props.number(name)
+            for base_color in _BASE_COLORS if name in ("Diffuse", "DiffuseColor") else ():
+                self._set_if_stated(base_color, self.color)
             product = name.removesuffix("Color").removesuffix("Factor")
             if product in _PRODUCTS and product in props.own:
                 factor = props.number(f"{product}Factor", 1)
                 color = self._color(f"{product}Color", self._color(product, _BLACK))
                 props.set(product, [factor * part for part in color])
+
+    def _set_if_stated(self, name: str, numbers: tuple[float, ...]) -> None:
+        """As many of the numbers as it has room for. An alpha after them stays."""
+        if name in self.props.own:
+            old = self.props[name]
+            self.props.set(name, numbers[: len(old) if isinstance(old, tuple) else 1])
 
     def _color(self, name: str, usual: tuple[float, ...]) -> tuple[float, ...]:
         """Some exporters add an alpha, or write one number for a gray."""

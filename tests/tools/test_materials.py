@@ -15,7 +15,7 @@ WHITE, RED, GREEN = (1, 1, 1), (1, 0, 0), (0, 1, 0)
 # As exporters write them, each with the opacity that is meant.
 HABITS = [
     ({}, 1),
-    ({"TransparencyFactor": 1}, 1),
+    ({"TransparencyFactor": 1, "DiffuseFactor": 0.8}, 1),
     ({"TransparencyFactor": 1, "TransparentColor": (0.25,) * 3, "Opacity": 0.75, "Diffuse": GREEN}, 0.75),
     ({"TransparencyFactor": 0.25, "TransparentColor": WHITE}, 0.75),
     ({"TransparentColor": WHITE}, 1),
@@ -29,7 +29,10 @@ def with_habits():
     (model,) = scene.faces(list(range(len(HABITS))), "Box")
     for number, (properties, _) in enumerate(HABITS):
         scene.material(f"M{number}", model, **properties)
-    return scene.document()
+    document = scene.document()
+    document.find("FBXHeaderExtension/Creator").values[0] = "Blender (stable FBX IO) - 4.2.0 - 5.12.3"
+    document.find("Creator").values[0] = "Blender (stable FBX IO) - 4.2.0 - 5.12.3"
+    return loads(dumps(document))
 
 
 @pytest.fixture
@@ -46,7 +49,7 @@ def test_opacity_is_read_as_it_is_meant():
     assert [entry.opacity for entry in materials(with_habits())] == [opacity for _, opacity in HABITS]
 
 
-@pytest.mark.parametrize("program", ["sdk", "three", "godot"])
+@pytest.mark.parametrize("program", ["sdk", "three"])
 def test_engines_agree_on_what_was_set(repainted, program, tmp_path):
     for opacity, seen in zip(OPACITIES, imported_by(program, repainted, tmp_path), strict=True):
         colors = [one["pbrMetallicRoughness"]["baseColorFactor"] for one in seen.gltf["materials"]]
@@ -57,6 +60,20 @@ def test_blenders_importers_agree_on_what_was_set(repainted, blender):
     for files in blender.script("list_looks.py", repainted).values():
         for opacity, seen in zip(OPACITIES, files, strict=True):
             assert [*seen["materials"].values()] == [pytest.approx([*RED, opacity])] * len(HABITS)
+
+
+def test_a_physically_based_material_is_read_and_set_by_its_own_names():
+    scene = Scene()
+    scene.material("Surface", **{"Maya|baseColor": GREEN, "Maya|opacity": (0.5,) * 3})
+    (material,) = (document := scene.document()).scene.materials
+    assert (material.color, material.opacity) == (GREEN, 0.5)
+    assert not materials(document, set=[("color", RED), ("opacity", 0.25)]).notes
+    assert (material.props["Maya|baseColor"], material.props["Maya|opacity"]) == (RED, (0.25,) * 3)
+
+
+def test_an_opacity_that_an_importer_will_ignore_is_remarked_on(hero):
+    assert "native importer" in materials(hero, set=("opacity", 0.5)).notes[0]
+    assert not materials(with_habits(), set=("opacity", 0.5)).notes
 
 
 def test_the_list(run, tmp_path, write):

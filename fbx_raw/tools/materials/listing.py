@@ -41,9 +41,6 @@ def listed(scene: Scene, patterns: Names) -> list[MaterialInfo]:
 
 
 def _images_by_material(scene: Scene) -> dict[Material, dict[str, list[str]]]:
-    if scene.can_be_upgraded and scene.objects("Texture"):  # its meshes choose the textures, and an upgrade sorts them
-        by_name = {one.name: images for one, images in _images_by_material(scene.upgraded()[0].scene).items()}
-        return {material: by_name.get(material.name, {}) for material in scene.materials}
     files = {texture: medium.file_name for medium in scene.media for texture in medium.textures}
 
     def images(texture: SceneObject) -> list[str]:

@@ -1,5 +1,7 @@
 """Giving many materials a value that a person has typed."""
 
+from typing import Any
+
 from ...codec.numbers import parse_number
 from ...errors import NoMatchError
 from ...progress import tracked
@@ -22,17 +24,26 @@ def set_on_all(materials: list[Material], spelling: str, text: str) -> list[str]
         )
     having = {one: None for one in materials if name in _SPELLINGS.values() or name in one.props}
     for material in tracked(list(having)):
-        material.set(name, text if isinstance(material.props.get(name), str) else _numbers(material, name, text))
+        value = text if isinstance(material.props.get(name), str) else _numbers(material, name, text)
+        if spelling.lower() in ("color", "colour"):
+            material.color = value
+        else:
+            material.set(name, value)
     slots = _OPACITY if name in _OPACITY else (name,)
     remarks = {
         f"there is no `{name}` on": [one for one in materials if one not in having],
         f"a texture still feeds `{name}` on": [one for one in having if one.textures.keys() & slots],
         f"keys still animate `{name}` on": [one for one in having if one.is_animated(slots)],
     }
-    return [f"{remark} {some_names([one.name for one in those])}" for remark, those in remarks.items() if those]
+    notes = [f"{remark} {some_names([one.name for one in those])}" for remark, those in remarks.items() if those]
+    if name in _OPACITY and any(one.opacity < 1 and not one.has_opacity_in_native_importer for one in having):
+        notes.append(
+            "Blender's native importer shows such materials as opaque unless Blender 2.80 or later wrote the file"
+        )
+    return notes
 
 
-def _numbers(material: Material, name: str, text: str) -> object:
+def _numbers(material: Material, name: str, text: str) -> Any:
     numbers = [_SWITCHES.get(part.lower(), parse_number(part)) for part in map(str.strip, text.split(","))]
     if None in numbers:
         raise material.node.error(f"its `{name}` takes numbers, such as 0.5 or 1,0,0, and not `{text}`")
