@@ -36,12 +36,14 @@ JOBS = {
 FOLDER_JOBS = {
     "`info`": Job(["info"], "info"),
     "`check`": Job(["check"], "check"),
+    "`check --for unreal`": Job(["check", "--for", "unreal"], "check", {"for_": "unreal"}),
     "`measure`": Job(["measure"], "measure"),
     "`dump`": Job(["dump"], "dump"),
     "`bake --preset unreal`": Job(["bake", "--preset", "unreal"], "bake", {"preset": "unreal"}),
     "`convert --to ascii`": Job(["convert", "--to", "ascii"], "convert", {"to": "ascii"}),
     "`convert --to binary`": Job(["convert", "--to", "binary"], "convert", {"to": "binary"}),
     "`scrub`": Job(["scrub"], "scrub", {}),
+    "`optimize`": Job(["optimize"], "optimize", {}),
     "`retime --speed 2`": Job(["retime", "--speed", "2"], "retime", {"speed": 2}),
     "`root-motion --extract`": Job(["root-motion", "--extract"], "root_motion", {"extract": True}),
     "`rig`, three chores": Job(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from typing import TypeVar
 
 from .progress import spans
@@ -13,14 +14,18 @@ _MOST_THREADS = 8  # beyond this they only wait for the lock
 _ITEMS_PER_THREAD = 4
 _TASK_BYTES, _LARGEST_TASK_BYTES = 1 << 18, 1 << 21
 
+sharing_processes = ContextVar("sharing_processes", default=1)  # those of a batch divide the cores
+
 
 def mapped(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """In rounds, so that every thread is idle at each checkpoint. All have ended on return."""
     if len(items) < 2:
         return list(map(function, items))
+    threads = min((os.cpu_count() or 1) // sharing_processes.get(), _MOST_THREADS)
+    if threads < 2:
+        return [function(items[span.start]) for span in spans(len(items), 1)]
     from concurrent.futures import ThreadPoolExecutor
 
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         rounds = spans(len(items), threads * _ITEMS_PER_THREAD)
         return [result for span in rounds for result in list(pool.map(function, items[span]))]

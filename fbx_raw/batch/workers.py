@@ -13,6 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+from ..parallel import sharing_processes
 from ..tree.rollback import unwanted_folders
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ def _side_by_side(
         pool: Executor = ThreadPoolExecutor(workers)
     else:
         _stop = multiprocessing.RawValue("b", _stop.value)
-        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(_stop,))
+        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(_stop, workers))
     others = set(multiprocessing.active_children())
 
     def end_workers() -> None:
@@ -141,9 +142,10 @@ def _awaited(future: "Future[R]") -> R | None:
             return None
 
 
-def _start_worker(stop: Any) -> None:
+def _start_worker(stop: Any, workers: int) -> None:
     global _stop
     _stop = stop
+    sharing_processes.set(workers)
     take_over_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the whole group gets Ctrl-C, but it is the parent's to act on
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -22,6 +22,7 @@ class Calls:
         self.by_first_change: dict[Change, tuple[Call, int]] = {}  # with how many changes it made
         # Those that only wrote other files, each after the changes that were in effect then.
         self.exports: list[tuple[list[Change], Call]] = []
+        self.is_in_call = False  # which then stands for the calls inside it
 
 
 def calls_of(document: Document) -> Calls:
@@ -33,11 +34,14 @@ def calls_of(document: Document) -> Calls:
 @contextmanager
 def recorded_edit(document: Document, label: str, call: Call | None, exports: bool = False) -> Iterator[list[Change]]:
     """As `Document.edit`. With `exports`, the call counts even if it changes nothing."""
-    earlier = len(calls_of(document).exports)
+    calls = calls_of(document)
+    earlier, was_in_call = len(calls.exports), calls.is_in_call
+    calls.is_in_call = was_in_call or call is not None
     try:
         with document.edit(label) as changes:
             yield changes
     finally:
+        calls.is_in_call = was_in_call
         del calls_of(document).exports[earlier:]  # this call stands for those inside it
     if call and changes:
         calls_of(document).by_first_change[changes[0]] = call, len(changes)

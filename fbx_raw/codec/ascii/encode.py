@@ -1,7 +1,7 @@
 """An ASCII node as text: written anew, or as the fewest changes to the tokens it has."""
 
 from collections.abc import Container, Iterator
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from .decode import spells_bits
 from .number_runs import number_spans, with_numbers_replaced
 from .source import AsciiSource
 from .spelling import Style
+
+_COMMAS = dict.fromkeys("SR", b", ")  # by the type of the value that follows
 
 _NUMBERS_AT_ONCE = 1 << 17
 
@@ -38,7 +40,7 @@ class ValueWriter:
     def text(self) -> bytes:
         """All that follows `Name: `."""
         if not self.content.is_array:
-            return self._joined(list(map(self._token, range(len(self.content.types)))))
+            return self._joined(self._tokens())
         (before, line_break, after), array = self.array_frame(), self.spelled(self.content.values[0])
         return (before and before % array.size) + spelling.numbers_text(array, self.needs_point, line_break) + after
 
@@ -91,6 +93,17 @@ class ValueWriter:
             # The space keeps the last value apart from whatever follows on a cramped line.
             yield start, body, b" " + self.text() + (b" " if data[body : body + 1].strip() else b"")
 
+    def _tokens(self) -> list[bytes]:
+        """The keys of an old curve each begin with their time, and where all have one form they make columns."""
+        values, types, _ = self.content
+        width = types.find("L", 1) if self.name == "Key" and "R" not in types else -1
+        if width < 0 or types != types[:width] * (len(types) // width):
+            return list(map(self._token, range(len(types))))
+        tokens = [b""] * len(types)
+        for at, code in enumerate(types[:width]):
+            tokens[at::width] = spelling.value_tokens(list(values[at::width]), code, self.needs_point)
+        return tokens
+
     def _token(self, position: int, like: bytes = b"") -> bytes:
         value, code = self.content.values[position], self.content.types[position]
         if code == "R":
@@ -100,7 +113,7 @@ class ValueWriter:
     def _following(self, first: int, tokens: list[bytes]) -> bytes:
         """The tokens from this position on, each after its comma."""
         codes = self.content.types[first:]
-        tokens = [(b", " if code in "SR" else b",") + token for code, token in zip(codes, tokens, strict=True)]
+        tokens = list(map(bytes.__add__, map(_COMMAS.get, codes, repeat(b",")), tokens))
         for at in range(NUMBERS_PER_LINE, len(tokens), NUMBERS_PER_LINE):
             tokens[at] = self._line_break(is_run=True) + tokens[at][1:]
         return b"".join(tokens)

@@ -49,7 +49,8 @@ class AsciiRewriter(Rewriter):
         content = with_letter_flags(content)
         if not is_typed:
             content = Content(content.values, content.types.replace("F", "D"))
-        template = start + ValueWriter(name, content, self.version, style, not is_typed).template(columns)
+        writer = ValueWriter(name, content, self.version, style, not is_typed)
+        template = start + (writer.template(columns) if columns else writer.text().replace(b"%", b"%%"))
         if b"&" in template and literal_entity(content):
             self.remark(_ENTITY, name)
         tokens = {at: spelling.value_tokens(column, content.types[at], not is_typed) for at, column in columns.items()}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import compress
 
 from ...errors import FbxError
 from ...escapes import to_text
@@ -198,7 +199,8 @@ def check_name(name: str) -> None:
 
 
 def with_letter_flags(content: Content) -> Content:
-    if "C" not in content.types:
+    flags = "C" in content.types and "".join(compress(content.values, map("C".__eq__, content.types)))
+    if not flags or (flags.isascii() and flags.isalpha()):
         return content
     values = list(content.values)
     for position, code in enumerate(content.types):

@@ -54,6 +54,8 @@ def value_token(value: Value, code: str, needs_point: bool, like: bytes = b"") -
 
 
 def value_tokens(values: list[Value], code: str, needs_point: bool) -> list[bytes]:
+    if code == "C":
+        return list(map({flag: to_bytes(flag) for flag in set(values)}.__getitem__, values))
     if code not in "ILFD" or len(values) < _FEWEST_FOR_NUMPY:
         return [value_token(value, code, needs_point) for value in values]
     return numbers_text(np.array(values, ARRAY_DTYPES[code.lower()]), needs_point, b",").split(b",")

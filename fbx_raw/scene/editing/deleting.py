@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...errors import require
 from ...progress import tracked
-from ...tree.calls import NO_COMMAND, recorded_edit
+from ...tree.calls import NO_COMMAND, calls_of, recorded_edit
 from ...tree.journal import Change
 from ...tree.node import Node
 from ..animation.takes import Take
@@ -39,7 +39,8 @@ def delete(scene: Scene, given: Iterable[SceneObject | Take | Node]) -> list[Cha
         # A take's entry stays while another stack has its name.
         if chosen.issuperset([node for node in take.nodes if node.name != "Take"] or take.nodes[:1]):
             gone[take.name] = take.nodes
-    call = ("remove", {"path": nodes[0].path}) if len(nodes) == 1 else None
+    is_own_call = len(nodes) == 1 and not calls_of(scene.document).is_in_call
+    call = ("remove", {"path": nodes[0].path}) if is_own_call else None
     nodes = list(dict.fromkeys(nodes + [node for take_nodes in gone.values() for node in take_nodes]))
     with recorded_edit(scene.document, "Remove", call) as changes:
         if objects := [one for node in nodes if is_object(node) and node.exists and (one := scene.object_of(node))]:

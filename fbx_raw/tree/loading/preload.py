@@ -110,5 +110,5 @@ def samples_of(document: Document) -> Iterator[tuple[Alike, Node]]:
             yield from zip(
                 (alike for alike, _ in table.samples), table.nodes_at(row for _, row in table.samples), strict=True
             )
-        for node in chain([section], nodes):
+        for node in {(node.name, id(node.content())): node for node in chain([section], nodes)}.values():
             yield Alike(node.name, node.content(), {}), node
