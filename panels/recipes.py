@@ -36,7 +36,13 @@ def _buttons(layout: Layout, file: lazy.OpenFile | None, recipe: lazy.RecipeStep
     count = log.files_to_write(request_for(**options), recipe.data) if log else None
     row = enabled_if(layout, choices.folder and not recipe.problem)
     button(row, "apply", "1. Dry Run", **options, dry_run=True)
-    button(enabled_if(row, count), "apply", f"2. Write {lazy.counted(count, 'File') if count else 'Files'}", **options)
+    button(
+        enabled_if(row, count),
+        "apply",
+        f"2. Write {lazy.counted(count, 'File') if count else 'Files'}",
+        **options,
+        dry_run=False,
+    )
     button(enabled_if(layout, file and not recipe.problem), "apply", "Apply to Open File", recipe=choices.path)
 
 

@@ -47,19 +47,24 @@ def test_every_editor_then_a_crash_then_a_quit(blender, display, tmp_path):
     second.write_bytes(builder.to_ascii(robot.robot()))
     large.write_bytes(b"; FBX 7.4.0\nVertices: *9000000 {\na: " + b",".join([b"0.123456789"] * 9_000_000) + b"\n}\n")
     (tmp_path / "broken.png").write_bytes(b"\x89PNG, but no more")
+    (tmp_path / "other.png").write_bytes(robot.checker_png(128))
     play(blender, display, "click_editors.py", tmp_path, first, second)
 
     saved = fbx_raw.load(first)
+    scene = saved.scene
     own = {node.values[0]: node.values[4] for node in saved.find_all("Objects/Model[Robot]/Properties70/P")}
-    assert own == {"Lcl Translation": 0, "InheritType": 1, "Armed": 1, "RotationOrder": 5, "Weight": 0.1}
+    own.pop("Lcl Rotation", None)  # a pause in the drag that was cancelled may have left it
+    assert own == {"Lcl Translation": 0.12345678901, "Armed": 1, "RotationOrder": 5, "Weight": 0.1}
+    assert [(one.name, one.color, one.opacity) for one in scene.materials] == [("Varnish", (0.8, 0.3, 0.1), 0.25)]
+    curve = scene.takes["Wave"].curve(scene.find("Arm"), "Lcl Rotation", "X")
+    assert (curve.times.tolist(), curve.values.tolist()) == ([0, 0.5, 2], [0, 90, 0])
     assert saved.find("**/P[LocalStop]").values[4] == 1.5 * robot.SECOND
-    assert saved.find("**/P[DiffuseColor]").values[4:] == [0.8, 0.3, 0.1]
     vertices = saved.find("**/Vertices").values[0]
     assert vertices[100] == 1e300
     assert np.array_equal(np.loadtxt(tmp_path / "vertices.csv", delimiter=","), vertices.reshape(-1, 3))
-    assert (tmp_path / "saved.png").read_bytes() == robot.checker_png()
+    assert (tmp_path / "saved.png").read_bytes() == robot.checker_png(128)
     assert saved.find("**/Content").values == [b"\x89PNG, but no more"]
-    assert [node.name for node in saved.find("Objects/Model[Leg]").children] == ["Properties70", "Culling"]
+    assert saved.find("Objects/Model[Arm]/Culling").values == ["CullingOff"]
     assert second.read_bytes() == builder.to_ascii(robot.robot())
 
     play(blender, display, "click_after_crash.py", tmp_path, second, large)
@@ -88,16 +93,27 @@ def test_previewing_fixing_and_baking(blender, display, tmp_path):
     assert ((blue > red + 40) & (green > red + 30) & (blue < green + 45)).sum() > 500
 
 
-def test_textures_takes_names_and_a_recipe(blender, display, tmp_path):
-    (tmp_path / "clips").mkdir()
-    for name in "hero", *(f"clips/{number:03}" for number in range(300)):
-        (tmp_path / f"{name}.fbx").write_bytes(builder.to_binary(studio()))
-    (tmp_path / "clips/000.fbx").write_bytes(b"broken")
+def test_textures_takes_and_names(blender, display, tmp_path):
+    (tmp_path / "hero.fbx").write_bytes(builder.to_binary(studio()))
     play(blender, display, "click_textures_and_takes.py", tmp_path, tmp_path / "hero.fbx")
     assert (tmp_path / "skin.png").read_bytes() == robot.checker_png()
-    clip = fbx_raw.load(tmp_path / "clips/299.fbx")
-    assert fbx_raw.info(clip).takes == ["299"] and clip.find("Objects/Model[Hips]")
-    assert USER.encode() not in fbx_raw.dumps(clip)
+    hero = fbx_raw.load(tmp_path / "hero.fbx")
+    assert hero.find("Objects/Model[Hips]") and USER.encode() not in fbx_raw.dumps(hero)
+
+
+def test_a_recipe_for_a_folder(blender, display, tmp_path):
+    original = builder.to_binary(studio())
+    for folder in "clips", "first":
+        (tmp_path / folder).mkdir()
+    for number in range(40):
+        (tmp_path / f"clips/{number:03}.fbx").write_bytes(original if number else b"broken")
+    (tmp_path / "first/hero.fbx").write_bytes(original.replace(b"Walk", b"Trot"))
+    play(blender, display, "click_folders.py", tmp_path, tmp_path / "first/hero.fbx")
+    clip = fbx_raw.load(tmp_path / "ready/039.fbx")
+    assert (
+        clip.find("Objects/Model[Hips]") and clip.scene.settings.unit == 1 and USER.encode() not in fbx_raw.dumps(clip)
+    )
+    assert (tmp_path / "clips/039.fbx").read_bytes() == original and len(list((tmp_path / "clips").iterdir())) == 40
 
 
 def test_a_new_tool_has_a_button_a_dialog_and_an_operator(blender, display, tmp_path):

@@ -51,7 +51,7 @@ def test_a_drag_is_one_step_and_keeps_the_digits_of_the_other_axes(shown, monkey
     for moved in 2.5, np.float32(0.1).item():
         selection.drag("location", [x, moved, z])
     assert arm.props["Lcl Translation"] == (0.1234567890123, 0.1, 3) and len(document.steps) == 2
-    selection.drag("location", [x, y, z])  # as Esc does
+    selection.drag("location", [0.123457, y, z])  # as Esc does, and Tab
     assert dumps(document) == before and len(document.steps) == 1
     for now in 10, 20:
         monkeypatch.setattr(dragging.time, "monotonic", lambda now=now: now)

@@ -15,6 +15,11 @@ def as_singles(numbers: Sequence[float]) -> list[float]:
     return [fit(max(-_LARGEST_SINGLE, min(one, _LARGEST_SINGLE)) if one == one else 0.0, "F") for one in numbers]
 
 
+def _is_untouched(shown: float, picked: float) -> bool:
+    """Tabbing through a field enters its number with six decimals. A whole number is taken as meant."""
+    return picked == shown or (picked != round(picked, 0) and math.isclose(picked, shown, rel_tol=0, abs_tol=6e-7))
+
+
 class Drag:
     """The moves of one field make one undo step, and a number that the field only rounded keeps its exact value."""
 
@@ -40,7 +45,7 @@ class Drag:
         elif self._has_step and document.modified and time.monotonic() - self._time <= longest_pause:
             document.retract()
         numbers = [
-            old if shown == new else float(f"{new:.7g}")
+            old if _is_untouched(shown, new) else float(f"{new:.7g}")
             for old, shown, new in zip(self._original, as_singles(self._original), picked, strict=True)
         ]
         steps = len(document.steps)

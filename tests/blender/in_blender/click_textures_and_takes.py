@@ -1,9 +1,9 @@
-"""Textures, takes, names, scrubbing, and those edits as a recipe for a folder. Argument: the studio's file."""
+"""Textures, takes, names and scrubbing. Argument: the studio's file."""
 
 import bpy
 from bl_ext.user_default.fbx_raw import fbx_raw
 from bl_ext.user_default.fbx_raw.operators.state import workspace
-from driver import ARGUMENTS, FOLDER, Sidebar, pick_in_file_browser, play, until
+from driver import ARGUMENTS, FOLDER, Sidebar, pick_in_file_browser, play
 
 
 def steps():
@@ -31,22 +31,7 @@ def steps():
     yield from sidebar.type("mixamorig:")
     yield from sidebar.press("RET")
     yield from sidebar.click("fbx_raw.scrub")
-
-    yield from sidebar.turn_to("Edits")
-    yield from sidebar.click("fbx_raw.save_recipe")
-    yield from pick_in_file_browser(FOLDER / "steps.toml")
-    yield from sidebar.turn_to("Recipe")
-    bpy.ops.fbx_raw.close()
-    yield from sidebar.type_into("recipe.folder", str(FOLDER / "clips"))
-    yield from sidebar.click("dry_run=True", across=0.3)
-    yield from until(lambda: workspace.batch and workspace.batch.entries)
-    yield from sidebar.press("ESC")
-    yield from sidebar.settle()
-    assert "would change" in workspace.batch.batch.summary and "not reached" in workspace.batch.batch.summary
-    yield from sidebar.click(f'clips", recipe="{FOLDER / "steps.toml"}")', across=0.7)
-    yield from sidebar.settle()
-    assert workspace.batch.batch.summary == "300 files: 299 changed, 0 unchanged, 1 failed"
-    yield from sidebar.screenshot("recipe")
+    bpy.ops.fbx_raw.save()
 
 
 play(steps())
