@@ -28,8 +28,10 @@ def enter(work: Callable[[], object], keep_edits: bool = True) -> None:
 
     def attempt(file: "lazy.OpenFile") -> None:
         try:
-            file.problem = ""
+            file.problem, revision = "", file.document.revision
             work()
+            if file.document.revision != revision:
+                workspace.say("".join(map(lazy.action_title, file.document.steps[-1:])))
         except FbxError as error:
             file.problem = lazy.capitalized(error.cause)
 

@@ -153,7 +153,8 @@ class FBXRAW_OT_wait(bpy.types.Operator):
             unfinished, _Waiting.unfinished = _Waiting.unfinished, None
             _conclude(*unfinished).report_through(self)
         keep_going()
-        return {"FINISHED"}
+        # A dragged field starts preparations with every move, and Esc has to reach it too.
+        return {"FINISHED"} if has_ended else {"FINISHED", "PASS_THROUGH"}
 
     def cancel(self, context: bpy.types.Context | None) -> None:
         _stop_waiting(self._window)

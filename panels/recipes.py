@@ -60,7 +60,7 @@ def _steps(layout: Layout, recipe: lazy.RecipeSteps) -> None:
         mark.step, mark.optional = index, not step.is_optional
         button(buttons, "remove_step", "", "X", step=index)
         for line in wrapped(step.options, 0.95, most=2):
-            hint(compact(column), line)
+            label(compact(column), line)
 
 
 def _results(layout: Layout, log: lazy.BatchLog) -> None:
@@ -69,5 +69,5 @@ def _results(layout: Layout, log: lazy.BatchLog) -> None:
     for entry in paged(layout, "batch", log.entries):
         column = compact(layout.box())
         label(column, entry.name, _ICONS[entry.outcome])
-        for line in wrapped(entry.text, 0.95, most=4):
+        for line in wrapped(entry.text, 0.95, most=3):
             label(column, line)

@@ -15,6 +15,8 @@ from .labels import capitalized, in_sidebar_words
 from .pager import Pager
 
 _STEP_NAME = re.compile(r"(?<=step )([0-9]+) \(([a-z-]+)\)")
+_SPACE_AFTER_COUNT = re.compile("(?<=[0-9]) ")
+_PATH_TO_NODE = re.compile(r"\A[^ ]*/(?=[^/]*: .* -> )")
 
 
 class Request(NamedTuple):
@@ -45,7 +47,8 @@ class BatchLog:
 
     def headlines(self) -> list[str]:
         """The counts so far, and a warning if files in the output folder are overwritten."""
-        lines = [f"{'Dry run of' if self.is_dry_run else 'Ran on'} {self.batch.summary}"] if self.batch else []
+        counts = _SPACE_AFTER_COUNT.sub("\N{NO-BREAK SPACE}", self.batch.summary) if self.batch else ""
+        lines = [f"{'Dry run of' if self.is_dry_run else 'Ran on'} {counts}"]
         if self._replaced_count:
             verb = "would be replaced" if self.is_dry_run else "replaced"
             lines.append(f"{counted(self._replaced_count, 'file')} in the other folder {verb}, with no backup")
@@ -87,10 +90,12 @@ class BatchLog:
 def _text_of(result: FileResult) -> str:
     if result.error:
         return capitalized(_STEP_NAME.sub(_step_title, result.error.removeprefix(printable(f"{result.file}: "))))
-    parts = [counted(result.change_count, "change") if result.change_count else "nothing to change"]
+    # The rows are short, so what needs attention comes first.
+    parts = [note.partition(", or use `")[0] for note in result.report.fields.get("notes", ())]
     if result.backup and os.path.isabs(backups.shown(result.backup, result.file)):
         parts.append(f"the backup is in {result.backup.parent}")
-    return capitalized("; ".join([*parts, *result.report.fields.get("notes", ())]))
+    changes = [_PATH_TO_NODE.sub("", line) for line in result.report.lines]
+    return capitalized("; ".join([*parts, *changes]) or "nothing to change")
 
 
 def _step_title(match: re.Match[str]) -> str:

@@ -13,6 +13,7 @@ from ..tree.journal import Change, Step
 from ..tree.node import Node
 from .labels import capitalized, title_of
 from .pager import Pager
+from .selection.curves import animation_title, is_animation
 
 _ICONS = {"set": "GREASEPENCIL", "rename": "FONT_DATA", "add": "ADD", "remove": "REMOVE"}
 _COMMA_OUTSIDE_QUOTES = re.compile(r'("[^"]*")|,(?! )')
@@ -57,7 +58,7 @@ class ChangeList:
 
     def _action(self, number: int, step: Step) -> Action:
         entries = self._entries[step.changes[0]] = self._entries.get(step.changes[0]) or _entries_of(step)
-        return Action(number, _title(step, entries), len(step.changes), list(map(_row, entries)))
+        return Action(number, action_title(step, entries), len(step.changes), list(map(_row, entries)))
 
 
 def _entries_of(step: Step) -> list[Change | ChangeGroup]:
@@ -69,20 +70,29 @@ def _entries_of(step: Step) -> list[Change | ChangeGroup]:
     return summarized([change for change in step.changes if change.kind != "add" or change.node not in untold])
 
 
-def _title(step: Step, entries: list[Change | ChangeGroup]) -> str:
+def action_title(step: Step, entries: list[Change | ChangeGroup] | None = None) -> str:
     """With the object or the node that the step is about, if that is one."""
-    changes = [entry for entry in entries if isinstance(entry, Change)]
-    if len(changes) == len(entries):
-        subjects = {_object_of(change.node) for change in changes} - {None} or {change.node for change in changes}
-    else:
+    entries = entries or _entries_of(step)
+    label, nodes = printable(step.label), {entry.node for entry in entries if isinstance(entry, Change)}
+    if any(isinstance(entry, ChangeGroup) for entry in entries):
         subjects = {entry.subject for entry in entries[:1] if isinstance(entry, ChangeGroup)}
+    else:
+        subjects = {_subject_of(node) for node in nodes} - {None}
+        if len(nodes) == 1 and (not subjects or (label in ("Set", "Set Property") and nodes != subjects)):
+            label = f"{label.removesuffix(' Property')} {title_of(nodes.pop())}"
     subject = subjects.pop() if len(subjects) == 1 else None
-    return printable(step.label) + (f": {title_of(subject).removeprefix(f'{subject.name} ')}" if subject else "")
+    return f"{label}: {_name_of(subject)}" if subject else label
 
 
-def _object_of(node: Node | None) -> Node | None:
-    """Also of a node that has been removed."""
-    while node and not is_object(node):
+def _name_of(subject: Node) -> str:
+    if subject.exists and is_animation(subject):
+        return animation_title(subject)
+    return title_of(subject).removeprefix(f"{subject.name} ")
+
+
+def _subject_of(node: Node | None) -> Node | None:
+    """The object or curve that it is a part of, or was."""
+    while node and not (is_object(node) or node.name == "Channel"):
         node = node.holder
     return node
 
@@ -91,9 +101,9 @@ def _row(change: Change | ChangeGroup) -> ChangeRow:
     target, icon = change.node.nearest_existing(), _ICONS[change.kind]
     if isinstance(change, ChangeGroup):
         return ChangeRow("", icon, [capitalized(change.text)], target)
-    owner = _object_of(change.node) or (None if value_start(change.node) else change.node.holder)
+    owner = _subject_of(change.node) or (None if value_start(change.node) else change.node.holder)
     is_named = owner and owner is not change.node and owner.name not in ("Objects", "Connections")
-    where = f"{title_of(owner).removeprefix('Model ')}: " if owner and is_named else ""
+    where = f"{_name_of(owner)}: " if owner and is_named else ""
     # With a space after each comma, a line can be broken between two numbers.
     old, new = (_COMMA_OUTSIDE_QUOTES.sub(lambda match: match[1] or ", ", text) for text in change.texts())
     lines = {"add": [f"Added: {new}"], "remove": [f"Removed: {old}"]}.get(change.kind, [f"Was {old}", f"Now {new}"])

@@ -25,7 +25,7 @@ from ..tree.saving import backups, files
 from ..tree.saving.conversion import VERSIONS
 from .batch_log import BatchLog, Request
 from .browsing.outline import Outline
-from .change_rows import Action
+from .change_rows import Action, action_title
 from .comparison import Comparison
 from .labels import Label, capitalized, icon_of, in_sidebar_words, label_of, rounded, title_of, values_text
 from .open_file import OpenFile

@@ -16,7 +16,7 @@ def draw_curves(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) 
     if animation.owner:
         link(row, file, "", lazy.icon_of(animation.owner), animation.owner)
         row.prop(editors, "take", text="", icon="ACTION", translate=False)
-    if len(animation.channels) > 1:
+    if any(one.name for one in animation.channels):
         axes = row.row(align=True)
         axes.ui_units_x = 1.15 * len(animation.channels)
         axes.prop(editors, "channel", expand=True)

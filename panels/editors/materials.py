@@ -50,7 +50,8 @@ def draw_texture(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection)
         column = compact(layout)
         status = column.row()
         status.alert = texture.status == "Missing"
-        label(status, ", ".join(filter(None, [texture.status, size])), _STATUS_ICONS[texture.status])
+        label(status, texture.status, _STATUS_ICONS[texture.status])
+        label(status, size)
         path_lines(column, texture.path)
         if texture.sharers > 1:
             hint(column, f"{texture.sharers:,} textures share this image")

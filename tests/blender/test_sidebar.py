@@ -53,7 +53,7 @@ def test_every_editor_then_a_crash_then_a_quit(blender, display, tmp_path):
     saved = fbx_raw.load(first)
     scene = saved.scene
     own = {node.values[0]: node.values[4] for node in saved.find_all("Objects/Model[Robot]/Properties70/P")}
-    own.pop("Lcl Rotation", None)  # a pause in the drag that was cancelled may have left it
+    own.pop("Lcl Rotation", None)  # a slow machine can split the drag that was cancelled into several steps
     assert own == {"Lcl Translation": 0.12345678901, "Armed": 1, "RotationOrder": 5, "Weight": 0.1}
     assert [(one.name, one.color, one.opacity) for one in scene.materials] == [("Varnish", (0.8, 0.3, 0.1), 0.25)]
     curve = scene.takes["Wave"].curve(scene.find("Arm"), "Lcl Rotation", "X")
@@ -103,17 +103,17 @@ def test_textures_takes_and_names(blender, display, tmp_path):
 
 def test_a_recipe_for_a_folder(blender, display, tmp_path):
     original = builder.to_binary(studio())
-    for folder in "clips", "first":
+    for folder, count in ("clips", 5), ("many", 1000), ("first", 0):
         (tmp_path / folder).mkdir()
-    for number in range(40):
-        (tmp_path / f"clips/{number:03}.fbx").write_bytes(original if number else b"broken")
+        for number in range(count):
+            (tmp_path / folder / f"{number:03}.fbx").write_bytes(original if number else b"broken")
     (tmp_path / "first/hero.fbx").write_bytes(original.replace(b"Walk", b"Trot"))
     play(blender, display, "click_folders.py", tmp_path, tmp_path / "first/hero.fbx")
-    clip = fbx_raw.load(tmp_path / "ready/039.fbx")
+    clip = fbx_raw.load(tmp_path / "ready/004.fbx")
     assert (
         clip.find("Objects/Model[Hips]") and clip.scene.settings.unit == 1 and USER.encode() not in fbx_raw.dumps(clip)
     )
-    assert (tmp_path / "clips/039.fbx").read_bytes() == original and len(list((tmp_path / "clips").iterdir())) == 40
+    assert (tmp_path / "clips/004.fbx").read_bytes() == original and len(list((tmp_path / "clips").iterdir())) == 5
 
 
 def test_a_new_tool_has_a_button_a_dialog_and_an_operator(blender, display, tmp_path):

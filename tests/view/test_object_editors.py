@@ -9,6 +9,7 @@ from viewing import opened
 from fbx_raw import FbxError, dumps, load, loads, textures
 from fbx_raw.scene.animation.keys import Keys
 from fbx_raw.tools.apply.recording import record
+from fbx_raw.view.change_rows import action_title
 from fbx_raw.view.jobs import Jobs
 from fbx_raw.view.selection import Selection, curves, dragging, fields, graph
 from fbx_raw.view.selection.textures import choose_image
@@ -127,7 +128,7 @@ def test_keys_are_frames_and_values(write, version):
     file = opened(dumps(document))
     selection, clock = select(file, "**/Channel[X]" if version < 7000 else "Objects/AnimationCurve"), file.clock
     animation, channel = selection.animation.get(), selection.channel
-    assert selection.kind == "curves" and animation.title.endswith(": Rotation") and channel.name == "X"
+    assert selection.kind == "curves" and animation.title.endswith(" Rotation") and channel.name == "X"
     assert animation.takes == [("Walk" if version < 7000 else "Wave", animation.track)]
     curves.enter_key_time(channel.curve, 1, "12.5", clock)
     curves.enter_key_value(channel.curve, 1, "0.1")
@@ -136,6 +137,7 @@ def test_keys_are_frames_and_values(write, version):
             curves.enter_key_time(channel.curve, 1, text, clock) if enter == "time" else curves.enter_key_value(
                 channel.curve, 1, text
             )
+    assert action_title(file.document.steps[-1]) == f"Set Key: {animation.title}"
     reread = curves.animation_at(loads(dumps(file.document)).find(selection.node.path)).channels[0].keys
     assert [curves.key_texts(reread, at, clock) for at in range(3)] == [("0", "0"), ("12.5", "0.1"), ("48", "0")]
 

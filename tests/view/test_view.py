@@ -259,9 +259,9 @@ def test_each_action_is_a_row_whose_changes_lead_to_their_nodes(shown):
     document.scene.meshes[0].props["Weight"] = 2
     weight = document.find("**/P[Weight]")
     assert [(action.title, action.rows) for action in ChangeList(document).page()] == [
-        ("Set Property: Body", [("Geometry Body: Weight", "ADD", ["Added: 2"], weight)]),
+        ("Set Weight: Body", [("Body: Weight", "ADD", ["Added: 2"], weight)]),
         ("Add: Arm", [("Arm: Extra", "ADD", ['Added: 1, 2.5, "a,b"'], added)]),
-        ("Set: Arm", [("Arm: Version", "GREASEPENCIL", ["Was 232", "Now 7"], arm.find("Version"))]),
+        ("Set Version: Arm", [("Arm: Version", "GREASEPENCIL", ["Was 232", "Now 7"], arm.find("Version"))]),
     ]
 
 

@@ -50,7 +50,7 @@ def animation_at(node: Node) -> Animation:
 
     scene = node.document.scene
     rate = scene.settings.ticks_per_second
-    owner, name, track_node = _place_in_old_take(node) or _place_by_connections(node)
+    owner, name, track_node = _place_of(node)
     if track_node:
         found = [(axis, curve) for axis, curve, _ in Track(scene, track_node, rate).channels]
     else:
@@ -59,9 +59,14 @@ def animation_at(node: Node) -> Animation:
         Channel("" if axis is None else AXES[axis], curve, curve.keys)
         for axis, curve in sorted(found, key=lambda pair: pair[0] or 0)
     ]
-    title = ": ".join(filter(None, [owner.name if owner else "", _PROPERTY_TITLES.get(name, name)])) or "Curve"
     takes = [(_take_title(track), track.node) for track in (owner.tracks.get(name, ()) if owner else ())]
-    return Animation(printable(title), owner.node if owner else None, track_node, takes, channels)
+    return Animation(animation_title(node), owner.node if owner else None, track_node, takes, channels)
+
+
+def animation_title(node: Node) -> str:
+    """Such as `Hips Rotation`."""
+    owner, name, _ = _place_of(node)
+    return printable(f"{owner.name if owner else ''} {_PROPERTY_TITLES.get(name, name)}".strip()) or "Curve"
 
 
 def overriding_track(owner: SceneObject, name: str) -> Track | None:
@@ -103,7 +108,10 @@ def _roughly(number: float) -> str:
     return rounded(round(number, 5) + 0.0, 5)
 
 
-def _place_by_connections(node: Node) -> tuple[SceneObject | None, str, Node | None]:
+def _place_of(node: Node) -> tuple[SceneObject | None, str, Node | None]:
+    """The object and the property that a curve or a track animates, and the track."""
+    if place := _place_in_old_take(node):
+        return place
     track = node.document.scene.object_of(node)
     if track and track.kind == "AnimationCurve":
         track = next(iter(track.users("AnimationCurveNode")), None)

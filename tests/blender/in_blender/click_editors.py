@@ -89,7 +89,7 @@ def edit_a_material(sidebar, file):
     for key in "ESC", "RET":
         yield from sidebar.click("editors.material_color")
         for _ in range(2):
-            yield from sidebar.click_beside(right=-10, down=2 * ROW)
+            yield from sidebar.press("WHEELDOWNMOUSE")
         assert material.color != (0.8, 0.3, 0.1) and len(document.steps) == steps_before + 1, material.color
         yield from sidebar.press(key)
         assert (material.color == (0.8, 0.3, 0.1)) == (key == "ESC"), material.color
@@ -136,7 +136,7 @@ def edit_properties(sidebar, file):
     yield from sidebar.click_link("Objects/Geometry")
     yield from sidebar.click_tab("NODE")
     yield from sidebar.click("copy_path(as_python=True)")
-    assert bpy.context.window_manager.clipboard == "node = doc.find('Objects/Geometry')"
+    assert bpy.context.window_manager.clipboard == "node = doc.find('Objects/Geometry[Body]')"
     yield from sidebar.look("node")
     yield from sidebar.click_tab("EDIT")
 
@@ -167,7 +167,7 @@ def edit_raw_values(sidebar, file):
 def add_copy_and_paste(sidebar, file):
     document = file.document
     yield from sidebar.select("Objects/Model[Arm]")
-    yield from sidebar.choose_action("SEVEN")
+    yield from sidebar.choose_action("A")
     yield from sidebar.type("Culling", then="TAB")
     yield from sidebar.type('"CullingOff"')
     yield from sidebar.press("RET")
@@ -181,13 +181,13 @@ def add_copy_and_paste(sidebar, file):
             yield from sidebar.click('turn_page(direction=1, pager="changes")', across=0.83)
 
     yield from sidebar.select("**/P[Weight]")
-    yield from sidebar.choose_action("FOUR")
+    yield from sidebar.choose_action("C")
     assert bpy.context.window_manager.clipboard == 'P: "Weight", "double", "Number", "U",0.1\n'
     bpy.ops.fbx_raw.save()
     yield from sidebar.choose("fbx_raw.file", "ONE", across=0.3)
     assert workspace.active.name == SECOND.name
     yield from sidebar.select("Objects/Model[Arm]")
-    yield from sidebar.choose_action("FIVE")
+    yield from sidebar.choose_action("P")
     assert workspace.active.node.path == "Objects/Model[Arm]/Properties70/P[Weight]"
 
 

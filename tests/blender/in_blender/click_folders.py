@@ -20,7 +20,7 @@ def steps():
     yield from sidebar.click("fbx_raw.save_recipe")
     yield from pick_in_file_browser(FOLDER / "steps.toml")
     yield from sidebar.turn_to("Recipe")
-    yield from sidebar.type_into("recipe.folder", str(FOLDER / "clips"), across=0.5)
+    yield from sidebar.type_into("recipe.folder", str(FOLDER / "many"), across=0.5)
     yield from sidebar.type_into("recipe.output", str(FOLDER / "ready"), across=0.5)
 
     def write():
@@ -39,17 +39,18 @@ def steps():
     yield from sidebar.screenshot("failing")
     sidebar.assert_all_in_view()
 
+    yield from sidebar.type_into("recipe.folder", str(FOLDER / "clips"), across=0.5)
     yield from sidebar.click("mark_step(step=1", across=0.65)
     yield from sidebar.click("remove_step(step=3", across=0.81)
     assert [step.is_optional for step in chosen_recipe().rows] == [False, True, False]
     yield from write()
     assert workspace.batch.is_dry_run and not (FOLDER / "ready").exists(), "nothing is written before a dry run"
     yield from dry_run()
-    assert workspace.batch.batch.summary == "40 files: 39 would change, 0 unchanged, 1 failed"
+    assert workspace.batch.batch.summary == "5 files: 4 would change, 0 unchanged, 1 failed"
     yield from sidebar.screenshot("recipe")
     operators.close()
     yield from write()
-    assert workspace.batch.batch.summary == "40 files: 39 changed, 0 unchanged, 1 failed"
+    assert workspace.batch.batch.summary == "5 files: 4 changed, 0 unchanged, 1 failed"
     yield from sidebar.screenshot("no-file")
 
     yield from sidebar.click("fbx_raw.open(")
