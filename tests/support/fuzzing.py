@@ -161,7 +161,7 @@ EDITS = {
     "merge": lambda document: fbx_raw.merge(document, from_=in_other_axes(document)),
     "textures": lambda document: fbx_raw.textures(document, replace=("C:", "art")),
     "materials": lambda document: fbx_raw.materials(document, set=("opacity", 0.5), merge=True),
-    "extract": lambda document: fbx_raw.extract(document, "Objects/Model[#1]", origin="base"),
+    "extract": lambda document: fbx_raw.extract(document.copy(), "Objects/Model[#1]", origin="base"),
     "remove model": lambda document: fbx_raw.remove(document, "Objects/Model[#1]"),
     "remove material": lambda document: fbx_raw.remove(document, "Objects/Material"),
     "scrub": fbx_raw.scrub,

@@ -24,7 +24,7 @@ def set_on_all(materials: list[Material], spelling: str, text: str) -> list[str]
         )
     having = {one: None for one in materials if name in _SPELLINGS.values() or name in one.props}
     for material in tracked(list(having)):
-        value = text if isinstance(material.props.get(name), str) else _numbers(material, name, text)
+        value: Any = text if isinstance(material.props.get(name), str) else _numbers(material, name, text)
         if spelling.lower() in ("color", "colour"):
             material.color = value
         else:
