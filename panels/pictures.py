@@ -1,8 +1,8 @@
-"""Thumbnails and graphs, as preview icons. None of them is a data-block of the user's file."""
+"""Thumbnails and graphs, as preview icons, which are no part of the user's file."""
 
 import os
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import bpy
 
@@ -114,23 +114,24 @@ def _decode_next() -> None:
 
 
 def _decode(data: bytes) -> None:
-    """Blender decodes bytes only into an image, so one exists for the length of this call, apart from the user's."""
+    """Blender decodes bytes only into a data-block, so one exists for the length of this call."""
     import numpy as np
 
     del _Pictures.wanted[data]
-    with cast(Any, bpy.data).temp_data() as apart:
-        image: Any = apart.images.new("thumbnail", 1, 1)
+    image: Any = bpy.data.images.new(".FBX Raw thumbnail", 1, 1)
+    try:
         image.pack(data=data, data_len=len(data))
         image.source = "FILE"
         size = tuple(image.size)
-        if not all(size):
-            _new_name(data, "unreadable in Blender")
-            return
-        width, height = (max(1, side * _PIXELS // max(size)) for side in size)
-        image.scale(width, height)
+        width, height = (max(1, side * _PIXELS // max(*size, 1)) for side in size)
+        image.scale(width, height)  # raises unless the image could be read
         pixels = np.empty((height, width, 4), np.float32)
         image.pixels.foreach_get(pixels.ravel())
-    _fill(_previews().new(_new_name(data, "{} x {} pixels".format(*size))), pixels.clip(0, 1))
+        _fill(_previews().new(_new_name(data, "{} x {} pixels".format(*size))), pixels.clip(0, 1))
+    except RuntimeError:
+        _new_name(data, "unreadable")
+    finally:
+        bpy.data.images.remove(image)
 
 
 class FBXRAW_OT_show_images(SidebarOperator):
