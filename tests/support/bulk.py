@@ -24,6 +24,8 @@ def _thresholds(smallest_indexed):
             "codec.bulk.repeats._FEWEST_FOR_NUMPY",
         ):
             stack.enter_context(patch(f"fbx_raw.{name}", 2))
+        stack.enter_context(patch("fbx_raw.codec.bulk.binary_index._FEWEST_BYTES_FOR_NUMPY", smallest_indexed))
+        stack.enter_context(patch("fbx_raw.codec.binary.source._SMALLEST_SIFTED_BYTES", smallest_indexed))
         yield
 
 

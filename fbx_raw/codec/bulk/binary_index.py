@@ -12,7 +12,8 @@ from ..records import MAX_DEPTH, TOO_DEEP, Record
 from ..types import ARRAY_DTYPES
 from .index import Index, rows_between
 
-_FEWEST_LISTS_FOR_NUMPY = 256  # below this, a round of numpy calls costs more than a plain loop
+# Below these, rounds of numpy calls cost more than a plain loop.
+_FEWEST_LISTS_FOR_NUMPY, _FEWEST_BYTES_FOR_NUMPY = 256, 1 << 14
 _BYTES_PER_CHECKPOINT = 1 << 19
 _ARRAY_CODES = np.array([octet * (chr(octet) in ARRAY_DTYPES) for octet in range(256)], np.int64)
 
@@ -67,6 +68,9 @@ def find_records(source: BinarySource, positions: Array, limits: Array, most_lev
                 found.append(index.starts[index.rows_between(positions[is_known], limits[is_known])])
                 positions, limits = positions[~is_known], limits[~is_known]
         if positions.size < _FEWEST_LISTS_FOR_NUMPY:
+            if (limits - positions).sum(dtype=np.int64) < _FEWEST_BYTES_FOR_NUMPY:
+                found.append(_follow_all(source, positions, limits))
+                break
             positions, limits = _cut_up(source, positions, limits)
             levels += 1
             if most_levels and levels > most_levels:
@@ -133,6 +137,16 @@ def _cut_up(source: BinarySource, positions: Array, limits: Array) -> tuple[Arra
     cut_limits = np.roll(cut, -1)
     cut_limits[lasts] = limits
     return cut, cut_limits
+
+
+def _follow_all(source: BinarySource, positions: Array, limits: Array) -> Array:
+    lists, starts = list(zip(positions.tolist(), limits.tolist(), strict=True)), []
+    while lists:
+        for _, start, body, end in source.records_between(*lists.pop()):
+            starts.append(start)
+            if body + source.layout.record.size < end:
+                lists.append((body, end))
+    return np.array(starts, np.int64)
 
 
 def _follow_lists(source: BinarySource, positions: Array, limits: Array) -> tuple[Array, Array, Array]:

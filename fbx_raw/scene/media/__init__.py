@@ -37,11 +37,11 @@ class Medium:
 
     @property
     def path(self) -> str:
-        return next(filter(None, (node.values[-1] for node in self.path_nodes(relative=False))), "")
+        return next(filter(None, (node.content().values[-1] for node in self.path_nodes(relative=False))), "")
 
     @property
     def relative_path(self) -> str:
-        return next(filter(None, (node.values[-1] for node in self.path_nodes(relative=True))), "")
+        return next(filter(None, (node.content().values[-1] for node in self.path_nodes(relative=True))), "")
 
     @property
     def file_name(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...tree.document import Document
 from ...tree.saving import files
 from . import Medium, embedded_by_key
-from .paths import file_at, file_name, found_file, is_absolute, known_places, path_key, tails
+from .paths import file_at, file_name, file_named, found_file, is_absolute, known_places, path_key, tails
 
 
 class Image:
@@ -45,8 +45,10 @@ def images_of(media: list[Medium], destination: Path | None) -> list[Image]:
     names = Counter(path_key(image.name) for image in images.values())
     for image in images.values():
         if not (image.file or image.is_embedded) and names[path_key(image.name)] == 1:
-            first = image.media[0]
-            image.file = first.file_on_disk(destination) or first.file_on_disk(first.document.path)
+            document = image.media[0].document
+            image.file = file_named(document, image.name, destination) or file_named(
+                document, image.name, document.path
+            )
     return list(images.values())
 
 

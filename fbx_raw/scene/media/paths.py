@@ -151,8 +151,11 @@ def saved_at(document: Document, destination: PathLike | None) -> Path | None:
 def found_file(document: Document, paths: Sequence[str], fbx: Path | None) -> Path | None:
     """Where importers look: by each path, and by name beside the FBX and in its `.fbm` folder."""
     name = next(filter(None, map(file_name, paths)), "")
-    by_name = [name, f"{fbx.stem}.fbm/{name}"] if fbx and name else []
-    return file_at(document, [*paths, *by_name], fbx)
+    return file_at(document, paths, fbx) or file_named(document, name, fbx)
+
+
+def file_named(document: Document, name: str, fbx: Path | None) -> Path | None:
+    return file_at(document, [name, f"{fbx.stem}.fbm/{name}"], fbx) if fbx and name else None
 
 
 def file_at(document: Document, paths: Sequence[str], fbx: Path | None) -> Path | None:
