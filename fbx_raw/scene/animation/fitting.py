@@ -123,7 +123,7 @@ def fit(
                 channels = _steadied(channels, levers, reach)
                 slopes[:, is_straight] = 0
                 return Fit(space, take, ticks, channels, np.zeros(ticks.size, bool), kept, error, slopes)
-        ticks, may_curve = _subdivided(ticks, pieces), False
+        ticks, may_curve = np.unique(subdivided(ticks, pieces)), False
     # A step needs no key of its own after a segment in which nothing moves.
     is_still = (np.abs(np.diff(channels, axis=0)) * levers).max(1, initial=0) <= NOISE * reach.size
     steps, is_spare = np.append(is_step, False), np.zeros(ticks.size, bool)
@@ -195,10 +195,11 @@ def frame_ticks(take: Take) -> Array:
     return np.rint(np.linspace(start, stop, min(max(frames, 1), _MOST_FRAMES) + 1)).astype(np.int64)
 
 
-def _subdivided(ticks: Array, pieces: Array) -> Array:
+def subdivided(ticks: Array, pieces: Array) -> Array:
+    """With the stretch after each tick in so many pieces. Ticks repeat where it is too short for that."""
     segments = np.arange(pieces.size, dtype=np.int64).repeat(pieces)
     numbers = np.arange(segments.size, dtype=np.int64) - (pieces.cumsum(dtype=np.int64) - pieces)[segments]
-    return np.unique(np.append(ticks[segments] + np.diff(ticks)[segments] * numbers // pieces[segments], ticks[-1]))
+    return np.append(ticks[segments] + np.diff(ticks)[segments] * numbers // pieces[segments], ticks[-1])
 
 
 def write_fits(fits: Iterable[Fit]) -> None:

@@ -12,6 +12,8 @@ from ...tree.loading.columns import array_columns
 from ...tree.node import Node, set_arrays
 from ..arrays import children_by_name
 from .curves import ARRAY_CODES, run_starts
+from .keys import Keys
+from .tangents import attributes_of
 
 
 class KeyTable(NamedTuple):
@@ -42,6 +44,12 @@ class KeyTable(NamedTuple):
         is_wrong[1:] |= (table.ticks[1:] <= table.ticks[:-1]) & (curves[1:] == curves[:-1])
         is_sound[curves[is_wrong]] = False
         return table.where(is_sound[curves]) if is_wrong.any() else table
+
+    @classmethod
+    def linear(cls, nodes: Sequence[Node], curves: Array, ticks: Array, values: Array) -> "KeyTable":
+        """New keys for these curves."""
+        attribute, rows = attributes_of(Keys.linear(1, [0], [0])), np.zeros(curves.size, np.int32)
+        return cls(nodes, curves, ticks, values.astype(np.float32), rows, *attribute, np.ones(len(nodes), bool))
 
     @property
     def counts(self) -> Array:

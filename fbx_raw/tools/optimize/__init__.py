@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ...errors import FbxError
-from ...options import Name
+from ...options import Length, Name
 from ...tool import Changes, Document, Tool
 
 _KINDS = ("tangents", "colors", "cameras", "lights", "nulls", "animation")
@@ -34,10 +34,11 @@ class _Kinds(Name):
     check = staticmethod(parse_kinds)
 
 
-@Tool(example="optimize --drop animation hero.fbx", label="Optimize", pauses_collector=True)
+@Tool(example="optimize --tolerance 0.5mm --drop tangents hero.fbx", label="Optimize", pauses_collector=True)
 def optimize(
     document: Document,
     *,
+    tolerance: Annotated[str | None, Length("also thin keys, moving no bone or vertex further than this")] = None,
     drop: Annotated[str | Sequence[str], _Kinds("also take out this kind of data", "KIND", repeats=True)] = (),
 ) -> Changes:
     """Make the file smaller, with no change to its look or motion.
@@ -49,4 +50,4 @@ def optimize(
 
     document.scene.require_ids("optimizing")
     kinds = [kind for text in ([drop] if isinstance(drop, str) else drop) for kind in parse_kinds(text)]
-    return Changes(notes=optimize_scene(document.scene, kinds))
+    return Changes(notes=optimize_scene(document.scene, kinds, tolerance))
