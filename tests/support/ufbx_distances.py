@@ -28,7 +28,12 @@ def look(scene):
             textures = [kept(use.texture) for use in each(material.textures)]
             found += material.name, [texture.content or texture.relative_filename for texture in textures]
         if mesh := kept(node.mesh):
-            arrays = mesh.vertex_indices, mesh.face_material, kept(mesh.vertex_uv).values, kept(mesh.vertex_normal).values
+            arrays = (
+                mesh.vertex_indices,
+                mesh.face_material,
+                kept(mesh.vertex_uv).values,
+                kept(mesh.vertex_normal).values,
+            )
             found += [array(one).tobytes() for one in arrays]
     return found
 
