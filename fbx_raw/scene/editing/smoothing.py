@@ -29,6 +29,7 @@ def _corner_normals(mesh: Mesh) -> Array | None:
         return None
 
 
+@np.errstate(all="ignore")  # a normal may not be finite
 def add_smoothing(mesh: Mesh) -> None:
     """An edge is soft if all its faces have the same normals at its ends."""
     if (normals := _corner_normals(mesh)) is None:
