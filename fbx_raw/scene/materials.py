@@ -42,7 +42,8 @@ class Material(SceneObject):
         if not self.scene.has_ids:
             from .media.old_layers import textures_of_slot
 
-            for model in self.models:
+            # Of several materials that share a name, the models have only the first.
+            for model in (model for model in self.models if self in model.materials):
                 found = textures_of_slot(model, model.materials.index(self)) | found
         return found
 
