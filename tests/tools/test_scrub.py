@@ -83,6 +83,25 @@ def test_what_is_no_path_stays(text):
     assert without_paths(text) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("D:\\work\\john.doe", ""),
+        ("out=/mnt/art/Zoë.Müller, lod=2", "out=, lod=2"),
+        ("D:\\work\\hero.spp", "hero.spp"),
+        ("D:\\work\\hero_v2.xyz", "hero_v2.xyz"),
+        ("src=C%3A%5CUsers%5Cjdoe%5Cmy%20hero.png&lod=2", "src=my%20hero.png&lod=2"),
+        ("file%3a%2f%2f%2fhome%2fjdoe%2fa.png", "a.png"),
+        ("50%2F50 and https://example.org/a%2Fb", "50%2F50 and https://example.org/a%2Fb"),
+    ],
+)
+def test_a_dotted_folder_and_an_encoded_path_give_nobody_away(text, clean):
+    document = loads(builder.to_binary(builder.scene()))
+    document.scene.models[0].props["Source"] = text
+    scrub(document := loads(dumps(document)))
+    assert document.scene.models[0].props["Source"] == clean
+
+
 @pytest.mark.parametrize("words", [" lod 0/1 speed 5", " lod 0/1/2", ", 1/2 size", " (1/2)"])
 def test_a_ratio_after_a_file_of_any_kind_stays(words):
     for folder in FOLDERS:

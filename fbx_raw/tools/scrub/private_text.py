@@ -48,6 +48,12 @@ _BELOW_ROOT = re.compile(
     rf"""(?:\\?/(?:(?![A-Za-z]:[\\/])[^{_NEVER},'=\s&])+)*"""
 )
 _USER = re.compile(rf"(?:(?:\A|/){_HOMES}|\A(?:(?:\.\./)*\.\.)?/(?:root|media|run/media))/+([^/]+)(?=/)")
+# Two words with a dot between them may be a person's folder, unless the second is the ending of an artist's file.
+_DOTTED_NAME = re.compile(
+    rf"[^\W\d_]+(?!{_ENDING}|\.(?i:z(tl|pr|prj)|s(bs|bsar|pp|kp|tl|vg)|usd[acz]?|gl(b|tf)|abc|dae|ply|mtl|hip(nc|lc)?|hdr"
+    r"|gif|webp|ktx|wav|ogg|avi|mov|bvh|lxo|mud|tx|py|mel|xml|csv|pdf|zip|exe|mat|uasset|prefab)\b)\.[^\W\d_]+(?!\S)"
+)
+_PERCENT_ENCODED = re.compile(r"(?<![\w.~:/%-])(?=[\w.~:/%-]*?%(?i:2F|5C))[\w.~:/%-]+")
 _BEFORE_IN_A_SENTENCE = re.compile(r"[\w:,] ")
 _REST_OF_A_SENTENCE = re.compile(r" [a-z].*")
 _QUOTED = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*"?)', re.DOTALL)
@@ -79,11 +85,20 @@ def without_paths(text: str, models: Container[str] = (), escapings: int = 0) ->
 def _without_plain_paths(text: str, models: Container[str]) -> str:
     if not has_slash(text):
         return text
+    text = _PERCENT_ENCODED.sub(_without_encoded_path, text) if "%" in text else text
     pieces, done = list[str](), 0
     for start, end in _bone_paths(text, models):
         pieces += _PATH.sub(_only_file_name, text[done:start]), text[start:end]
         done = end
     return "".join(pieces) + _PATH.sub(_only_file_name, text[done:])
+
+
+def _without_encoded_path(match: re.Match[str]) -> str:
+    from urllib.parse import quote, unquote
+
+    text = unquote(match[0], errors="surrogateescape")
+    clean = _PATH.sub(_only_file_name, text)
+    return match[0] if clean == text else quote(clean, errors="surrogateescape")
 
 
 def _bone_paths(text: str, models: Container[str]) -> Iterator[tuple[int, int]]:
@@ -107,7 +122,7 @@ def _json_without_paths(quoted: str, models: Container[str], escapings: int) -> 
 
 
 def has_slash(text: str) -> bool:
-    return "/" in text or "\\" in text
+    return "/" in text or "\\" in text or ("%" in text and _PERCENT_ENCODED.search(text) is not None)
 
 
 def blob_without_paths(blob: bytes, models: Container[str] = ()) -> bytes:
@@ -147,7 +162,7 @@ def _only_file_name(match: re.Match[str]) -> str:
     if match["web"]:
         return match[0]
     name, start = match["last"], match.start()
-    if "." in name and name.lower() not in user_names(match[0] + "/"):
+    if "." in name and not _DOTTED_NAME.match(name) and name.lower() not in user_names(match[0] + "/"):
         return name
     is_in_sentence = _BEFORE_IN_A_SENTENCE.fullmatch(match.string[max(start - 2, 0) : start])
     rest = _REST_OF_A_SENTENCE.search(name) if is_in_sentence else None

@@ -20,7 +20,7 @@ _STAMP = {"Year": 1970, "Month": 1, "Day": 1, "Hour": 10, "Minute": 0, "Second":
 _DATE = "01/01/1970 00:00:00.000"
 _HOLDERS = ("CreationTimeStamp", "MetaData", "SceneInfo")
 _BLOBS = ("BinaryData", "Content")
-_MARKS = (b"/", b"\\", b"DateTime")
+_MARKS = (b"/", b"\\", b"%", b"DateTime")
 _SOURCES = ("Original|ApplicationActiveProject", "Original|ApplicationNativeFile")
 _OWN_PATHS = ("DocumentUrl", "SrcDocumentUrl", "Original|FileName", *_SOURCES)
 
