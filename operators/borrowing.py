@@ -4,13 +4,14 @@ The user's values are noted on the workspace and on the scene themselves. That w
 still there in a file that Blender wrote unasked, such as an autosave.
 """
 
-import json
 import math
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import bpy
+
+from ..fbx_raw.view import lazy
 
 if TYPE_CHECKING:
     from ..fbx_raw.scene.space.boxes import Box
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 Values = dict[str, Any]  # by the path of each property
 
 _NOTE = "fbx_raw_borrowed"
+# A viewport takes no note, so it is marked by an odd value of an idle setting, which both halves keep if it is split.
+_MARKED, _MARK = "tracks_display_size", 0.203125
 _VIEW = [
     *(f"region_3d.view_{name}" for name in ("perspective", "location", "rotation", "distance")),
     *("region_3d.is_orthographic_side_view", "clip_start", "clip_end"),
@@ -34,8 +37,7 @@ _LAST_FRAME = 1_000_000  # about the last that Blender counts
 
 
 def is_borrowed(view: Any) -> bool:
-    """It is known by showing no kind of object, so that both halves of one that was split are known too."""
-    return bool(view) and view.type == "VIEW_3D" and not any(getattr(view, name) for name in _kinds(view))
+    return getattr(view, _MARKED, None) == _MARK
 
 
 def borrowed_views(workspace: Any) -> Iterator[tuple[Any, Any]]:
@@ -46,9 +48,10 @@ def borrowed_views(workspace: Any) -> Iterator[tuple[Any, Any]]:
 
 def borrow_view(workspace: Any, view: Any) -> None:
     """Hide the user's objects in this one viewport, which also keeps them from being selected or deleted there."""
+    hidden: Values = {**dict.fromkeys(_kinds(view), False), _MARKED: _MARK}
     if _NOTE not in workspace:
-        workspace[_NOTE] = json.dumps(_read(view, [*_VIEW, *_kinds(view)]))
-    _write(view, dict.fromkeys(_kinds(view), False))
+        workspace[_NOTE] = lazy.json.dumps(_read(view, [*_VIEW, *hidden]))
+    _write(view, hidden)
 
 
 def return_views() -> list[tuple[Any, Any, Values]]:
@@ -56,8 +59,8 @@ def return_views() -> list[tuple[Any, Any, Values]]:
     returned = []
     for workspace in bpy.data.workspaces:
         for _, view in list(borrowed_views(workspace)):
-            returned.append((workspace, view, _read(view, _VIEW)))
-            _write(view, json.loads(workspace[_NOTE]))
+            returned.append((workspace, view, _read(view, [*_VIEW, *_kinds(view)])))
+            _write(view, lazy.json.loads(workspace[_NOTE]))
         workspace.pop(_NOTE, None)
     return returned
 
@@ -90,14 +93,14 @@ def frame_offset(frames: "Frames") -> int:
 
 def has_timeline(scene: Any, frames: "Frames | None") -> bool:
     """Whether just this scene's timeline is set to these frames. None asks whether all are the user's."""
-    held = {one: json.loads(one[_NOTE])["frames"] for one in _borrowed_scenes()}
+    held = {one: lazy.json.loads(one[_NOTE])["frames"] for one in _borrowed_scenes()}
     return held == ({scene: list(frames)} if frames else {})
 
 
 def borrow_timeline(scene: Any, frames: "Frames", frame: int) -> None:
     """The take becomes the preview range, at its own rate."""
     return_timelines()
-    scene[_NOTE] = json.dumps({"frames": frames, "values": _read(scene, _TIMELINE)})
+    scene[_NOTE] = lazy.json.dumps({"frames": frames, "values": _read(scene, _TIMELINE)})
     first, last = (min(end - frame_offset(frames), _LAST_FRAME) for end in frames[:2])
     rate = min(math.ceil(frames.rate), 1000)
     values = [True, first, last, rate, rate / frames.rate, "FRAME_DROP"]
@@ -108,7 +111,7 @@ def borrow_timeline(scene: Any, frames: "Frames", frame: int) -> None:
 def return_timelines() -> None:
     for scene in _borrowed_scenes():
         scene.use_preview_range = True  # while it is off, setting one end of the range resets the other
-        _write(scene, dict(reversed(json.loads(scene.pop(_NOTE))["values"].items())))
+        _write(scene, dict(reversed(lazy.json.loads(scene.pop(_NOTE))["values"].items())))
 
 
 def _borrowed_scenes() -> list[Any]:

@@ -10,6 +10,7 @@ from bpy.app.handlers import persistent
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
+from . import borrowing
 from .running import keep_going
 from .space import chosen_options
 from .state import redraw, set_redraws_viewport, sidebar, workspace
@@ -52,6 +53,11 @@ def is_shown() -> bool:
     return bool(_Shown.handlers)
 
 
+def is_on() -> bool:
+    """As the switch has it: in a viewport for that one, and elsewhere for any."""
+    return is_here() if getattr(bpy.context.space_data, "type", "") == "VIEW_3D" else is_shown()
+
+
 def has_bones() -> bool:
     return _Shown.has_bones
 
@@ -65,7 +71,7 @@ def current_viewer() -> "Viewer | None":
     file, viewer = workspace.active if is_shown() else None, _Shown.viewer
     if viewer and not (file and file.document is viewer.document):
         viewer.stop()
-        _Shown.viewer = None
+        _Shown.viewer = _Shown.stage = _Shown.matrix = None
     if file and not _Shown.viewer:
         from ..fbx_raw.view.preview.viewer import Viewer
 
@@ -75,15 +81,12 @@ def current_viewer() -> "Viewer | None":
 
 def show(wanted: bool) -> None:
     """In the viewport that the mouse is in, or else the largest. The file leaves any other."""
-    if not (wanted or is_shown()):
+    if is_on() if wanted else not is_shown():
         return
-    from . import borrowing
 
-    context: Any = bpy.context
-    if wanted and is_shown() and (borrowing.is_borrowed(context.space_data) or any(_views(context.window))):
-        return
     _hide()
-    window = context.window or context.window_manager.windows[0]
+    context: Any = bpy.context
+    window = _window()
     areas = [area for area in window.screen.areas if area.type == "VIEW_3D"] if wanted else []
     if areas:
         area = context.area if context.area in areas else max(areas, key=lambda one: one.width * one.height)
@@ -109,12 +112,10 @@ def toggle_bones() -> None:
 
 def show_take(take: "Take | None") -> None:
     """From its first frame. None is the rest pose, which gives the timeline back."""
-    from .borrowing import borrow_timeline
-
     if viewer := current_viewer():
         viewer.show_take(take)
         if viewer.frames:
-            borrow_timeline(bpy.context.scene, viewer.frames, viewer.frames.first)
+            borrowing.borrow_timeline(_window().scene, viewer.frames, viewer.frames.first)
         frame_all()
 
 
@@ -143,8 +144,6 @@ def model_under(event: bpy.types.Event) -> "Model | None":
 
 
 def _hide() -> None:
-    from . import borrowing
-
     if _Shown.viewer and _Shown.viewer.take:
         set_playing(False)
     while _Shown.handlers:
@@ -153,16 +152,16 @@ def _hide() -> None:
         keymap, key = _Shown.keys.pop()
         keymap.keymap_items.remove(key)
     current_viewer()
-    _Shown.painter = _Shown.stage = _Shown.matrix = None
+    _Shown.painter = None
     borrowing.return_views()
     borrowing.return_timelines()
 
 
 def _bind_keys() -> None:
-    """The keys of Object Mode come before those of the viewport, and Delete is among them."""
+    """The keys of a mode come before those of the viewport, and Delete is among them."""
     keys: Any = bpy.context.window_manager.keyconfigs.addon
-    for name, space in [("3D View", "VIEW_3D"), ("Object Mode", "EMPTY")] if keys else []:
-        keymap = keys.keymaps.new(name=name, space_type=space)
+    for name in ("3D View", "Object Mode", "Mesh", "Curve", "Armature", "Pose", "Sculpt") if keys else ():
+        keymap = keys.keymaps.new(name=name, space_type="VIEW_3D" if name == "3D View" else "EMPTY")
         for operator, key, modifiers, options in _KEYS:
             item = keymap.keymap_items.new(f"fbx_raw.{operator}", key, "PRESS", **modifiers)
             for option, value in options.items():
@@ -172,48 +171,55 @@ def _bind_keys() -> None:
 
 def _views(window: Any) -> Iterator[tuple[Any, Any]]:
     """Those in this window that show the file, each with its area."""
-    from .borrowing import borrowed_views
-
-    listed = borrowed_views(window.workspace) if window else ()
+    listed = borrowing.borrowed_views(window.workspace)
     return ((area, view) for area, view in listed if area.id_data == window.screen and area.spaces.active == view)
+
+
+def _window() -> Any:
+    """The one that shows the file, if any does. A timer has no window of its own."""
+    windows = bpy.context.window_manager.windows
+    return next((window for window in windows if any(_views(window))), bpy.context.window or windows[0])
 
 
 def is_here() -> bool:
     """Whether the viewport that is being drawn, or that the mouse is in, shows the file."""
-    if not is_shown():
-        return False
-    from .borrowing import is_borrowed
-
-    return is_borrowed(bpy.context.space_data)
+    return is_shown() and borrowing.is_borrowed(bpy.context.space_data)
 
 
 def _scale() -> float:
     """Blender units in a metre."""
-    units = bpy.context.scene.unit_settings
+    units = _window().scene.unit_settings
     return 1.0 if units.system == "NONE" else 1 / units.scale_length
 
 
 def _update() -> "Viewer | None":
     """Follow the file, its selection and the timeline."""
-    from ..fbx_raw.view.preview.stage import stage_for, to_blender
-    from .borrowing import frame_offset
 
     viewer, file = current_viewer(), workspace.active
     if not (viewer and file) or workspace.jobs.foreground:
         return viewer
     frames = viewer.frames
-    viewer.update(bpy.context.scene.frame_current + (frame_offset(frames) if frames else 0), file.selected)
-    is_measuring, space = workspace.section == "Axes", sidebar().space
-    with suppress(FbxError):  # the page says what is wrong with the choices
-        predicted = lazy.predict_space(
-            file.document.scene.settings, space.tool, chosen_options(space) if is_measuring else {}
-        )
-        _Shown.matrix = to_blender(predicted.frame, predicted.unit * _scale())
-        measured = file.measured.get() if is_measuring else None
-        box = measured.box if measured else None
-        _Shown.stage = stage_for(box, *predicted) if box else None
+    viewer.update(_window().scene.frame_current + (borrowing.frame_offset(frames) if frames else 0), file.selected)
+    if viewer.is_current:
+        with suppress(FbxError):  # the Axes page says what is wrong with its choices
+            _place(file)
     keep_going()
     return viewer
+
+
+def _place(file: "lazy.OpenFile") -> None:
+    """On the Axes page the file stands beside a person, as it would import with that page's choices."""
+    from ..fbx_raw.view.preview.stage import stage_for, to_blender
+
+    is_measuring, space = workspace.section == "Axes", sidebar().space
+    options = chosen_options(space) if is_measuring else {}
+    predicted = lazy.predict_space(file.document.scene.settings, space.tool, options)
+    matrix, stage = to_blender(predicted.frame, predicted.unit * _scale()), _Shown.stage if is_measuring else None
+    if is_measuring and (measured := file.measured.get()):
+        stage = stage_for(measured.box, *predicted) if measured.box else None
+    if (matrix != _Shown.matrix).any() or (stage and not _Shown.stage):
+        _Shown.framing = _Shown.framing or "AGAIN"
+    _Shown.matrix, _Shown.stage = matrix, stage
 
 
 def _draw_file() -> None:
@@ -245,9 +251,7 @@ def _wanted_frames() -> "Frames | None":
 
 
 def _has_timeline() -> bool:
-    from .borrowing import has_timeline
-
-    return has_timeline(bpy.context.scene, _wanted_frames())
+    return borrowing.has_timeline(_window().scene, _wanted_frames())
 
 
 def _settle_soon() -> None:
@@ -257,39 +261,32 @@ def _settle_soon() -> None:
 
 def _settle() -> None:
     """Make the changes that are not allowed while drawing."""
-    from . import borrowing
-
     if not workspace.active:
         show(False)
-    viewer, scene = _update(), bpy.context.scene
+    viewer, scene = _update(), _window().scene
     if not _has_timeline():
         if frames := _wanted_frames():
             borrowing.borrow_timeline(scene, frames, scene.frame_current)
         else:
             set_playing(False)
             borrowing.return_timelines()
-    if viewer and viewer.is_current and _Shown.framing and (_Shown.stage or not _is_awaiting_stage()):
+    if viewer and viewer.is_current and _Shown.framing:
         _frame(from_front=_Shown.framing == "FIRST")
         _Shown.framing = ""
 
 
-def _is_awaiting_stage() -> bool:
-    return workspace.section == "Axes" and workspace.jobs.current is not None
-
-
 def _frame(part: "Box | None" = None, from_front: bool = False) -> None:
     from ..fbx_raw.view.preview.stage import box_through
-    from .borrowing import look_at
 
     picture, matrix = _Shown.viewer and _Shown.viewer.picture, _Shown.matrix
     if not (picture and picture.whole_box) or matrix is None:
         return
     whole = box_through(matrix, picture.whole_box)
     if _Shown.stage:
-        whole = tuple(tuple(_scale() * part for part in corner) for corner in _Shown.stage.box)  # type: ignore[assignment]
-    for window in bpy.context.window_manager.windows:
-        for area, view in _views(window):
-            look_at(area, view, box_through(matrix, part) if part else whole, whole, from_front)
+        low, high = (tuple(_scale() * part for part in corner) for corner in _Shown.stage.box)
+        whole = low, high
+    for area, view in _views(_window()):
+        borrowing.look_at(area, view, box_through(matrix, part) if part else whole, whole, from_front)
 
 
 def is_playing() -> bool:
@@ -298,46 +295,37 @@ def is_playing() -> bool:
 
 def set_playing(wanted: bool) -> None:
     if wanted != is_playing() and not bpy.app.background:
-        context: Any = bpy.context
-        with context.temp_override(window=context.window or context.window_manager.windows[0]):
+        with bpy.context.temp_override(window=_window()):
             bpy.ops.screen.animation_play()
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _before_saving(*_arguments: object) -> None:
     if is_shown():
-        from . import borrowing
-
-        _Shown.while_saving = borrowing.return_views(), bpy.context.scene.frame_current
+        _Shown.while_saving = borrowing.return_views(), _window().scene.frame_current
         borrowing.return_timelines()
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _after_saving(*_arguments: object) -> None:
     if _Shown.while_saving:
-        from . import borrowing
-
         (views, frame), _Shown.while_saving = _Shown.while_saving, None
         borrowing.borrow_again(views)
         if frames := _wanted_frames():
-            borrowing.borrow_timeline(bpy.context.scene, frames, frame)
+            borrowing.borrow_timeline(_window().scene, frames, frame)
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _before_rendering(*_arguments: object) -> None:
     if is_shown():
-        from .borrowing import return_timelines
-
-        return_timelines()
+        borrowing.return_timelines()
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _after_undo(*_arguments: object) -> None:
     """A step of Blender's may be from a time when the timeline was borrowed."""
     if not _wanted_frames():
-        from .borrowing import return_timelines
-
-        return_timelines()
+        borrowing.return_timelines()
 
 
 @persistent  # type: ignore[untyped-decorator]

@@ -77,7 +77,7 @@ class FBXRAW_OT_pick(_InViewport):
         if workspace.jobs.foreground:
             return {"CANCELLED"}
         if model := preview.model_under(event):
-            workspace.show("Scene")
+            workspace.show_selection()
             self.file.go_to(model.node, extend=self.extend)
         elif not self.extend:
             self.file.go_to(None)

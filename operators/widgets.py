@@ -97,7 +97,7 @@ class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
     space: FBXRAW_PG_space = parameter()
     preview: bool = parameter(
         "Show in Viewport",
-        "Show the model in the viewport as it would import with these choices, beside a person",
-        get=lambda _view: preview.is_shown(),
+        "Show the file in this viewport, in place of your own objects. Nothing is added to your scene",
+        get=lambda _view: preview.is_on(),
         set=lambda _view, wanted: preview.show(wanted),
     )

@@ -9,13 +9,13 @@ from .base import Layout, button, enabled_if
 
 
 def draw_switch(row: Layout) -> None:
-    row.prop(sidebar(), "preview", text="Show", toggle=True, icon="HIDE_OFF" if preview.is_shown() else "HIDE_ON")
+    row.prop(sidebar(), "preview", text="Show", toggle=True, icon="HIDE_OFF" if preview.is_on() else "HIDE_ON")
 
 
 def draw_view_buttons(row: Layout) -> None:
-    row = enabled_if(row, preview.is_shown())
+    row = enabled_if(row, preview.is_on())
     button(row, "frame_preview", "", "ZOOM_ALL")
-    row.operator("fbx_raw.show_bones", text="", icon="BONE_DATA", depress=preview.is_shown() and preview.has_bones())
+    row.operator("fbx_raw.show_bones", text="", icon="BONE_DATA", depress=preview.is_on() and preview.has_bones())
 
 
 def draw_import(layout: Layout) -> None:

@@ -87,9 +87,11 @@ def figure(vertices=6000, tail=0):
     cube = [(x, y, z) for x in (-25, 25) for y in (0, 50) for z in (-25, 25)]
     sides = [0, 1, 3, ~2, 4, 6, 7, ~5, 0, 4, 5, ~1, 2, 3, 7, ~6, 0, 2, 6, ~4, 1, 5, 7, ~3]
     crate, _ = add_mesh(scene, "Crate", cube, sides, Lcl_Translation=(-90, 0, 40))
-    scene.add("Material", "Clay", "", body, DiffuseColor=(0.75, 0.62, 0.5))
-    scene.add("Material", "Paint", "", crate, DiffuseColor=(0.2, 0.45, 0.3))
+    scene.add("Material", "Clay", "", body)
+    scene.add("Material", "Paint", "", crate)
     document = loads(dumps(scene.document()))
+    for material, color in zip(document.scene.materials, [(0.75, 0.62, 0.5), (0.2, 0.45, 0.3)], strict=True):
+        material.color = color
     _add_walk(document.scene)
     return dumps(document)
 

@@ -16,7 +16,13 @@ def users_settings():
     eye = view.region_3d
     return (
         np.round([*eye.view_location, *eye.view_rotation, eye.view_distance], 5).tolist(),
-        (eye.view_perspective, view.clip_start, view.clip_end, view.show_object_viewport_mesh),
+        (
+            eye.view_perspective,
+            view.clip_start,
+            view.clip_end,
+            view.show_object_viewport_mesh,
+            view.tracks_display_size,
+        ),
         (scene.use_preview_range, scene.frame_preview_start, scene.frame_preview_end, scene.frame_current),
         (scene.render.fps, scene.render.fps_base, scene.sync_mode),
         [list(one.keys()) for one in (scene, *bpy.data.workspaces)],

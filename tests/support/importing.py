@@ -1,0 +1,22 @@
+"""Files for Import into Scene, and what is to arrive of them."""
+
+from pathlib import PureWindowsPath
+
+import builder
+from robot import checker_png
+from studio import studio
+
+
+def check_importing(run, folder, drive=""):
+    """`run` takes a script and its request."""
+    (folder / "mäps/maps").mkdir(parents=True)
+    (folder / "mäps/maps/bumps.png").write_bytes(checker_png())
+    forms = [(write, version) for write in (builder.to_binary, builder.to_ascii) for version in (7400, 6100)]
+    files = {folder / f"mäps/héro {at}.FBX": write(studio(version), version) for at, (write, version) in enumerate(forms)}
+    for path, data in files.items():
+        path.write_bytes(data)
+    for objects, images in run("import_into_scene.py", [f"{drive}{path}" for path in files]):
+        assert {"Body", "Crown"} < set(objects) and "Hat" not in objects
+        assert images["skin.png"][:2] == [True, True] and images["bumps.png"][:2] == [False, True], images
+        assert PureWindowsPath(images["bumps.png"][2]) == PureWindowsPath(f"{drive}{folder}/mäps/maps/bumps.png")
+    assert all(path.read_bytes() == data for path, data in files.items())

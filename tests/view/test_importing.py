@@ -1,0 +1,27 @@
+"""The copy that Import into Scene hands to Blender."""
+
+from robot import checker_png
+
+from fbx_raw import loads
+from fbx_raw.view.importing import importable
+
+
+def paths_in(made):
+    return {medium.file_name: (medium.path, medium.relative_path) for medium in loads(made.data).scene.media}
+
+
+def test_textures_get_full_paths_and_the_document_stays_as_it_is(hero):
+    maps = hero.path.parent / "maps"
+    assert importable(hero).missing_textures == ["bumps.png"]
+    beside = hero.path.with_name("bumps.png")
+    beside.write_bytes(checker_png())
+    made = importable(hero)
+    assert paths_in(made) == {"skin.png": (str(maps / "skin.png"), ""), "bumps.png": (str(beside), "")}
+    assert not made.missing_textures and not hero.changes
+    assert (loads(made.data).encoding, loads(made.data).version) == ("binary", 7400)
+
+
+def test_blender_is_given_no_path_to_a_share_that_only_the_file_names(hero):
+    shared = "\\\\host\\share\\art\\bumps.png"
+    hero.scene.media[1].set_paths(shared, shared)
+    assert paths_in(importable(hero))["bumps.png"] == (str(hero.path.parent / "art/bumps.png"), "")
