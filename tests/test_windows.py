@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import builder
 import numpy as np
 import pytest
+from importing import check_importing
 from programs import CHAIR, CHECKOUT, SCRIPTS
 from studio import studio
 
@@ -88,6 +89,10 @@ def test_open_fix_bake_and_save_as_give_the_numbers_that_they_give_here(in_bpy, 
         baked = fbx_raw.load(path.with_stem(path.stem + " baked"))
         assert baked.find("**/Vertices").values[0] == pytest.approx(expected.ravel(), rel=1e-12)
         assert (fbx_raw.info(baked).up, fbx_raw.info(baked).unit) == ("+Y", 100)
+
+
+def test_import_into_scene(in_bpy, tmp_path):
+    check_importing(in_bpy, tmp_path, "Z:")
 
 
 def test_every_operator_works(in_bpy, tmp_path):

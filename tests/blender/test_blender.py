@@ -9,6 +9,7 @@ from pathlib import Path
 import builder
 import numpy as np
 import pytest
+from importing import check_importing
 from programs import CHAIR, CHECKOUT
 from studio import USER, studio
 
@@ -50,6 +51,10 @@ def test_operators_work_without_a_window(blender, tmp_path):
     (tmp_path / "clips").mkdir()
     (tmp_path / "clips/hero.fbx").write_bytes(builder.to_binary(studio()))
     assert blender.script("use_operators.py", shutil.copy(CHAIR, tmp_path)) == "done"
+
+
+def test_import_into_scene_takes_any_file_with_its_edits_and_textures(blender, tmp_path):
+    check_importing(blender.script, tmp_path)
 
 
 def test_a_failing_operator_fails_the_script(blender):

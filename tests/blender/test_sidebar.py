@@ -86,11 +86,23 @@ def test_previewing_fixing_and_baking(blender, display, tmp_path):
     play(blender, display, "click_space.py", tmp_path, shutil.copy(CHAIR, tmp_path))
     found = fbx_raw.measure(fbx_raw.load(tmp_path / "chair.fbx"))
     assert (found.up, found.unit, found.size) == ("+Y", 100, pytest.approx((0.4, 0.9, 0.44)))
-    # The ghost is light blue, as nothing else in the viewport is.
-    crop = ["-crop", "400x700+60+100", "-depth", "8", "rgb:-"]
-    pixels = subprocess.run(["convert", tmp_path / "preview.png", *crop], capture_output=True, check=True).stdout
-    red, green, blue = np.frombuffer(pixels, np.uint8).reshape(-1, 3).T.astype(int)
-    assert ((blue > red + 40) & (green > red + 30) & (blue < green + 45)).sum() > 500
+
+
+def test_showing_picking_and_playing_leave_the_users_scene_as_it_was(blender, display, tmp_path):
+    (tmp_path / "figure.fbx").write_bytes(figure())
+    play(blender, display, "click_viewport.py", tmp_path, tmp_path / "figure.fbx")
+
+    def colors(name):
+        """Whether the viewport's middle has much of the crate's green, the selection's orange and a finding's red."""
+        crop = ["-crop", "800x650+80+130", "-depth", "8", "rgb:-"]
+        pixels = subprocess.run(["convert", tmp_path / f"{name}.png", *crop], capture_output=True, check=True).stdout
+        red, green, blue = np.frombuffer(pixels, np.uint8).reshape(-1, 3).T.astype(np.int64)
+        kinds = (green > red + 20) & (blue > red), (red > blue + 70) & (green > blue + 30), red > 4 * green + 20
+        return [bool(kind.sum() > 1500) for kind in kinds]
+
+    assert colors("shown") == [True, False, False]
+    assert colors("selected") == [False, True, False]
+    assert colors("lit") == [True, False, True]
 
 
 def test_textures_takes_and_names(blender, display, tmp_path):

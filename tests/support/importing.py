@@ -12,7 +12,9 @@ def check_importing(run, folder, drive=""):
     (folder / "mäps/maps").mkdir(parents=True)
     (folder / "mäps/maps/bumps.png").write_bytes(checker_png())
     forms = [(write, version) for write in (builder.to_binary, builder.to_ascii) for version in (7400, 6100)]
-    files = {folder / f"mäps/héro {at}.FBX": write(studio(version), version) for at, (write, version) in enumerate(forms)}
+    files = {
+        folder / f"mäps/héro {at}.FBX": write(studio(version), version) for at, (write, version) in enumerate(forms)
+    }
     for path, data in files.items():
         path.write_bytes(data)
     for objects, images in run("import_into_scene.py", [f"{drive}{path}" for path in files]):
