@@ -1,5 +1,7 @@
 """Import into Scene, the one operator that adds to the user's scene."""
 
+import os
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,13 +26,14 @@ class FBXRAW_OT_import_scene(FileOperator):
     bl_label = "Import into Scene"
 
     def task(self) -> Task:
+        import tempfile
+
         from ..fbx_raw.view.importing import importable
 
-        document, importer, label = self.file.document, _importer(), self.bl_label
-        name = document.path.stem if document.path else "scene"
-        return Task(
-            "Preparing the import", lambda: importable(document), lambda made: _run(importer, made, name, label)
-        )
+        document, temporary = self.file.document, Path(tempfile.gettempdir()).resolve()
+        name = f"{document.path.stem if document.path else 'scene'}.fbx"
+        run = partial(_run, _importer(), temporary, name)
+        return Task("Preparing the import", partial(importable, document, temporary), run)
 
 
 def _importer() -> Any:
@@ -42,7 +45,7 @@ def _importer() -> Any:
     return lambda filepath: operators.import_scene.fbx(filepath=filepath, use_image_search=False)
 
 
-def _run(importer: Any, made: "Importable", name: str, label: str) -> str:
+def _run(importer: Any, temporary: Path, name: str, made: "Importable") -> str:
     """The step of undo is made here, since the operator may have ended while the copy was being repaired."""
     import tempfile
 
@@ -52,8 +55,8 @@ def _run(importer: Any, made: "Importable", name: str, label: str) -> str:
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     before = set(bpy.data.objects)
-    with tempfile.TemporaryDirectory(prefix="fbx_raw_", ignore_cleanup_errors=True) as folder:
-        path = Path(folder, f"{name}.fbx")
+    with tempfile.TemporaryDirectory(prefix="fbx_raw_", dir=temporary, ignore_cleanup_errors=True) as folder:
+        path = Path(folder, name)
         path.write_bytes(made.data)
         try:
             importer(filepath=str(path))
@@ -61,10 +64,20 @@ def _run(importer: Any, made: "Importable", name: str, label: str) -> str:
             cause = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location")][-1]
             raise FbxError(f"Blender's importer failed: {printable(cause.removeprefix('Error: '))}") from None
         finally:
-            bpy.ops.ed.undo_push(message=label)
+            _lead_images_past(path.parent)
+            bpy.ops.ed.undo_push(message=FBXRAW_OT_import_scene.bl_label)
     done = f"Imported {lazy.counted(len(set(bpy.data.objects) - before), 'object')}"
     return (
         printable(f"{done}; textures not found: {first_few(made.missing_textures, 3)}")
         if made.missing_textures
         else done
     )
+
+
+def _lead_images_past(folder: Path) -> None:
+    """A path that goes into the temporary folder and out again would end with that folder."""
+    for image in bpy.data.images:
+        if folder.name in image.filepath_raw:
+            image.filepath_raw = os.path.normpath(bpy.path.abspath(image.filepath_raw))
+            for packed in image.packed_files:
+                packed.filepath = image.filepath_raw

@@ -1,11 +1,11 @@
-"""A copy of a document that Blender's importers can read, from any folder."""
+"""A copy of a document that Blender's importers can read from a temporary folder."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from ..codec.schema import UPGRADED_VERSION
 from ..scene.media import embedded_by_key
-from ..scene.media.paths import found_file, local_path, safe_name, tails
+from ..scene.media.paths import found_file, local_path, relative_path, safe_name, tails
 from ..tools.repair import repair
 from ..tree.document import Document, dumps
 
@@ -15,20 +15,19 @@ class Importable(NamedTuple):
     missing_textures: list[str]
 
 
-def importable(document: Document) -> Importable:
-    """With the unsaved edits. The document itself stays as it is."""
+def importable(document: Document, temporary: Path) -> Importable:
+    """With the unsaved edits, for any new folder in `temporary`. The document itself stays as it is."""
     copy = document.copy()
-    missing = _pin_textures(copy, document)
+    missing = _pin_textures(copy, document, temporary / "*")
     copy.set_format("binary", UPGRADED_VERSION if copy.scene.can_be_upgraded else None)
     repair(copy)
     return Importable(dumps(copy, encoding="binary"), missing)
 
 
-def _pin_textures(copy: Document, original: Document) -> list[str]:
-    """Give each the full path at which it is, or ought to be. Returns the names of those that are not there.
+def _pin_textures(copy: Document, original: Document, destination: Path) -> list[str]:
+    """Lead each to where it is, or ought to be. Returns the names of those that are not there.
 
-    No path is left that starts from the copy's folder, which is soon gone, or that would make Blender open a share
-    which only the file has named.
+    No path is left that would make Blender open a share which only the file has named.
     """
     media, home = copy.scene.media, original.path
     embedded, folder = embedded_by_key(media), home.absolute().parent if home else Path.cwd()
@@ -42,5 +41,5 @@ def _pin_textures(copy: Document, original: Document) -> list[str]:
         parts = (tails(medium.path or medium.relative_path) or [medium.objects[0].name])[-1].split("/")
         places.append(found or stated or folder.joinpath(*map(safe_name, parts)))
     for medium, place in zip(media, places, strict=True):
-        medium.set_paths(str(place), "")
+        medium.set_paths(str(place), relative_path(place, destination))
     return list(dict.fromkeys(missing))

@@ -6,17 +6,24 @@ from fbx_raw import loads
 from fbx_raw.view.importing import importable
 
 
+def copy_of(document):
+    return importable(document, document.path.parent.with_name("temporary"))
+
+
 def paths_in(made):
     return {medium.file_name: (medium.path, medium.relative_path) for medium in loads(made.data).scene.media}
 
 
-def test_textures_get_full_paths_and_the_document_stays_as_it_is(hero):
+def test_textures_are_found_from_the_copy_and_the_document_stays_as_it_is(hero):
     maps = hero.path.parent / "maps"
-    assert importable(hero).missing_textures == ["bumps.png"]
+    assert copy_of(hero).missing_textures == ["bumps.png"]
     beside = hero.path.with_name("bumps.png")
     beside.write_bytes(checker_png())
-    made = importable(hero)
-    assert paths_in(made) == {"skin.png": (str(maps / "skin.png"), ""), "bumps.png": (str(beside), "")}
+    made = copy_of(hero)
+    assert paths_in(made) == {
+        "skin.png": (str(maps / "skin.png"), "../../project/maps/skin.png"),
+        "bumps.png": (str(beside), "../../project/bumps.png"),
+    }
     assert not made.missing_textures and not hero.changes
     assert (loads(made.data).encoding, loads(made.data).version) == ("binary", 7400)
 
@@ -24,4 +31,7 @@ def test_textures_get_full_paths_and_the_document_stays_as_it_is(hero):
 def test_blender_is_given_no_path_to_a_share_that_only_the_file_names(hero):
     shared = "\\\\host\\share\\art\\bumps.png"
     hero.scene.media[1].set_paths(shared, shared)
-    assert paths_in(importable(hero))["bumps.png"] == (str(hero.path.parent / "art/bumps.png"), "")
+    assert paths_in(copy_of(hero))["bumps.png"] == (
+        str(hero.path.parent / "art/bumps.png"),
+        "../../project/art/bumps.png",
+    )
