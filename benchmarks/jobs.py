@@ -14,6 +14,7 @@ class Job(NamedTuple):
 
 
 CREATOR = "FBXHeaderExtension/Creator"
+FIRST_MODEL = "Objects/Model[#1]"
 JOBS = {
     "`fix`": Job(["fix", "--up", "Z", "--unit", "m"], "fix", {"up": "Z", "unit": "m"}),
     "`set`, of another length": Job(
@@ -28,6 +29,7 @@ JOBS = {
     "`takes --drop`": Job(["takes", "--drop", "Take0"], "takes", {"drop": "Take0"}),
     "`textures --relative`": Job(["textures", "--relative"], "textures", {"relative": True}),
     "`materials --merge`": Job(["materials", "--merge"], "materials", {"merge": True}),
+    "`extract` an object": Job(["extract", "Last", "-o", "{part}"], "extract", {"path": "Last"}),
     "`scrub`": Job(["scrub"], "scrub", {}),
     "`remove` an object": Job(["remove", "Objects/Model[Last]"], "remove", {"path": "Objects/Model[Last]"}),
     "`bake`": Job(["bake", "--up", "Z", "--unit", "m"], "bake", {"up": "Z", "unit": "m"}),
@@ -44,6 +46,10 @@ FOLDER_JOBS = {
     "`convert --to binary`": Job(["convert", "--to", "binary"], "convert", {"to": "binary"}),
     "`scrub`": Job(["scrub"], "scrub", {}),
     "`optimize`": Job(["optimize"], "optimize", {}),
+    "`materials --merge`": Job(["materials", "--merge"], "materials", {"merge": True}),
+    "`extract --origin base`": Job(
+        ["extract", FIRST_MODEL, "--origin", "base"], "extract", {"path": FIRST_MODEL, "origin": "base"}
+    ),
     "`retime --speed 2`": Job(["retime", "--speed", "2"], "retime", {"speed": 2}),
     "`root-motion --extract`": Job(["root-motion", "--extract"], "root_motion", {"extract": True}),
     "`rig`, three chores": Job(
@@ -60,4 +66,5 @@ step = [{command = "rename", old = "i", new = "y", kind = "Model"}, {command = "
 def filled(text: Any, scene: Any) -> Any:
     """`moved` is a copy in which one model has moved, and with it every record after the header."""
     other = "ascii" if "binary" in scene.stem else "binary"
-    return text.format(moved=scene.with_suffix(".moved"), other=other) if isinstance(text, str) else text
+    names = {"moved": scene.with_suffix(".moved"), "part": scene.with_suffix(".part"), "other": other}
+    return text.format(**names) if isinstance(text, str) else text

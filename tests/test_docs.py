@@ -93,14 +93,28 @@ def test_the_json_example():
 def test_the_lines_for_git(hero_file):
     if not (shutil.which("git") and shutil.which("bash")):
         pytest.skip("install git and bash")
-    (example,) = examples("docs/compare.md", "bash")
-    program = f"{shlex.quote(sys.executable)} -m fbx_raw"
-    script = f"git init -q; {example.replace('fbx-raw', program)}git add .; {program} fix --unit m hero.fbx; git diff"
+    setup, *uses = examples("docs/compare.md", "bash")
+    commit = "git add .; git -c user.name=test -c user.email=test@example.com commit -qm Change"
+    edits = f"{commit}; fbx-raw fix --unit mm hero.fbx; {commit}; fbx-raw fix --unit m hero.fbx"
+    script = f"git init -q; {setup}{edits}; git diff; {''.join(uses).strip()} || test $? = 1"
+    script = script.replace("fbx-raw", f"{shlex.quote(sys.executable)} -m fbx_raw")
     environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
     printed = subprocess.run(
         ["bash", "-ec", script], env=environment, capture_output=True, text=True, check=True
     ).stdout
     assert "\n+  UnitScaleFactor (double, Number): 100\n" in printed
+    assert printed.count("UnitScaleFactor 0.1 -> 100") == 2 and "UnitScaleFactor 1 -> 0.1" in printed
+
+
+def test_the_inventory_examples(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "props").mkdir()
+    for name in "hero.fbx", "props/crate.fbx":
+        (tmp_path / name).write_bytes(write(studio()))
+    lines = "".join(examples("docs/inventory.md", "sh")).splitlines()
+    assert {main(shlex.split(line)[1:]) for line in lines} == {0}
+    exec(*examples("docs/inventory.md", "python"), {})
+    assert [(one.opacity, one.users) for one in fbx_raw.materials(fbx_raw.load("hat.fbx"))] == [(0.5, ["Hat"])]
 
 
 def test_the_readmes_first_command(tmp_path, monkeypatch):

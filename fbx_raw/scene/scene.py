@@ -15,7 +15,7 @@ from ..tree.node import Node
 from .animation.takes import Take, Takes
 from .materials import Material
 from .meshes import BlendShapeChannel, Cluster, Mesh, Skin
-from .models import Model, Pose
+from .models import BONE_CLASSES, Model, Pose
 from .objects import Connection, ObjectId, SceneObject, is_object
 from .properties import Properties, Template
 from .settings import Settings
@@ -184,7 +184,8 @@ class Scene:
     @property
     def instances(self) -> Counter[Mesh]:
         """The meshes that are drawn, each with the number of models that show it."""
-        return Counter(mesh for model in tracked(self._reachable_models()) if (mesh := model.mesh))
+        models = self._reachable_models() if self.meshes else []  # a clip's connections need not be read
+        return Counter(mesh for model in tracked(models) if (mesh := model.mesh))
 
     @property
     def triangle_count(self) -> int:
@@ -193,7 +194,10 @@ class Scene:
 
     @property
     def bones(self) -> list[Model]:
-        return [model for model in tracked(self._reachable_models()) if model.is_bone]
+        models = tracked(self._reachable_models())
+        if self.has_ids and not any(one.subclass in BONE_CLASSES for one in self.objects("NodeAttribute")):
+            return [model for model in models if model.subclass in BONE_CLASSES]  # without reading the connections
+        return [model for model in models if model.is_bone]
 
     @property
     def geometries(self) -> list[SceneObject]:

@@ -122,7 +122,15 @@ def _check(quick: bool, full: bool) -> None:
         raise FbxError("quick and full are opposites; give one")
 
 
-@Tool(example="info hero.fbx", label="Info", check=_check, report=_report, columns=_COLUMNS, reads="little")
+@Tool(
+    example="info hero.fbx",
+    label="Info",
+    check=_check,
+    report=_report,
+    columns=_COLUMNS,
+    reads="little",
+    pauses_collector=True,
+)
 def info(
     document: Document,
     *,
