@@ -31,6 +31,7 @@ JOBS = {
     "`materials --merge`": Job(["materials", "--merge"], "materials", {"merge": True}),
     "`extract` an object": Job(["extract", "Last", "-o", "{part}"], "extract", {"path": "Last"}),
     "`scrub`": Job(["scrub"], "scrub", {}),
+    "`optimize`": Job(["optimize"], "optimize", {}),
     "`remove` an object": Job(["remove", "Objects/Model[Last]"], "remove", {"path": "Objects/Model[Last]"}),
     "`bake`": Job(["bake", "--up", "Z", "--unit", "m"], "bake", {"up": "Z", "unit": "m"}),
     "`convert`": Job(["convert", "--to", "{other}"], "convert", {"to": "{other}"}),

@@ -48,11 +48,11 @@ def points(scene):
     return np.nan_to_num(np.concatenate(found))
 
 
-def poses(scene):
+def poses(scene, keyed):
     yield points(scene)
-    for stack in each(scene.anim_stacks) if len(kept(scene.anim_curves)) else []:
+    for stack in each(scene.anim_stacks) if keyed else []:
         for share in np.arange(MOMENTS) * GOLDEN % 1 * 1.1 - 0.05:
-            time = stack.time_begin + share * (stack.time_end - stack.time_begin or 1)
+            time = min(keyed) + share * (max(keyed) - min(keyed) or 1)
             yield points(kept(ufbx.evaluate_scene(scene, kept(stack.anim), time, evaluate_skinning=True)))
 
 
@@ -60,7 +60,11 @@ def distance(*paths):
     old, new = (kept(ufbx.load_file(path, evaluate_skinning=True)) for path in paths)
     if look(old) != look(new):
         return np.inf
-    longest = max(np.linalg.norm(one - other, axis=1).max() for one, other in zip(poses(old), poses(new), strict=False))
+    keyed = [time for curve in each(old.anim_curves) for time in (curve.min_time, curve.max_time)]
+    longest = max(
+        np.linalg.norm(one - other, axis=1).max()
+        for one, other in zip(poses(old, keyed), poses(new, keyed), strict=True)
+    )
     return float(longest * kept(old.settings).unit_meters * 1000)
 
 

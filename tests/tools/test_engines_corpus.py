@@ -100,6 +100,10 @@ TOOLS = {
     "cut": lambda document: fbx_raw.takes(document, cut=("Part", 2, 12)),
     "root-motion": lambda document: fbx_raw.root_motion(document, extract=True),
     "dissolve": dissolve_an_empty,
+    "optimize": fbx_raw.optimize,
+    "slim": lambda document: fbx_raw.optimize(
+        document, tolerance="0.1mm", drop="tangents,colors,uv:2,cameras,lights,nulls"
+    ),
     "rig": lambda document: fbx_raw.rig(document, drop_leaves=True, root="New Root", max_weights=4, bind_pose=True),
 }
 # These may move a mesh: by design, or since a bone or the animation that posed it goes.

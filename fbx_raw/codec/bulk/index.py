@@ -27,6 +27,7 @@ class Index:
         self.data, self.holder_name, self.depths = data, holder_name, depths
         self.starts, self.bodies, self.ends = places
         self._name_spans = names
+        self._first_children: dict[str, Array] = {}
         # Indexing these gives Python's integers, in a fraction of numpy's time.
         self._starts, self._bodies, self._ends = (column.data for column in places)
 
@@ -72,9 +73,14 @@ class Index:
         """The rows of the records that start in one of these spans of the file."""
         return rows_between(self.starts, starts, ends)
 
-    def rows_named(self, name: str) -> Array:
-        kinds, spellings = self._kinds
-        return np.flatnonzero(kinds == (spellings.index(name) if name in spellings else -1))
+    def first_children_named(self, name: str) -> Array:
+        """For each row, that of its first child of this name, or -1."""
+        if name not in self._first_children:
+            (kinds, spellings), firsts = self._kinds, np.full(len(self) + 1, -1, np.int32)  # the last is the holder's
+            named = np.flatnonzero(kinds == (spellings.index(name) if name in spellings else -1))[::-1]
+            firsts[self.parents[named]] = named
+            self._first_children[name] = firsts
+        return self._first_children[name]
 
     def has_block(self, row: int) -> bool:
         return bool(self._bodies[row] < self._ends[row])

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _ACTIVE = ("Takes/Current", "Summary/Takes/Current", "Documents/Document/Properties70/P[ActiveAnimStackName]")
 _HEADER_SPAN = ("TimeSpanStart", "TimeSpanStop")
+_MANY_CURVES = 200  # for fewer, numpy is not worth loading
 _TIME = ("KTime", "Time", "")
 
 
@@ -174,7 +175,11 @@ class Take(NodeHandle):
         parts = [stack] if stack else []
         for kind in "AnimationLayer", "AnimationCurveNode", "AnimationCurve":
             parts = list({below: None for part in tracked(parts) for below in part.inputs(kind)})
-        return [found for curve in tracked(parts) if (found := children_by_name(curve.node).get("KeyTime"))]
+        if len(parts) < _MANY_CURVES:
+            return [found for curve in parts if (found := children_by_name(curve.node).get("KeyTime"))]
+        from ...tree.loading.columns import children_named
+
+        return list(filter(None, children_named([curve.node for curve in parts], "KeyTime")))
 
 
 class Takes:
