@@ -254,14 +254,15 @@ class BinarySource(Source):
             head, child, code, parent = layout.connection.unpack_from(data, first)
             key = head, code + data[first + layout.connection.size : body]
             if known := self._alike.get(key):
-                return content_from(((known[0][0], child, parent, *known[0][3:]), known[1], False))
+                values, types, _ = known
+                return content_from(((values[0], child, parent) + values[3:], types, False))  # noqa: RUF005
             content = self.decode(record, parent_name)
             is_usual = content.types in ("SLL", "SLLS") and record[0] == "C" and content.values[0] in ("OO", "OP")
         elif parent_name == "Objects" and record[0] in _NAMELESS_KINDS:
             at = start + layout.record.size + len(record[0]) + 1
             key = data[first:at], data[at + 8 : body]
             if known := self._alike.get(key):
-                return content_from(((*layout.numbers["L"].unpack_from(data, at), *known[0][1:]), "LSS", False))
+                return content_from((layout.numbers["L"].unpack_from(data, at) + known[0][1:], "LSS", False))
             content = self.decode(record, parent_name)
             is_usual = content.types == "LSS"
         else:
