@@ -84,7 +84,7 @@ def _each(work: Callable[[F], R], files: list[F]) -> list[R | None]:
 
 
 def _each_in_worker(work: Callable[[F], R], files: list[F]) -> _Share[R]:
-    unwanted_folders.set(folders := [])
+    unwanted_folders.set(folders := list[Path]())
     return _each(work, files), folders
 
 

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -96,11 +96,13 @@ class Source(ABC):
             content = memo[key] = self.decode(record, parent_name)
         return content
 
-    def fill(self, contents: list[Content | None], records: Iterable[Record | None], parent_name: str) -> None:
+    def fill(
+        self, contents: list[Content | None], records: "Sequence[Record | None] | Index", parent_name: str
+    ) -> None:
         """As `content` for each of these siblings that has none yet, unless its values are large."""
         known, data, skipped, content = self._memos[parent_name].get, self.data, self.position_bytes, self.content
-        for row, record in zip(tracked(range(len(contents))), records, strict=True):
-            if record and not contents[row]:
+        for row in tracked(range(len(contents))):
+            if not contents[row] and (record := records[row]):
                 _, start, body, end = record
                 if body - start <= _MEMO_RECORD_BYTES and body == end:
                     contents[row] = known(data[start + skipped : body]) or content(record, parent_name)

@@ -31,8 +31,7 @@ def preload(nodes: Sequence[Node]) -> None:
         waiting, by_section = list(nodes), dict[Node, list[Node]]()
         while waiting:
             node = waiting.pop()
-            table = node._table
-            if section := node if table.holder is table.document._root and node._indexed_table() else table.section:
+            if section := node if node._indexed_table() else node._table.section:
                 by_section.setdefault(section, []).append(node)
                 continue
             for child in tracked(_with_small_values(node)):
