@@ -130,6 +130,14 @@ def record_of(entry: Entry) -> Record | None:
     return entry.record if isinstance(entry, (Draft, Removed)) else entry
 
 
+class Quirk(NamedTuple):
+    """A way of storing sound nodes that some importer cannot read."""
+
+    kind: str
+    offset: int
+    text: str
+
+
 class Damage(NamedTuple):
     """What was wrong with a file's container, as found while rebuilding it."""
 

@@ -12,7 +12,7 @@ from ..caching import cached_property
 from ..errors import DamageError, FbxError
 from ..progress import spans, tracked
 from . import schema
-from .records import MAX_DEPTH, Alike, Chunk, Content, Damage, Entry, Output, Record, Splice, Value, record_of
+from .records import MAX_DEPTH, Alike, Chunk, Content, Damage, Entry, Output, Quirk, Record, Splice, Value, record_of
 
 if TYPE_CHECKING:
     from .arrays import Array
@@ -173,6 +173,10 @@ class Source(ABC):
 
     def check_bytes(self) -> None:  # noqa: B027
         """Once all has been decoded, raise for damage that this got past."""
+
+    def quirks(self) -> Iterator[Quirk]:
+        """Ask once all records have been read."""
+        return iter(())
 
     def footer_fault(self) -> tuple[int, str] | None:
         """Where and how the footer is wrong, in an encoding that has one."""

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 PathLike: TypeAlias = str | os.PathLike[str]
 
 SALVAGED = "salvaged"
+REWRITTEN = "rewritten"
 _HASHED_BYTES = 1 << 22
 SMALLEST_MAPPED_BYTES = 1 << 27
 
@@ -118,7 +119,7 @@ class Document:
     @property
     def is_salvaged(self) -> bool:
         """Whether damaged parts of its file were given up, so that it has to be saved under another name."""
-        return self._container.values == [SALVAGED]
+        return self._container.values[0] == SALVAGED
 
     @property
     def children(self) -> list[Node]:
@@ -438,6 +439,10 @@ class Document:
             return rendered_upgrade(self)
         if not self._has_edits():
             return [self._source.original]
+        if REWRITTEN in self._container.values:
+            from .saving.conversion import rendered_anew
+
+            return rendered_anew(self, self._source.version)
         output = rendered(self)
         if self._container._edited:
             output = [self._source.with_sound_footer(b"".join(output))]

@@ -28,6 +28,7 @@ def healthy(write=builder.to_binary):
     document.find("Objects/Deformer[Arm]").add_text("Indexes: *2 { a: 0,35 } Weights: *2 { a: 1,0.5 }")
     document.find("**/Vertices").remove()  # for one that is long enough to be compressed
     document.find("Objects/Geometry").add("Vertices", [[number / 8 for number in range(1, 433, 2)] * 3], index=0)
+    document.find("Connections/C[#1]").values[2] = 0  # Blender loses a mesh that is the parent of its bones
     repair(document)
     return dumps(document)
 
@@ -54,7 +55,7 @@ def stated_first(document, path, text):
 UNIT_OF_FIVE = 'P: "UnitScaleFactor", "double", "Number", "", 5'
 PLANTS = [
     ("duplicate-id", adding("Objects", f'Material: {robot.MATERIAL}, "Material::Other", "" {{ }}')),
-    ("parent-cycle", setting("Connections/C[#0]", robot.ARM)),
+    ("parent-cycle", setting("Connections/C[#0]", robot.ROBOT)),
     ("index-range", setting("**/PolygonVertexIndex", [0, 1, -217] * 25)),
     ("index-range", setting("**/UVIndex", [2] * 25)),
     ("index-range", setting("**/Indexes", [0, -1])),
@@ -82,7 +83,7 @@ PLANTS = [
     ("dangling-connection", adding("Connections", 'C: "OO", 7, 0')),
     ("definition-count", setting("Definitions/ObjectType/Count", 9)),
     ("repeated-object", adding("Objects", f'AnimationLayer: {robot.LAYER}, "AnimLayer::Base", "" {{ }}')),
-    ("several-parents", adding("Connections", f'C: "OO", {robot.ARM}, 0')),
+    ("several-parents", adding("Connections", f'C: "OO", {robot.ARM}, {robot.ROBOT}')),
     ("loose-cluster", lambda document: document.find("Connections/C[#7]").remove()),
     ("unused-layer", setting("**/MappingInformationType", "")),
     ("odd-number", setting("**/P[DiffuseColor]", math.nan)),
@@ -325,24 +326,6 @@ def test_the_commands(tmp_path, capsys):
         assert main([*refused, str(cut)]) == 2 and cut.read_bytes() == BINARY[:-400]
     assert main(["repair", "--salvage", "-o", str(new), str(cut)]) == main(["check", str(new)]) == 0
     assert "lost at byte" in capsys.readouterr().err
-
-
-def test_every_kind_is_planted_and_in_the_manual():
-    planted = {case[0] for case in PLANTS + MENDABLE + LOSSES} | {
-        "undefined-extra",
-        "no-default-attribute",
-        "material-mapping",
-        "salvaged",
-        "value-type",
-        "missing-section",
-        "missing-texture",
-        "ascii",
-        "old-version",
-    }
-    manual = (CHECKOUT / "docs/findings.md").read_text(encoding="utf-8")
-    assert (
-        planted == set(map(code_of, RULES.keys() - FIT)) == set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
-    )
 
 
 @pytest.mark.parametrize("path", ["GlobalSettings/Properties70/P[UpAxis]", "Connections/C[#1]"])

@@ -11,7 +11,7 @@ from ...progress import ITEMS_PER_CHECKPOINT, checkpoint
 from ..arrays import Array
 from ..bulk.index import Index
 from ..key_lists import KeyColumns, spelled_columns
-from ..records import Alike, Content, Entry, Output, Record, Splice, Value
+from ..records import Alike, Content, Entry, Output, Quirk, Record, Splice, Value
 from ..schema import SECTIONS, array_code
 from ..source import Source
 from ..types import same_value
@@ -104,6 +104,11 @@ class AsciiSource(Source):
     def check_bytes(self) -> None:
         if (offset := self.data.find(BLANKED, 0, text_span(self.data)[1])) >= 0:
             raise self.error(offset, "a stretch of the text has been overwritten with zeros")
+
+    def quirks(self) -> Iterator[Quirk]:
+        from .quirks import quirks_in
+
+        return quirks_in(self.data)
 
     def has_comments(self) -> bool:
         from .comments import telling_comments

@@ -1,6 +1,7 @@
 """Reading the records of a binary file, one child list at a time."""
 
 import math
+import re
 import struct
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,12 +10,12 @@ from ...caching import cached_property
 from ...errors import FbxError
 from ...escapes import to_text
 from ...progress import checkpoint
-from ..records import Alike, Content, Entry, Output, Record, Splice, Value, content_from
+from ..records import Alike, Content, Entry, Output, Quirk, Record, Splice, Value, content_from
 from ..schema import FIRST_VERSION_WITH_ARRAYS
 from ..source import Source
 from ..stamps import USUAL_CREATION_TIME, footer_id, footer_id_after
 from ..types import ARRAY_DTYPES
-from .decode import decode_values, key_columns
+from .decode import NAME_SEPARATOR, decode_values, key_columns
 from .footer import LONGEST, Footer, find_footer, footer_version, moved_footer, new_footer
 from .footer import MAGIC as FOOTER_MAGIC
 from .layout import HEADER_SIZE, MAGIC, OLD_HEADER_VERSION, Layout, is_sound_header, numbers_form
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from ..key_lists import KeyColumns
 
 _BYTES_PER_CHECKPOINT = 1 << 14  # a few hundred small records
+_CONTENT_NAME = re.compile(b"\x07Content(?=R)")
 _LONGEST_NAME_BYTES = 255
 _SMALLEST_SIFTED_BYTES = 1 << 14  # below this, few marks lie in numbers by chance
 _NAMELESS_KINDS = frozenset(("AnimationCurve", "AnimationCurveNode", "NodeAttribute"))
@@ -76,6 +78,8 @@ class BinarySource(Source):
         self._alike: dict[tuple[bytes, bytes], Content] = {}  # by the bytes around the ids
         self.record_starts: Array | None = None  # of all records, once they have been looked for
         self._unclosed: list[Record] = []  # the blocks met so far that have no null record of their own
+        self._endless: set[int] = set()  # and the leaves that have no end offset
+        self._placed_nulls: set[int] = set()  # and the null records that have one
 
         self.lists = [self._top_list(HEADER_SIZE)]
         footer = self.lists[0].footer
@@ -173,6 +177,30 @@ class BinarySource(Source):
         for _, start, _, end in self._unclosed[:1]:
             raise self._bad_record(start, end, end)
 
+    def quirks(self) -> Iterator[Quirk]:
+        first, size = self.lists[0], len(self.data)
+        if self.layout.order != "<":
+            yield Quirk("byte-order", 0, "its numbers are stored big-endian")
+        elif self._endless:
+            yield Quirk("endless-node", min(self._endless), "a node does not say where it ends")
+        elif self._placed_nulls or not first.is_closed:
+            yield Quirk("list-end", min(self._placed_nulls, default=size), "a list of nodes does not end in zeros")
+        for name, _, body, end in first.records:
+            is_unturned = name == "Objects" and self.data.find(NAME_SEPARATOR.encode(), body, end) < 0
+            if is_unturned and (offset := self.data.find(b"Model::", body, end)) >= 0:
+                yield Quirk("names", offset, "its objects' names have their class in front")
+        for content in _CONTENT_NAME.finditer(self.data):
+            start = content.start() + 1 - self.layout.record.size
+            end, count, value_bytes, _ = self.layout.record.unpack_from(self.data, start)
+            if count > 1 and end == content.end() + value_bytes:
+                yield Quirk("pieces", start, f"an embedded file is stored in {count:,} pieces")
+        # three.js takes a fixed number of last bytes for the footer, and all before them for nodes.
+        footer_start = size - LONGEST
+        if len(self.lists) == 1 and first.records_end + self.layout.record.size < footer_start:
+            yield Quirk("tail", first.records_end, "other bytes follow its footer")
+        elif any(name in ("Objects", "Connections") and start >= footer_start for name, start, _, _ in first.records):
+            yield Quirk("tail", first.records_end, "its last nodes stand where the footer should")
+
     def footer_fault(self) -> tuple[int, str] | None:
         first = self.lists[0]
         if first.footer is None:
@@ -238,7 +266,9 @@ class BinarySource(Source):
                     if end != 0 or body > limit or not value_bytes:
                         raise self._bad_record(position, max(end, body), limit)
                     end = body  # Maya has written a leaf with no end offset
+                    self._endless.add(position)
                 elif not name_length and self.layout.is_placed_null(data, position):
+                    self._placed_nulls.add(position)
                     return records
                 records.append((names[data[name_start : name_start + name_length]], position, body, end))
                 position = end

@@ -143,6 +143,29 @@ class Curve:
                     column[index] = new
                     nodes[name].values[0] = column
 
+    def keep_keys(self, rows: Array) -> None:
+        """Leaves only the keys at these positions, in this order. Each keeps the slopes on both its sides."""
+        nodes = children_by_name(self.node)
+        with self.node.document.edit("Set Keys"):
+            if keys := nodes.get("Key"):
+                listed, types, _ = keys.content()
+                spans = [slice(at - 2, at + len(tail)) for at, tail in _tails(listed)]
+                kept = [spans[row] for row in rows.tolist()]
+                keys.set([value for span in kept for value in listed[span]], "".join(types[span] for span in kept))
+                if count := nodes.get("KeyCount"):
+                    count.set([rows.size], "I")
+                return
+            if all(name in nodes for name in ATTRIBUTES):
+                _, flags, slots = self.attributes(nodes, self.ticks.size)
+                arriving = np.roll(slots[:, 1], 1)  # a key's left slope is stored with the key before it
+                flags, slots = flags[rows], slots[rows]
+                slots[:-1, 1] = arriving[rows[1:]]
+                slots[:, :2] = np.nan_to_num(slots[:, :2], posinf=0, neginf=0)
+                for name, array in zip(ATTRIBUTES, as_runs(np.zeros(rows.size), flags, slots), strict=True):
+                    nodes[name].values[0] = array
+            for name in "KeyTime", "KeyValueFloat":
+                nodes[name].values[0] = numbers_of(nodes[name])[rows]
+
     def scale(self, factor: float) -> None:
         """Multiplies the value at all times, and keeps every key."""
         if factor == 1:

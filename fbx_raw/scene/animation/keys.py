@@ -100,6 +100,14 @@ class Keys(NamedTuple):
             return nearest._replace(ticks=nearest.ticks.clip(first, last))
         return keys._chosen(inside)
 
+    def with_keys_at(self, ticks: list[int]) -> "Keys":
+        """The same curve. A tick outside the keys, or at a moment that has one, gets none."""
+        keys = self
+        for tick in ticks:
+            if np.abs(keys.ticks - tick).min() > _SAME_MOMENT * self.ticks_per_second:
+                keys = keys._with_key_at(tick)
+        return keys._replace(before=self.before, after=self.after)
+
     def held_to(self, first: int, last: int) -> "Keys":
         """With keys at two ticks that enclose all others, which changes no value if the curve holds its ends."""
         return self._with_ends(np.array([first, last], np.int64), self.values[..., [0, -1]])

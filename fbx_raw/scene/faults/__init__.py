@@ -5,6 +5,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...tree.document import Document
+from ...tree.loading.preload import samples_of
 from ...tree.node import Node
 from .effects import Cure
 from .rules import code_of
@@ -34,13 +35,23 @@ class Fault(NamedTuple):
     name: str = ""  # where that of the node's object would not do
     cure: Cure | None = None  # where the rule's own would not do
     spot: Spot | None = None
+    # A change that only a program which minds the fault calls for, or salvaging if it `is_lost`. It says what it did.
+    adapt: Callable[[], str] | None = None
 
 
 def faults_in(document: Document) -> list[Fault]:
     """All that is wrong with a document whose values can all be read."""
-    from . import curves, file, meshes, objects, values  # these load numpy
+    from . import curves, file, hierarchy, links, meshes, objects, parts, properties, values  # these load numpy
 
     scene, owner_of = document.scene, document.scene.object_of
+    samples = list(samples_of(document))
+    # For Blender's Python importer and three.js, which read nothing before version 7000.
+    strict_searches = chain(
+        properties.property_faults(scene, samples),
+        parts.part_faults(scene),
+        links.chain_faults(scene),
+        hierarchy.hierarchy_faults(scene),
+    )
     # In the order in which they are listed and mended.
     searches = chain(
         values.repeat_faults(scene),
@@ -50,7 +61,9 @@ def faults_in(document: Document) -> list[Fault]:
         meshes.mesh_faults(scene),
         objects.attribute_faults(scene),
         curves.curve_faults(scene),
-        values.value_faults(document),
+        values.value_faults(document, samples),
+        links.unconnected_faults(scene) if scene.has_sections else (),
+        strict_searches if scene.has_ids else (),
         objects.texture_faults(document),
         file.format_faults(document),
     )

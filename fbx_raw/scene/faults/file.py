@@ -4,12 +4,21 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+from ...codec.schema import UPGRADED_VERSION
 from ...tree.document import Document
 from ...tree.header import ignored_settings
-from ...tree.loading.damaged import accept_mended, footer_fault, holders_of_damage, salvage_losses
+from ...tree.loading.damaged import (
+    accept_mended,
+    drop_quirks,
+    footer_fault,
+    holders_of_damage,
+    quirks_of,
+    salvage_losses,
+)
 from ...tree.saving.conversion import restamp, stamp_fault
+from ..properties import property_lists
 from ..settings import Settings
-from ..space.axes import AXIS_PROPERTIES, Frame, right_handed, usual_front
+from ..space.axes import AXIS_PROPERTIES, Frame, parse_direction, right_handed, usual_front
 from . import Fault
 
 OLDEST_VERSION_FOR_PYTHON_IMPORTER = 7100
@@ -40,19 +49,46 @@ def _restamp(document: Document) -> None:
 
 
 def format_faults(document: Document) -> Iterator[Fault]:
+    scene = document.scene
     if document.version < OLDEST_VERSION_FOR_PYTHON_IMPORTER:
-        case = "" if document.scene.can_be_upgraded else "/7000" if document.scene.has_ids else "/5"
-        yield Fault("old-version" + case, None, f"its version is {document.version}")
+        case = "" if scene.can_be_upgraded else "/7000" if scene.has_ids else "/5"
+        adapt = partial(_upgrade, document) if scene.can_be_upgraded else None
+        yield Fault("old-version" + case, None, f"its version is {document.version}", adapt=adapt)
     elif document.encoding != "binary":
-        yield Fault("ascii", None, "it is text")
+        yield Fault("ascii", None, "it is text", adapt=partial(_write_plainly, document))
+    for kind, place, text in quirks_of(document) if not document.damage else ():
+        if scene.has_ids or kind in ("first-line", "line"):  # those who mind the others read no older file anyway
+            yield Fault(f"odd-storage/{kind}", None, text, place=place, adapt=partial(_write_plainly, document))
+
+
+def _upgrade(document: Document) -> str:
+    old = document.version
+    notes = document.set_format("binary", UPGRADED_VERSION)
+    return "\n".join([f"upgraded version {old} to {UPGRADED_VERSION}, in binary", *notes])
+
+
+def _write_plainly(document: Document) -> str:
+    was_binary = document.encoding == "binary"
+    drop_quirks(document)
+    return "wrote all its bytes anew, as exporters store them" if was_binary else "converted it to binary"
+
+
+def _state_defaults(settings: Settings) -> str:
+    """Blender needs the list. It gets what the SDK has assumed."""
+    up = parse_direction("Y")
+    settings.set_frame(right_handed(up, usual_front(up)))
+    settings.set_unit(1.0)
+    return "stated +Y up and centimeters, as the SDK assumes; `fix --up AXIS --unit UNIT` states others"
 
 
 def header_faults(document: Document) -> Iterator[Fault]:
     settings = document.scene.settings
     if settings.is_missing:
-        yield Fault("no-settings", None, "it has no GlobalSettings")
+        yield Fault("no-settings", None, "it has no GlobalSettings", adapt=partial(_state_defaults, settings))
     if settings.node is None:
         return
+    if document.scene.has_ids and not property_lists(settings.node):
+        yield Fault("no-settings", None, "its GlobalSettings are empty", adapt=partial(_state_defaults, settings))
     for node in ignored_settings(document)[:1]:
         yield Fault("ignored-settings", node, "the settings are in the list of version 6", settings.adopt)
     if settings.states_axes and settings.frame is None:

@@ -9,10 +9,11 @@ import numpy as np
 from ...codec.arrays import Array
 from ...progress import tracked
 from ...tree.node import Node
-from ..arrays import WIDTHS, arrays_in
+from ..arrays import WIDTHS, arrays_in, children_by_name
 from ..objects import SceneObject
 from ..scene import Scene
 from . import Fault
+from .layers import layer_form_faults, text_in
 
 # A layer's data, and the indices into it.
 _LAYERS = {
@@ -28,6 +29,8 @@ def mesh_faults(scene: Scene) -> Iterator[Fault]:
     for geometry in tracked(scene.geometries):
         holder = geometry.node
         arrays = arrays_in(holder)
+        if scene.has_ids and geometry.subclass == "Mesh":
+            yield from layer_form_faults(holder)
         if "Points" in arrays:
             yield from _nurbs_faults(holder, arrays)
         if "Indexes" in arrays or not ("Vertices" in arrays or "PolygonVertexIndex" in arrays):
@@ -45,8 +48,10 @@ def mesh_faults(scene: Scene) -> Iterator[Fault]:
 def _polygon_faults(holder: Node, arrays: dict[str, Node], vertices: int) -> Iterator[Fault]:
     corners = arrays["PolygonVertexIndex"].values[0]
     # The last corner of each polygon is stored as -1 minus its index.
-    yield from _range_faults(arrays["PolygonVertexIndex"], -vertices, vertices, f"{vertices:,} vertices")
+    yield from _range_faults(arrays["PolygonVertexIndex"], -vertices, vertices, f"{vertices:,} vertices", "/corners")
     is_last = corners < 0
+    if corners.size and not is_last.any():
+        yield Fault("layer-size/blender", arrays["PolygonVertexIndex"], "none of its polygons ends")
     polygons = int(np.count_nonzero(is_last))
     # Blender writes a loose edge as a polygon of two corners, and leaves it out of the layers.
     loose = int(np.count_nonzero(is_last[:-2] & is_last[2:]) + np.count_nonzero(is_last[1:2]))
@@ -55,15 +60,17 @@ def _polygon_faults(holder: Node, arrays: dict[str, Node], vertices: int) -> Ite
     if "Edges" in arrays:
         edges = arrays["Edges"].values[0].size
         sizes["ByEdge"] = edges - loose, edges
-        yield from _range_faults(arrays["Edges"], 0, corners.size, f"{corners.size:,} polygon corners")
+        yield from _range_faults(arrays["Edges"], 0, corners.size, f"{corners.size:,} polygon corners", "/blender")
     for layer in holder.find_all("LayerElement*"):
-        yield from _layer_faults(layer, sizes)
+        yield from _layer_faults(layer, sizes, is_last)
 
 
-def _layer_faults(layer: Node, sizes: dict[str, tuple[int, int]]) -> Iterator[Fault]:
-    """`sizes` has the least and the most entries for each mapping."""
+def _layer_faults(layer: Node, sizes: dict[str, tuple[int, int]], is_last: Array) -> Iterator[Fault]:
+    """`sizes` has the least and the most entries for each mapping, and `is_last` the corners that end a polygon."""
     arrays = arrays_in(layer)
-    mapping, reference = (_text(layer, f"{kind}InformationType") for kind in ("Mapping", "Reference"))
+    mapping, reference = (
+        text_in(children_by_name(layer), f"{kind}InformationType") for kind in ("Mapping", "Reference")
+    )
     name = next((name for name in _LAYERS if name in arrays), None)
     if name is None:
         return
@@ -71,8 +78,12 @@ def _layer_faults(layer: Node, sizes: dict[str, tuple[int, int]]) -> Iterator[Fa
     size = listed.values[0].size // WIDTHS.get(name, 1)
     if reference != "Direct" and _LAYERS[name] in arrays:
         listed = arrays[_LAYERS[name]]
-        yield from _range_faults(listed, -1, size, f"{size:,} {name}")  # -1 stands for none
-        size = listed.values[0].size
+        if _has_end_marks(indices := listed.values[0], is_last, size):
+            mend = partial(_drop_end_marks, listed)
+            yield Fault("index-range/marks", listed, "its indices are negated where a polygon ends", mend)
+        else:
+            yield from _range_faults(listed, -1, size, f"{size:,} {name}")  # -1 stands for none
+        size = indices.size
     least, most = sizes.get(mapping, (size, size))
     if mapping not in (*sizes, "ByEdge", "AllSame", "NoMappingInformation"):
         yield Fault("unused-layer", layer, f"its mapping is `{mapping}`" if mapping else "it has no mapping")
@@ -82,6 +93,18 @@ def _layer_faults(layer: Node, sizes: dict[str, tuple[int, int]]) -> Iterator[Fa
     elif not least <= size <= most:
         code = "layer-size" if 0 < size < least else "unused-layer"
         yield Fault(code, listed, f"it has {size:,} entries, and its mapping {mapping} needs {most:,}")
+
+
+def _has_end_marks(indices: Array, is_last: Array, limit: int) -> bool:
+    """Whether they were written as the polygons' own are, and make sense so. -1 alone stands for none."""
+    if indices.size != is_last.size or not indices.size or indices.dtype.kind != "i" or indices.min() >= -1:
+        return False
+    return np.array_equal(indices < 0, is_last) and bool(-limit <= indices.min() and indices.max() < limit)
+
+
+def _drop_end_marks(node: Node) -> None:
+    indices = node.values[0]
+    node.values[0] = np.where(indices < 0, ~indices, indices)
 
 
 def _names_one_material(slots: Array, mapping: str) -> bool:
@@ -100,7 +123,7 @@ def _material_faults(geometry: SceneObject) -> Iterator[Fault]:
     slots = max((len(user.inputs("Material")) for user in users), default=0)
     for layer in geometry.node.find_all("LayerElementMaterial")[:1] if slots else ():
         if node := arrays_in(layer).get("Materials"):
-            yield from _range_faults(node, -1, slots, f"{slots:,} materials")
+            yield from _range_faults(node, -1, slots, f"{slots:,} materials", "/material")
 
 
 def _nurbs_faults(holder: Node, arrays: dict[str, Node]) -> Iterator[Fault]:
@@ -110,11 +133,13 @@ def _nurbs_faults(holder: Node, arrays: dict[str, Node]) -> Iterator[Fault]:
     if not all(isinstance(number, int) for number in (*orders, *counts)):
         return
     if orders and math.prod(counts) != points:
-        yield Fault("layer-size", arrays["Points"], f"it has {points:,} points, for {' by '.join(map(str, counts))}")
+        yield Fault(
+            "layer-size/nurbs", arrays["Points"], f"it has {points:,} points, for {' by '.join(map(str, counts))}"
+        )
     knots = [node for name, node in arrays.items() if name.startswith("KnotVector")]
     for node, order, count, form in zip(knots, orders, counts, stated.get("Form") or (), strict=False):
         if form == "Open" and (size := node.values[0].size) != count + order:
-            yield Fault("layer-size", node, f"it has {size:,} knots, for {count:,} points of order {order}")
+            yield Fault("layer-size/nurbs", node, f"it has {size:,} knots, for {count:,} points of order {order}")
 
 
 def _deformers_of(geometry: SceneObject) -> list[Node]:
@@ -130,22 +155,20 @@ def _deformers_of(geometry: SceneObject) -> list[Node]:
 def _deformer_faults(arrays: dict[str, Node], vertices: int) -> Iterator[Fault]:
     if "Indexes" not in arrays:
         return
-    yield from _range_faults(arrays["Indexes"], 0, vertices, f"{vertices:,} vertices")
+    case = "/blender" if "Vertices" in arrays else ""  # it does not mind in a skin
+    yield from _range_faults(arrays["Indexes"], 0, vertices, f"{vertices:,} vertices", case)
     size = arrays["Indexes"].values[0].size
     if size and not ("Weights" in arrays or "Vertices" in arrays or "BlendWeights" in arrays):
-        yield Fault("layer-size", arrays["Indexes"], "it has no weights or offsets to go with it")
+        yield Fault("layer-size/weights", arrays["Indexes"], "it has no weights or offsets to go with it")
     for name in "Weights", "Vertices":
         if name in arrays and (found := arrays[name].values[0].size) != size * WIDTHS.get(name, 1):
-            yield Fault("layer-size", arrays[name], f"it has {found:,} numbers for {size:,} indices")
+            yield Fault("layer-size/blender", arrays[name], f"it has {found:,} numbers for {size:,} indices")
 
 
-def _range_faults(node: Node, lowest: int, limit: int, what: str) -> Iterator[Fault]:
+def _range_faults(node: Node, lowest: int, limit: int, what: str, case: str = "") -> Iterator[Fault]:
     indices: Array = node.values[0]
     if indices.size and not (lowest <= indices.min() and indices.max() < limit):
         wrong = np.flatnonzero(~((indices >= lowest) & (indices < limit)))
         others = f", and {wrong.size - 1:,} more are out of range" if wrong.size > 1 else ""
-        yield Fault("index-range", node, f"element {wrong[0]} is {indices[wrong[0]]}, but there are {what}{others}")
-
-
-def _text(layer: Node, name: str) -> str:
-    return next((node.values[0] for node in layer.children if node.name == name and node.types == "S"), "")
+        text = f"element {wrong[0]} is {indices[wrong[0]]}, but there are {what}{others}"
+        yield Fault("index-range" + case, node, text)

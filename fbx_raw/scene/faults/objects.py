@@ -110,7 +110,12 @@ def _unclear_connections(scene: Scene) -> Iterator[Fault]:
             if len(parents) > 1:
                 yield Fault("several-parents", one.node, f"it has {len(parents)} parents")
         elif isinstance(one, Cluster) and not one.bone:
-            yield Fault("loose-cluster", one.node, "no bone is connected to it")
+            yield Fault("loose-cluster", one.node, "no bone is connected to it", adapt=partial(_drop_cluster, one))
+
+
+def _drop_cluster(cluster: Cluster) -> str:
+    cluster.scene.delete([cluster])
+    return "removed weights that had no bone, and so did nothing"
 
 
 def _have_same_content(first: Node, second: Node) -> bool:

@@ -3,13 +3,15 @@
 Scripts rely on the codes, so those never change. `code/case` is a case of a code that has other effects.
 """
 
-from .effects import ANY, SDK, Ask, Cure, Rule, drops, loses, refuses, shows_wrong, warns
+from .effects import ANY, SDK, Ask, Cure, Rule, drops, loses, refuses, shows_wrong
 from .fit.rules import FIT
+from .importer_rules import BLENDER_STOPS, BOTH_STOP, EXPORT_AGAIN, IMPORTER_RULES
 
 _REFUSED = {ANY: refuses("Importers refuse the file, or lose what stands there.")}
 _UPGRADE = Cure("Upgrade to Version 7400", "convert", {"to": "binary", "version": 7400})
 _FIX_HEADER = Cure("State Axes and Unit", "fix", {"up": Ask("AXIS"), "unit": Ask("UNIT")})
-_EXPORT_AGAIN = Cure("export it again from the program that made it")
+_MISPLACED = {ANY: shows_wrong("Importers drop or misplace what the index points at.")}
+_MISSING = {ANY: drops("Importers leave part of the mesh without this data.")}
 
 RULES = {
     # The container
@@ -89,7 +91,7 @@ RULES = {
         "error",
         "Objects that share an id",
         {ANY: shows_wrong("Importers cannot tell which object a connection means.")},
-        _EXPORT_AGAIN,
+        EXPORT_AGAIN,
     ),
     "repeated-object": Rule("note", "Objects that are stored twice"),
     "dangling-connection": Rule("note", "Connections to nothing"),
@@ -97,13 +99,13 @@ RULES = {
         "error",
         "Objects that are their own ancestor",
         {ANY: refuses("Importers refuse the file, drop these objects or never finish.")},
-        _EXPORT_AGAIN,
+        EXPORT_AGAIN,
     ),
     "several-parents": Rule(
         "warning",
         "Models with several parents",
         {ANY: shows_wrong("Importers differ in which parent they take.")},
-        _EXPORT_AGAIN,
+        EXPORT_AGAIN,
     ),
     "no-default-attribute": Rule(
         "warning",
@@ -117,33 +119,55 @@ RULES = {
         {"blender": shows_wrong("Blender's Python importer takes the former, and the others the latter.")},
     ),
     "value-type": Rule(
-        "warning", "Values of an unusual type", {"blender": warns("Blender's Python importer may stop at it.")}
+        "warning",
+        "Values of an unusual type",
+        {"blender": refuses("Blender's Python importer stops, or shows nothing.")},
+        EXPORT_AGAIN,
     ),
     "not-finite": Rule(
         "error",
         "Positions or keys that are not numbers",
         {ANY: shows_wrong("The object, or part of it, vanishes or is put at zero.")},
-        _EXPORT_AGAIN,
+        EXPORT_AGAIN,
     ),
     "odd-number": Rule("note", "Other values that are not numbers"),
     # Meshes
-    "index-range": Rule(
+    "index-range": Rule("error", "Indices that point at nothing", _MISPLACED, EXPORT_AGAIN),
+    "index-range/blender": Rule("error", "Indices that point at nothing", BLENDER_STOPS | _MISPLACED, EXPORT_AGAIN),
+    "index-range/corners": Rule("error", "Faces with vertices that do not exist", _MISPLACED, EXPORT_AGAIN),
+    "index-range/marks": Rule("error", "Normals or UVs with negated indices", _MISPLACED),
+    "index-range/material": Rule(
         "error",
-        "Indices that point at nothing",
-        {ANY: shows_wrong("Importers fail, or drop or misplace what the index points at.")},
-        _EXPORT_AGAIN,
+        "Faces with a material that does not exist",
+        {ANY: shows_wrong("The faces get the first material, or a default one.")},
+        EXPORT_AGAIN,
     ),
-    "layer-size": Rule(
+    "layer-size": Rule("error", "Mesh data that does not fit", _MISSING, EXPORT_AGAIN),
+    "layer-size/blender": Rule("error", "Mesh data that does not fit", BLENDER_STOPS | _MISSING, EXPORT_AGAIN),
+    "layer-size/weights": Rule("error", "Skins or shapes that lack their numbers", BOTH_STOP | _MISSING, EXPORT_AGAIN),
+    "layer-size/matrix": Rule(
         "error",
-        "Mesh data that does not fit",
-        {ANY: drops("Importers fail, or leave part of the mesh without this data.")},
-        _EXPORT_AGAIN,
+        "Matrices of the wrong size",
+        BLENDER_STOPS | {ANY: shows_wrong("The others misplace the skin.")},
+        EXPORT_AGAIN,
+    ),
+    "layer-size/nurbs": Rule(
+        "error",
+        "NURBS whose numbers do not fit",
+        {"three.js": refuses("three.js and the SDK stop."), SDK: refuses("three.js and the SDK stop.")},
+        EXPORT_AGAIN,
     ),
     "material-mapping": Rule("note", "A short list of face materials"),
     "unused-layer": Rule("note", "Mesh data that is empty or spare"),
     # Skins
     "loose-cluster": Rule(
-        "warning", "Weights without a bone", {ANY: drops("The vertices lose these weights.")}, _EXPORT_AGAIN
+        "warning",
+        "Weights without a bone",
+        {
+            SDK: drops("The vertices lose these weights, and FBX2glTF, which reads with the SDK, crashes."),
+            ANY: drops("The vertices lose these weights."),
+        },
+        EXPORT_AGAIN,
     ),
     # Materials
     "missing-texture": Rule(
@@ -155,8 +179,15 @@ RULES = {
     # Animation
     "key-order": Rule("error", "Keys out of order", {ANY: shows_wrong("Importers differ in how they play the curve.")}),
     "key-count": Rule(
-        "error", "Curves with missing parts", {ANY: refuses("Importers refuse the file, or lose keys.")}, _EXPORT_AGAIN
+        "error", "Curves with missing parts", {ANY: refuses("Importers refuse the file, or lose keys.")}, EXPORT_AGAIN
     ),
+    "key-count/tangents": Rule(
+        "error",
+        "Curves with missing tangents",
+        {ANY: refuses("Importers refuse the file, or lose keys.")},
+        EXPORT_AGAIN,
+    ),
+    **IMPORTER_RULES,
     **FIT,
 }
 

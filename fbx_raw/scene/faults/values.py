@@ -1,19 +1,20 @@
-"""Single values that are not finite, are stated twice, or have a type that Blender's Python importer stops at."""
+"""Single values that are not finite, are stated twice, or have a type that an importer stops at."""
 
 import math
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
-from ...codec.records import Alike, Content
-from ...codec.schema import MATRICES, PROPERTY_HEADS, property_head, property_signature
+from ...codec.records import Alike, Content, Value
+from ...codec.schema import MATRICES, PROPERTY_HEADS, property_head
 from ...codec.types import fit_all
 from ...errors import FbxError
 from ...progress import tracked
 from ...tree.display import summary
 from ...tree.document import Document
-from ...tree.loading.preload import samples_of, with_repeats_below
+from ...tree.loading.preload import with_repeats_below
 from ...tree.node import Node
 from ..arrays import WIDTHS
 from ..objects import is_object
@@ -21,14 +22,13 @@ from ..properties import own_values
 from ..scene import Scene
 from ..space.transforms import PIVOTS
 from . import Fault
-from .file import OLDEST_VERSION_FOR_PYTHON_IMPORTER
+from .curves import drop_keys_that_are_no_numbers
 
 _SPATIAL_ARRAYS = frozenset(
     """Vertices Points Normals Tangents Binormals UV Weights FullWeights Transform TransformLink Matrix
     KnotVector KnotVectorU KnotVectorV KeyValueFloat""".split()  # noqa: SIM905
 )
 _TRANSFORM_PARTS = ("Lcl ", "PreRotation", "PostRotation", "Geometric", *PIVOTS, "d|")
-_STRICT_TYPES = ("D", "DD", "DDD", "DDDD", "I", "F")
 _OTHER_OWNERS = ("GlobalSettings", "Definitions/ObjectType/PropertyTemplate", "Documents/Document")
 
 
@@ -44,10 +44,10 @@ def repeat_faults(scene: Scene) -> Iterator[Fault]:
                 yield Fault("repeated-property", last, text, partial(props.drop_repeats, name, last))
 
 
-def value_faults(document: Document) -> Iterator[Fault]:
-    checks_types = document.version >= OLDEST_VERSION_FOR_PYTHON_IMPORTER
+def value_faults(document: Document, samples: list[tuple[Alike, Node]]) -> Iterator[Fault]:
+    checks_types = document.scene.has_ids
     suspects: set[str] = set()
-    for alike, node in tracked(list(samples_of(document))):
+    for alike, node in tracked(samples):
         is_odd_object = checks_types and not alike.content.types.startswith("LSS") and is_object(node)
         if is_odd_object or any(_fault_in(node, content, checks_types) for content in _stand_ins(alike)):
             suspects.add(alike.name)
@@ -72,13 +72,23 @@ def _stand_ins(alike: Alike) -> Iterable[Content]:
 def _fault_in(node: Node, content: Content, checks_types: bool) -> Fault | None:
     name = node.name
     if text := _not_finite(name, content):
+        if name in ("KeyValueFloat", "Key"):
+            return Fault("not-finite", node, text, is_lost=True, adapt=partial(drop_keys_that_are_no_numbers, node))
         return Fault("not-finite" if _shapes_the_scene(node, content) else "odd-number", node, text)
     if text := _misshapen(name, content):
-        return Fault("layer-size", node, text)
+        return Fault("layer-size/matrix" if name in MATRICES else "layer-size", node, text)
+    values, types, _ = content
     if checks_types and (wanted := _wanted_types(node, content)):
-        mend = partial(node.set, content.values, wanted) if _fits(content, wanted) else None
-        return Fault("value-type", node, f"its types are {content.types}, where {wanted} is expected", mend)
+        mend = partial(node.set, values, wanted) if fits(values, wanted) else None
+        return Fault("value-type", node, f"its types are {types}, where {wanted} is expected", mend)
+    if checks_types and ("Z" in types or "B" in types) and node.document.encoding == "binary":
+        return Fault("one-byte-value", node, "it holds a number of one byte", adapt=partial(_widen, node))
     return None
+
+
+def _widen(node: Node) -> str:
+    node.set([int(one) if isinstance(one, bool) else one for one in node.values], re.sub("[ZB]", "I", node.types))
+    return "stored a number of one byte in four"
 
 
 def _not_finite(name: str, content: Content) -> str:
@@ -112,26 +122,19 @@ def _shapes_the_scene(node: Node, content: Content) -> bool:
 
 def _wanted_types(node: Node, content: Content) -> str:
     """The types that the importer expects, or nothing if the node's own will do."""
-    values, types, _ = content
-    if types[:3] != "LSS" and is_object(node) and node.has_children:
+    types = content.types
+    if types[:3] != "LSS" and is_object(node):
         return "LSS" + types[3:]
     if node.name == "PolygonVertexIndex":
         return "i" if types in ("d", "f") else ""
     if node.name == "C" and types[:1] == "S":
         return types.replace("I", "L") if "I" in types else ""
-    head = node.name == "P" and property_head("P", values)
-    own = property_signature(values[1]) if head else None
-    if own not in _STRICT_TYPES or types.startswith(own, head) or (own == "F" and "U" not in values[3]):
-        return ""
-    found = types[head : head + len(own)]
-    if not found or (values[1], found) == ("int", "L"):
-        return ""
-    return types[:head] + own + types[head + len(own) :]
+    return ""
 
 
-def _fits(content: Content, types: str) -> bool:
+def fits(values: Sequence[Value], types: str) -> bool:
     """Whether the values can have these types without changing."""
     try:
-        return all(np.array_equal(*pair) for pair in zip(fit_all(content.values, types), content.values, strict=True))
-    except FbxError:
+        return all(np.array_equal(*pair) for pair in zip(fit_all(values, types), values, strict=True))
+    except (FbxError, ValueError):
         return False

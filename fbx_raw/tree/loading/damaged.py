@@ -2,7 +2,7 @@
 
 from ...codec.detect import mended_source
 from ...errors import FbxError
-from ..document import SALVAGED, Document
+from ..document import REWRITTEN, SALVAGED, Document
 from ..journal import State
 from ..node import Node
 from ..rollback import on_failure
@@ -65,7 +65,23 @@ def footer_fault(document: Document) -> tuple[str, str] | None:
 
 def accept_mended(document: Document, with_losses: bool = False) -> None:
     """From now on, saving writes the rebuilt container, with a sound footer."""
-    document._container.set([SALVAGED if with_losses else "rebuilt"])
+    document._container.set([SALVAGED if with_losses else "rebuilt", *document._container.values[1:]])
+
+
+def quirks_of(document: Document) -> list[tuple[str, str, str]]:
+    """The kind, place and description of each quirk of the file that saving would keep."""
+    source = document._source
+    if document.is_upgraded or document.encoding != source.encoding or REWRITTEN in document._container.values:
+        return []
+    return [(kind, source.place(offset), text) for kind, offset, text in source.quirks()]
+
+
+def drop_quirks(document: Document) -> None:
+    """From now on, saving writes plain binary. For version 7000 and later, which have one list of nodes."""
+    if document.encoding != "binary":
+        document.set_format("binary", None)
+    elif quirks_of(document):
+        document._container.set([SALVAGED if document.is_salvaged else "rebuilt", REWRITTEN])
 
 
 def salvage_losses(document: Document) -> list[tuple[str, str]]:

@@ -72,13 +72,18 @@ def set_format(document: Document, encoding: str | None, version: int | None) ->
 
 def rendered_upgrade(document: Document) -> Output:
     """An upgraded document in binary. None of its nodes has a record in its source."""
-    from ...codec.binary.new_file import new_binary_file
-
     upgrade = document.cache.get(_Upgrade)
     latest = next((change for change in reversed(document.changes) if change.node is not document._format), None)
     if isinstance(upgrade, _Upgrade) and latest is upgrade.last_change:
         return [upgrade.data]
-    return [new_binary_file([map(snapshot, document.children)], UPGRADED_VERSION)]
+    return rendered_anew(document, UPGRADED_VERSION)
+
+
+def rendered_anew(document: Document, version: int) -> Output:
+    """In binary as the SDK stores it, with no byte taken over from the source."""
+    from ...codec.binary.new_file import new_binary_file
+
+    return [new_binary_file([map(snapshot, document.children)], version)]
 
 
 class _Upgrade(NamedTuple):
