@@ -9,14 +9,12 @@ import builder
 import pytest
 import robot
 from misfits import faults_only
-from programs import CHECKOUT, read_with_ufbx
+from programs import read_with_ufbx
 from studio import studio
 from trees import plain_tree
 
 from fbx_raw import FbxError, dumps, info, load, loads, repair, takes
 from fbx_raw.cli import main
-from fbx_raw.scene.faults.fit.rules import FIT
-from fbx_raw.scene.faults.rules import RULES, code_of
 
 
 def healthy(write=builder.to_binary):
@@ -54,7 +52,7 @@ def stated_first(document, path, text):
 
 UNIT_OF_FIVE = 'P: "UnitScaleFactor", "double", "Number", "", 5'
 PLANTS = [
-    ("duplicate-id", adding("Objects", f'Material: {robot.MATERIAL}, "Material::Other", "" {{ }}')),
+    ("duplicate-id", adding("Objects", f'Material: {robot.MATERIAL}, "Material::Other", "" {{ ShadingModel: "" }}')),
     ("parent-cycle", setting("Connections/C[#0]", robot.ROBOT)),
     ("index-range", setting("**/PolygonVertexIndex", [0, 1, -217] * 25)),
     ("index-range", setting("**/UVIndex", [2] * 25)),
@@ -113,9 +111,9 @@ def test_a_fault_in_the_scene(data, code, plant, tmp_path):
     assert set(codes(document)) <= {code, "definition-count"}
     assert finding.node is None or document.find(finding.place) is finding.node
     repair(document)
-    assert codes(document) == ([] if finding.mended_by else [code])
-    if finding.mended_by:
-        assert_ufbx_reads(tmp_path, dumps(document), None if code == "axes" else data)
+    assert codes(document) == ([] if finding.mended_by == "repair" else [code])
+    if finding.mended_by == "repair":
+        assert_ufbx_reads(tmp_path, dumps(document), None if code in ("axes", "key-order") else data)
 
 
 @pytest.mark.parametrize(

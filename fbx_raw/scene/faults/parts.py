@@ -10,7 +10,7 @@ from ...codec.arrays import Array
 from ...errors import FbxError
 from ...progress import tracked
 from ...tree.node import Node
-from ..arrays import arrays_in, children_by_name, set_array, stored_matrix
+from ..arrays import arrays_in, children_by_name, set_array
 from ..editing.in_betweens import can_separate, separate_in_betweens
 from ..meshes import BlendShapeChannel, Cluster
 from ..models import Model, Pose
@@ -101,7 +101,7 @@ def _medium_faults(medium: SceneObject) -> Iterator[Fault]:
 def _cluster_faults(cluster: Cluster) -> Iterator[Fault]:
     nodes = children_by_name(cluster.node)
     for name in "Transform", "TransformLink", "TransformAssociateModel":
-        if (node := nodes.get(name)) and stored_matrix(node) is None:
+        if (node := nodes.get(name)) and not node.array_shape:  # a wrong size is a fault of its own
             yield Fault("incomplete-skin/blender", node, f"its {name} is no matrix")
     if "TransformLink" not in nodes:
         matrix = _bind_matrix(cluster)

@@ -3,7 +3,7 @@
 Scripts rely on the codes, so those never change. `code/case` is a case of a code that has other effects.
 """
 
-from .effects import ANY, SDK, Ask, Cure, Rule, drops, loses, refuses, shows_wrong
+from .effects import ANY, SDK, Ask, Cure, Rule, drops, loses, refuses, shows_wrong, warns
 from .fit.rules import FIT
 from .importer_rules import BLENDER_STOPS, BOTH_STOP, EXPORT_AGAIN, IMPORTER_RULES
 
@@ -164,7 +164,7 @@ RULES = {
         "warning",
         "Weights without a bone",
         {
-            SDK: drops("The vertices lose these weights, and FBX2glTF, which reads with the SDK, crashes."),
+            SDK: warns("The vertices lose these weights, and FBX2glTF, which reads with the SDK, crashes."),
             ANY: drops("The vertices lose these weights."),
         },
         EXPORT_AGAIN,

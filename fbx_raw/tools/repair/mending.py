@@ -53,7 +53,9 @@ class Mending:
     def _is_to_adapt(self, fault: Fault) -> bool:
         if fault.is_lost:
             return self.salvages and fault.adapt is not None
-        return bool(self.target and fault.adapt and fault.code in self._concerns)
+        # Where the program only drops a detail, whether that is worth the change is the user's decision.
+        effect = RULES[fault.code].effect_in(self.target) if self.target and fault.adapt else None
+        return effect is not None and (effect.is_error or effect.outcome == "warns")
 
     def _left(self, faults: list[Fault]) -> list[str]:
         left = [one for one in faults if not (one.mend or self._is_to_adapt(one))]
