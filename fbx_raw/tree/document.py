@@ -119,7 +119,7 @@ class Document:
     @property
     def is_salvaged(self) -> bool:
         """Whether damaged parts of its file were given up, so that it has to be saved under another name."""
-        return self._container.values[0] == SALVAGED
+        return SALVAGED in self._container.values
 
     @property
     def children(self) -> list[Node]:

@@ -80,6 +80,8 @@ def _furnish(created: SceneObject) -> None:
         node.add("ShadingModel", ["phong"])
         node.add("MultiLayer", [0])
         created.props.holder()  # Blender's Python importer looks for it
+    elif created.kind == "Texture":
+        node.add("FileName", [""])  # three.js looks for it
     elif created.kind == "Model":
         created.props.append("DefaultAttributeIndex", INTEGER, [0])
         node.add("Shading", ["T"], "C")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ...codec.inference import known_types
 from ...codec.numbers import parse_number
 from ...codec.records import Value
+from ...codec.schema import property_signature
 from ...codec.types import NUMBER_CODES, Flag
 from ...errors import FbxError
 from ...escapes import unescape
@@ -52,6 +53,11 @@ def assign_text(node: Node, text: str, at: int | None = None) -> None:
         raise node.error("positions count from 0")
     if node.array_shape:
         _assign_elements(node, text, at)
+        return
+    if not at and value_start(node) == len(node.types) > 0 and (signature := property_signature(node.values[1])):
+        with node.document.edit("Set Value"):  # a property that has lost its value gets one of its type
+            node.set([*node.values, *("" if code == "S" else 0 for code in signature)], node.types + signature)
+            assign_text(node, text, at)
         return
     start = value_start(node) + (at or 0)
     codes = node.types[start:]

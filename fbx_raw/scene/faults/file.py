@@ -8,6 +8,7 @@ from ...codec.schema import UPGRADED_VERSION
 from ...tree.document import Document
 from ...tree.header import ignored_settings
 from ...tree.loading.damaged import (
+    ENDING_QUIRKS,
     accept_mended,
     drop_quirks,
     footer_fault,
@@ -58,7 +59,8 @@ def format_faults(document: Document) -> Iterator[Fault]:
         yield Fault("ascii", None, "it is text", adapt=partial(_write_plainly, document))
     for kind, place, text in quirks_of(document) if not document.damage else ():
         if scene.has_ids or kind in ("first-line", "line"):  # those who mind the others read no older file anyway
-            yield Fault(f"odd-storage/{kind}", None, text, place=place, adapt=partial(_write_plainly, document))
+            mend = partial(_restamp, document) if kind in ENDING_QUIRKS and footer_fault(document) else None
+            yield Fault(f"odd-storage/{kind}", None, text, mend, place, adapt=partial(_write_plainly, document))
 
 
 def _upgrade(document: Document) -> str:

@@ -62,8 +62,8 @@ def _faults_of(layer: Node, is_first: bool) -> Iterator[Fault]:
         text = f"it has a {indices} that it does not use"
         yield Fault("incomplete-layer/blender", layer, text, arrays[indices].remove)
     elif indices in arrays and (mapping, reference) == ("AllSame", "IndexToDirect"):
-        mend = arrays[indices].remove if not arrays[indices].values[0][:1].any() else None
-        yield Fault("incomplete-layer/blender", layer, f"it has a {indices} for its one value", mend)
+        remove = arrays[indices].remove if not arrays[indices].values[0][:1].any() else None
+        yield Fault("incomplete-layer/blender", layer, f"it has a {indices} for its one value", remove)
 
 
 def text_in(nodes: dict[str, Node], name: str) -> str:

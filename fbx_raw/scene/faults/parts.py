@@ -46,8 +46,8 @@ def part_faults(scene: Scene) -> Iterator[Fault]:
     for material in tracked(scene.materials):
         if not (material.node.find("ShadingModel") or "ShadingModel" in material.props.own) and _is_linked(material):
             model = str(material.props.get("ShadingModel") or "phong").lower()
-            mend = _adding(material.node, "ShadingModel", model)
-            yield Fault("incomplete-material", material.node, "it does not name its shading model", mend)
+            add = _adding(material.node, "ShadingModel", model)
+            yield Fault("incomplete-material", material.node, "it does not name its shading model", add)
     for medium in tracked(scene.objects("Video") + scene.objects("Texture")):
         yield from _medium_faults(medium)
     for deformer in tracked(scene.objects("Deformer")):
@@ -91,8 +91,8 @@ def _medium_faults(medium: SceneObject) -> Iterator[Fault]:
             return
     needed = "FileName" if medium.kind == "Texture" else "Filename"
     if needed not in paths and (medium.kind == "Texture" or not paths.get("RelativeFilename")):
-        mend = _adding(medium.node, needed, next(filter(None, paths.values()), ""))
-        yield Fault("incomplete-texture", medium.node, f"it has no {needed}", mend)
+        add = _adding(medium.node, needed, next(filter(None, paths.values()), ""))
+        yield Fault("incomplete-texture", medium.node, f"it has no {needed}", add)
     if (content := nodes.get("Content")) and content.types not in ("", "R"):
         mend = content.remove if content.types == "S" and content.values == [""] else None
         yield Fault("incomplete-texture/blender", content, "its embedded file is stored as text", mend)

@@ -75,5 +75,5 @@ def _is_there(fault: Fault) -> bool:
 
 def _decision(finding: Finding) -> str:
     cure = finding.cure
-    advice = "" if not cure else f"; `{cure.command}` cures it" if cure.tool else f"; {cure.label}"
-    return f"left the {finding.severity} {finding.code} ({finding.detail}){advice}"
+    advice = "" if not cure else f". Cure: `{cure.command}`" if cure.tool else f". Cure: {cure.label}"
+    return f"left the {finding.severity} {finding.code} ({finding.detail}{advice})"

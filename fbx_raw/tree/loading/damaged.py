@@ -7,6 +7,7 @@ from ..journal import State
 from ..node import Node
 from ..rollback import on_failure
 
+ENDING_QUIRKS = ("list-end", "tail")  # which a new footer does away with
 _GONE = State("", None, present=False)
 
 
@@ -73,7 +74,8 @@ def quirks_of(document: Document) -> list[tuple[str, str, str]]:
     source = document._source
     if document.is_upgraded or document.encoding != source.encoding or REWRITTEN in document._container.values:
         return []
-    return [(kind, source.place(offset), text) for kind, offset, text in source.quirks()]
+    cured = ENDING_QUIRKS if document._container._edited and source.footer_fault() else ()
+    return [(kind, source.place(offset), text) for kind, offset, text in source.quirks() if kind not in cured]
 
 
 def drop_quirks(document: Document) -> None:
