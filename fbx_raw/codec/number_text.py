@@ -1,7 +1,6 @@
 """Arrays as lines of text, for ASCII FBX and JSON alike."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -27,6 +26,10 @@ class Dialect(NamedTuple):
     spell: Callable[[float, bool], bytes]
     minus_zero: bytes
 
+    def text(self, numbers: Array, separators: Array) -> bytes:
+        single = numbers.itemsize == 4
+        return spelled(numbers, separators, lambda number: self.spell(number, single), self.minus_zero)
+
 
 def number_lines(array: Array, dialect: Dialect, line_break: bytes) -> list[bytes]:
     """The numbers with commas between them and `line_break` between lines, in parts to be joined."""
@@ -47,12 +50,7 @@ def _texts(arrays: list[Array], dialect: Dialect) -> list[bytes]:
     separators = np.full(numbers.size, _COMMA, np.uint8)
     separators[counted // NUMBERS_PER_LINE * NUMBERS_PER_LINE == counted] = _LINE_BREAK
     separators[ends - 1] = _END
-    spell = partial(_spell, dialect, numbers.itemsize == 4)
-    return spelled(numbers, separators, spell, dialect.minus_zero)[:-1].split(bytes([_END]))
-
-
-def _spell(dialect: Dialect, single: bool, number: float) -> bytes:
-    return dialect.spell(number, single)
+    return dialect.text(numbers, separators)[:-1].split(bytes([_END]))
 
 
 class ArraySpeller:

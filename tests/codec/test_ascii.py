@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from trees import plain_tree
 
 from fbx_raw import FbxError, dumps, loads
-from fbx_raw.codec.ascii import braces, number_runs
+from fbx_raw.codec.ascii import array_edits, braces, number_runs
 from fbx_raw.codec.bulk.plain_numbers import parse_plain
 
 HEAD = "; FBX 7.4.0 project file\n"
@@ -86,7 +86,7 @@ def test_spellings(text, values, types):
 
 
 def test_arrays_with_comments_and_odd_commas(monkeypatch):
-    monkeypatch.setattr(number_runs, "_CHUNK_BYTES", 3)
+    monkeypatch.setattr(number_runs, "CHUNK_BYTES", 3)
     document = opened("Vertices: *5 { ; 9,9\n a: 1,20, ; 8 8 8 }\n 300\n-1.#INF,5,\n}\nEdges: *0 {\n a: \n}\nUV: *0 {}")
     assert [node.values[0].tolist() for node in document.children] == [[1, 20, 300, -math.inf, 5], [], []]
     assert [node.children for node in document.children] == [[], [], []]
@@ -228,3 +228,28 @@ def test_many_replaced_numbers_keep_the_text_between_them():
     document.find("Vertices").values[0] = numbers
     words[::3] = ["-1"] * 100_000
     assert dumps(document) == b"; FBX 7.4.0\nVertices: *300000 { a: " + " ,\n".join(words).encode() + b" }\n"
+
+
+@pytest.mark.parametrize("chunk_bytes", [5, 1 << 19])
+def test_only_the_changed_elements_of_many_arrays_are_spelled_anew(chunk_bytes, monkeypatch):
+    for module in number_runs, array_edits:
+        monkeypatch.setattr(module, "CHUNK_BYTES", chunk_bytes)
+    random, gaps = np.random.default_rng(3), [",", ",", ",", ", ", "\r\n,", ", ; 1,2\n"]
+    olds = [random.integers(1, 9, size) for size in (1, 40, 3, 17, 9)]
+    news = [
+        old + 0.25 * (random.random(old.size) < share) for old, share in zip(olds, (1, 0.7, 1, 0.2, 0), strict=True)
+    ]
+    layouts = [[*random.choice(gaps, old.size - 1), " "] for old in olds]
+
+    def text(arrays):
+        runs = [
+            "".join(f"{number:.2f}{gap}" for number, gap in zip(*pair, strict=True))
+            for pair in zip(arrays, layouts, strict=True)
+        ]
+        nodes = [f"UV: *{old.size} {{ a: {run}}}\n" for old, run in zip(olds, runs, strict=True)]
+        return "".join(["; FBX 7.4.0 project file\n", *nodes]).encode()
+
+    document = loads(text(olds))
+    for node, new in zip(document.children, news, strict=True):
+        node.values[0] = new
+    assert dumps(document) == text(news)

@@ -1,26 +1,23 @@
 """An ASCII node as text: written anew, or as the fewest changes to the tokens it has."""
 
 from collections.abc import Container, Iterator
-from itertools import pairwise, repeat
+from itertools import repeat
 
-import numpy as np
-
-from ...progress import checkpoint, tracked
+from ...progress import tracked
 from .. import schema
-from ..arrays import Array, changed_elements
+from ..arrays import Array
 from ..inference import known_types
 from ..number_text import NUMBERS_PER_LINE
 from ..records import NO_VALUES, Content, Draft, Record, Splice
 from ..types import keeps_value
 from . import spelling, syntax
+from .array_edits import ArrayEditor
 from .decode import spells_bits
-from .number_runs import number_spans, with_numbers_replaced
+from .number_runs import number_spans
 from .source import AsciiSource
 from .spelling import Style
 
 _COMMAS = dict.fromkeys("SR", b", ")  # by the type of the value that follows
-
-_NUMBERS_AT_ONCE = 1 << 17
 
 
 def writer_for(name: str, content: Content, parent_name: str, version: int, style: Style) -> "ValueWriter":
@@ -71,15 +68,15 @@ class ValueWriter:
         indent, step, line_end = self.style
         return line_end + indent + step + b"," if is_run else b"," + line_end
 
-    def splices(self, source: AsciiSource, record: Record, parent_name: str) -> Iterator[Splice]:
+    def splices(self, source: AsciiSource, record: Record, parent_name: str, arrays: ArrayEditor) -> Iterator[Splice]:
         data, body = source.data, record[2]
-        old = source.content(record, parent_name)
+        old = source.stored_content(record, parent_name)
         start = syntax.matched(syntax.NAME, data, record[1]).end()
         if old.is_array and self.content.is_array:
             # A 32-bit real may be spelled as its bits, so its token says nothing in another type.
             tokens_carry_over = (old.types == "f") == (self.content.types == "f")
             if tokens_carry_over and old.values[0].size and self.content.values[0].size:
-                yield from self._array_splices(data, start, body, old)
+                yield from self._array_splices(data, start, body, old, arrays)
                 return
         elif old.values and self.content.values and not old.is_array and not self.content.is_array:
             spans = syntax.value_tokens(data, start, body)
@@ -132,30 +129,24 @@ class ValueWriter:
         if data[spans[-1][1] : spans[-1][1] + 1].isalpha():
             yield spans[-1][1], spans[-1][1], b" "  # only a closing quote kept the next name apart
 
-    def _array_splices(self, data: bytes, start: int, end: int, old: Content) -> Iterator[Splice]:
+    def _array_splices(self, data: bytes, start: int, end: int, old: Content, arrays: ArrayEditor) -> Iterator[Splice]:
         before, after = old.values[0], self.content.values[0]
         opening = syntax.ARRAY_OPENING.match(data, start, end)
         if opening:
             if before.size != after.size:
                 yield *opening.span("count"), b"%d" % after.size
             start, end = opening.end(), end - 1
-        spans, written = (
-            number_spans(data, start, end),
-            self.spelled(after, data[start:end] if old.types == "f" else b""),
-        )
+        written = self.spelled(after, data[start:end] if old.types == "f" else b"")
+        if before.size == after.size:
+            yield from arrays.splices(slice(start, end), before, after, written, self.needs_point)
+            return
         shared = min(before.size, after.size)
-        changed = changed_elements(before[:shared], after[:shared])
-        edges = np.searchsorted(
-            changed, np.arange(0, shared + _NUMBERS_AT_ONCE, _NUMBERS_AT_ONCE, dtype=np.int64)
-        ).tolist()
-        for some in (changed[first:last] for first, last in pairwise(edges) if first < last):
-            checkpoint(int(some[0]), shared)
-            text = with_numbers_replaced(
-                data, spans[some], spelling.numbers_text(written[some], self.needs_point, b",")
-            )
-            yield int(spans[some[0], 0]), int(spans[some[-1], 1]), text
+        shared_end, old_end = number_spans(data, start, end)[[shared - 1, -1], 1].tolist()
+        yield from arrays.splices(
+            slice(start, shared_end), before[:shared], after[:shared], written[:shared], self.needs_point
+        )
         added = spelling.numbers_text(written[shared:], self.needs_point, self._line_break(is_run=not opening))
-        yield int(spans[shared - 1, 1]), int(spans[-1, 1]), b"," + added if added else b""
+        yield shared_end, old_end, b"," + added if added else b""
 
 
 def node_text(draft: Draft, parent_name: str, version: int, style: Style) -> bytes:

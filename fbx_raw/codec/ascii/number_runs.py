@@ -13,13 +13,11 @@ from ..bulk.plain_numbers import parse_plain
 from ..numbers import parse_number
 from . import syntax
 
-_CHUNK_BYTES = 1 << 19
+CHUNK_BYTES = 1 << 19
 _FEWEST_BYTES_FOR_ARITHMETIC = 1 << 15
 _SEPARATOR = re.compile(rb"[\s,]")
 INTEGER_BYTES = b"0123456789+-, \t\r\n"
 _LINE_ENDS_AS_SPACES = bytes.maketrans(b"\r\n", b"  ")
-_IS_WORD_BYTE = np.ones(256, bool)
-_IS_WORD_BYTE[list(b", \t\r\n\v\f")] = False
 
 
 class NotANumberError(Exception):
@@ -31,7 +29,7 @@ class NotANumberError(Exception):
 def parse_run(data: bytes, start: int, end: int, reals: bool) -> Array:
     """The numbers as 64-bit reals or, unless `reals` or their spelling says otherwise, as 64-bit integers."""
     parts = mapped(
-        lambda span: _parse_chunk(_without_comments(data[span]), span.start, reals), _chunks(data, start, end)
+        lambda span: _parse_chunk(_without_comments(data[span]), span.start, reals), chunks_of(data, start, end)
     )
     return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, np.float64 if reals else np.int64), *parts])
 
@@ -39,18 +37,29 @@ def parse_run(data: bytes, start: int, end: int, reals: bool) -> Array:
 def number_spans(data: bytes, start: int, end: int) -> Array:
     """The start and end offset of each number, one pair a row."""
     edges = [np.empty(0, np.int64)]
-    for span in _chunks(data, start, end):
+    for span in chunks_of(data, start, end):
         checkpoint(span.start - start, end - start)
-        is_word = _IS_WORD_BYTE[np.frombuffer(_without_comments(data[span]), np.uint8)]
-        edges.append(np.flatnonzero(np.diff(is_word, prepend=False, append=False)) + span.start)
+        edges.append(np.flatnonzero(_number_edges(data[span])) + span.start)
     return np.concatenate(edges).reshape(-1, 2)
 
 
-def _chunks(data: bytes, start: int, end: int) -> list[slice]:
+def number_count(text: bytes) -> int:
+    return int(np.count_nonzero(_number_edges(text))) // 2
+
+
+def _number_edges(text: bytes) -> Array:
+    """For each offset and the end, whether a number starts or has ended there."""
+    octets, is_word = np.frombuffer(_without_comments(text), np.uint8), np.zeros(len(text) + 2, bool)
+    is_word[1:-1] = (octets - np.uint8(ord("\t")) > 4) & (octets != ord(" ")) & (octets != ord(","))
+    edges: Array = is_word[1:] != is_word[:-1]
+    return edges
+
+
+def chunks_of(data: bytes, start: int, end: int) -> list[slice]:
     """Pieces that end between numbers, and outside comments."""
     chunks = []
     while start < end:
-        separator = _SEPARATOR.search(data, start + _CHUNK_BYTES, end)
+        separator = _SEPARATOR.search(data, start + CHUNK_BYTES, end)
         stop = separator.start() if separator else end
         if stop < end and (last_comment := data.rfind(b";", start, stop)) >= 0:
             stop = min(end, max(stop, syntax.matched(syntax.COMMENT, data, last_comment).end()))
@@ -94,17 +103,3 @@ def _parse_with_numpy(text: bytes, reals: bool) -> Array | None:
     if reals or not_integer:
         return numbers
     return numbers.astype(np.int64) if np.abs(numbers).max() < 2**53 else None
-
-
-def with_numbers_replaced(data: bytes, spans: Array, numbers: bytes) -> bytes:
-    """The text from the first span to the last, with one of the comma-separated numbers in place of each."""
-    new = np.frombuffer(numbers, np.uint8)
-    is_comma = new == ord(",")
-    lengths = np.diff(spans.ravel())  # of a number, of the gap after it, and so on
-    is_number = np.arange(lengths.size, dtype=np.int64) % 2 == 0
-    gaps = np.frombuffer(data, np.uint8)[spans[0, 0] : spans[-1, 1]][np.repeat(~is_number, lengths)]
-    lengths[::2] = np.diff(np.flatnonzero(is_comma), prepend=-1, append=new.size) - 1
-    is_new = np.repeat(is_number, lengths)
-    text = np.empty(is_new.size, np.uint8)
-    text[is_new], text[~is_new] = new[~is_comma], gaps
-    return text.tobytes()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import compress
+from weakref import WeakValueDictionary
 
 from ...errors import FbxError
 from ...escapes import to_text
@@ -36,6 +37,7 @@ class AsciiSource(Source):
         """With `fragment_version`, the text is some nodes for a document of that version, not a whole file."""
         super().__init__(data, file)
         self._lines = Lines(data)
+        self._arrays_in_use: WeakValueDictionary[Record, Array] = WeakValueDictionary()
         self._is_whole_file = fragment_version is None
         self._has_commas = cache(partial(is_written_with_commas, data))
         start, end = text_span(data)
@@ -148,9 +150,18 @@ class AsciiSource(Source):
 
     def decode(self, record: Record, parent_name: str) -> Content:
         try:
-            return decode_values(self.data, record, parent_name, self.version, self._has_commas)
+            content = decode_values(self.data, record, parent_name, self.version, self._has_commas)
         except BadValueError as error:
             raise self.error(error.offset, f"{record[0]} {error.cause}") from None
+        if content.types.islower() and not content.guessed:
+            self._arrays_in_use[record] = content.values[0]
+        return content
+
+    def stored_content(self, record: Record, parent_name: str) -> Content:
+        """As `content`, but an array that the tree still has is not parsed a second time."""
+        if (array := self._arrays_in_use.get(record)) is not None:
+            return Content((array,), str(array_code(record[0], self.version)))
+        return self.content(record, parent_name)
 
     def _records_between(self, position: int, limit: int, most: int = -1) -> list[Record]:
         data, match_node, closing = self.data, syntax.NODE.match, self.braces.closing

@@ -68,7 +68,15 @@ def raw_tokens(raw: bytes, name: str, style: Style) -> bytes:
 
 
 def numbers_text(array: Array, needs_point: bool, line_break: bytes) -> bytes:
-    text = b"".join(number_lines(array, DIALECT, line_break))
+    return _with_points(b"".join(number_lines(array, DIALECT, line_break)), array, needs_point)
+
+
+def separated(array: Array, separators: Array, needs_point: bool) -> bytes:
+    """With one of these bytes after each number."""
+    return _with_points(DIALECT.text(array, separators), array, needs_point)
+
+
+def _with_points(text: bytes, array: Array, needs_point: bool) -> bytes:
     return _WHOLE_NUMBER.sub(rb"\g<0>.0", text) if needs_point and array.dtype.kind == "f" else text
 
 

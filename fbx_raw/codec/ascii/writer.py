@@ -5,6 +5,7 @@ import re
 from ..records import Chunk, Draft, Entry, Output, Record, Removed, Splice, record_of
 from ..source import Copier
 from . import syntax
+from .array_edits import ArrayEditor
 from .encode import block_text, node_text, writer_for
 from .source import AsciiSource
 from .spelling import Style, dotted
@@ -20,6 +21,7 @@ def render(source: AsciiSource, top_level: list[Entry], overwrites: list[Splice]
         writer.splice(comment.start(1), comment.end(), dotted(version))
     writer.entries(top_level, None, "")
     writer.splice(len(source.data), len(source.data), b"")
+    writer.arrays.finish()
     return writer.chunks
 
 
@@ -33,6 +35,7 @@ class _Writer:
         self.copier = Copier(source.data, overwrites)
         self.chunks: list[Chunk] = []
         self.copied = 0
+        self.arrays = ArrayEditor(source.data)
         start = self.data[: 1 << 16]
         line_end, step = syntax.LINE_END.search(start), _FIRST_INDENT.search(start)
         self.usual = Style(b"", step[1] if step else b"\t", line_end[0] if line_end else b"\n")
@@ -74,7 +77,7 @@ class _Writer:
             )
         if draft.content:
             values = writer_for(draft.name, draft.content, parent_name, self.version, self.style_of(record))
-            for splice in values.splices(self.source, record, parent_name):
+            for splice in values.splices(self.source, record, parent_name, self.arrays):
                 self.splice(*splice)
         if draft.children is None:
             return

@@ -15,7 +15,7 @@ POWERS = 10.0 ** np.arange(23, dtype=np.int64)  # all exact
 INTEGER_POWERS = 10 ** np.minimum(np.arange(23, dtype=np.int64), 18)
 _SMALLEST, _LARGEST_DOUBLE, _LARGEST_SINGLE = 1e-4, 1e15, 1e8  # the range that is written without an exponent
 _TOO_CLOSE = 1e-5
-_LEFT_TO_CALLER = b"?"
+_LEFT_TO_CALLER, _LEFT_TO_REPR = b"?!"
 
 
 def _words(texts: list[bytes]) -> Array:
@@ -51,16 +51,22 @@ def spelled(numbers: Array, separators: Array, spell: Callable[[float], bytes], 
     if minus_zero != b"-0":
         is_rare |= is_negative & (numbers == 0)
     scaled[is_rare] = 0
-    whole = scaled // INTEGER_POWERS[places]
-    fraction = scaled - whole * INTEGER_POWERS[places]
+    whole, fraction = np.divmod(scaled, INTEGER_POWERS.take(places))
     words = _whole_words(whole)
-    words[-1][is_rare] = ord(_LEFT_TO_CALLER)
+    rare = numbers[is_rare]
+    # Tiny doubles are the noise in normals, and so the most common of the rare. `repr` has them as every dialect does.
+    is_tiny = (np.abs(rare) < _SMALLEST) & (rare != 0) & (numbers.itemsize == 8)
+    words[-1][is_rare] = np.where(is_tiny, _LEFT_TO_REPR, _LEFT_TO_CALLER)
     if fraction.any():
         words += [(fraction != 0) * np.uint32(ord(".")), *_fraction_words(fraction, places)]
     text = _joined(is_negative & ~is_rare, words, separators)
-    if not is_rare.any():
-        return text
-    return text.replace(_LEFT_TO_CALLER, b"%s") % tuple(map(spell, numbers[is_rare].tolist()))
+    for mark, form, left in (
+        (_LEFT_TO_REPR, b"%r", rare[is_tiny].tolist()),
+        (_LEFT_TO_CALLER, b"%s", list(map(spell, rare[~is_tiny].tolist()))),
+    ):
+        if left:
+            text = text.replace(bytes([mark]), form) % tuple(left)
+    return text
 
 
 def _shortest(numbers: Array) -> tuple[Array, Array, Array]:
@@ -74,10 +80,10 @@ def _shortest(numbers: Array) -> tuple[Array, Array, Array]:
     size, step = size.astype(np.float64, copy=False), step.astype(np.float64, copy=False)
     digits = 17 if is_double else 9
     places = digits - 1 - np.floor(np.log10(size)).astype(np.int64)
-    scale = POWERS[places]
+    scale = POWERS.take(places)
     product = size * scale
     scaled = product.astype(np.int64)
-    rest = rounding_error(size, scale, product) if is_double else product - scaled
+    rest = rounding_error(size, places, product) if is_double else product - scaled
     reach = step * scale * 0.5
 
     coarsest = 100 if is_double else 1000  # at most one multiple of it is within reach
@@ -97,18 +103,27 @@ def _shortest(numbers: Array) -> tuple[Array, Array, Array]:
     return (base + best.astype(np.int64)) * ~is_zero, places, (is_rare | is_unsure) & ~is_zero
 
 
-def rounding_error(first: Array, second: Array, product: Array) -> Array:
-    """What the rounded product lacks, exactly: Dekker's product of halves that have no rounding of their own."""
-    (first_high, first_low), (second_high, second_low) = _halves(first), _halves(second)
-    error: Array = first_high * second_high - product + first_high * second_low + first_low * second_high
-    error += first_low * second_low
+def rounding_error(numbers: Array, places: Array, product: Array) -> Array:
+    """What their rounded product with `POWERS` lacks, exactly: Dekker's product of halves that need no rounding."""
+    (high, low), (power_high, power_low) = _halves(numbers), (half.take(places) for half in _POWER_HALVES)
+    error: Array = high * power_high
+    error -= product
+    high *= power_low
+    error += high
+    power_high *= low
+    error += power_high
+    low *= power_low
+    error += low
     return error
 
 
 def _halves(numbers: Array) -> tuple[Array, Array]:
-    spread = numbers * (2.0**27 + 1)
-    high = spread - (spread - numbers)
+    high = numbers * (2.0**27 + 1)
+    high -= high - numbers
     return high, numbers - high
+
+
+_POWER_HALVES = _halves(POWERS)
 
 
 def _whole_words(numbers: Array) -> list[Array]:
@@ -117,7 +132,7 @@ def _whole_words(numbers: Array) -> list[Array]:
     while not words or numbers.any():
         higher = numbers // group_size
         group = (numbers - higher * group_size).view(np.int64) + (higher == 0) * 10_000
-        words.append((_WHOLE_GROUPS if words else _LAST_WHOLE_GROUPS)[group])
+        words.append((_WHOLE_GROUPS if words else _LAST_WHOLE_GROUPS).take(group))
         numbers = higher
     return words[::-1]
 
@@ -130,7 +145,7 @@ def _fraction_words(numbers: Array, places: Array) -> list[Array]:
     for done in range(0, int(places.max()), 4):
         higher = numbers // 10_000
         group = numbers - higher * 10_000
-        word = _FRACTION_GROUPS[group + is_trailing * 10_000]
+        word = _FRACTION_GROUPS.take(group + is_trailing * 10_000 if is_trailing.any() else group)
         words.append(word if done + 4 <= fewest else word & _MASKS.take(places - done, mode="clip"))
         is_trailing &= group == 0
         numbers = higher
