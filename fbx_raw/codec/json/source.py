@@ -53,18 +53,21 @@ def _read(text: bytes) -> tuple[dict[str, Any], bytes]:
     """The outermost object without its nodes, and those as a binary file."""
     reader, top, starts, data = Reader(text), dict[str, Any](), dict[str, int](), b""
     for key in reader.keys():  # noqa: SIM118
-        data = b""
+        if key in ("version", LIST_KEYS[0]):
+            data = b""
         if key not in LIST_KEYS:
             top[key] = reader.value()
             continue
         starts[key] = reader.position
-        # As a rule the version stands before the nodes and nothing after them, and then one pass is enough.
-        if key == LIST_KEYS[0] and not _head_fault(top) and len(starts) == 1 and not _has_two_lists(top):
+        # As a rule the version stands before the nodes, and then one pass is enough.
+        if key == LIST_KEYS[0] and not _head_fault(top) and not _has_two_lists(top):
             data = new_binary_file([_new_nodes(reader.nodes(), key, "")], top["version"])
         else:
             _skip(reader.nodes())
     if fault := _head_fault(top, LIST_KEYS[0] in starts):
         raise fault
+    if LIST_KEYS[1] in starts and not _has_two_lists(top):
+        top[LIST_KEYS[1]] = Reader(text, starts[LIST_KEYS[1]]).value()  # which makes it one of the user's own keys
     if not data:
         lists = {
             key: Reader(text, starts[key]).nodes() for key in LIST_KEYS[: 1 + _has_two_lists(top)] if key in starts
