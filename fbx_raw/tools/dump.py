@@ -1,7 +1,7 @@
 """A file as stable text."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import lru_cache, partial
 from operator import call, itemgetter
 from typing import TypeAlias
 
@@ -39,6 +39,11 @@ from ..tree.saving import files
 
 _INDENT = "  "
 _VALUES_PER_LINE = 16
+_REMEMBERED_VALUES = 1 << 12
+_PRINTABLE_BYTES = bytes(range(32, 127))
+
+# What a node sorts by among its siblings, and its lines.
+_Block: TypeAlias = tuple[tuple[str, str], list[str]]
 
 
 def _report(found: str) -> Report:
@@ -71,11 +76,9 @@ def dump(document: Document) -> str:
 
 
 def _as_text(lines: list[str]) -> str:
-    return "\n".join([*map(printable, lines), ""])
-
-
-# What a node sorts by among its siblings, and its lines.
-_Block: TypeAlias = tuple[tuple[str, str], list[str]]
+    text = "".join(lines)
+    is_plain = text.isascii() and not text.encode().translate(None, _PRINTABLE_BYTES)
+    return "\n".join([*(lines if is_plain else map(printable, lines)), ""])
 
 
 class _Dump:
@@ -84,7 +87,13 @@ class _Dump:
         self._titles = _numbered_titles(scene)
         # Most leaves repeat, and equal ones share their content.
         self._leaves: dict[tuple[str, str, int], _Block] = {}
-        self._spellings = _SPELLINGS | {code: cache(partial(_quoted, code)) for code in "SC"}
+        self._spellings: dict[str, Callable[[Value], str]] = {  # by type code
+            **dict.fromkeys(INTEGER_CODES, str),
+            **dict.fromkeys(REAL_CODES, lru_cache(_REMEMBERED_VALUES)(stable_text)),
+            **dict.fromkeys(ARRAY_DTYPES, _array_text),
+            **{code: lru_cache(_REMEMBERED_VALUES)(partial(_quoted, code)) for code in "SC"},
+            "R": _bytes_text,
+        }
 
     def lines(self) -> list[str]:
         rate = ticks_per_second(self._scene.document)
@@ -179,12 +188,3 @@ def _array_text(array: Value) -> str:
     if numbers.size:  # `min` and `max` take several times as long to start
         spread = f", {stable_text(numbers.item(numbers.argmin()))} to {stable_text(numbers.item(numbers.argmax()))}"
     return f"{counted(array.size, 'number')}{spread}, hash {digest_of(array)}"
-
-
-# By type code, for all but strings.
-_SPELLINGS: dict[str, Callable[[Value], str]] = {
-    **dict.fromkeys(INTEGER_CODES, str),
-    **dict.fromkeys(REAL_CODES, stable_text),
-    **dict.fromkeys(ARRAY_DTYPES, _array_text),
-    "R": _bytes_text,
-}
