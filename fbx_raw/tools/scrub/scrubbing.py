@@ -62,7 +62,8 @@ def _suspects(document: Document) -> list[Node]:
 
 
 def _harmless_paths(document: Document, images: list[Image], fbx: Path | None) -> dict[Image, str]:
-    about = [node for holder in ("*/SceneInfo", "SceneInfo") for node in document.find_all(f"{holder}/*/*")]
+    holders = [*(section for section in document.children if section.name != "Connections"), document]
+    about = [node for holder in holders for node in holder.find_all("SceneInfo/*/*")]
     own_paths = [
         (node.values[0], with_slashes(node.values[-1]))
         for node in about
