@@ -13,13 +13,12 @@ from pathlib import Path
 
 import bpy
 from bl_ext.user_default.fbx_raw.operators.state import sidebar, workspace
-from bl_ext.user_default.fbx_raw.panels import PANELS
+from bl_ext.user_default.fbx_raw.panels import FBXRAW_PT_sidebar as Panel
 from driver import ARGUMENTS, FOLDER, Sidebar, play, until
 
 RUNS = 3
-(Panel,) = PANELS[0].__bases__
 draw = Panel.draw
-drawn = []  # the seconds that each panel took, the lists' rows included
+drawn = []  # the seconds that each redraw took
 
 
 def timed_draw(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
@@ -29,7 +28,7 @@ def timed_draw(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
 
 
 def measured(window: Sidebar, action: Callable[[], object] = lambda: None) -> Generator[None, None, float]:
-    """The milliseconds of the action, up to its end, and of one redraw of every panel."""
+    """The milliseconds of the action, up to its end, and of one redraw of the sidebar."""
     drawn.clear()
     start = time.perf_counter()
     action()
@@ -37,8 +36,8 @@ def measured(window: Sidebar, action: Callable[[], object] = lambda: None) -> Ge
         workspace.jobs.advance(1)
     seconds = time.perf_counter() - start
     window.region.tag_redraw()
-    yield from until(lambda: len(drawn) >= len(PANELS))
-    return (seconds + sum(drawn[: len(PANELS)])) * 1000
+    yield from until(lambda: drawn)
+    return (seconds + drawn[0]) * 1000
 
 
 def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, float]]:
@@ -50,8 +49,13 @@ def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, flo
     start = time.perf_counter()
     times["First screen"] = yield from measured(window, lambda: ops.open(filepath=str(scene)))
     file = workspace.active
-    yield from until(file.summary.peek)
-    times["First screen with summary, wall clock"] = (time.perf_counter() - start) * 1000
+    yield from until(lambda: file.outline)
+    times["First screen with the scene's tree, wall clock"] = (time.perf_counter() - start) * 1000
+    yield from window.settle()
+    model = file.document.scene.models[-1].node
+    times["Select the last model"] = yield from measured(window, lambda: file.go_to(model))
+    yield from window.turn_to("Raw Tree")
+    file.outline.fold_all()
     for name in "Objects", "Connections":
         yield from window.settle()
         times[f"Unfold {name}"] = yield from measured(window, unfold(file.document.find(name)))
@@ -60,7 +64,7 @@ def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, flo
     times["Unfold the first row in it"] = yield from measured(window, unfold(first))
     yield from window.settle()
     times["Scroll to the last row"] = yield from measured(
-        window, lambda: setattr(view, "row", len(file.outline.rows) - 1)
+        window, lambda: ops.select(row=len(file.outline.rows) - 1)
     )
     yield from window.settle()
     file.go_to(file.document.find("**/Vertices") or file.document.find("**/P[Lcl Rotation]"))
@@ -75,8 +79,13 @@ def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, flo
         ("Search, common", "Lcl"),
     ):
         ops.open(filepath=str(scene))
+        workspace.show("Raw Tree")
         times[label] = yield from measured(window, lambda text=text: setattr(view, "search", text))
         ops.close()
+    ops.open(filepath=str(scene))
+    yield from window.turn_to("Scene")
+    times["Search in the scene, last object"] = yield from measured(window, lambda: setattr(view, "search", "Last"))
+    ops.close()
     return times
 
 
@@ -84,7 +93,6 @@ def steps() -> Generator[None, None, None]:
     Panel.draw = timed_draw
     window = Sidebar()
     yield from window.show()
-    yield from window.only(*(panel.bl_label for panel in PANELS))
     results = {}
     for scene in ARGUMENTS:
         runs = []

@@ -45,9 +45,14 @@ def _show_helpers(_view: Any, shown: bool) -> None:
         workspace.active.show_helpers(shown)
 
 
+def _has_handle(placeholder: Any) -> bool:
+    outline = workspace.active and workspace.active.outline
+    return bool(outline and outline.has_handle_at(placeholder.index))
+
+
 def _scroll(placeholder: Any, _value: bool) -> None:
     if outline := workspace.active and workspace.active.outline:
-        outline.scroll_to(round(placeholder.index * (len(outline.rows) - outline.height) / (outline.height - 1)))
+        outline.scroll_to(outline.top_at(placeholder.index))
         redraw()
 
 
@@ -70,7 +75,7 @@ class FBXRAW_PG_row(HasParameters, bpy.types.PropertyGroup):
 
     index: int = parameter()
     # Blender lets the mouse drag across a column of switches, which makes a scroll bar of them.
-    scroll: bool = parameter("Scroll", "Click or drag to scroll the tree", get=lambda _row: False, set=_scroll)
+    scroll: bool = parameter("Scroll", "Click or drag to scroll the tree", get=_has_handle, set=_scroll)
 
 
 class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):

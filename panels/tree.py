@@ -73,17 +73,13 @@ def _rows(column: Layout, file: lazy.OpenFile, outline: lazy.Outline) -> None:
 
 
 def _scroll_bar(layout: Layout, outline: lazy.Outline) -> None:
-    count, height = max(len(outline.rows), outline.top + outline.height), outline.height
     bar = layout.column(align=True)
     bar.ui_units_x = 0.5
-    if count == height:
+    resize(sidebar().rows, outline.height if len(outline.in_view) < len(outline.rows) else 0)
+    for place in sidebar().rows:
+        bar.prop(place, "scroll", text=" ", toggle=True)
+    if not sidebar().rows:
         bar.separator()
-        return
-    length = max(1, round(height * height / count))
-    start = round(outline.top / (count - height) * (height - length))
-    resize(sidebar().rows, height)
-    for index, part in enumerate(sidebar().rows):
-        bar.prop(part, "scroll", text=" ", toggle=True, emboss=start <= index < start + length)
 
 
 def _toolbar(layout: Layout, file: lazy.OpenFile) -> None:

@@ -56,6 +56,14 @@ class Outline:
     def scroll_to(self, top: int) -> None:
         self.top = max(0, min(top, len(self.rows) - self.height))
 
+    def top_at(self, place: int) -> int:
+        """The scroll bar has a place beside each row in view. This is the `top` that one stands for."""
+        return round(place * max(self.top, len(self.rows) - self.height) / (self.height - 1))
+
+    def has_handle_at(self, place: int) -> bool:
+        tops = map(self.top_at, range(self.height))
+        return self.top_at(place) == min(tops, key=lambda top: abs(top - self.top))
+
     def select(self, index: int, extend: bool = False, as_range: bool = False) -> None:
         """With `extend` the row is added or taken out, and `as_range` adds all from the active row to it."""
         start = self.selected_index if as_range and self.selected_index >= 0 else index

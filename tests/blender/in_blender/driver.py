@@ -5,6 +5,7 @@ the folder and waits until that file is gone.
 """
 
 import os
+import re
 import sys
 import time
 import traceback
@@ -16,6 +17,7 @@ from bl_ext.user_default.fbx_raw.operators.state import workspace
 
 FOLDER, *ARGUMENTS = map(Path, sys.argv[sys.argv.index("--") + 1 :])
 ROW = 20  # pixels
+_IN_HEADER = r"page=|\.save(_as)?\b|undo|redo|\.open|preview|import_scene|_edits|reload|cancel"
 
 bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.view.show_tooltips = False
@@ -96,13 +98,17 @@ class Sidebar:
         """Move along a line, `across` of the sidebar's width from its left, until the widget is under the mouse."""
         self.region.tag_redraw()
         seen, top = set(), self.region.y + self.region.height - 14
-        start = self._heights.get(wanted, top)
+        kind = wanted.partition("(")[0]
+        start = self._heights.get(wanted) or self._heights.get(kind, top)
+        heights = sorted(range(top, self.region.y, -16), key=lambda y: abs(y - start))
+        if workspace.active and not re.search(_IN_HEADER, wanted):
+            heights.sort(key=lambda y: y > top - 8 * ROW)
         for share in across, 0.1, 0.3, 0.5, 0.7, 0.76, 0.83:
-            for y in sorted(range(top, self.region.y, -16), key=lambda y: abs(y - start)):
+            for y in heights:
                 yield from self.move(self.region.x + int(share * self.region.width), y)
                 seen.add(widget := self.hovered())
                 if wanted in widget:
-                    self._heights[wanted] = y
+                    self._heights[wanted] = self._heights[kind] = y
                     if share != across:
                         print(f"{wanted} would be found sooner with across={share}")
                     return
