@@ -63,9 +63,7 @@ def one_run(window: Sidebar, scene: Path) -> Generator[None, None, dict[str, flo
     first = next(row.item for row in file.outline.rows if row.depth)
     times["Unfold the first row in it"] = yield from measured(window, unfold(first))
     yield from window.settle()
-    times["Scroll to the last row"] = yield from measured(
-        window, lambda: ops.select(row=len(file.outline.rows) - 1)
-    )
+    times["Scroll to the last row"] = yield from measured(window, lambda: ops.select(row=len(file.outline.rows) - 1))
     yield from window.settle()
     file.go_to(file.document.find("**/Vertices") or file.document.find("**/P[Lcl Rotation]"))
     window.region.tag_redraw()

@@ -74,6 +74,18 @@ class FBXRAW_OT_toggle(_RowOperator):
         return Task("Unfolding", partial(outline.read_below, item), lambda _result: outline.toggle(item))
 
 
+class FBXRAW_OT_scroll(SidebarOperator):
+    """Scroll the tree to here. The mouse wheel scrolls it too"""
+
+    bl_label = "Scroll"
+
+    top: int = parameter(min=0)
+
+    def act(self) -> None:
+        if outline := self.file.outline:
+            outline.scroll_to(self.top)
+
+
 class FBXRAW_OT_fold_all(SidebarOperator):
     """Fold every row"""
 

@@ -1,4 +1,4 @@
-"""The properties behind the lists, the search field and the switches. The workspace holds their values."""
+"""The properties behind the search field and the switches. The workspace holds their values."""
 
 from typing import Any
 
@@ -45,17 +45,6 @@ def _show_helpers(_view: Any, shown: bool) -> None:
         workspace.active.show_helpers(shown)
 
 
-def _has_handle(placeholder: Any) -> bool:
-    outline = workspace.active and workspace.active.outline
-    return bool(outline and outline.has_handle_at(placeholder.index))
-
-
-def _scroll(placeholder: Any, _value: bool) -> None:
-    if outline := workspace.active and workspace.active.outline:
-        outline.scroll_to(outline.top_at(placeholder.index))
-        redraw()
-
-
 def _get_search(_view: Any) -> str:
     return workspace.active.search.text if workspace.active and workspace.active.search else ""
 
@@ -68,14 +57,6 @@ def _set_search(_view: Any, text: str) -> None:
     if text.strip():
         outcome = start(searching(file, text), may_pause=True)
         file.problem = outcome.message or ""
-
-
-class FBXRAW_PG_row(HasParameters, bpy.types.PropertyGroup):
-    """A placeholder: a list draws the workspace's row at the same index."""
-
-    index: int = parameter()
-    # Blender lets the mouse drag across a column of switches, which makes a scroll bar of them.
-    scroll: bool = parameter("Scroll", "Click or drag to scroll the tree", get=_has_handle, set=_scroll)
 
 
 class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
@@ -94,7 +75,6 @@ class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):
         get=_get_search,
         set=_set_search,
     )
-    rows: list[FBXRAW_PG_row] = parameter()
     editors: FBXRAW_PG_editors = parameter()
     checkup: FBXRAW_PG_checkup = parameter()
     comparison: FBXRAW_PG_comparison = parameter()

@@ -35,7 +35,7 @@ def draw_check(layout: Layout, file: lazy.OpenFile) -> None:
     _lines(layout, f"{findings.summary}. {lazy.capitalized(findings.verdict)}.", most=5)
     chosen, column = checkup.chosen, layout.column(align=True)
     for index, finding in paged(column, "findings", list(enumerate(findings)), page_rows() - _OTHER_ROWS):
-        count = f"({finding.count:,})" if finding.count > 1 else ""
+        count = f"{finding.count:,}" if finding.count > 1 else ""
         text = flush_left(finding.title, count, panel_pixels() - _ICON_PIXELS)
         icon: Any = _ICONS[finding.severity]
         column.operator("fbx_raw.choose_finding", text=text, icon=icon, depress=finding is chosen).index = index

@@ -1,6 +1,7 @@
 """What is in view on every page: the file, saving, undoing, the viewport's switch and the last message."""
 
 import os
+import re
 
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
@@ -80,7 +81,7 @@ def _status(layout: Layout, file: lazy.OpenFile | None) -> None:
     column = layout.box().column(align=True)
     column.scale_y = 0.85
     text, is_error = (file.problem, True) if file and file.problem else workspace.message
-    text = lazy.in_sidebar_words(text[:1].upper() + text[1:] if is_error else text) if text else ""
+    text = lazy.in_sidebar_words(text[:1].upper() + text[1:] if re.match("[a-z]+ ", text) else text) if text else ""
     first, second = column.row(align=True), column.row(align=True)
     is_taken = _progress(second) or (file and _notice(second, file))
     rows = [first] if is_taken else [first, second]

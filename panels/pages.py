@@ -48,8 +48,9 @@ def _tabs(layout: Layout, names: Iterable[str], chosen: str, counts: dict[str, i
     widths = {name: text_pixels(f"{name} 00" if counts and name != "Inspect" else name) for name in names}
     rest = layout.row(align=True)
     rest.scale_y, left = height, sum(widths.values()) + _TAB_MARGIN_PIXELS * len(widths)
-    for name, width in widths.items():
-        rest = rest.split(factor=min(1, (width + _TAB_MARGIN_PIXELS) / left), align=True)
+    for index, (name, width) in enumerate(widths.items(), 1):
+        if index < len(widths):
+            rest = rest.split(factor=(width + _TAB_MARGIN_PIXELS) / left, align=True)
         left -= width + _TAB_MARGIN_PIXELS
         text = f"{name} {counts[name]}" if counts.get(name) else name
         rest.operator("fbx_raw.turn_to", text=text, depress=name == chosen).page = name

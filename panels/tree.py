@@ -4,14 +4,14 @@ from typing import Any
 
 from ..fbx_raw.view import lazy
 from ..operators.state import ROW_PIXELS, redraw, sidebar, workspace
-from .base import Layout, button, enabled_if, flush_left, hint, page_rows, panel_pixels, ready, resize
+from .base import Layout, button, enabled_if, flush_left, hint, page_rows, panel_pixels, ready
 from .editors import draw_editor
 
 _EDITOR_ROWS = 17
 _ROWS_BESIDE_TREE = 2  # the search field above it and the buttons below
 _FEWEST_ROWS = 5
 _ROW_HEIGHT = 0.9  # of a button's
-_INDENT_PIXELS, _ICON_PIXELS, _BOX_AND_BAR_PIXELS = 9, 30, 20
+_INDENT_PIXELS, _ICON_PIXELS, _BOX_AND_BAR_PIXELS = 9, 33, 20
 _MOST_INDENTED = 0.2  # of the tree's width
 
 
@@ -63,7 +63,7 @@ def _rows(column: Layout, file: lazy.OpenFile, outline: lazy.Outline) -> None:
             icon: Any = "DOWNARROW_HLT" if item in outline.unfolded else "RIGHTARROW"
             line.operator("fbx_raw.toggle", text="", icon=icon, emboss=False).row = index
         else:
-            line.label()
+            line.operator("fbx_raw.select", text="", icon="BLANK1", emboss=False).row = index
         text, icon, note = file.label(outline, index)
         text = flush_left(text, note, width - indent - ROW_PIXELS - _ICON_PIXELS, keeps_end=file.shows_scene)
         is_selected = item in outline.selected
@@ -75,10 +75,10 @@ def _rows(column: Layout, file: lazy.OpenFile, outline: lazy.Outline) -> None:
 def _scroll_bar(layout: Layout, outline: lazy.Outline) -> None:
     bar = layout.column(align=True)
     bar.ui_units_x = 0.5
-    resize(sidebar().rows, outline.height if len(outline.in_view) < len(outline.rows) else 0)
-    for place in sidebar().rows:
-        bar.prop(place, "scroll", text=" ", toggle=True)
-    if not sidebar().rows:
+    places = outline.scroll_bar()
+    for top, has_handle in places:
+        bar.operator("fbx_raw.scroll", text=" ", depress=has_handle).top = top
+    if not places:
         bar.separator()
 
 
@@ -113,6 +113,7 @@ def draw_actions(layout: Layout) -> None:
     button(layout, "duplicate", "Duplicate", "DUPLICATE")
     button(layout, "delete_node", "Delete", "TRASH")
     button(layout, "dissolve_selected", "Delete, but Keep Children", "UNLINKED")
+    button(layout, "extract_selected", "Extract to a File...", "EXPORT")
     layout.separator()
     button(layout, "copy", "Copy", "COPYDOWN")
     button(layout, "paste", "Paste After", "PASTEDOWN", inside=False)

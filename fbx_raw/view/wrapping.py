@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable
 
-# A line may end after a space, a path's separator, or a comma that is not inside a number.
-_PIECE = re.compile(r"(?:[^ /\\,]|(?<=[0-9]),(?=[0-9]{3}(?![0-9.])))*(?:[/\\,] *| +|$)")
+# A line may end after a space, a slash or a comma, but not inside a number, nor between a number and what it counts.
+_UNBROKEN = r"(?<![\w.,:#-])[0-9][0-9.,]*(?<=[0-9]) (?=[A-Za-z])|(?<=[0-9]),(?=[0-9]{3}(?![0-9.]))"
+_PIECE = re.compile(rf"(?:{_UNBROKEN}|[^ /\\,])*(?:[/\\,] *| +|$)")
 
 
 def wrap(text: str, fits: Callable[[str], bool], most: int) -> list[str]:
@@ -17,6 +18,7 @@ def wrap(text: str, fits: Callable[[str], bool], most: int) -> list[str]:
         lines[-1] += piece
         while len(lines) <= most and not fits(lines[-1].rstrip()):
             length = _longest(lines[-1], fits)
+            length = lines[-1].rfind(" ", 1, length + 1) + 1 or length
             lines[-1:] = lines[-1][:length], lines[-1][length:]
         if len(lines) > most:
             last = lines[most - 1].rstrip()

@@ -56,13 +56,12 @@ class Outline:
     def scroll_to(self, top: int) -> None:
         self.top = max(0, min(top, len(self.rows) - self.height))
 
-    def top_at(self, place: int) -> int:
-        """The scroll bar has a place beside each row in view. This is the `top` that one stands for."""
-        return round(place * max(self.top, len(self.rows) - self.height) / (self.height - 1))
-
-    def has_handle_at(self, place: int) -> bool:
-        tops = map(self.top_at, range(self.height))
-        return self.top_at(place) == min(tops, key=lambda top: abs(top - self.top))
+    def scroll_bar(self) -> list[tuple[int, bool]]:
+        """Beside each row in view: the `top` that this place stands for, and whether the handle covers it."""
+        last = max(self.top, len(self.rows) - self.height)
+        tops = [round(place * last / (self.height - 1)) for place in range(self.height if last else 0)]
+        nearest = min(tops, key=lambda top: abs(top - self.top), default=0)
+        return [(top, top == nearest) for top in tops]
 
     def select(self, index: int, extend: bool = False, as_range: bool = False) -> None:
         """With `extend` the row is added or taken out, and `as_range` adds all from the active row to it."""
