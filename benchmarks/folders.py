@@ -1,5 +1,6 @@
 """Whole commands on folders of real files, beside Blender's import, or its import and export, of the same files."""
 
+import compileall
 import csv
 import os
 import shutil
@@ -12,7 +13,7 @@ from jobs import FOLDER_JOBS, RECIPE, Job
 from programs import Blender
 from scenes import motion_capture
 from studio import studio
-from timing import folder_ms, run_command
+from timing import CHECKOUT, folder_ms, run_command
 
 import fbx_raw
 
@@ -62,6 +63,7 @@ def _rows_for(blender: Blender, files: Path, jobs: dict[str, Job]) -> Iterator[l
 
 
 def rows(blender: Blender, folder: Path) -> Iterator[list[str]]:
+    compileall.compile_dir(CHECKOUT / "fbx_raw", quiet=1)  # as installing does, since a slow job is run only once
     paths = reported_files(Path(os.environ["FBX_RAW_CORPUS"]))
     yield ["ms (times as fast as Blender)", "Files", "API", "Operators", "`--jobs 1`", "Command line", "*Blender*"]
     files = _filled(folder / "real", ((f"{path.parent.name} {path.name}", path.read_bytes()) for path in paths))

@@ -46,6 +46,7 @@ FOLDER_JOBS = {
     "`convert --to ascii`": Job(["convert", "--to", "ascii"], "convert", {"to": "ascii"}),
     "`convert --to binary`": Job(["convert", "--to", "binary"], "convert", {"to": "binary"}),
     "`scrub`": Job(["scrub"], "scrub", {}),
+    "`repair --for unreal`": Job(["repair", "--for", "unreal"], "repair", {"for_": "unreal"}),
     "`optimize`": Job(["optimize"], "optimize", {}),
     "`materials --merge`": Job(["materials", "--merge"], "materials", {"merge": True}),
     "`extract --origin base`": Job(

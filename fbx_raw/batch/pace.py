@@ -31,7 +31,17 @@ class Pace:
             return 1
         work, seconds = self._work, time.perf_counter() - self._start
         seconds_left = seconds * (work[-1] - work[done]) / (work[done] - work[1])
-        return min(self._most_workers, int(seconds_left / _SECONDS_PER_WORKER))
+        workers = min(self._most_workers, int(seconds_left / _SECONDS_PER_WORKER))
+        return workers if workers > 1 and _has_semaphores() else 1
+
+
+def _has_semaphores() -> bool:
+    """Workers need them, and some sandboxes have none."""
+    import multiprocessing
+
+    with suppress(ImportError, OSError):
+        return bool(multiprocessing.Lock())
+    return False
 
 
 def _free_memory() -> int:

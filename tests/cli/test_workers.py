@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from builder import to_binary
@@ -79,16 +80,18 @@ def test_files_that_a_step_reads_are_rewritten_one_at_a_time(tmp_path, source, w
 
 
 @pytest.mark.parametrize(
-    ("seconds_a_file", "free_bytes", "workers"), [(0.001, 2**34, 0), (10, 2**34, 8), (10, 320_000_000, 3)]
+    ("seconds_a_file", "free_bytes", "workers"), [(0.001, 2**34, 1), (10, 2**34, 8), (10, 320_000_000, 3)]
 )
 def test_there_are_as_many_workers_as_time_and_memory_allow(tmp_path, monkeypatch, seconds_a_file, free_bytes, workers):
     assert pace._free_memory() > 2**26
     monkeypatch.setattr(pace, "_free_memory", lambda: free_bytes)
-    monkeypatch.setattr(pace, "time", SimpleNamespace(perf_counter=iter([0, 5, 5 + seconds_a_file]).__next__))
+    monkeypatch.setattr(pace, "time", SimpleNamespace(perf_counter=iter([0, 5, 5 + seconds_a_file, 99]).__next__))
     monkeypatch.setattr(os, "sched_getaffinity", lambda _process: range(8), raising=False)
     monkeypatch.setattr(os, "cpu_count", lambda: 8)
     folder = Pace(list(map(str, fill(tmp_path / "in", b"small", 20).iterdir())))
     assert [folder.workers_after(done) for done in range(3)] == [1, 1, workers]
+    monkeypatch.setattr("multiprocessing.Lock", Mock(side_effect=OSError(38, "Function not implemented")))
+    assert folder.workers_after(2) == 1
 
 
 def test_a_run_lists_a_folder_once_and_still_finds_every_backup(tmp_path, monkeypatch):
