@@ -37,7 +37,7 @@ def keep_only(scene: Scene, chosen: list[Model]) -> tuple[list[Model], list[str]
     """Returns those of the chosen models that are not below another, and the notes."""
     whole = _with_children(scene, chosen)
     tops = [model for model in whole if model.parent not in whole]
-    helpers = scene.top_down(_helpers_of(scene, whole))
+    helpers = dict.fromkeys(scene.top_down(_helpers_of(scene, whole)))
     kept = dict.fromkeys(scene.top_down([*whole, *helpers]))
     broken = [one for one in scene.objects("Constraint") if not kept.keys() >= set(one.inputs("Model"))]
     felt = [one.name for one in broken if not whole.keys().isdisjoint(one.inputs("Model"))]
@@ -45,7 +45,7 @@ def keep_only(scene: Scene, chosen: list[Model]) -> tuple[list[Model], list[str]
     for model in tracked([model for model in kept if model not in whole]):
         _empty(model)
     scene.delete([*broken, *(model for model in scene.models if model not in kept)])
-    _lift(scene, tops, set(helpers))
+    _lift(scene, tops, helpers)
     needed = scene.top_down([*whole, *helpers])
     scene.delete(_unneeded(scene, needed))
     if parents := [model.name for model in needed if model not in whole and model not in helpers]:
@@ -86,20 +86,22 @@ def _empty(model: Model) -> None:
 
 
 @np.errstate(all="ignore")
-def _lift(scene: Scene, tops: list[Model], helpers: set[Model]) -> None:
-    """Move the models to the top of the hierarchy, where that takes no new keys and no shear."""
-    for top in tracked([top for top in tops if top.parent and top not in helpers]):
-        above = scene.top_down([top])[:-1]
-        if helpers.isdisjoint(above) and not any(one.is_animated() for one in above):
-            with suppress(FbxError), scene.document.edit("Lift"):
-                reparent([top], None, mover := Mover(scene))
-                if mover.notes:
-                    raise FbxError("it would not move exactly as before")
+def _lift(scene: Scene, tops: list[Model], helpers: dict[Model, None]) -> None:
+    """Move the models to the top of the hierarchy, unless that takes new keys or shear."""
+    free: set[Model | None] = {None}
+    for model in scene.top_down([top.parent for top in tops if top.parent]):
+        if model.parent in free and model not in helpers and not model.is_animated():
+            free.add(model)
+    if lifted := [top for top in tops if top.parent and top.parent in free and top not in helpers]:
+        with suppress(FbxError), scene.document.edit("Lift"):
+            reparent(lifted, None, mover := Mover(scene))
+            if mover.notes:
+                raise FbxError("they would not move exactly as before")
 
 
 def _unneeded(scene: Scene, models: list[Model]) -> list[SceneObject]:
     poses, constraints = scene.poses, scene.objects("Constraint")
     needed = with_needs([], {}, animation=True, also=[*models, *constraints, *poses])
-    for _ in "a selection", "the set that it is in":
-        needed |= {user for one in needed for user in one.users() if user.kind in _LISTS}
+    lists = {user for one in needed for user in one.users() if user.kind in _LISTS}
+    needed |= lists | {user for one in lists for user in one.users() if user.kind in _LISTS}  # a selection is in a set
     return [one for one in scene.objects() if one not in needed and isinstance(one.id, int)]
