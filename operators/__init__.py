@@ -6,7 +6,22 @@ import bpy
 from bpy.props import PointerProperty
 
 # Importing a module declares its classes, and `widgets` imports all that have a property group.
-from . import browse, files, importing, nodes, payloads, preview, running, saving, state, tools, tree, viewport, widgets  # noqa: F401
+from . import (  # noqa: F401
+    browse,
+    files,
+    importing,
+    models,
+    nodes,
+    payloads,
+    preview,
+    running,
+    saving,
+    state,
+    tools,
+    tree,
+    viewport,
+    widgets,
+)
 from .base import CLASSES
 
 tools.declare_missing_operators()

@@ -7,8 +7,6 @@ import bpy
 
 from ..fbx_raw import FbxError
 from ..fbx_raw.escapes import escape, unescape
-from ..fbx_raw.tool import Changes
-from ..fbx_raw.tools import tool_named
 from ..fbx_raw.view import lazy
 from .base import Items, NodeOperator, SidebarOperator, kept_alive, parameter
 from .running import Result, Task
@@ -82,33 +80,6 @@ class FBXRAW_OT_delete_node(NodeOperator):
 
     def task(self) -> Task:
         return self.edit(partial(self.file.document.scene.delete, self.file.selected))
-
-
-class _ModelsOperator(NodeOperator):
-    """Acts on the selected models."""
-
-    @classmethod
-    def obstacle(cls) -> str:
-        return super().obstacle() or ("" if workspace.active.selected_models else "Select a model first")
-
-
-class FBXRAW_OT_dissolve_selected(_ModelsOperator):
-    """Remove the selected models. Their children stay where they are, and move as before"""
-
-    bl_label = "Dissolve"
-
-    def task(self) -> Task:
-        document, models = self.file.document, self.file.selected_models
-
-        def dissolve_each() -> "list[lazy.Change]":
-            changes = Changes()
-            with document.edit("Dissolve") as made:
-                for node in models:
-                    changes.notes += tool_named("dissolve").run(document, {"path": node.path}).notes
-            changes[:] = made
-            return changes
-
-        return self.edit(dissolve_each)
 
 
 class FBXRAW_OT_copy(NodeOperator):

@@ -1,8 +1,8 @@
 """A tool's operator and its dialog, made from its declaration."""
 
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -184,7 +184,7 @@ def button_for(name: str, options: Mapping[str, Any], asked: list[str]) -> tuple
 
 
 def tooltip(option: Option) -> str:
-    return option.help[0].upper() + option.help[1:] + (f": {option.hint}" if option.hint else "")
+    return option.help[0].upper() + option.help[1:].replace("`", "") + (f": {option.hint}" if option.hint else "")
 
 
 def menu_items(option: Option) -> Items:
@@ -236,15 +236,22 @@ def _parts_of(option: Option) -> list[Option]:
     return list(option.parts.values()) if isinstance(option, Group) else [option]
 
 
-class _DryRunEnded(Exception):  # noqa: N818
+class _TakenBack(Exception):  # noqa: N818
     """Leaves an undo step as a failure does, which takes all of it back and keeps what can be redone."""
 
 
+@contextmanager
+def taken_back(document: "Document", label: str) -> Iterator[None]:
+    """The edits in this block last only until its end."""
+    with suppress(_TakenBack), document.edit(label):
+        yield
+        raise _TakenBack
+
+
 def _dry_run(tool: Tool, document: "Document", options: dict[str, Any]) -> list[str]:
-    with suppress(_DryRunEnded), document.edit(tool.label):
+    with taken_back(document, tool.label):
         changes = tool.run(document, options | {"dry_run": True})
         lines = [*map(str, lazy.summarized(changes)), *map(printable, changes.notes)]
-        raise _DryRunEnded
     return [f"Dry run: would make {lazy.counted(len(changes), 'change')}", *lines]
 
 

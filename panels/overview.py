@@ -1,7 +1,5 @@
 """Lists about the whole file: its summary, and where its bytes go."""
 
-import re
-
 from ..fbx_raw.view import lazy
 from .base import Layout, button, compact, fact, hint, link, page_rows, ready
 
@@ -12,8 +10,7 @@ def draw_summary(layout: Layout, file: lazy.OpenFile) -> None:
     if summary := ready(layout, file.summary):
         column = compact(layout)
         for title, text in summary.rows():
-            # A count stays on one line with what it counts.
-            fact(column, title, re.sub(r"(?<=[0-9]) (?=[A-Za-z])", "\N{NO-BREAK SPACE}", text))
+            fact(column, title, text)
 
 
 def draw_sizes(layout: Layout, file: lazy.OpenFile) -> None:

@@ -35,9 +35,9 @@ def draw_space(layout: Layout, file: lazy.OpenFile) -> None:
         size = "Nothing to measure"
         if box:
             size = lazy.size_text(lazy.size_in_metres(box, predicted.frame, predicted.unit))
-        paragraph(layout, size.replace(" ", "\N{NO-BREAK SPACE}").replace(",\N{NO-BREAK SPACE}", ", "))
+        paragraph(layout, size)
         for _, remark in measured.remarks:
-            paragraph(layout, lazy.capitalized(remark))
+            paragraph(compact(layout), lazy.capitalized(remark), most=3)
         _suggestions(layout, measured)
 
 

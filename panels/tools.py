@@ -6,7 +6,7 @@ from .base import Layout, button, hint
 
 _PLACED = {
     *("set", "add", "remove", "fix", "bake", "convert", "repair", "textures", "rename", "scrub", "apply"),
-    *("takes", "merge", "retime", "root-motion", "rig", "dissolve", "optimize", "check"),
+    *("takes", "merge", "retime", "root-motion", "rig", "dissolve", "optimize", "check", "materials", "extract"),
 }
 
 
@@ -19,6 +19,10 @@ def group(layout: Layout, heading: str) -> Layout:
 def draw_tools(layout: Layout, file: lazy.OpenFile) -> None:
     column = group(layout, "Names")
     button(column, "rename", "Replace in Names...", "SORTALPHA")
+    column = group(layout, "Materials and models")
+    button(column, "materials", "Merge Identical Materials", "MATERIAL", merge=True)
+    button(column, "materials", "Set on All Materials...", "COLOR", asks="set")
+    button(column, "extract_selected", "Extract Selected to a File...", "EXPORT")
     column = group(layout, "Before sharing the file")
     button(column, "scrub", "Remove Private Data", "HIDE_ON", dry_run=False)
     button(column, "convert", "Change Encoding or Version...", "FILE_REFRESH")
@@ -28,6 +32,7 @@ def draw_tools(layout: Layout, file: lazy.OpenFile) -> None:
     button(column, "add", "Add Nodes...", "ADD")
     button(column, "remove", "Remove Nodes...", "REMOVE")
     button(column, "dissolve", "Dissolve Models...", "UNLINKED")
+    button(column, "extract", "Keep Only Some Models...", "SOLO_ON")
     if others := [tool for tool in EDITING_TOOLS if tool.name not in _PLACED]:
         column = group(layout, "Other tools")
         for tool in others:

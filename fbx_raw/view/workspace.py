@@ -95,7 +95,7 @@ class Workspace:
 
     def read(self, path: str, anew: bool = False) -> lazy.OpenFile:
         """The slow part of opening. An open file stays as it is, unless it has no unsaved edits and is out of date."""
-        same = self._file_at(path)
+        same = self.file_at(path)
         if same and not anew and (same.document.modified or not same.document.changed_on_disk()):
             return same
         return lazy.OpenFile.read(path, self.jobs, self._recovery_folder)
@@ -104,7 +104,7 @@ class Workspace:
         """Make what `read` gave the active file, in place of any other opening of it."""
         path = str(file.document.path)
         if file not in self.files:
-            replaced = self._file_at(path)
+            replaced = self.file_at(path)
             self.files.insert(self.files.index(replaced) if replaced else len(self.files), file)
             if replaced:
                 if self.comparison:
@@ -132,7 +132,7 @@ class Workspace:
         self, file: lazy.OpenFile, path: str, force: bool, encoding: str | None = None, version: int | None = None
     ) -> lazy.OpenFile | None:
         """Returns the other open file that this has overwritten, to be closed."""
-        replaced, document = self._file_at(path), file.document
+        replaced, document = self.file_at(path), file.document
         if replaced and replaced is not file and replaced.document.modified:
             raise FbxError("this file is open with unsaved edits; save or close it first", file=path)
         lost = lazy.lost_texture_notes(document, Path(path))
@@ -194,7 +194,7 @@ class Workspace:
         if name == "changes" and self.active:
             self.active.changes.reset()
 
-    def _file_at(self, path: str) -> lazy.OpenFile | None:
+    def file_at(self, path: str) -> lazy.OpenFile | None:
         wanted = lazy.files.identity(path)
         return next(
             (file for file in self.files if file.document.path and lazy.files.identity(file.document.path) == wanted),

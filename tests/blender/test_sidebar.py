@@ -39,6 +39,8 @@ def test_the_main_job(blender, display, tmp_path):
 def test_the_tree_has_the_habits_of_the_outliner(blender, display, tmp_path):
     hero, _ = characters.write_all(tmp_path, 1, seed=1)
     play(blender, display, "click_tree.py", tmp_path, hero)
+    part = fbx_raw.load(tmp_path / "part.fbx").scene
+    assert part.find("Body").mesh.skins and part.find("Typed")
 
 
 def test_every_editor_then_a_crash_then_a_quit(blender, display, tmp_path):

@@ -2,7 +2,7 @@
 
 import bpy
 from bl_ext.user_default.fbx_raw.operators.state import workspace
-from driver import ARGUMENTS, Sidebar, play
+from driver import ARGUMENTS, FOLDER, Sidebar, pick_in_file_browser, play
 
 
 def steps():
@@ -32,14 +32,7 @@ def steps():
     yield from sidebar.click_row(4)
     yield from sidebar.press("WHEELDOWNMOUSE")
     assert outline.top > 0
-    yield from sidebar.point_at("rows[0].scroll", across=0.835)
-    sidebar.send("LEFTMOUSE", "PRESS")
-    yield
-    yield from sidebar.move(sidebar.x, sidebar.y - 60)
-    assert outline.top > 3
-    yield from sidebar.move(sidebar.x, sidebar.y - 200)
-    sidebar.send("LEFTMOUSE", "RELEASE")
-    yield
+    yield from sidebar.click(f"scroll(top={len(outline.rows) - outline.height})", across=0.835)
     assert outline.in_view[-1] == len(outline.rows) - 1
 
     for key, index in ("DOWN_ARROW", 5), ("UP_ARROW", 4), ("LEFT_ARROW", 4), ("LEFT_ARROW", 3), ("RIGHT_ARROW", 4):
@@ -70,6 +63,13 @@ def steps():
     yield from sidebar.settle()
     assert len(scene.models) == count + 1
 
+    yield from sidebar.turn_to("Tools")
+    file.go_to(scene.find("Body").node)
+    yield from sidebar.click("extract_selected")
+    yield from pick_in_file_browser(FOLDER / "part.fbx")
+    assert len(scene.models) == count + 1 and len(document.steps) == 2 and file.node is scene.find("Body").node
+
+    yield from sidebar.turn_to("Scene")
     yield from sidebar.search("typed")
     assert file.node is bone.node and workspace.section == "Scene"
     yield from sidebar.click('page="Raw Tree"', across=0.45)

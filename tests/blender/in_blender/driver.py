@@ -103,7 +103,7 @@ class Sidebar:
         heights = sorted(range(top, self.region.y, -16), key=lambda y: abs(y - start))
         if workspace.active and not re.search(_IN_HEADER, wanted):
             heights.sort(key=lambda y: y > top - 8 * ROW)
-        for share in across, 0.1, 0.3, 0.5, 0.7, 0.76, 0.83:
+        for share in dict.fromkeys([across, 0.3, 0.76, 0.1]):
             for y in heights:
                 yield from self.move(self.region.x + int(share * self.region.width), y)
                 seen.add(widget := self.hovered())
