@@ -25,6 +25,7 @@ import clips  # noqa: E402
 import folders  # noqa: E402
 import huge  # noqa: E402
 import scaling  # noqa: E402
+import upgrades  # noqa: E402
 from builder import to_ascii, to_binary  # noqa: E402
 from jobs import CREATOR, JOBS, filled  # noqa: E402
 from programs import Blender  # noqa: E402
@@ -35,7 +36,7 @@ from windows import play, virtual_screen  # noqa: E402
 import fbx_raw  # noqa: E402
 
 WRITERS = {"binary": to_binary, "ascii": to_ascii}
-TABLES = [*WRITERS, "sidebar", "others", "folders", "clips", "huge", "scaling"]
+TABLES = [*WRITERS, "sidebar", "others", "folders", "clips", "upgrades", "huge", "scaling"]
 # The binding can crash when it frees a scene, so the process leaves at once.
 UFBX = """import os, sys, time, ufbx
 start = time.perf_counter(); scene = ufbx.load_file(sys.argv[1], retain_dom=True)
@@ -131,6 +132,8 @@ def main() -> None:
                 print_table(sidebar_rows(blender, folder, scenes))
             elif table == "clips":
                 print_table(clips.rows(blender, folder, options.seed))
+            elif table == "upgrades":
+                print_table(upgrades.rows(blender, folder, options.seed))
             elif table == "folders":
                 print_table(folders.rows(blender, folder))
             elif table == "others":

@@ -65,7 +65,7 @@ class FBXRAW_OT_save_as(WritesFile):
 
     encoding: str = parameter("Encoding", "How the file is written", items=_ENCODINGS)
     version: int = parameter(options=HIDDEN)
-    version_choice: str = parameter("Version", "The FBX version, for a file of version 7", items=_versions)
+    version_choice: str = parameter("Version", "The FBX version. A file of version 6 is upgraded", items=_versions)
     force: bool = parameter("Force", _FORCE)
     filter_glob: str = parameter(default="*.fbx;*.json", options={"HIDDEN"})
 

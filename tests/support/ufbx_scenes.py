@@ -49,7 +49,7 @@ def described(node):
             for one in each(material.textures)
             for name in files_of(kept(one.texture))
         ]
-        found["materials"].append((material.name, numbers(material), sorted(textures)))
+        found["materials"].append((material.name.split("_ncl1_")[0], numbers(material), sorted(textures)))
     if mesh := kept(node.mesh):
         lists = mesh.vertex_indices, mesh.face_material, kept(mesh.vertex_normal).values, kept(mesh.vertex_uv).values
         found["mesh"] = [*map(sampled, lists), sampled(mesh.edge_smoothing), sampled(mesh.face_hole)]

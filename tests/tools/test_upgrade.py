@@ -1,11 +1,14 @@
 """Version 6 as version 7, and the blend shapes of 7100 as objects."""
 
+import os
 from collections import Counter
+from contextlib import suppress
 
 import builder
 import numpy as np
 import pytest
 from builder import N, block, leaf
+from engines import imported_by
 from programs import read_with_ufbx
 from puppet import SHAPES, puppet, whole_file
 from robot import SECOND
@@ -176,6 +179,21 @@ def test_each_polygon_keeps_its_texture(materials, note):
     assert [model.materials[slot].textures["DiffuseColor"].name for slot in slots] == ["Tin", "Oak"]
 
 
+def test_a_material_loses_the_suffix_that_the_sdk_hides_unless_its_name_would_clash():
+    materials = [old("Material", name, "") for name in ("A_ncl1_2", "Tin", "Tin_ncl1_1")]
+    links = [link("Model::A"), *(link(one.values[0], "Model::A") for one in materials)]
+    scene = upgraded(old_file([old("Model", "A", "Mesh", *QUADS), *materials], links))
+    assert [one.name for one in scene.find("A").materials] == ["A", "Tin", "Tin_ncl1_1"]
+
+
+@pytest.mark.parametrize(("last_value", "count"), [(0.0, 0), (2.0, 1)])
+def test_automatic_tangents_are_named_where_they_move_something(last_value, count):
+    keys = [0, 0.0, "U", "a", "n", SECOND, last_value, "U", "a", "n"]
+    document = old_file([old("Model", "A", "Null")], [link("Model::A")], moving("Model::A", *keys))
+    notes = convert(document, version=7400).notes
+    assert [note.startswith("automatic tangents") and note.endswith(": A") for note in notes] == [True] * count
+
+
 def test_what_is_left_out_is_named(tmp_path):
     document = old_file([old("Model", "Producer Top", "Camera")], [link("Model::Gone")])
     document.save(tmp_path / "a.fbx", version=7400)
@@ -249,3 +267,26 @@ def test_real_files_are_the_same_scenes_in_ufbx(corpus, tmp_path):
     before, after = (read_with_ufbx(paths, tmp_path, script="ufbx_scenes.py") for paths in (pairs, pairs.values()))
     for source, *scenes in zip(pairs, before, after, strict=True):
         assert_close(*scenes, source)
+
+
+@pytest.mark.parametrize("program", ["sdk", "three", "godot"])
+def test_real_files_keep_their_meshes_materials_and_takes_in_the_engines(corpus, tmp_path, program):
+    def contents(scene):
+        names = [sorted(one.get("name", "") for one in scene.gltf.get(key, [])) for key in ("materials", "animations")]
+        return scene.meshes, names
+
+    rows = [row for row in corpus if row["status"] == "ok" and row["version"] in ("6000", "6100")]
+    pairs = {}
+    for at, row in enumerate(rows[:: 1 if os.environ.get("FBX_RAW_SPREAD") else 22]):
+        document = load(row["path"])
+        # The SDK's launcher samples every frame, also of keys that lie days apart.
+        if all(np.abs(key.values[:1]).sum() < 3600 * SECOND for key in document.find_all("Takes/**/Key")):
+            with suppress(FbxError):  # the test above counts these
+                document.save(path := tmp_path / f"{at}.fbx", encoding="binary", version=7400)
+                pairs[row["path"]] = path
+    after = imported_by(program, pairs.values(), tmp_path)
+    if program != "sdk":
+        assert after and all(after)
+        return
+    for source, old_scene, new_scene in zip(pairs, imported_by(program, pairs, tmp_path), after, strict=True):
+        assert not old_scene or contents(old_scene) == contents(new_scene), source

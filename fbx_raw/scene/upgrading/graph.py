@@ -1,6 +1,7 @@
 """The objects and connections of a version 6 file, which cite names, on their way to having ids."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -18,6 +19,7 @@ _MOST_NAMED = 5
 _ROOT = "Model::Scene"
 _NOT_OBJECTS = ("GlobalSettings", "SceneInfo")
 _DROPPED_PARTS = {"Video": ("Version", "OriginalFormat", "OriginalFilename")}
+_MADE_UNIQUE = re.compile(r"_ncl1_\d+$")
 _CONNECTION_SIZES = {"OO": 3, "OP": 4, "PO": 4, "PP": 5}
 
 
@@ -72,6 +74,7 @@ class Graph:
         for node in tracked(document.find_all("Connections/Connect")):
             self._read_connection(node)
         self._drop_viewport_cameras()
+        self._restore_material_names()
 
     @property
     def notes(self) -> list[str]:
@@ -184,6 +187,14 @@ class Graph:
                 kept.append(one)
         self.objects = kept
 
+    def _restore_material_names(self) -> None:
+        """Engines find a material by its name, which the SDK shows without the suffix in version 6 only."""
+        materials = [one for one in self.objects if one.kind == "Material"]
+        counts = Counter(plain_name(one.full_name) for one in materials)
+        for one in materials:
+            if counts[name := plain_name(one.full_name)] == 1:
+                one.full_name = name
+
     def _cite_ids(self, pose: NewObject) -> None:
         entries = []
         for entry in (part for part in pose.parts if part.name == "PoseNode"):
@@ -195,6 +206,11 @@ class Graph:
                 self.remark("left out a pose's entries for models that do not exist", str(name))
         parts = [part for part in pose.parts if part.name not in ("PoseNode", "NbPoseNodes")]
         pose.parts = [*parts, leaf("NbPoseNodes", "I", len(entries)), *entries]
+
+
+def plain_name(name: str) -> str:
+    """Without the suffix that the SDK gives a name which another object of a version 6 file has too."""
+    return _MADE_UNIQUE.sub("", name)
 
 
 def property_name(draft: Draft) -> str:

@@ -1,11 +1,9 @@
 """In version 6 a model holds its mesh, light, camera or bone. Version 7 has an object for each."""
 
-import re
-
 from ...codec.records import Draft
 from ...progress import tracked
 from ..standard_properties import INTEGER, STANDARD
-from .graph import Graph, NewObject, property_name
+from .graph import Graph, NewObject, plain_name, property_name
 from .nodes import are_equal, block, first_value, leaf, named, parts_of, values_of
 from .shapes import DEFORM_PERCENT, channel_parts, deformer_parts, percent_in, shape_parts
 
@@ -37,7 +35,6 @@ _MODEL_PROPERTIES = {
     "Visibility Inheritance",
 }
 _LIGHT_NAMES = {"HotSpot": "InnerAngle", "Cone angle": "OuterAngle"}
-_MADE_UNIQUE = re.compile(r"_ncl1_\d+$")  # the SDK's suffix for a name that version 6 could not have twice
 
 
 def split_models(graph: Graph) -> None:
@@ -100,7 +97,7 @@ def _split(
     deformed_by = {link.child for link in deformers}
     attribute = next((one for one, by in candidates if by == deformed_by and are_equal(one.parts, parts)), None)
     if attribute is None:
-        name = _MADE_UNIQUE.sub("", stated_name.split("::", 1)[-1]) or model.name
+        name = plain_name(stated_name.split("::", 1)[-1]) or model.name
         attribute = graph.add(kind, f"{kind}::{name}", model.subclass, parts)
         candidates.append((attribute, deformed_by))
     graph.connect(attribute, model)

@@ -63,7 +63,7 @@ class Translator:
     def __init__(self) -> None:
         self.guessed: dict[str, None] = {}  # names of the nodes whose types only their spelling tells
         self.of_attributes: set[int] = set()  # the `id` of each property draft that had the attribute's flag
-        # By the `id` of the old content, which its node keeps alive.
+        self._kept: list[Content] = []  # so that no other gets the `id` by which these two have its draft
         self._leaves: dict[tuple[str, int], Draft] = {}
         self._properties: dict[int, Draft] = {}
 
@@ -81,6 +81,7 @@ class Translator:
         return made
 
     def _leaf(self, name: str, old: Content) -> Draft:
+        self._kept.append(old)
         content = self._content(name, old)
         has_block = not content.types and schema.needs_block("", name, ())
         return draft_from((None, name, content, [] if has_block else None, None))
@@ -114,6 +115,7 @@ class Translator:
     def _property(self, node_name: str, content: Content) -> Draft:
         if node_name != "Property" or not content.types.startswith("SSS") or not content.types.isupper():
             raise FbxError("it holds something other than a property with a name, a type and flags")
+        self._kept.append(content)
         (name, kind, flags, *values), types = content.values, content.types[3:].replace("Z", "I")
         if kind == "ColorRGBA":
             values, types = values[:3], types[:3]

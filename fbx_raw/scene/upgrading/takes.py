@@ -8,28 +8,27 @@ from ..animation.tracks import KEY_VERSION, channels_in, track_name
 from ..arrays import children_by_name
 from ..standard_properties import ANIMATED_NUMBER
 from .graph import Graph, NewObject
-from .keys import KeyBatches, NewCurve, add_mixed_keys
+from .keys import KeyUpgrader, NewCurve
 from .nodes import block, leaf
 
 _SPANS = {"LocalTime": "Local", "ReferenceTime": "Reference"}
-_UNKNOWN_TANGENTS = frozenset("pqdt")
 _KEY_VERSION = leaf("KeyVer", "I", KEY_VERSION)
 
 
 def upgrade_takes(graph: Graph) -> Draft:
     """Adds the objects, and returns what is left of `Takes`."""
     section = graph.document.find("Takes")
-    entries, batches = [], KeyBatches()
+    entries, upgrader = [], KeyUpgrader(graph)
     for node in section.children if section else ():
         if node.name == "Take":
-            entries.append(_take(graph, batches, node))
+            entries.append(_take(graph, upgrader, node))
         elif node.name == "Current":
             entries.append(graph.translator.draft(node))
-    batches.finish()
+    upgrader.finish()
     return block("Takes", entries)
 
 
-def _take(graph: Graph, batches: KeyBatches, take: Node) -> Draft:
+def _take(graph: Graph, upgrader: KeyUpgrader, take: Node) -> Draft:
     name = str(next(iter(take.values), ""))
     times = [
         leaf("P", "SSSSL", _SPANS[node.name] + end, "KTime", "Time", "", tick)
@@ -49,14 +48,14 @@ def _take(graph: Graph, batches: KeyBatches, take: Node) -> Draft:
             for property, channel in channels_in(entry):
                 if (target := owner.holder_of(property)) not in animated:  # instances repeat their attribute's
                     animated.add(target)
-                    _add_track(graph, batches, layer, *target, channel)
+                    _add_track(graph, upgrader, layer, *target, channel)
         elif entry.find("**/Key"):
             graph.remark("left out the keys of objects that are not in the scene", str(next(iter(entry.values), "")))
     return block("Take", kept, "S", name)
 
 
 def _add_track(
-    graph: Graph, batches: KeyBatches, layer: NewObject, owner: NewObject, property: str, node: Node
+    graph: Graph, upgrader: KeyUpgrader, layer: NewObject, owner: NewObject, property: str, node: Node
 ) -> None:
     if _holds_curve(node):
         channels = {property: node}
@@ -76,14 +75,12 @@ def _add_track(
         parts, default = children_by_name(channel), Curve(channel, 1).default
         if (keys := parts.get("Key")) and ((columns := keys.key_columns()) or keys.types):
             ends = [graph.translator.draft(parts[end]) for end in EXTRAPOLATIONS if end in parts]
-            curve = NewCurve(channel, [leaf("Default", "D", default or 0.0), _KEY_VERSION, *ends])
+            curve = NewCurve(channel, owner.name, [leaf("Default", "D", default or 0.0), _KEY_VERSION, *ends])
             graph.connect(graph.add("AnimationCurve", "AnimCurve::", "", curve.parts), track, f"d|{name}")
             if columns:
-                batches.add(curve, columns)
+                upgrader.add_alike(curve, columns)
             else:
-                add_mixed_keys(curve, keys)
-                if not _UNKNOWN_TANGENTS.isdisjoint(keys.content().values):
-                    graph.remark("took tangents of an unknown kind for automatic ones", owner.name)
+                upgrader.add_mixed(curve, keys)
         defaults.append(leaf("P", "SSSSD", f"d|{name}", *ANIMATED_NUMBER, default or 0.0))
     track.parts.append(block("Properties70", defaults))
 
