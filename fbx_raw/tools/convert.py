@@ -52,9 +52,9 @@ def convert(
     to: Annotated[
         str | None, Choice("binary, ascii or json; JSON goes to NAME.json", "ENCODING", _ENCODINGS, what="an encoding")
     ] = None,
-    version: Annotated[int | None, Whole("7100, 7200 and so on to 7700", lowest=0)] = None,
+    version: Annotated[int | None, Whole("the new version: 7100, 7200 and so on to 7700", lowest=0)] = None,
 ) -> Changes:
-    """Change the encoding or the version.
+    """Change the encoding or the version, or upgrade a file of version 6.
 
     The document is saved that way from now on. Its nodes stay as they are, unless the new version has other objects.
     """

@@ -50,6 +50,7 @@ print(*set(sys.modules) - before)"""
 def test_operators_work_without_a_window(blender, tmp_path):
     (tmp_path / "clips").mkdir()
     (tmp_path / "clips/hero.fbx").write_bytes(builder.to_binary(studio()))
+    (tmp_path / "old.fbx").write_bytes(builder.to_ascii(studio(6100), 6100))
     assert blender.script("use_operators.py", shutil.copy(CHAIR, tmp_path)) == "done"
 
 

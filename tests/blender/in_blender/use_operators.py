@@ -84,6 +84,13 @@ ops.save()
 assert fbx_raw.info(fbx_raw.load(path.with_suffix(".json")))[4:8] == ("+Z", "-Y", "right-handed", 1)
 ops.close()
 
+ops.open(filepath=str(path.with_name("old.fbx")))
+ops.save_as(filepath=str(upgraded := path.with_name("upgraded.fbx")), encoding="binary", version_choice="7400")
+ops.rename(old="Body", new="Torso")
+ops.save()
+assert fbx_raw.info(fbx_raw.load(upgraded))[:2] == (7400, "binary") and fbx_raw.load(upgraded).scene.find("Torso")
+ops.close()
+
 hero, recipe = path.with_name("clips") / "hero.fbx", path.with_name("steps.toml")
 ops.open(filepath=str(hero))
 ops.textures()
