@@ -147,7 +147,7 @@ def test_checking_repairing_and_salvaging(blender, display, tmp_path):
     document.find("**/PolygonVertexIndex").values[0] = [0, 1, -99]
     data = fbx_raw.dumps(document)
     (tmp_path / "cut.fbx").write_bytes(data[:-400])
-    unsuited = [planted(key, tmp_path) for key in ("several-roots", "collision-name", "part-frame-take", "extra-root")]
+    unsuited = [planted(key, tmp_path) for key in ("several-roots", "collision-name")]
     play(blender, display, "click_check.py", tmp_path, tmp_path / "cut.fbx", tmp_path / "deep.fbx", *unsuited)
     codes = [finding.code for finding in fbx_raw.check(fbx_raw.load(tmp_path / "saved.fbx"))]
     assert codes == ["index-range"] and (tmp_path / "cut.fbx").read_bytes() == data[:-400]

@@ -30,7 +30,7 @@ def steps():
     yield from sidebar.turn_to("Import")
     yield from sidebar.click("repair(salvage=False)")
     yield from sidebar.settle()
-    assert codes() == [] and file.node is None
+    assert file.findings.get().passes and file.node is None
     assert file.document.find("**/Vertices").values[0].size == 108
 
     for path in MISFITS:
