@@ -19,6 +19,8 @@ Remedy: TypeAlias = Literal["repair", "salvage"] | None
 
 _SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 _MOST_NAMED = 5
+_WHOLE_FILE = "the whole file"
+_PROGRAMS = TARGETS | {"blender": "Blender (Python importer)"}  # its native one reads more
 _SALVAGE = Cure("Salvage the Rest", "repair", {"salvage": True})
 
 
@@ -86,11 +88,8 @@ class Findings(list[Finding]):
             "will not load in {}": [target for target, loads in self.loads.items() if not loads],
         }
         return "it " + "; it ".join(
-            text.format(", ".join(map(TARGETS.__getitem__, targets))) for text, targets in groups.items() if targets
+            text.format(", ".join(map(_PROGRAMS.__getitem__, targets))) for text, targets in groups.items() if targets
         )
-
-
-_WHOLE_FILE = "the whole file"
 
 
 def findings_of(document: Document, faults: list[Fault], target: str | None, shown: Iterable[str]) -> Findings:
