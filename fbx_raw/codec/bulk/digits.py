@@ -14,6 +14,7 @@ from ..arrays import Array
 POWERS = 10.0 ** np.arange(23, dtype=np.int64)  # all exact
 INTEGER_POWERS = 10 ** np.minimum(np.arange(23, dtype=np.int64), 18)
 _SMALLEST, _LARGEST_DOUBLE, _LARGEST_SINGLE = 1e-4, 1e15, 1e8  # the range that is written without an exponent
+_GROUP = np.uint32(10_000)
 _TOO_CLOSE = 1e-5
 _LEFT_TO_CALLER, _LEFT_TO_REPR = b"?!"
 
@@ -127,29 +128,37 @@ _POWER_HALVES = _halves(POWERS)
 
 
 def _whole_words(numbers: Array) -> list[Array]:
-    words: list[Array] = []
-    group_size = numbers.dtype.type(10_000)
-    while not words or numbers.any():
-        higher = numbers // group_size
-        group = (numbers - higher * group_size).view(np.int64) + (higher == 0) * 10_000
-        words.append((_WHOLE_GROUPS if words else _LAST_WHOLE_GROUPS).take(group))
-        numbers = higher
-    return words[::-1]
+    lowest, *higher = _groups(numbers, len(str(numbers.max(initial=0))))
+    words, is_leading = [], np.ones(numbers.size, bool)
+    for group in reversed(higher):
+        words.append(_WHOLE_GROUPS.take(group + is_leading * _GROUP))
+        is_leading &= group == 0
+    return [*words, _LAST_WHOLE_GROUPS.take(lowest + is_leading * _GROUP)]
 
 
 def _fraction_words(numbers: Array, places: Array) -> list[Array]:
     """Padded with zeros to `places` digits, and without trailing ones."""
-    words: list[Array] = []
-    is_trailing = np.ones(numbers.size, bool)
-    fewest = int(places.min())
-    for done in range(0, int(places.max()), 4):
-        higher = numbers // 10_000
-        group = numbers - higher * 10_000
-        word = _FRACTION_GROUPS.take(group + is_trailing * 10_000 if is_trailing.any() else group)
-        words.append(word if done + 4 <= fewest else word & _MASKS.take(places - done, mode="clip"))
-        is_trailing &= group == 0
-        numbers = higher
+    words, is_trailing, fewest = [], np.ones(numbers.size, bool), int(places.min())
+    for at, group in enumerate(_groups(numbers, int(places.max()))):
+        if words or group.any():
+            word = _FRACTION_GROUPS.take(group + is_trailing * _GROUP)
+            words.append(word if 4 * at + 4 <= fewest else word & _MASKS.take(places - 4 * at, mode="clip"))
+            is_trailing &= group == 0
     return words[::-1]
+
+
+def _groups(numbers: Array, digits: int) -> list[Array]:
+    """Of four digits each, the lowest first. Numbers of 32 bits are divided ten times as fast."""
+    groups: list[Array] = []
+    unit = numbers.dtype.type(10**8)
+    for left in range(digits, 0, -8):
+        own = numbers
+        if left > 8:
+            numbers = own // unit
+            own = own - numbers * unit
+        higher = (own := own.astype(np.uint32)) // _GROUP
+        groups += [own - higher * _GROUP, higher] if left > 4 else [own]
+    return groups
 
 
 def _joined(is_negative: Array, words: list[Array], separators: Array) -> bytes:
@@ -160,4 +169,5 @@ def _joined(is_negative: Array, words: list[Array], separators: Array) -> bytes:
     for column, word in enumerate(words, 1):
         table[:, column] = word
     octets = table.view(np.uint8).ravel()
-    return octets.tobytes().translate(None, b"\0") + separators[-1:].tobytes()
+    # Unlike `bytes.translate`, this leaves the other threads free.
+    return b"".join([octets[octets != 0].data, separators[-1:].data])
