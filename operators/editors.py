@@ -279,12 +279,16 @@ class FBXRAW_PG_editors(HasParameters, bpy.types.PropertyGroup):
     tab: str = parameter("Tab", "What to show of the selection", items=_TABS)
     object_name: str = parameter("Name", "The object's name", get=_get_name, set=_set_name)
 
+    # A property has a fixed number of decimals, and a large number has room for fewer.
     location: list[float] = _LOCATION(precision=3)
+    location_1: list[float] = _LOCATION(precision=1)
+    location_0: list[float] = _LOCATION(precision=0)
     rotation: list[float] = _ROTATION(precision=3)
+    rotation_1: list[float] = _ROTATION(precision=1)
+    rotation_0: list[float] = _ROTATION(precision=0)
     scale: list[float] = _SCALE(precision=3)
-    whole_location: list[float] = _LOCATION(precision=0)
-    whole_rotation: list[float] = _ROTATION(precision=0)
-    whole_scale: list[float] = _SCALE(precision=0)
+    scale_1: list[float] = _SCALE(precision=1)
+    scale_0: list[float] = _SCALE(precision=0)
     material_color: list[float] = _control("color", "The material's base color", 3, **_COLOR)
     material_opacity: float = _control("opacity", "From 0, which is invisible, to 1", 1, min=0, max=1, precision=3)
 

@@ -28,9 +28,9 @@ def draw_curves(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) 
     span = pager.fit(keys.ticks.size)
     graph, unit = selection.graph(channel), "Frame" if clock.ticks_per_frame else "Second"
     pictures.draw_graph(column, graph.pixels)
-    first, last = (lazy.curves.key_time(int(keys.ticks[end]), clock) for end in (0, -1))
-    ranges = f"{unit}s {first} to {last}", f"Values {lazy.rounded(graph.lowest, 5)} to {lazy.rounded(graph.highest, 5)}"
-    for text in ranges:
+    times = (lazy.curves.key_time(int(keys.ticks[end]), clock) for end in (0, -1))
+    values = (lazy.rounded(value + 0.0, 5) for value in (graph.lowest, graph.highest))
+    for text in lazy.curves.range_text(unit, *times), lazy.curves.range_text("Value", *values):
         line = column.row()
         line.scale_y = 0.85
         label(line, text)

@@ -7,7 +7,7 @@ from ...operators.state import sidebar
 from ..base import Layout, compact, hint, label, ready
 from .parts import heading, links
 
-_LARGEST_WITH_DECIMALS = 10_000  # Blender would cut a longer number
+_LONGEST_NUMBER = 8  # characters; Blender would cut a longer one
 
 
 def draw_model(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
@@ -17,8 +17,8 @@ def draw_model(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -
         heading(column, file, control.title(), overrides.get(control))
         row, numbers = column.row(align=True), selection.numbers(control)
         for index, number in enumerate(numbers):
-            name = control if abs(number) < _LARGEST_WITH_DECIMALS else f"whole_{control}"
-            row.prop(sidebar().editors, name, index=index, text="")
+            decimals = next((count for count in (3, 1) if len(f"{number:.{count}f}") <= _LONGEST_NUMBER), 0)
+            row.prop(sidebar().editors, control if decimals == 3 else f"{control}_{decimals}", index=index, text="")
         if not numbers:
             hint(row, "Not three numbers; see Properties")
     if details := ready(layout, selection.details):

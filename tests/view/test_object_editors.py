@@ -1,5 +1,7 @@
 """The editors of models, materials, textures and curves, without Blender."""
 
+import os
+
 import numpy as np
 import pytest
 import robot
@@ -191,3 +193,20 @@ def test_choosing_an_image_leaves_other_textures_theirs(write, tmp_path):
     rows = Selection(document.find("Objects/Material"), Jobs()).details.get().textures
     assert [row.image for row in rows] == [robot.checker_png(8), robot.checker_png()]
     assert [one.path for one in textures(document)] == ["a.png", "maps/both.png", "a.png"]
+
+
+def test_every_editor_reads_the_objects_of_real_files(corpus):
+    rows, kinds = [row for row in corpus if row["status"] == "ok"], set()
+    for row in rows if os.environ.get("FBX_RAW_SPREAD") else rows[::12]:
+        document = load(row["path"])
+        nodes = [one.node for one in document.scene.objects()] + document.find_all("Takes/Take/*/*/Channel")
+        for node in nodes[:: len(nodes) // 40 + 1]:
+            selection = Selection(node, Jobs())
+            kinds.add(kind := selection.kind)
+            shown = {"curves": selection.animation, "values": selection.editor}.get(kind, selection.details)
+            for deferred in shown, selection.properties:
+                assert deferred.get(), (row["file"], node, deferred.problem)
+            if (channel := selection.channel) and channel.keys.ticks.size:
+                assert np.isfinite(selection.graph(channel).pixels).all()
+        assert not document.modified
+    assert kinds >= {"model", "mesh", "material", "texture", "curves", "values"}

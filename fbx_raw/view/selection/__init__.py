@@ -80,7 +80,7 @@ class Selection:
         self.pager = Pager(fields.PAGE_SIZE)  # its position is the chosen element of an array
         self.pagers = {"values": self.pager} | {name: Pager(size) for name, size in _PAGE_SIZES.items()}
         self.editor = _Steady(jobs, "Reading the values", self._read_values)
-        self.statistics = Deferred(jobs, "Measuring the array", lambda: arrays.statistics_of(node))
+        self.statistics = _Steady(jobs, "Measuring the array", lambda: arrays.statistics_of(node))
         self.location = Deferred(jobs, "Finding the node's place", self._locate)
         self.properties = _Steady(jobs, "Reading the properties", lambda: PropertyList(node))
         self.details = _Steady(jobs, "Reading the object", self._read_details)

@@ -92,7 +92,11 @@ def key_texts(keys: Keys, index: int, clock: Clock) -> tuple[str, str]:
     """Its time and its value. Both are empty if there is no such key."""
     if index >= keys.ticks.size:
         return "", ""
-    return key_time(int(keys.ticks[index]), clock), rounded(float(keys.values[index]))
+    return key_time(int(keys.ticks[index]), clock), rounded(float(keys.values[index]) + 0.0)
+
+
+def range_text(noun: str, first: str, last: str) -> str:
+    return f"{noun} {first}" if first == last else f"{noun}s {first} to {last}"
 
 
 def enter_key_time(curve: Curve, index: int, text: str, clock: Clock) -> None:

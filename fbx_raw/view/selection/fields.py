@@ -18,7 +18,7 @@ from ...tree import display
 from ...tree.node import Node
 from ..labels import end_title, seconds_and_frames
 
-PAGE_SIZE = 12
+PAGE_SIZE = 8
 
 _LONGEST_EDITABLE = 20_000  # Blender measures the whole text of a field at each redraw
 _HEAD_LABELS = {4: ("Name", "Type", "Label", "Flags"), 3: ("Name", "Type", "Flags")}

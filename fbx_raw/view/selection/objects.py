@@ -12,7 +12,7 @@ from ...scene.properties import ONE, ZERO
 from ...tree.display import counted
 from ...tree.node import Node
 from .curves import overriding_track
-from .textures import TextureRow, texture_rows
+from .textures import COLOR_SLOTS, TextureRow, texture_rows
 
 
 class Control(NamedTuple):
@@ -26,7 +26,7 @@ CONTROLS = {
     "location": Control("Move", ("Lcl Translation",)),
     "rotation": Control("Rotate", ("Lcl Rotation",)),
     "scale": Control("Scale", ("Lcl Scaling",)),
-    "color": Control("Set Color", ("DiffuseColor",)),
+    "color": Control("Set Color", COLOR_SLOTS),
     "opacity": Control("Set Opacity", ("TransparencyFactor", "TransparentColor", "Opacity")),
 }
 

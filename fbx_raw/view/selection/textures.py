@@ -16,7 +16,8 @@ from ...tree.journal import Change
 from ...tree.node import Node
 from ...tree.saving import files
 
-_SLOTS = {"DiffuseColor": "Color", "TransparentColor": "Opacity", "TransparencyFactor": "Opacity", "": "Texture"}
+COLOR_SLOTS = ("DiffuseColor", "Maya|baseColor", "Maya|TEX_color_map", "3dsMax|Parameters|base_color_map")
+_TITLES = {"DiffuseColor": "Color", "TransparentColor": "Opacity", "TransparencyFactor": "Opacity", "": "Texture"}
 
 
 class TextureRow(NamedTuple):
@@ -99,7 +100,7 @@ def _make_room_for_paths(medium: Medium) -> None:
 
 def _textures_of(owner: SceneObject) -> list[tuple[str, SceneObject]]:
     if isinstance(owner, Material):
-        fed = sorted(owner.textures.items(), key=lambda item: item[0] != "DiffuseColor")
+        fed = sorted(owner.textures.items(), key=lambda item: (item[0] not in COLOR_SLOTS, item[0]))
     else:
         fed = [("", owner)]
     return [
@@ -112,4 +113,4 @@ def _textures_of(owner: SceneObject) -> list[tuple[str, SceneObject]]:
 def _slot_title(slot: str) -> str:
     """`3dsMax|Parameters|base_color_map` is `Base Color Map`."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", slot.rpartition("|")[2].removeprefix("TEX_"))
-    return _SLOTS.get(slot) or printable(words.title())
+    return _TITLES.get(slot) or printable(words.title())

@@ -86,13 +86,16 @@ def edit_a_material(sidebar, file):
     yield from sidebar.click_link("Objects/Material")
     yield from sidebar.look("material")
     steps_before = len(document.steps)
-    for key in "ESC", "RET":
+    for is_cancelled in True, False:
         yield from sidebar.click("editors.material_color")
         for _ in range(2):
             yield from sidebar.press("WHEELDOWNMOUSE")
-        assert material.color != (0.8, 0.3, 0.1) and len(document.steps) == steps_before + 1, material.color
-        yield from sidebar.press(key)
-        assert (material.color == (0.8, 0.3, 0.1)) == (key == "ESC"), material.color
+        assert material.color[0] < 0.8 and len(document.steps) == steps_before + 1, material.color
+        if is_cancelled:
+            yield from sidebar.press("ESC")
+        for x in () if is_cancelled else (600, 400, 200):  # leaving the picker closes it
+            yield from sidebar.move(x, 300)
+        assert (material.color == (0.8, 0.3, 0.1)) == is_cancelled, material.color
     bpy.ops.fbx_raw.undo()
     yield from sidebar.type_into("editors.material_opacity", "0.25")
     yield from sidebar.type_into("editors.object_name", "Varnish")
