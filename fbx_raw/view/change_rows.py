@@ -78,8 +78,9 @@ def action_title(step: Step, entries: list[Change | ChangeGroup] | None = None) 
         subjects = {entry.subject for entry in entries[:1] if isinstance(entry, ChangeGroup)}
     else:
         subjects = {_subject_of(node) for node in nodes} - {None}
-        if len(nodes) == 1 and (not subjects or (label in ("Set", "Set Property") and nodes != subjects)):
-            label = f"{label.removesuffix(' Property')} {title_of(nodes.pop())}"
+        if len(nodes) == 1 and nodes != subjects and label in ("Set", "Set Property"):
+            label = f"Set {title_of(nodes.pop())}"
+        subjects = subjects or set(nodes)
     subject = subjects.pop() if len(subjects) == 1 else None
     return f"{label}: {_name_of(subject)}" if subject else label
 
@@ -100,7 +101,7 @@ def _subject_of(node: Node | None) -> Node | None:
 def _row(change: Change | ChangeGroup) -> ChangeRow:
     target, icon = change.node.nearest_existing(), _ICONS[change.kind]
     if isinstance(change, ChangeGroup):
-        return ChangeRow("", icon, [capitalized(change.text)], target)
+        return ChangeRow("", icon, [capitalized(change.text)], target if target is change.node else None)
     owner = _subject_of(change.node) or (None if value_start(change.node) else change.node.holder)
     is_named = owner and owner is not change.node and owner.name not in ("Objects", "Connections")
     where = f"{_name_of(owner)}: " if owner and is_named else ""

@@ -11,8 +11,8 @@ _LARGEST_SINGLE = 3.4e38
 
 
 def as_singles(numbers: Sequence[float]) -> list[float]:
-    """The numbers as Blender's fields hold them. With six decimals and a sign, a field would cut a small one."""
-    shown = (round(one, 5) + 0.0 if -0.001 < one < 0 else one if one == one else 0.0 for one in numbers)
+    """The numbers as Blender's fields hold them. A field would cut the many decimals of a tiny negative one."""
+    shown = (round(one, 3) + 0.0 if -0.001 < one < 0 else one if one == one else 0.0 for one in numbers)
     return [fit(max(-_LARGEST_SINGLE, min(one, _LARGEST_SINGLE)), "F") for one in shown]
 
 
