@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..errors import FbxError
 from ..escapes import printable
+from ..options import Choice, Option
 from ..tools import NAMES, tool_named
 from ..tools.apply import STEP_LINE, load_recipe
 from ..tree.saving import files
@@ -135,15 +136,20 @@ def _row(step: dict[str, Any]) -> StepRow:
     """In the words of the tool's dialog."""
     command = step.get("command", "No command")
     tool = tool_named(command) if command in NAMES else None
-    labels = {option.key: option.label for option in tool.options.values()} if tool else {}
+    known = {option.key: option for option in tool.all_options.values()} if tool else {}
     options = [
-        labels.get(key.replace("-", "_"), key) + ("" if value is True else f": {_value_text(value)}")
+        _option_text(known.get(key.replace("-", "_")), key, value)
         for key, value in step.items()
         if key not in ("command", "optional") and value is not False
     ]
-    return StepRow(
-        printable(tool.label if tool else str(command)), printable("; ".join(options)), bool(step.get("optional"))
-    )
+    title = tool.label if tool else str(command)
+    return StepRow(printable(title), printable("; ".join(options)), bool(step.get("optional")))
+
+
+def _option_text(option: Option | None, key: str, value: object) -> str:
+    text = _value_text(value)
+    text = option.choices.get(text, text) if isinstance(option, Choice) else text
+    return (option.label if option else key) + ("" if value is True else f": {text}")
 
 
 def _value_text(value: object) -> str:
