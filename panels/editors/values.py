@@ -83,7 +83,7 @@ def _array(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection, edito
     if not pager.count:
         return
 
-    grid = layout.box().column(align=True)
+    grid = compact(layout.box())
     number_share = min(0.4, (len(f"{pager.span.stop // width:,}") + 1.5) / characters())
     room = characters(1 - number_share) // width - 2
     for number, cells in lazy.arrays.array_rows(node, pager.span, width, room, file.clock):
