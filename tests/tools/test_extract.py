@@ -98,7 +98,12 @@ def test_a_skinned_mesh_brings_its_whole_skeleton_and_stays_bound(write):
     (mesh,) = [model for model in before.scene.models if model.mesh]
     before.scene.create("Model", "Sword", parent=before.scene.find("Hand"))
     before.scene.create("Model", "Unweighted", "LimbNode", parent=before.scene.find("Hips"))
+    top = before.scene.create("Pose", "Bind", "BindPose").node.add("PoseNode")
+    top.add("Node", [0], "L"), top.add("Matrix", [np.eye(4).ravel()], "d")
+    before.scene.poses[-1].put(before.scene.find("Hips"), np.eye(4))
     after = extracted(before, mesh.name, origin="center")
+    places = [node.values[0][12:15].any() for node in after.scene.poses[-1].node.find_all("PoseNode/Matrix")]
+    assert places == [False, True]
     assert {bone.name for bone in before.scene.bones} - {bone.name for bone in after.scene.bones} == {
         "Tail"
     }  # stands alone

@@ -47,7 +47,8 @@ class _Shifter:
         self._scene, self._takes, self.mover = scene, list(scene.takes), Mover(scene)
         self._pose_entries: defaultdict[object, list[Node]] = defaultdict(list)
         for entry, posed in (item for pose in scene.poses for item in pose.entries.items()):
-            self._pose_entries[posed].append(entry)
+            if posed:  # Unreal also lists the top of the hierarchy, which does not move
+                self._pose_entries[posed].append(entry)
 
     def move_scene(self, offset: Array) -> None:
         """With the places in which its skins were bound."""

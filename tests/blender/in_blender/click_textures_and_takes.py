@@ -30,6 +30,14 @@ def steps():
     yield from sidebar.click("fbx_raw.rename(")
     yield from sidebar.type("mixamorig:")
     yield from sidebar.press("RET")
+    yield from sidebar.click('asks="set"')
+    yield from sidebar.type("opacity", then="TAB")
+    yield from sidebar.type("0.5")
+    yield from sidebar.screenshot("materials", in_place=True, with_viewport=True)
+    yield from sidebar.press("RET")
+    yield from sidebar.settle()
+    assert document.scene.find("Paint").opacity == 0.5
+    document.undo()
     yield from sidebar.click("fbx_raw.scrub")
     bpy.ops.fbx_raw.save()
 
