@@ -25,9 +25,17 @@ _SALVAGE = Cure("Salvage the Rest", "repair", {"salvage": True})
 
 
 class Occurrence(NamedTuple):
-    place: str  # a node's path, a byte offset, or a line and column
-    text: str
-    node: Node | None
+    fault: Fault
+    node: Node | None  # None for one in what survives of a damaged file
+
+    @property
+    def place(self) -> str:
+        """A node's path, a byte offset, or a line and column. Of thousands of occurrences, most are never asked."""
+        return self.fault.place or (self.fault.node.path if self.fault.node else _WHOLE_FILE)
+
+    @property
+    def text(self) -> str:
+        return self.fault.text
 
 
 class Finding(NamedTuple):
@@ -116,12 +124,7 @@ def _finding(faults: list[Fault], remedy: Remedy, target: str | None, titles: Ti
     first, document = faults[0], titles.scene.document
     rule = RULES[first.code]
     occurrences = [
-        Occurrence(
-            fault.place or (fault.node.path if fault.node else _WHOLE_FILE),
-            fault.text,
-            fault.node if fault.node and fault.node.document is document else None,
-        )
-        for fault in faults
+        Occurrence(fault, fault.node if fault.node and fault.node.document is document else None) for fault in faults
     ]
     # Faults whose cures differ, as by the name of a take, are cured one after the other.
     cure = _SALVAGE if remedy == "salvage" else first.cure or (_repair(first.code, target) if remedy else rule.cure)
@@ -136,7 +139,9 @@ def _finding(faults: list[Fault], remedy: Remedy, target: str | None, titles: Ti
         cure=cure,
         occurrences=occurrences,
         spots=[fault.spot for fault in faults if fault.spot],
-        **occurrences[0]._asdict(),
+        place=occurrences[0].place,
+        text=first.text,
+        node=occurrences[0].node,
     )
 
 

@@ -14,7 +14,7 @@ from ...errors import FbxError
 from ...progress import tracked
 from ...tree.display import summary
 from ...tree.document import Document
-from ...tree.loading.preload import with_repeats_below
+from ...tree.loading.preload import nodes_named, with_repeats_below
 from ...tree.node import Node
 from ..arrays import WIDTHS
 from ..objects import is_object
@@ -48,10 +48,10 @@ def value_faults(document: Document, samples: list[tuple[Alike, Node]]) -> Itera
     checks_types = document.scene.has_ids
     suspects: set[str] = set()
     for alike, node in tracked(samples):
-        is_odd_object = checks_types and not alike.content.types.startswith("LSS") and is_object(node)
-        if is_odd_object or any(_fault_in(node, content, checks_types) for content in _stand_ins(alike)):
-            suspects.add(alike.name)
-    for node in tracked([node for node in document.walk() if node.name in suspects] if suspects else []):
+        for content in _stand_ins(alike):
+            if _fault_in(node, content, checks_types):
+                suspects.add(alike.name)
+    for node in tracked(list(nodes_named(document, suspects)) if suspects else []):
         if fault := _fault_in(node, node.content(), checks_types):
             yield fault
 

@@ -51,8 +51,8 @@ def curved_keys(scene: Scene, target: str | None) -> Iterator[Fault]:
 
 
 def _span_faults(take: Take, frames: Frames) -> Iterator[Fault]:
-    start, stop, is_from_keys = take.tick_span
-    first, length, seconds = frames.number(start), frames.number(stop - start), take.span[1] - take.span[0]
+    (start, stop, is_from_keys), rate = take.tick_span, take.scene.settings.ticks_per_second
+    first, length, seconds = frames.number(start), frames.number(stop - start), stop / rate - start / rate
     if is_from_keys:
         fault = _fault("take-without-length", take, f"its keys span {seconds:.3g} s")
         yield fault._replace(mend=partial(take.set_tick_span, round(start), round(stop)))
