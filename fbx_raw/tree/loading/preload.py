@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -100,12 +100,11 @@ def with_repeats_below(section: Node, names: Container[str]) -> list[Node]:
     return table.nodes_at(found)
 
 
-def nodes_named(document: Document, names: Collection[str]) -> Iterator[Node]:
+def nodes_named(document: Document, names: Container[str]) -> Iterator[Node]:
     """At any depth, in file order. In a large section no other nodes are made."""
     for section in document.children:
         if not section._dirty and (table := section._indexed_table()):
-            rows = sorted(row for name in names for row in table.index.rows_named(name).tolist())
-            below: Iterable[Node] = table.nodes_at(rows)
+            below: Iterable[Node] = table.nodes_at(row for row, name in enumerate(table.names) if name in names)
         else:
             below = section.walk()
         yield from (node for node in chain([section], below) if node.name in names)
