@@ -31,7 +31,7 @@ from .labels import Label, capitalized, icon_of, in_sidebar_words, label_of, rou
 from .open_file import OpenFile
 from .preview import predict_space
 from .recipe_steps import RecipeSteps
-from .selection import Selection, arrays, connection_row, curves, fields, objects, path_lines, payloads, textures
+from .selection import Selection, arrays, connection_row, curves, fields, objects, payloads, textures
 from .selection.clipboard import Clipboard
 from .selection.property_list import PropertyRow
 from .wrapping import cut, wrap

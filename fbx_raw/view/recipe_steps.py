@@ -3,7 +3,7 @@
 import itertools
 import re
 import tomllib
-from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import FbxError
@@ -45,10 +45,9 @@ class RecipeSteps:
 
     def look(self) -> None:
         """Follow another program's changes to the file."""
-        stamp = None
-        with suppress(OSError, ValueError):
-            stamp = files.stamp(files.real_path(self.path))
-        if stamp != self._stamp:
+        stamp = files.stamp(Path(self.path))
+        # A problem can also end outside the recipe, as when a folder that it names is made.
+        if stamp != self._stamp or (self.problem and self.rows):
             self._stamp = stamp
             self._read()
 

@@ -3,9 +3,8 @@
 from ...fbx_raw.view import lazy
 from ...operators.state import sidebar
 from .. import pictures
-from ..base import Layout, button, compact, hint, label, link, paged, ready
+from ..base import Layout, button, compact, hint, label, link, paged, paragraph, ready
 from .parts import heading, links
-from .relations import path_lines
 
 _STATUS_ICONS = {"Embedded": "PACKAGE", "Found": "CHECKMARK", "Missing": "ERROR", "No image": "INFO"}
 _ROW_THUMBNAIL, _LARGE_THUMBNAIL = 2, 7  # in rows
@@ -52,6 +51,6 @@ def draw_texture(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection)
         status.alert = texture.status == "Missing"
         label(status, texture.status, _STATUS_ICONS[texture.status])
         label(status, size)
-        path_lines(column, texture.path)
+        paragraph(column, texture.path, most=5)
         if texture.sharers > 1:
             hint(column, f"{texture.sharers:,} textures share this image")

@@ -1,7 +1,7 @@
 """What surrounds the selected node: its object's connections, and its place in the file."""
 
 from ...fbx_raw.view import lazy
-from ..base import Layout, characters, compact, hint, label, link, paged, ready
+from ..base import Layout, compact, hint, link, paged, paragraph, ready
 
 _LINK_SHARE = 0.89
 
@@ -27,14 +27,9 @@ def draw_connections(layout: Layout, file: lazy.OpenFile, selection: lazy.Select
 def draw_location(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
     if found := ready(layout, selection.location):
         column = compact(layout)
-        path_lines(column, found.path)
+        paragraph(column, found.path, most=4)
         for text in filter(None, [found.place, found.size]):
             hint(column, lazy.capitalized(text))
         row = layout.row(align=True)
         row.operator("fbx_raw.copy_path").as_python = False
         row.operator("fbx_raw.copy_path", text="Copy as Python").as_python = True
-
-
-def path_lines(layout: Layout, path: str) -> None:
-    for line in lazy.path_lines(path, characters()):
-        label(layout, line)

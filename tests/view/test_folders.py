@@ -100,3 +100,11 @@ def test_only_a_dry_run_of_the_same_job_permits_writing(tmp_path):
     assert run(dry_run=False).files_to_write(request, steps.data) is None
     assert all(load(out / name).scene.find("Hips") for name in ("a.fbx", "more/b.FBX"))
     assert [path.read_bytes() for path in clips.rglob("*.*")] == [original] * 2
+
+
+def test_a_problem_ends_once_the_folder_that_a_step_names_is_there(tmp_path):
+    steps = steps_of(tmp_path, HEAD + '[[step]]\ncommand = "textures"\nsearch = "maps"\n')
+    assert "no folder" in steps.problem
+    (tmp_path / "maps").mkdir()
+    steps.look()
+    assert not steps.problem

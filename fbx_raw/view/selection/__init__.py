@@ -2,11 +2,12 @@
 
 import itertools
 import math
-import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, TypeVar
 
+from ...errors import FbxError
 from ...escapes import printable
 from ...scene.arrays import natural_width
 from ...scene.meshes import Mesh
@@ -40,7 +41,7 @@ _KINDS: dict[str, Kind] = {
     "LayeredTexture": "layers",
 }
 _PAGE_SIZES = {"outgoing": 5, "incoming": 5, "links": 3, "images": 4, "keys": curves.KEYS_PER_PAGE}
-_MOST_PROPERTY_FIELDS = _MOST_PATH_LINES = 4
+_MOST_PROPERTY_FIELDS = 4
 _LONGEST_PAUSE = 1.0  # seconds. Blender does not say where a drag ends, and two typed numbers are two steps.
 
 
@@ -85,7 +86,9 @@ class Selection:
         self.properties = _Steady(jobs, "Reading the properties", lambda: PropertyList(node))
         self.details = _Steady(jobs, "Reading the object", self._read_details)
         self.animation = _Steady(jobs, "Reading the curves", lambda: curves.animation_at(node))
-        self.property_name = node.values[0] if not node.has_slow_values and value_start(node) else ""
+        self.property_name = ""  # the one that is chosen in the list
+        with suppress(FbxError):  # the editor says what is damaged
+            self.property_name = node.values[0] if not node.has_slow_values and value_start(node) else ""
         self.channel_name: str | None = None  # until another is chosen, that of the selected curve
         self.fields: list[Field] = []
         self._fields_node = node  # or else the chosen property
@@ -221,17 +224,6 @@ class Selection:
             return Location(node.path, "added since opening", "")
         since = ", as opened" if node.document.steps else ""
         return Location(node.path, place + since, byte_size(node.stored_size) + since)
-
-
-def path_lines(path: str, width: int) -> list[str]:
-    """A path broken between its steps where they fit. Of a very long one, the end."""
-    lines = [""]
-    for step in re.findall(r"[^/\\]*[/\\]|[^/\\]+", path[-1000:]):
-        if lines[-1] and len(lines[-1] + step) > width:
-            lines.append("")
-        lines[-1] += step
-    lines = [line[start : start + width] for line in lines for start in range(0, len(line), width)]
-    return lines if len(lines) <= _MOST_PATH_LINES else ["...", *lines[1 - _MOST_PATH_LINES :]]
 
 
 def connection_row(connection: Connection, is_outgoing: bool) -> ConnectionRow:

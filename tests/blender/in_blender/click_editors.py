@@ -20,6 +20,7 @@ class Editor(Sidebar):
 
     def select(self, path, picture=None):
         workspace.active.go_to(workspace.active.document.find(path))
+        self.x, self.y = self.region.x + 1, self.region.y + 15 * ROW  # near the editor's top
         yield from self.turn_to("Inspect")
         yield from self.look(picture)
 
@@ -29,7 +30,7 @@ class Editor(Sidebar):
         if picture:
             x, y = self.x, self.y
             yield from self.screenshot(picture)
-            yield from self.move(x, y)
+            self.x, self.y = x, y
 
     def click_tab(self, name):
         yield from self.click("editors.tab", TABS[name])
@@ -42,7 +43,6 @@ class Editor(Sidebar):
 
     def choose_property(self, search):
         yield from self.type_into("editors.property_search", search, across=0.4)
-        yield from self.point_at("editors.property_search", across=0.4)
         yield from self.click_beside(down=1.4 * ROW)
 
     def choose_action(self, accelerator):
@@ -175,6 +175,7 @@ def add_copy_and_paste(sidebar, file):
     yield from sidebar.type('"CullingOff"')
     yield from sidebar.press("RET")
     yield from sidebar.turn_to("Edits")
+    sidebar.y = sidebar.region.y + sidebar.region.height - 12 * ROW
     for number in len(document.steps) - 1, 1:
         yield from sidebar.click(f"unfold_action(action={number})", across=0.2)
         yield from sidebar.look("changes")
@@ -187,6 +188,7 @@ def add_copy_and_paste(sidebar, file):
     yield from sidebar.choose_action("C")
     assert bpy.context.window_manager.clipboard == 'P: "Weight", "double", "Number", "U",0.1\n'
     bpy.ops.fbx_raw.save()
+    sidebar.y = sidebar.region.y + sidebar.region.height
     yield from sidebar.choose("fbx_raw.file", "ONE", across=0.3)
     assert workspace.active.name == SECOND.name
     yield from sidebar.select("Objects/Model[Arm]")

@@ -36,7 +36,6 @@ def steps():
     yield from sidebar.press("ESC")
     yield from sidebar.settle()
     assert "not reached" in workspace.batch.batch.summary
-    yield from sidebar.screenshot("failing")
     sidebar.assert_all_in_view()
 
     yield from sidebar.type_into("recipe.folder", str(FOLDER / "clips"), across=0.5)
@@ -51,7 +50,6 @@ def steps():
     operators.close()
     yield from write()
     assert workspace.batch.batch.summary == "5 files: 4 changed, 0 unchanged, 1 failed"
-    yield from sidebar.screenshot("no-file")
 
     yield from sidebar.click("fbx_raw.open(")
     windows = bpy.context.window_manager.windows
