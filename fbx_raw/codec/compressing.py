@@ -15,6 +15,9 @@ def with_compressed_arrays(output: Output, known: Source) -> Output:
         return output
     written = b"".join(output)
     source = known if written is known.data and isinstance(known, BinarySource) else BinarySource(written, known.file)
-    smaller = source.version >= FIRST_VERSION_WITH_ARRAYS and with_smallest_arrays(source)
+    # The SDK refuses a big-endian file in which they are.
+    smaller = (
+        source.version >= FIRST_VERSION_WITH_ARRAYS and source.layout.order == "<" and with_smallest_arrays(source)
+    )
     # The padding in the footer can take back a few bytes.
     return [smaller] if smaller and len(smaller) < len(written) else output

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from ..codec.arrays import Array
+    from ..tree.node import Node
     from .models import Model
 
 _UV_LAYERS = ("LayerElementUV", "GeometryUVInfo")  # the second is from before version 6000
@@ -65,10 +66,18 @@ class Mesh(SceneObject):
 
     @property
     def uv_sets(self) -> list[str]:
-        """Their names. A layer that has no coordinates is no set."""
-        layers = (children_by_name(layer) for layer in self.node.children if layer.name in _UV_LAYERS)
-        names = [parts.get("Name") for parts in layers if length_of(parts.get("UV") or parts.get("TextureUV"))]
-        return [name.values[0] if name and name.types == "S" else "" for name in names]
+        """Their names."""
+        return list(self.uv_layers.values())
+
+    @property
+    def uv_layers(self) -> dict[Node, str]:
+        """The node of each UV set, with its name. A layer that has no coordinates is no set."""
+        layers = {layer: children_by_name(layer) for layer in self.node.children if layer.name in _UV_LAYERS}
+        return {
+            layer: name.values[0] if (name := parts.get("Name")) and name.types == "S" else ""
+            for layer, parts in layers.items()
+            if length_of(parts.get("UV") or parts.get("TextureUV"))
+        }
 
     @property
     def blend_shapes(self) -> list[str]:

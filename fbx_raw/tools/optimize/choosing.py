@@ -29,6 +29,9 @@ class Lanes(NamedTuple):
     is_keyed: Array  # n by 3: which of those are the lane's
     ends: Array  # n by 2: the moments of its first and its last key
     key_counts: Array  # that its curves have now
+    is_mixed: (
+        Array  # whether an importer that interpolates its own way meets it mixed with other turns, or with a pivot
+    )
 
 
 class Choice:
@@ -62,6 +65,7 @@ class Choice:
     def _draw_lines(self, widest_bows: Array) -> None:
         """Goes from frame to frame, with the range of slopes that pass near all moments since each lane's last key."""
         times, values, slack = self._times, self.values, (_FIRST_SHARE * self._tolerance / self._levers)[..., None]
+        is_keyed, is_mixed = self._lanes.is_keyed, self._lanes.is_mixed
         origins, heights = np.zeros((len(values), 1, 1)), values[..., :1].astype(np.float64)
         lowest, highest = np.full(values.shape[:2], -np.inf, float), np.full(values.shape[:2], np.inf, float)
 
@@ -69,10 +73,8 @@ class Choice:
             rises, runs = values[rows, :, frame] - heights[rows], times[frame] - origins[rows]
             lowest[rows] = low = np.maximum(lowest[rows], ((rises - slack[rows]) / runs).max(2))
             highest[rows] = high = np.minimum(highest[rows], ((rises + slack[rows]) / runs).min(2))
-            slopes = rises[..., -1] / runs[..., -1]
-            return np.asarray(
-                ((low <= slopes) & (slopes <= high)).all(1) & (_bows(rises[..., -1]) <= widest_bows[rows])
-            )
+            slopes, bows = rises[..., -1] / runs[..., -1], _bows(rises[..., -1] * is_keyed[rows], is_mixed[rows])
+            return np.asarray(((low <= slopes) & (slopes <= high)).all(1) & (bows <= widest_bows[rows]))
 
         for start in range(0, times.size - 1, self._stride):
             checkpoint(start, times.size)
@@ -121,7 +123,7 @@ class Choice:
 
     def _blamed(self, is_off: Array) -> Array:
         """Lanes by moments: for each model that is off, the lane that misses most of those at and above it."""
-        (moments,), parents = is_off.any(0).nonzero(), self._samples.parents
+        (moments,), parents = np.nonzero(is_off.any(0)), self._samples.parents
         misses = self._misses[:, moments]
         most = np.zeros((len(parents) + 1, moments.size))  # the last row stands for the top
         culprits = np.full(most.shape, -1, np.int64)
@@ -150,7 +152,8 @@ class Choice:
         return True
 
 
-def _bows(turns: Array) -> Array:
+def _bows(turns: Array, is_mixed: Array) -> Array:
     """About how many degrees a turn by quaternions, as in three.js and Blender, strays from one by these angles."""
     x, y, z = np.abs(np.radians(turns)).T
-    return np.asarray(np.degrees(np.sqrt((x * y) ** 2 + (y * z) ** 2 + (z * x) ** 2) / 8 + (x + y + z) ** 3 / 250))
+    products = np.where(is_mixed, x * x + y * y + z * z, np.sqrt((x * y) ** 2 + (y * z) ** 2 + (z * x) ** 2))
+    return np.asarray(np.degrees(products / 8 + (x + y + z) ** 3 / 250))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from ...progress import tracked
-from ...scene.meshes import Mesh
 from ...scene.models import Model
 from ...scene.objects import SceneObject
 from ...scene.scene import Scene
@@ -13,7 +12,7 @@ from ...tree.node import Node
 
 # Custom properties that 3ds Max and Maya give any object.
 _NOBODYS = re.compile("MaxHandle|mr displacement .*|lockInfluenceWeights|currentUVSet")
-_LISTING = ("Collection", "CollectionExclusive", "SelectionNode", "SelectionSet", "Container")
+_LISTING = ("Collection", "Selection", "GroupSelection", "Container", "MotionBuilder")  # how such kinds start
 
 
 def drop(scene: Scene, kind: str) -> list[str]:
@@ -41,31 +40,24 @@ def _elements(scene: Scene, name: str) -> list[Node]:
 
 def _drop_uv_set(scene: Scene, which: str) -> None:
     """By its name, or else its position from 1. A texture that is mapped by it goes too, as it would be misplaced."""
-    sets = {mesh: list(zip(mesh.uv_sets, mesh.node.find_all("LayerElementUV"), strict=True)) for mesh in scene.meshes}
-    is_name = any(name == which for own in sets.values() for name, _ in own)
+    sets = {mesh: mesh.uv_layers for mesh in tracked(scene.meshes)}
+    is_name = any(which in own.values() for own in sets.values())
     doomed: list[Node | SceneObject] = []
-    lost: dict[Mesh, set[str]] = {}
+    lost: dict[tuple[SceneObject, object], None] = {}  # models, each with the name of a set
     for mesh, own in sets.items():
-        for number, (name, node) in enumerate(own, 1):
+        for number, (node, name) in enumerate(own.items(), 1):
             if which == (name if is_name else str(number)):
                 doomed.append(node)
-                lost.setdefault(mesh, set()).add(name)
-    for texture in scene.objects("Texture") if doomed else ():
-        users = texture.users() + [user for layered in texture.users("LayeredTexture") for user in layered.users()]
-        meshes = [
-            mesh
-            for user in users
-            if user.kind == "Material"
-            for one in user.users("Model")
-            for mesh in one.inputs("Geometry")
-        ]
-        if meshes and all(texture.props.get("UVSet") in lost.get(mesh, ()) for mesh in meshes):  # type: ignore[call-overload]
+                lost |= {(model, name): None for model in mesh.models}
+    for texture in scene.objects("Texture") if lost else ():
+        fed = texture.users() + [user for layered in texture.users("LayeredTexture") for user in layered.users()]
+        models = [model for material in fed if material.kind == "Material" for model in material.users("Model")]
+        if models and all((model, texture.props.get("UVSet")) in lost for model in models):
             doomed.append(texture)
     scene.delete(doomed)
-    for mesh, names in lost.items():
-        for model in mesh.models:
-            if model.props.get("currentUVSet") in names:
-                model.props["currentUVSet"] = next(iter(mesh.uv_sets), "")
+    for user, gone in lost:
+        if "currentUVSet" in user.props.own and user.props["currentUVSet"] == gone:  # Maya's
+            del user.props["currentUVSet"]
 
 
 def _drop_attributes(scene: Scene, is_of_kind: Callable[[SceneObject], bool]) -> None:
@@ -113,14 +105,9 @@ def _leaves(scene: Scene, qualifies: Callable[[Model], bool]) -> dict[Model, Non
 
 def _is_needed(model: Model) -> bool:
     """By a skin, as a target to aim at, or as a constraint's source."""
-    links = [link for link in model.outgoing if link is not model.parent_connection and link.parent]
-    return any(
-        link.parent
-        and link.parent.kind not in _LISTING
-        and link.parent_property != "Constrained Object"
-        and not link.parent.kind.startswith("MotionBuilder")
-        for link in links
-    )
+    links = (link for link in model.outgoing if link is not model.parent_connection)
+    users = (link.parent for link in links if link.parent_property != "Constrained Object")
+    return any(user and not user.kind.startswith(_LISTING) for user in users)
 
 
 def _delete_with_constraints(scene: Scene, doomed: list[SceneObject]) -> None:

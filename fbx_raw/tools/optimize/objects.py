@@ -8,9 +8,11 @@ from ...scene.editing.creating import redirect
 from ...scene.meaning import digest_of, stable_text
 from ...scene.media import Medium
 from ...scene.meshes import Mesh
+from ...scene.models import Model
 from ...scene.objects import SceneObject
-from ...scene.properties import ONE
+from ...scene.properties import ONE, ZERO
 from ...scene.scene import Scene
+from ...scene.space.transforms import PIVOTS
 from ...tree.node import Node
 
 T = TypeVar("T")
@@ -26,6 +28,7 @@ _PARTS = (
     "AnimationLayer",
     "AnimationCurve",
 )
+_OFFSETS = dict.fromkeys(("GeometricTranslation", "GeometricRotation", *PIVOTS), ZERO) | {"GeometricScaling": ONE}
 _COLLIDERS = ("UCX_", "UBX_", "USP_", "UCP_")  # Unreal gives each to the one mesh that its name cites
 
 
@@ -77,20 +80,17 @@ def _vertex_count(mesh: Mesh) -> int:
 
 
 def _use_of(mesh: Mesh) -> Hashable:
-    """Importers keep a model's materials and its geometric transform with the mesh, as they do skins and shapes."""
+    """Importers keep a model's materials with its mesh, as they do skins and blend shapes."""
     models = mesh.models
-    if mesh.incoming or len(models) != len(mesh.outgoing) or any(len(model.geometries) > 1 for model in models):
+    if mesh.incoming or len(models) != len(mesh.outgoing) or not all(map(_can_be_instance, models)):
         return None
-    return frozenset(
-        (
-            tuple(model.materials),
-            model.props.vector("GeometricTranslation"),
-            model.props.vector("GeometricRotation"),
-            model.props.vector("GeometricScaling", ONE),
-            model.name.startswith(_COLLIDERS) and model,
-        )
-        for model in models
-    )
+    return frozenset(tuple(model.materials) for model in models)
+
+
+def _can_be_instance(model: Model) -> bool:
+    """three.js moves a mesh by the offsets of its first model, and Blender gives each instance a node for its own."""
+    has_offset = any(model.props.vector(name, usual) != usual for name, usual in _OFFSETS.items())
+    return not (has_offset or len(model.geometries) > 1 or model.name.startswith(_COLLIDERS))
 
 
 def _all_below(node: Node) -> Hashable:

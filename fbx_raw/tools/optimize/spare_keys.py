@@ -24,7 +24,8 @@ _KEYS_AT_ONCE = 1 << 15  # which stay in the processor's cache
 
 def remove_spare_keys(scene: Scene) -> int:
     """Returns how many."""
-    curves = scene.objects("AnimationCurve")
+    if not (curves := scene.objects("AnimationCurve")):
+        return 0
     whole = KeyTable.read([curve.node for curve in curves])
     if not (hopeful := whole.curves[_are_in_line(whole)]).size:
         return 0
@@ -86,7 +87,7 @@ def _are_spare(keys: KeyTable, groups: Array, parts: Array) -> Array:
     """The arrays here have a row for each key, or for the segment that starts at it."""
     flags, is_rotation = keys.flags[keys.attributes], parts == _ROTATION
     kinds, goes_on = interpolations_of(flags), np.diff(keys.curves, append=-1) == 0
-    is_bent = (kinds == CUBIC) & keys.slots[:, :2].any(1)[keys.attributes]
+    is_bent = (kinds == CUBIC) & keys.slots[keys.attributes, :2].any(1)
     moves = goes_on & (is_bent | (keys.values != np.roll(keys.values, -1)))
     moves_beside = _on_a_side(moves)
     # An automatic tangent would change with the distance to the next key.

@@ -18,22 +18,25 @@ from ...scene.animation.takes import Take
 from ...scene.animation.timing import Frames
 from ...scene.animation.tracks import Track
 from ...scene.models import Model
+from ...scene.properties import ZERO
 from ...scene.scene import Scene
 from ...scene.space.decomposing import COLUMNS, ROTATION
 from ...scene.space.hulls import hulls_of
+from ...scene.space.transforms import PIVOTS
 from ...tree.display import some_names
 from .choosing import Choice, Lanes
 
 _MOST_SAMPLES = 6_000_000  # models times moments, in one take; each takes about 400 bytes
 _MOST_PIECES = 32  # of the stretch between two keys
 _CURVED_STRIDE, _STRAIGHT_STRIDE = 8, 2  # moments from one frame to the next
-_WIDE_TURN = 20  # degrees from one key to the next
+_WIDE_TURN, _FLIP = 20, 90  # degrees from one key to the next
 
 
 class _Lane(NamedTuple):
     model: Model
     columns: slice
     curves: dict[int, Curve]  # by axis
+    is_mixed: bool  # as in `Lanes`
 
 
 class Thinner:
@@ -68,12 +71,10 @@ class Thinner:
         keys, animated = _keys_of_models(take)
         if not (lanes := [lane for model in animated for lane in self._lanes(take, model, keys)]):
             return None
-        frames, stride = self._frames(keys), _STRAIGHT_STRIDE
-        turns = [keys[curve] for model in animated for curve in _turning_curves(take, model) if curve in keys]
-        if any((one.interpolations == CUBIC).any() for one in keys.values()) or any(
-            _are_wide(one).any() for one in turns
-        ):
-            stride = _CURVED_STRIDE
+        turns = (keys[curve] for model in animated for curve in _turning_curves(take, model) if curve in keys)
+        is_curved = any((one.interpolations == CUBIC).any() for one in keys.values())
+        stride = _CURVED_STRIDE if is_curved or any(_has_turn(one, _WIDE_TURN) for one in turns) else _STRAIGHT_STRIDE
+        frames = self._frames(keys)
         models = _with_relatives(scene, {lane.model for lane in lanes})
         if len(models) * frames.size * stride > _MOST_SAMPLES:
             return "too many frames; `takes --cut` makes shorter takes"
@@ -90,21 +91,21 @@ class Thinner:
 
     def _lanes(self, take: Take, model: Model, keys: dict[Curve, Keys]) -> Iterator[_Lane]:
         """three.js needs the same key times on a track's channels. Its later versions take a rotation without that."""
-        # Blender works out the whole pose at each key of any channel, and so all of them shape a long, wide turn.
-        turns = (keys[curve] for curve in _turning_curves(take, model) if curve in keys)
-        is_shaped = any((_are_wide(one) & (np.diff(one.ticks) > 1.5 * self._frame)).any() for one in turns)
+        # Blender works out the whole pose at each key of any channel. So a key that comes or goes inside a long, wide
+        # turn or a flip changes that, unless it is on all three of its angles.
+        turns = [keys[curve] for curve in _turning_curves(take, model) if curve in keys]
+        is_shaped = any(
+            _has_turn(one, np.where(np.diff(one.ticks) > 1.5 * self._frame, _WIDE_TURN, _FLIP)) for one in turns
+        )
+        offsets = PIVOTS if model.is_bone else (*PIVOTS, "PreRotation", "PostRotation")
+        has_offsets = any(model.props.vector(name) != ZERO for name in offsets)
         for name, columns in COLUMNS.items():
-            tracks = take.tracks(model, name)
-            if not is_sole_track(tracks, take) or (is_shaped and columns != ROTATION):
-                continue
-            curves = _curves_to_thin(tracks[0], keys)
-            if columns == ROTATION and len({keys[curve].ticks.tobytes() for curve in curves.values()}) > 1:
-                parts = [{axis: curve} for axis, curve in curves.items()]
-            else:
-                parts = [curves]
-            for part in parts:
-                if any(keys[curve].ticks.size > 2 for curve in part.values()):
-                    yield _Lane(model, columns, part)
+            curves = _curves_to_thin(tracks[0], keys) if is_sole_track(tracks := take.tracks(model, name), take) else {}
+            is_split = columns == ROTATION and len({keys[curve].ticks.tobytes() for curve in curves.values()}) > 1
+            if not is_shaped or (columns == ROTATION and not is_split):
+                for part in [{axis: curve} for axis, curve in curves.items()] if is_split else [curves]:
+                    if any(keys[curve].ticks.size > 2 for curve in part.values()):
+                        yield _Lane(model, columns, part, is_split or has_offsets)
 
     def _frames(self, keys: dict[Curve, Keys]) -> Array:
         """The times of all keys, and of the frames between those that are further apart."""
@@ -131,8 +132,8 @@ def _turning_curves(take: Take, model: Model) -> list[Curve]:
     return [channel.curve for track in take.tracks(model, "Lcl Rotation") for channel in track.channels]
 
 
-def _are_wide(turn: Keys) -> Array:
-    return np.asarray(np.abs(np.diff(turn.values)) > _WIDE_TURN)
+def _has_turn(angle: Keys, degrees: Array | float) -> bool:
+    return bool((np.abs(np.diff(angle.values)) > degrees).any())
 
 
 def _curves_to_thin(track: Track, keys: dict[Curve, Keys]) -> dict[int, Curve]:
@@ -167,4 +168,5 @@ def _as_arrays(lanes: list[_Lane], keys: dict[Curve, Keys], models: list[Model],
         np.array([[axis in lane.curves for axis in range(3)] for lane in lanes], bool),
         frames.searchsorted(np.array([(own.min(), own.max()) for own in ticks], np.int64)) * stride,
         np.array([own.size for own in ticks], np.int64),
+        np.array([lane.is_mixed for lane in lanes], bool),
     )

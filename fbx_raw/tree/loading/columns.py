@@ -30,7 +30,9 @@ def array_columns(holders: Sequence[Node], codes: Mapping[str, str]) -> list[Col
     """For each name and type code, of each holder's first child of that name. A damaged array raises."""
     (table, rows), columns = _rows_of(holders), []
     for name, code in codes.items():
-        pieces = _stored_bytes(table, _child_rows(table, rows, name), code) if table else [None] * len(holders)
+        pieces: list[Any] = (
+            _stored_bytes(table, _child_rows(table, rows, name), code) if table else [None] * len(holders)
+        )
         for at in tracked([at for at, piece in enumerate(pieces) if piece is None]):
             child = _child(holders[at], name)
             pieces[at] = child.content().values[0].tobytes() if child and child.types == code else b""
