@@ -26,10 +26,8 @@ _VIEW = [
     *(f"region_3d.view_{name}" for name in ("perspective", "location", "rotation", "distance")),
     *("region_3d.is_orthographic_side_view", "clip_start", "clip_end"),
 ]
-_TIMELINE = [
-    *("use_preview_range", "frame_preview_start", "frame_preview_end"),
-    *("render.fps", "render.fps_base", "sync_mode", "frame_current"),
-]
+_RATE = ["render.fps", "render.fps_base"]
+_TIMELINE = ["use_preview_range", "frame_preview_start", "frame_preview_end", *_RATE, "sync_mode", "frame_current"]
 _FROM_THE_FRONT = (1.3, 0.0, -0.4)  # a little from above and from the side, in radians
 _HALF_SENSOR = 36  # millimetres, of a viewport's lens
 _MARGIN = 1.15
@@ -79,7 +77,9 @@ def look_at(area: Any, view: Any, box: "Box", whole: "Box", from_front: bool) ->
     if from_front or eye.view_perspective == "CAMERA":
         eye.view_perspective, eye.is_orthographic_side_view = "PERSP", False
         eye.view_rotation = Euler(_FROM_THE_FRONT).to_quaternion()
-    slope = _HALF_SENSOR / view.lens * min(area.width, area.height) / max(area.width, area.height, 1)
+    sidebar = next(region.width for region in area.regions if region.type == "UI")  # which may lie over the view
+    room = min(area.height, max(area.width - 2 * sidebar, area.width / 3))
+    slope = _HALF_SENSOR / view.lens * max(room, 1) / max(area.width, area.height, 1)
     middle = eye.view_location = (Vector(box[0]) + Vector(box[1])) / 2
     corners = (eye.view_rotation.inverted() @ (Vector(one) - middle) for one in product(*zip(*box, strict=True)))
     eye.view_distance = max(1.2 * radius, *(z + _MARGIN * max(abs(x), abs(y)) / slope for x, y, z in corners))
@@ -112,6 +112,14 @@ def return_timelines() -> None:
     for scene in _borrowed_scenes():
         scene.use_preview_range = True  # while it is off, setting one end of the range resets the other
         _write(scene, dict(reversed(lazy.json.loads(scene.pop(_NOTE))["values"].items())))
+
+
+def return_frame_rates() -> None:
+    """Only those, and until the timeline is borrowed anew."""
+    for scene in _borrowed_scenes():
+        values = lazy.json.loads(scene[_NOTE])["values"]
+        scene[_NOTE] = lazy.json.dumps({"frames": [], "values": values})
+        _write(scene, {path: values[path] for path in _RATE})
 
 
 def _borrowed_scenes() -> list[Any]:

@@ -62,10 +62,6 @@ def has_bones() -> bool:
     return _Shown.has_bones
 
 
-def current_stage() -> "Stage | None":
-    return _Shown.stage
-
-
 def current_viewer() -> "Viewer | None":
     """That of the active file, while it is shown."""
     file, viewer = workspace.active if is_shown() else None, _Shown.viewer
@@ -83,7 +79,6 @@ def show(wanted: bool) -> None:
     """In the viewport that the mouse is in, or else the largest. The file leaves any other."""
     if is_on() if wanted else not is_shown():
         return
-
     _hide()
     context: Any = bpy.context
     window = _window()
@@ -194,7 +189,6 @@ def _scale() -> float:
 
 def _update() -> "Viewer | None":
     """Follow the file, its selection and the timeline."""
-
     viewer, file = current_viewer(), workspace.active
     if not (viewer and file) or workspace.jobs.foreground:
         return viewer
@@ -246,12 +240,11 @@ def _draw_captions() -> None:
 
 
 def _wanted_frames() -> "Frames | None":
-    """A render must have the user's own frame rate."""
-    return _Shown.viewer.frames if _Shown.viewer and not bpy.app.is_job_running("RENDER") else None
+    return _Shown.viewer.frames if _Shown.viewer else None
 
 
 def _has_timeline() -> bool:
-    return borrowing.has_timeline(_window().scene, _wanted_frames())
+    return bpy.app.is_job_running("RENDER") or borrowing.has_timeline(_window().scene, _wanted_frames())
 
 
 def _settle_soon() -> None:
@@ -317,8 +310,8 @@ def _after_saving(*_arguments: object) -> None:
 
 @persistent  # type: ignore[untyped-decorator]
 def _before_rendering(*_arguments: object) -> None:
-    if is_shown():
-        borrowing.return_timelines()
+    """A movie must have the user's own frame rate."""
+    borrowing.return_frame_rates()
 
 
 @persistent  # type: ignore[untyped-decorator]

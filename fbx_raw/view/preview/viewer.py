@@ -73,14 +73,15 @@ class Viewer:
         picture, self.problem = self._next.get(), self._next.problem
         if self.problem or (picture and picture is not self.picture):
             self.picture, self.selected, self.lit = picture, None, None
-        if picture:
-            try:
-                picture.go_to(frame)
-            except FbxError as error:
-                self.problem = without_file(error)
+        if not picture:
+            return
+        try:
+            picture.go_to(frame)
             if self.selected is None or list(selected) != self._selected_nodes:
                 self.selected, self._selected_nodes = picture.selection(selected), list(selected)
             self.lit = self.lit or picture.spots(self._spots)
+        except FbxError as error:
+            self.problem = without_file(error)
 
     def stop(self) -> None:
         self._next.reset()

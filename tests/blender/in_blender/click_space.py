@@ -9,7 +9,7 @@ from viewing_aids import is_ready
 
 def until_tall(height):
     def labels():
-        return [text for _, _, text in preview.current_stage().labels] if preview.current_stage() else []
+        return [text for _, _, text in preview._Shown.stage.labels] if preview._Shown.stage else []
 
     yield from until(lambda: is_ready() and f"{height} tall" in labels())
 

@@ -100,6 +100,8 @@ def steps():
     bpy.app.handlers.save_pre.remove(preview._before_saving)  # an autosave calls no handler
     bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "autosaved.blend"), copy=True)
     bpy.app.handlers.save_pre.append(preview._before_saving)
+    bpy.app.handlers.render_init[-1](timeline)
+    assert timeline.render.fps == 50
     bpy.ops.ed.undo_push(message="While the timeline is borrowed")
     bpy.context.window_manager.fbx_raw.preview = False
     assert users_settings() == before, (users_settings(), before)
