@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ..codec.schema import UPGRADED_VERSION
 from ..scene.media import embedded_by_key
 from ..scene.media.paths import found_file, local_path, relative_path, safe_name, tails
 from ..tools.repair import repair
@@ -19,8 +18,7 @@ def importable(document: Document, temporary: Path) -> Importable:
     """With the unsaved edits, for any new folder in `temporary`. The document itself stays as it is."""
     copy = document.copy()
     missing = _pin_textures(copy, document, temporary / "*")
-    copy.set_format("binary", UPGRADED_VERSION if copy.scene.can_be_upgraded else None)
-    repair(copy)
+    repair(copy, for_="blender")
     return Importable(dumps(copy, encoding="binary"), missing)
 
 

@@ -1,5 +1,6 @@
 """Polygons as triangles."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,7 +9,7 @@ from ...codec.arrays import Array
 from ...progress import checkpoint
 
 _CORNERS_AT_ONCE = 1 << 17
-_MOST_CLIPPED_CORNERS = 1000  # clipping ears takes quadratic time, so a larger polygon stays a fan
+_MOST_CLIPPED_CORNERS = 30_000  # clipping ears can take quadratic time, so a larger polygon stays a fan
 _ROUNDING = 1e-9  # of a polygon's area
 
 
@@ -68,7 +69,6 @@ def _unfold(points: Array, fans: Array, owners: Array) -> None:
         outline, axis = np.concatenate([fan[0, :2], fan[:, 2]]), int(np.abs(facing).argmax())
         flat = points[outline, axis - 2] + points[outline, axis - 1] * (1j if facing[axis] > 0 else -1j)
         fan[:] = outline[np.array(_ears(flat.tolist()), np.int64)]
-        checkpoint()
 
 
 def _ears(places: list[complex]) -> list[tuple[int, int, int]]:
@@ -78,22 +78,30 @@ def _ears(places: list[complex]) -> list[tuple[int, int, int]]:
         return ((places[b] - places[a]).conjugate() * (places[c] - places[a])).imag
 
     def is_ear(a: int, b: int, c: int) -> bool:
+        if turn(a, b, c) <= 0:
+            return False
+        own = places[a], places[b], places[c]
+        (west, _, east), (south, _, north) = sorted(one.real for one in own), sorted(one.imag for one in own)
+        strip = dents[bisect_left(dents, (west, south)) : bisect_right(dents, (east, north, len(places)))]
+        near = (one for _, y, one in strip if south <= y <= north)
         # An outline comes back to the same places where it leads to a hole.
-        others = (one for one in dents if places[one] not in (places[a], places[b], places[c]))
-        return turn(a, b, c) > 0 and not any(
-            turn(a, b, one) >= 0 and turn(b, c, one) >= 0 and turn(c, a, one) >= 0 for one in others
-        )
+        others = (one for one in near if one not in clipped and places[one] not in own)
+        return not any(turn(a, b, one) >= 0 and turn(b, c, one) >= 0 and turn(c, a, one) >= 0 for one in others)
 
     left, ears, at, misses = list(range(len(places))), [], 0, 0
-    dents = {one for one in left if turn(one - 1, one, (one + 1) % len(left)) <= 0}
+    dents = sorted(
+        (places[one].real, places[one].imag, one) for one in left if turn(one - 1, one, (one + 1) % len(left)) <= 0
+    )
+    clipped: set[int] = set()
     while len(left) > 2:
         at %= len(left)
         corner = left[at - 1], left[at], left[(at + 1) % len(left)]
         if misses > len(left) or is_ear(*corner):  # an outline that crosses itself may have no ear
             ears.append(corner)
-            dents.discard(left.pop(at))
+            clipped.add(left.pop(at))
             misses = misses if misses > len(left) else 0
         else:
             misses += 1
         at += 1
+        checkpoint()
     return ears
