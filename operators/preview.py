@@ -272,9 +272,9 @@ def _frame(part: "Box | None" = None, from_front: bool = False) -> None:
     from ..fbx_raw.view.preview.stage import box_through
 
     picture, matrix = _Shown.viewer and _Shown.viewer.picture, _Shown.matrix
-    if not (picture and picture.whole_box) or matrix is None:
+    if not (picture and picture.box) or matrix is None:
         return
-    whole = box_through(matrix, picture.whole_box)
+    whole = box_through(matrix, picture.box)
     if _Shown.stage:
         low, high = (tuple(_scale() * part for part in corner) for corner in _Shown.stage.box)
         whole = low, high

@@ -45,7 +45,8 @@ def areas(points, rows):
 
 @given(st.lists(st.integers(1, 9), min_size=3, max_size=24), st.integers(0, 2), st.booleans())
 def test_a_concave_polygon_is_covered_once(radii, axis, is_reversed):
-    outline = np.array(radii, float) * np.exp(2j * np.pi * np.arange(len(radii)) / len(radii))
+    angles = np.linspace(0, 2 * np.pi, len(radii), endpoint=False)
+    outline = np.array(radii, float) * (np.cos(angles) + 1j * np.sin(angles))
     outline = outline[::-1] if is_reversed else outline
     points = np.roll(np.stack([outline.real, outline.imag, np.full(len(radii), 7.0)], 1), axis, 1)
     rows, faces = triangulated(points, np.array([*range(len(radii) - 1), -len(radii)], np.int32))

@@ -42,19 +42,22 @@ class LinearSkin:
         for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
             members = np.flatnonzero(sizes == size)
             listed = starts[members, None] + np.arange(size, dtype=np.int64)
-            self._groups.append((members, bones[listed], shares[listed][:, None]))
+            self._groups.append((members, bones[listed], shares[listed]))
 
     def skinned(self, points: Array, bones: Array, matrices: Array) -> Array:
         """`bones` is times by bones by 4 by 4, from mesh to world. Points without weights follow `matrices`."""
         times = len(matrices)
         placed = np.empty((times, *points.shape[1:]))
         placed[:, self._loose] = moved(points[:, self._loose], matrices)
-        rows = bones[:, :, :3].reshape(*bones.shape[:2], 12)
+        rows = bones[:, :, :3].swapaxes(0, 1).reshape(bones.shape[1], times * 12)
         for members, chosen, shares in self._groups:
             for span in spans(members.size, _POINTS_AT_ONCE // (times or 1) + 1):
-                own = points.take(members[span], 1)
-                blended = (shares[span] @ rows.take(chosen[span], 1)).reshape(times, own.shape[1], 3, 4)
-                placed[:, members[span]] = np.einsum("...ij,...j->...i", blended[..., :3], own) + blended[..., 3]
+                own = points.take(members[span], 1).swapaxes(0, 1)
+                own = np.concatenate([own, np.ones((*own.shape[:2], 1))], 2)
+                blended = np.einsum("pb,pbr->pr", shares[span], rows.take(chosen[span], 0))
+                # With one place for all times, a point takes one product.
+                results = blended.reshape(*own.shape[:2], times * 3 // (own.shape[1] or 1), 4) @ own[..., None]
+                placed[:, members[span]] = results.reshape(len(own), times, 3).swapaxes(0, 1)
         return placed
 
 

@@ -117,12 +117,19 @@ class Piece:
 class Posing:
     """Pieces at a playback's times. All curves are read here, so that asking for one of the times is quick.
 
-    `others` are further models whose matrices are wanted. `is_simplified` leaves out what few importers obey: dual
-    quaternions, and blend shapes' weights for single points.
+    `others` are further models whose matrices are wanted. Few importers obey `dual_quaternions`, or `masks`, which are
+    blend shapes' weights for single points.
     """
 
     def __init__(
-        self, scene: Scene, pieces: list[Piece], playback: Playback, is_simplified: bool, others: Sequence[Model] = ()
+        self,
+        scene: Scene,
+        pieces: list[Piece],
+        playback: Playback,
+        others: Sequence[Model] = (),
+        *,
+        dual_quaternions: bool = True,
+        masks: bool = True,
     ) -> None:
         models = [piece.model for piece in pieces]
         bones = [bone for piece in tracked(pieces) if piece.skin for bone in piece.skin.bones]
@@ -130,8 +137,8 @@ class Posing:
         self._worlds = world_matrices(scene, [*models, *self._rows], playback)
         self._offsets = geometry_matrices(playback.table(models)).reshape(len(models), *self._worlds.shape[1:])
         self._matrices = self._worlds[: len(models)] @ self._offsets
-        self._shapes = [list(_shapes_of(piece, playback, is_simplified)) for piece in tracked(pieces)]
-        self._pieces, self._is_simplified = pieces, is_simplified
+        self._shapes = [list(_shapes_of(piece, playback, masks)) for piece in tracked(pieces)]
+        self._pieces, self._dual_quaternions = pieces, dual_quaternions
 
     def __iter__(self) -> Iterator[tuple[Array, Array]]:
         return map(self.placed, tracked(range(len(self._pieces))))
@@ -144,7 +151,7 @@ class Posing:
             return points, matrices
         bones = self.worlds(skin.bones, times).swapaxes(0, 1) @ skin.bindings @ self._offsets[index, times, None]
         skinned = skin.linear.skinned(points, bones, matrices)
-        if not self._is_simplified and (shares := piece.dual_quaternion_shares(skin)).any():
+        if self._dual_quaternions and (shares := piece.dual_quaternion_shares(skin)).any():
             skinned += dual_quaternion_change(points, skin.influences, bones, skinned) * shares
         return skinned, np.eye(4)[None]
 
@@ -166,7 +173,7 @@ def surfaces_of(scene: Scene) -> list[Surface]:
     """At rest: the meshes; with none, the control points of curves and NURBS; with none of those, bones or models."""
     models = scene.models
     if pieces := pieces_of(models):
-        placed = zip(pieces, Posing(scene, pieces, Playback(), is_simplified=True), strict=True)
+        placed = zip(pieces, Posing(scene, pieces, Playback(), dual_quaternions=False, masks=False), strict=True)
         return [
             Surface(points[0], matrices[0], piece.nodes.get("PolygonVertexIndex"), piece.model)
             for piece, (points, matrices) in placed
@@ -182,7 +189,7 @@ def world_points(scene: Scene, models: Sequence[Model], playback: Playback) -> l
     found = {model: [np.empty((playback.seconds.size, 0, 3))] for model in models}
     pieces = [piece for model in tracked(list(found)) for piece in pieces_of([model])]
     with np.errstate(all="ignore"):  # a point that is not finite stays so
-        for piece, placed in zip(pieces, Posing(scene, pieces, playback, is_simplified=False), strict=True):
+        for piece, placed in zip(pieces, Posing(scene, pieces, playback), strict=True):
             found[piece.model].append(moved(*placed))
     return [np.concatenate(found[model], 1) for model in models]
 
@@ -245,7 +252,7 @@ def _summed(indices: Array, offsets: Array) -> tuple[Array, Array]:
     return distinct, np.stack([np.bincount(places, column) for column in offsets.T], 1)
 
 
-def _shapes_of(piece: Piece, playback: Playback, is_simplified: bool) -> Iterator[_Shape]:
+def _shapes_of(piece: Piece, playback: Playback, masks: bool) -> Iterator[_Shape]:
     def percent_of(owner: SceneObject, name: str, usual: float) -> Array:
         return playback.values(owner, name, [owner.props.number(name, usual)])[:, 0]
 
@@ -261,6 +268,6 @@ def _shapes_of(piece: Piece, playback: Playback, is_simplified: bool) -> Iterato
                 for shape, peak in zip(shapes, np.eye(len(shapes)), strict=True):
                     yield _Shape(shape.node, np.interp(percent, [0, *full[:, 0]], [0, *peak]))
             elif shapes and len(full) > 1:  # Blender lists a weight for each point there
-                yield _Shape(shapes[-1].node, percent / 100, None if is_simplified else full / 100)
+                yield _Shape(shapes[-1].node, percent / 100, full / 100 if masks else None)
             elif shapes:
                 yield _Shape(shapes[-1].node, percent / (full.sum(dtype=float) or 100))

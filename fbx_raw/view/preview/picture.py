@@ -84,7 +84,7 @@ class Picture:
             self.bones = Bones(bones, self._worlds(bones))
             self.paths = self._paths_of_hips()
             shown = self.meshes.points.take(self.meshes.shown_vertices, 0)
-            self.box = _box_around(shown if shown.size else self.bones.points)
+            self.box = self._box_with_travel(shown if shown.size else self.bones.points)
 
     def go_to(self, frame: int) -> bool:
         """Take the pose of a frame, or that of the take's nearer end. False if it has that pose already."""
@@ -144,13 +144,11 @@ class Picture:
         parts = self.meshes.points[vertices], self.bones.points[marks.bones.ravel()], self.places_of(marks.origins)
         return _box_around(np.concatenate(parts))
 
-    @property
-    def whole_box(self) -> Box | None:
-        """Around all that the take's first pose takes up as it is carried along the path of the hips."""
-        if not (self.box and self.paths):
-            return self.box
-        travel = np.concatenate([path - path[0] for path in self.paths.values()])
-        return _box_around(np.concatenate([travel + corner for corner in self.box]))
+    def _box_with_travel(self, points: Array) -> Box | None:
+        """Around the points, and around the skeleton as the hips carry it along their path."""
+        skeleton = _box_around(self.bones.points) or ()
+        carried = [path - path[0] + corner for path in self.paths.values() for corner in skeleton]
+        return _box_around(np.concatenate([np.reshape(_box_around(points) or (), (-1, 3)), *carried]))
 
     def _read_stretch(self, frame: int) -> None:
         """Evaluate the frames around this one. Reading the curves takes about as long for many as for one."""
@@ -159,7 +157,9 @@ class Picture:
         start = frame - (frame - first) % length
         stretch = range(start, min(start + length, last + 1))
         playback = Playback(self.take, np.array(stretch, float) / rate)
-        self._posing = Posing(self._scene, self.meshes.pieces, playback, is_simplified=True, others=self._models)
+        self._posing = Posing(
+            self._scene, self.meshes.pieces, playback, self._models, dual_quaternions=False
+        )  # too slow to play
         self._stretch, self._moving = stretch, self._posing.moving()
 
     def _worlds(self, models: Sequence[Model]) -> Array:
