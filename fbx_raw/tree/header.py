@@ -19,6 +19,7 @@ MARK_PATH = "FBXHeaderExtension/OtherFlags/TCDefinition"
 
 _FIRST_VERSION_WITH_NEW_TICKS = 8000
 _STAMP_PARTS = ("Year", "Month", "Day", "Hour", "Minute", "Second", "Millisecond")
+_LABELS = {"int": "Integer", "double": "Number"}  # version 7 has one after the type, and Blender insists on these
 ADOPTED = "the settings were in a Properties60, which importers ignore; as Properties70 they now take effect"
 
 
@@ -63,7 +64,7 @@ def adopt_settings(document: Document) -> list[str]:
     for old in ignored:
         for node in old.children:
             if node.name == "Property" and node.types.startswith("SSS"):
-                node.set([*node.values[:2], "", *node.values[2:]], "S" + node.types)  # version 7 has a label
+                node.set([*node.values[:2], _LABELS.get(node.values[1], ""), *node.values[2:]], "S" + node.types)
                 node.name = "P"
         if current := old.parent and old.parent.find("Properties70"):
             stated = {str(node.values[:1]) for node in current.children}

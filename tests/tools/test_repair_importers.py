@@ -103,7 +103,7 @@ def test_of_two_statements_every_reader_takes_the_last(write, tmp_path):
     node = document.find("Objects/Model")
     props = document.scene.properties_of(node)
     assert (info(document).unit, props["Size"], props.defaults["Size"].values[-1]) == (100, 2, 2)
-    assert found(document) == [("warning", "repeated-property")] * 3
+    assert [(one.code, one.count) for one in faults_only(document) if one.code != "ascii"] == [("repeated-property", 3)]
     before = dumps(document)
     repair(document)
     assert [node.values[-1] for node in document.find_all("**/P[*Size]")] == [2, 2] and found(document) == []
@@ -175,13 +175,13 @@ def test_the_footer_follows_an_edited_time_or_id(tmp_path):
             results.append(dumps(document, encoding="binary"))
             assert found(document) == found(loads(results[-1])) == []
     results.append(SAIL[:-20])
-    assert found(loads(results[-1])) == [("warning", "footer")]
+    assert found(loads(results[-1])) == [("note", "footer")]
     assert [read.meshes for read in imported_by("sdk", written(tmp_path, *results), tmp_path)] == [[3]] * 5
 
 
 def test_a_pose_without_a_definition_is_only_a_warning():
     (document := loads(SAIL)).find("Objects").add_text('Pose: 30, "Pose::Bind", "BindPose" { }')
-    assert found(document) == [("warning", "undefined-extra")]
+    assert found(document) == [("note", "undefined-extra")]
 
 
 def test_settings_that_fix_adds_to_version_6_are_defined():
@@ -192,7 +192,7 @@ def test_settings_that_fix_adds_to_version_6_are_defined():
 
 def painted(mapping, slots):
     mapped = [leaf("MappingInformationType", "S", mapping), leaf("ReferenceInformationType", "S", "IndexToDirect")]
-    layer = N("LayerElementMaterial", "I", (0,), [*mapped, leaf("Materials", "i", slots)])
+    layer = N("LayerElementMaterial", "I", (0,), [leaf("Name", "S", ""), *mapped, leaf("Materials", "i", slots)])
     document = loads(
         builder.to_binary([*sail()[:-2], block("Objects", triangle(10, "Sail", layer), model()), sail()[-1]])
     )
@@ -203,7 +203,7 @@ def painted(mapping, slots):
 @pytest.mark.parametrize(("mapping", "slots"), [("ByVertice", [0]), ("ByPolygonVertex", [1, 1]), ("ByPolygon", [0])])
 def test_one_material_under_another_mapping_is_a_warning_and_mended(mapping, slots):
     document = painted(mapping, slots)
-    assert found(document) == [("warning", "material-mapping")]
+    assert found(document) == [("note", "material-mapping")]
     repair(document)
     assert found(document) == [] and document.find("**/MappingInformationType").values == ["AllSame"]
 
@@ -254,7 +254,8 @@ def test_salvaging_pairs_meshes_by_name_then_by_order_or_makes_them_a_model(writ
     notes = repair(document, salvage=True).notes
     assert meshes_by_model(document) == expected
     assert "lost all connections" in notes and any("may be out of place" in note for note in notes)
-    assert found(document) == [("error", "salvaged")] and found(loads(dumps(document))) == []
+    bare = [("warning", "missing-mesh")] * (len(models) < 3)  # which three.js minds
+    assert found(document) == [("error", "salvaged"), *bare] and found(loads(dumps(document))) == bare
 
 
 def test_every_mesh_that_survives_a_cut_imports(tmp_path):

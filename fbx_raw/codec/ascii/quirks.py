@@ -22,12 +22,15 @@ _WHOLE_BLOCK = re.compile(rb'(?:[^"{;]|"[^"]*")*+\{[^}]*\}')
 _NEEDED = (b"Objects", b"Connections")
 
 
-def quirks_in(text: bytes) -> Iterator[Quirk]:
+def quirks_in(text: bytes, top_leaves: list[int]) -> Iterator[Quirk]:
+    """`top_leaves` are the offsets of the top-level nodes that have no block."""
     lines = _lines_with_braces(text)
     if is_taken_for_binary(text):
         yield Quirk("layout", 0, "its first lines have letters where a binary file has them")
     elif not _VERSION.search(text):
         yield Quirk("layout", 0, "it does not state `FBXVersion: ` in just that way")
+    elif top_leaves:
+        yield Quirk("layout", top_leaves[0], "this value stands outside all blocks")
     elif lost := _misread_block(text, lines):
         yield lost
     if not _FIRST_LINE.match(text):

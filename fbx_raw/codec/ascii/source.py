@@ -110,7 +110,7 @@ class AsciiSource(Source):
     def quirks(self) -> Iterator[Quirk]:
         from .quirks import quirks_in
 
-        return quirks_in(self.data)
+        return quirks_in(self.data, [start for _, start, body, end in self.top_level if body == end])
 
     def has_comments(self) -> bool:
         from .comments import telling_comments

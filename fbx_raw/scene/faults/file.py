@@ -16,10 +16,11 @@ from ...tree.loading.damaged import (
     quirks_of,
     salvage_losses,
 )
-from ...tree.saving.conversion import restamp, stamp_fault
+from ...tree.saving.conversion import become_upgraded, restamp, stamp_fault
 from ..properties import property_lists
 from ..settings import Settings
 from ..space.axes import AXIS_PROPERTIES, Frame, parse_direction, right_handed, usual_front
+from ..upgrading import version5
 from . import Fault
 
 OLDEST_VERSION_FOR_PYTHON_IMPORTER = 7100
@@ -52,15 +53,34 @@ def _restamp(document: Document) -> None:
 def format_faults(document: Document) -> Iterator[Fault]:
     scene = document.scene
     if document.version < OLDEST_VERSION_FOR_PYTHON_IMPORTER:
-        case = "" if scene.can_be_upgraded else "/7000" if scene.has_ids else "/5"
-        adapt = partial(_upgrade, document) if scene.can_be_upgraded else None
-        yield Fault("old-version" + case, None, f"its version is {document.version}", adapt=adapt)
+        yield _old_version_fault(document)
     elif document.encoding != "binary":
         yield Fault("ascii", None, "it is text", adapt=partial(_write_plainly, document))
     for kind, place, text in quirks_of(document) if not document.damage else ():
         if scene.has_ids or kind in ("first-line", "line"):  # those who mind the others read no older file anyway
             mend = partial(_restamp, document) if kind in ENDING_QUIRKS and footer_fault(document) else None
             yield Fault(f"odd-storage/{kind}", None, text, mend, place, adapt=partial(_write_plainly, document))
+
+
+def _old_version_fault(document: Document) -> Fault:
+    scene, text = document.scene, f"its version is {document.version}"
+    if scene.has_ids:
+        return Fault("old-version/7000", None, text)
+    if scene.can_be_upgraded:
+        return Fault("old-version", None, text, adapt=partial(_upgrade, document))
+    if not scene.has_sections and not (held := version5.obstacle(document)):
+        return Fault("old-version/5", None, text, adapt=partial(_upgrade_version_5, document))
+    return Fault(
+        "old-version/stuck", None, text if scene.has_sections else f"{text}, of which {held} cannot be upgraded"
+    )
+
+
+def _upgrade_version_5(document: Document) -> str:
+    old, (upgraded, notes) = document.version, version5.as_version_6(document).scene.upgraded()
+    become_upgraded(document, upgraded)
+    return "\n".join(
+        [f"upgraded version {old} to {UPGRADED_VERSION}, in binary, without its viewport settings", *notes]
+    )
 
 
 def _upgrade(document: Document) -> str:

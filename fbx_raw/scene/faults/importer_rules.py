@@ -2,9 +2,16 @@
 
 from .effects import ANY, SDK, Cure, Effect, Rule, drops, loses, refuses, warns
 
-BLENDER_STOPS = {"blender": refuses("Blender's Python importer stops.")}
-THREE_STOPS = {"three.js": refuses("three.js stops.")}
-BOTH_STOP = dict.fromkeys(["blender", "three.js"], refuses("Blender's Python importer and three.js stop."))
+_NAMES = {"blender": "Blender's Python importer", "three.js": "three.js", "godot": "Godot", SDK: "the SDK"}
+
+
+def stops(*importers: str) -> dict[str, Effect]:
+    *others, last = map(_NAMES.__getitem__, importers)
+    return dict.fromkeys(importers, refuses(f"{', '.join(others)} and {last} stop." if others else f"{last} stops."))
+
+
+BLENDER_STOPS, THREE_STOPS, BOTH_STOP = stops("blender"), stops("three.js"), stops("blender", "three.js")
+_ALL_STOP = stops("blender", "three.js", "godot")
 EXPORT_AGAIN = Cure("export it again from the program that made it")
 
 _TO_BINARY = Cure("Convert to Binary", "convert", {"to": "binary"})
@@ -13,6 +20,9 @@ _FOR_THREE = Cure("Repair for three.js", "repair", {"for_": "three.js"})
 _SET_VALUE = Cure("give it a value with `set`, or take it out with `remove`")
 _BLENDER_LOSES = {"blender": loses("Blender's Python importer leaves the mesh out, or stops.")}
 _THREE_LOSES = {"three.js": loses("three.js leaves the mesh out, or stops.")}
+_IN_BETWEENS = BLENDER_STOPS | dict.fromkeys(
+    ["three.js", "godot"], drops("three.js and Godot keep one shape of each slider.")
+)
 _CONVERTER_CRASHES = warns("FBX2glTF, which reads with the same SDK, crashes on it. The engine itself was not tried.")
 
 
@@ -42,17 +52,21 @@ IMPORTER_RULES = {
     "value-type/property": _rule("Properties of an unusual type", BLENDER_STOPS, _SET_VALUE),
     "value-type/impossible": _rule("Properties with an impossible value", BLENDER_STOPS, _SET_VALUE),
     "property-without-value": _rule("Properties without a value", BLENDER_STOPS, _SET_VALUE),
+    "node-without-value": _rule("Parts without a value", THREE_STOPS),
     "unnamed-class": _rule("Names without their class", BLENDER_STOPS),
-    "incomplete-layer": _rule("Incomplete mesh data", BOTH_STOP),
+    "incomplete-layer": _rule("Incomplete mesh data", stops("blender", "three.js", "godot", SDK)),
+    "incomplete-layer/godot": _rule("Incomplete mesh data", stops("godot", SDK)),
     "incomplete-layer/blender": _rule("Incomplete mesh data", BLENDER_STOPS),
     "incomplete-layer/three.js": _rule("Incomplete mesh data", THREE_STOPS),
     "incomplete-material": _rule("Incomplete materials", THREE_STOPS),
     "incomplete-texture": _rule("Incomplete textures", THREE_STOPS),
     "incomplete-texture/blender": _rule("Textures in an unusual form", BLENDER_STOPS),
     "incomplete-skin": _rule("Incomplete skins", THREE_STOPS),
-    "incomplete-skin/blender": _rule("Incomplete skins", BLENDER_STOPS),
-    "incomplete-shape": _rule("Incomplete blend shapes", BOTH_STOP),
+    "incomplete-skin/link": _rule("Incomplete skins", _ALL_STOP),
+    "incomplete-skin/matrix": _rule("Incomplete skins", stops("blender", "godot")),
+    "incomplete-shape": _rule("Incomplete blend shapes", stops("blender", "three.js", SDK)),
     "incomplete-shape/blender": _rule("Incomplete blend shapes", BLENDER_STOPS),
+    "incomplete-pose": _rule("Incomplete bind poses", _ALL_STOP),
     "incomplete-pose/blender": _rule("Incomplete bind poses", BLENDER_STOPS),
     "incomplete-pose/three.js": _rule("Incomplete bind poses", THREE_STOPS),
     "incomplete-take": _rule("Incomplete takes", THREE_STOPS),
@@ -61,14 +75,12 @@ IMPORTER_RULES = {
     "empty-curve/three.js": _rule("Curves without keys", THREE_STOPS),
     "in-between-shapes": _rule(
         "In-between blend shapes",
-        BLENDER_STOPS
-        | dict.fromkeys(["three.js", "godot"], drops("three.js and Godot keep one shape of each slider.")),
+        _IN_BETWEENS,
         _FOR_BLENDER,
     ),
     "in-between-shapes/unclear": _rule(
         "In-between blend shapes that cannot be separated",
-        BLENDER_STOPS
-        | dict.fromkeys(["three.js", "godot"], drops("three.js and Godot keep one shape of each slider.")),
+        _IN_BETWEENS,
         Cure("take out all shapes of the slider but one with `remove`"),
     ),
     "sound-in-take": Rule(
@@ -82,6 +94,11 @@ IMPORTER_RULES = {
         "Models that are not in the scene",
         dict.fromkeys(["blender", SDK], loses("Blender's Python importer and the SDK leave them out.")),
         _FOR_BLENDER,
+    ),
+    "unconnected-model/skinned": _rule(
+        "Models that are not in the scene",
+        {SDK: loses("The SDK leaves them out.")},
+        Cure("Repair for Unity", "repair", {"for_": "unity"}),
     ),
     "unplaced-mesh": _rule("Meshes that no model shows", {ANY: drops("Importers leave them out.")}),
     "unplaced-mesh/all": _rule("Meshes that no model shows", {ANY: loses("Importers show no mesh.")}, _FOR_BLENDER),
@@ -103,10 +120,10 @@ IMPORTER_RULES = {
     "gap-in-skeleton": _rule("Skeletons with something else between their bones", BLENDER_STOPS, _FOR_BLENDER),
     "deep-hierarchy": _rule(
         "A hierarchy of too many levels",
-        BLENDER_STOPS | {"godot": refuses("Godot stops.")},
+        stops("blender", "godot"),
         Cure("take levels out with `dissolve`"),
     ),
     "deep-hierarchy/godot": _rule(
-        "A hierarchy of too many levels", {"godot": refuses("Godot stops.")}, Cure("take levels out with `dissolve`")
+        "A hierarchy of too many levels", stops("godot"), Cure("take levels out with `dissolve`")
     ),
 }

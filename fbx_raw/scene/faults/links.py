@@ -28,7 +28,8 @@ def unconnected_faults(scene: Scene) -> Iterator[Fault]:
             continue
         adapt = partial(_put_at_top, model)
         if _holds_mesh_or_bone(model):
-            yield Fault("unconnected-model", model.node, "nothing connects it to the scene", adapt=adapt)
+            case = "/skinned" if model.mesh and model.mesh.skins else ""  # Blender puts it under its armature
+            yield Fault("unconnected-model" + case, model.node, "nothing connects it to the scene", adapt=adapt)
         if scene.has_ids and not (model.outgoing or model.incoming):
             yield Fault("unconnected-object", model.node, "this model has no connection at all", adapt=adapt)
     unplaced = [mesh for mesh in scene.meshes if not mesh.models]
@@ -114,7 +115,7 @@ def _deformer_faults(deformer: SceneObject) -> Iterator[Fault]:
         yield _useless("unconnected-object", deformer, "belongs to no mesh")
     elif subclass == "Cluster" and not outgoing and any(one.subclass[:4] == "Limb" for one in deformer.inputs("Model")):
         yield _useless("unconnected-object/blender", deformer, "belongs to no skin")
-    elif subclass == "BlendShapeChannel" and deformer.users("Deformer") and not any(one.is_plain for one in incoming):
+    elif subclass == "BlendShapeChannel" and deformer.users("Deformer") and not deformer.inputs("Geometry"):
         yield _useless("unconnected-object", deformer, "has no shape")
     elif subclass == "BlendShapeChannel" and deformer.inputs("AnimationCurveNode") and not _reaches_model(deformer):
         yield _useless("unconnected-object", deformer, "belongs to no mesh")

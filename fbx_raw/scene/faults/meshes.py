@@ -154,6 +154,9 @@ def _deformers_of(geometry: SceneObject) -> list[Node]:
 
 def _deformer_faults(arrays: dict[str, Node], vertices: int) -> Iterator[Fault]:
     if "Indexes" not in arrays:
+        for node in filter(None, map(arrays.get, ("Weights", "Vertices"))):
+            if node.values[0].size:
+                yield Fault("layer-size/blender", node, "it has no indices to go with it")
         return
     case = "/blender" if "Vertices" in arrays else ""  # it does not mind in a skin
     yield from _range_faults(arrays["Indexes"], 0, vertices, f"{vertices:,} vertices", case)
@@ -162,7 +165,7 @@ def _deformer_faults(arrays: dict[str, Node], vertices: int) -> Iterator[Fault]:
         yield Fault("layer-size/weights", arrays["Indexes"], "it has no weights or offsets to go with it")
     for name in "Weights", "Vertices":
         if name in arrays and (found := arrays[name].values[0].size) != size * WIDTHS.get(name, 1):
-            yield Fault("layer-size/blender", arrays[name], f"it has {found:,} numbers for {size:,} indices")
+            yield Fault("layer-size/pairs", arrays[name], f"it has {found:,} numbers for {size:,} indices")
 
 
 def _range_faults(node: Node, lowest: int, limit: int, what: str, case: str = "") -> Iterator[Fault]:

@@ -44,7 +44,8 @@ def part_faults(scene: Scene) -> Iterator[Fault]:
                 )
                 yield Fault("unnamed-class", template, "the template does not say what it is for", mend)
     for material in tracked(scene.materials):
-        if not (material.node.find("ShadingModel") or "ShadingModel" in material.props.own) and _is_linked(material):
+        stated = material.node.find("ShadingModel")
+        if not (stated.types == "S" if stated else "ShadingModel" in material.props.own) and _is_linked(material):
             model = str(material.props.get("ShadingModel") or "phong").lower()
             add = _adding(material.node, "ShadingModel", model)
             yield Fault("incomplete-material", material.node, "it does not name its shading model", add)
@@ -102,7 +103,11 @@ def _cluster_faults(cluster: Cluster) -> Iterator[Fault]:
     nodes = children_by_name(cluster.node)
     for name in "Transform", "TransformLink", "TransformAssociateModel":
         if (node := nodes.get(name)) and not node.array_shape:  # a wrong size is a fault of its own
-            yield Fault("incomplete-skin/blender", node, f"its {name} is no matrix")
+            yield Fault(
+                "incomplete-skin/" + ("link" if name == "TransformLink" else "matrix"),
+                node,
+                f"its {name} is no matrix",
+            )
     if "TransformLink" not in nodes:
         matrix = _bind_matrix(cluster)
         mend = None if matrix is None else partial(set_array, cluster.node, "TransformLink", matrix.T.ravel(), "d")
@@ -129,7 +134,7 @@ def _channel_faults(channel: BlendShapeChannel) -> Iterator[Fault]:
         yield Fault(code, channel.node, f"one slider moves through {len(shapes)} shapes", adapt=adapt)
     elif shapes and not (full and full.values[0].size):
         mend = partial(set_array, channel.node, "FullWeights", _FULL_PERCENT, "d")
-        code = "incomplete-shape/blender" if full else "incomplete-shape"
+        code = "incomplete-shape/blender" if channel.node.find("FullWeights") else "incomplete-shape"
         yield Fault(code, channel.node, "it does not say at which weight its shape is whole", mend)
     if (percent := channel.node.find("DeformPercent")) and percent.types[:1] in ("S", "R"):
         yield Fault("incomplete-shape/blender", percent, "its weight is not a number")
@@ -153,7 +158,7 @@ def _pose_faults(pose: Pose) -> Iterator[Fault]:
         elif not (cited and cited.types == "L"):
             yield Fault("incomplete-pose/blender", entry, "an entry names no model", partial(_drop_entry, entry))
         elif not (matrix and matrix.types):
-            code = "incomplete-pose/blender" if matrix else "incomplete-pose/three.js"
+            code = "incomplete-pose" if matrix else "incomplete-pose/three.js"
             yield Fault(code, entry, "an entry has no matrix", partial(_drop_entry, entry))
 
 

@@ -5,7 +5,7 @@ Scripts rely on the codes, so those never change. `code/case` is a case of a cod
 
 from .effects import ANY, SDK, Ask, Cure, Rule, drops, loses, refuses, shows_wrong, warns
 from .fit.rules import FIT
-from .importer_rules import BLENDER_STOPS, BOTH_STOP, EXPORT_AGAIN, IMPORTER_RULES
+from .importer_rules import BLENDER_STOPS, BOTH_STOP, EXPORT_AGAIN, IMPORTER_RULES, stops
 
 _REFUSED = {ANY: refuses("Importers refuse the file, or lose what stands there.")}
 _UPGRADE = Cure("Upgrade to Version 7400", "convert", {"to": "binary", "version": 7400})
@@ -53,6 +53,12 @@ RULES = {
         Cure("import it with the native importer of Blender 5"),
     ),
     "old-version/5": Rule(
+        "warning",
+        "A very old version",
+        dict.fromkeys(["blender", "three.js"], refuses("Blender's Python importer and three.js refuse it.")),
+        Cure("Repair for Blender", "repair", {"for_": "blender"}),
+    ),
+    "old-version/stuck": Rule(
         "warning",
         "A very old version",
         dict.fromkeys(["blender", "three.js"], refuses("Blender's Python importer and three.js refuse it.")),
@@ -110,7 +116,7 @@ RULES = {
     "no-default-attribute": Rule(
         "warning",
         "Models that do not name their mesh",
-        {SDK: shows_wrong("A program that asks the SDK for the model's attribute gets no mesh.")},
+        {SDK: loses("A program that asks the SDK for the model's attribute gets no mesh.")},
     ),
     # Values
     "repeated-property": Rule(
@@ -134,7 +140,9 @@ RULES = {
     # Meshes
     "index-range": Rule("error", "Indices that point at nothing", _MISPLACED, EXPORT_AGAIN),
     "index-range/blender": Rule("error", "Indices that point at nothing", BLENDER_STOPS | _MISPLACED, EXPORT_AGAIN),
-    "index-range/corners": Rule("error", "Faces with vertices that do not exist", _MISPLACED, EXPORT_AGAIN),
+    "index-range/corners": Rule(
+        "error", "Faces with vertices that do not exist", stops("godot", SDK) | _MISPLACED, EXPORT_AGAIN
+    ),
     "index-range/marks": Rule("error", "Normals or UVs with negated indices", _MISPLACED),
     "index-range/material": Rule(
         "error",
@@ -144,17 +152,21 @@ RULES = {
     ),
     "layer-size": Rule("error", "Mesh data that does not fit", _MISSING, EXPORT_AGAIN),
     "layer-size/blender": Rule("error", "Mesh data that does not fit", BLENDER_STOPS | _MISSING, EXPORT_AGAIN),
+    "layer-size/rows": Rule("error", "Mesh data that does not fit", stops("godot") | _MISSING, EXPORT_AGAIN),
+    "layer-size/pairs": Rule(
+        "error", "Skins or shapes whose numbers do not pair off", stops("blender", "godot") | _MISSING, EXPORT_AGAIN
+    ),
     "layer-size/weights": Rule("error", "Skins or shapes that lack their numbers", BOTH_STOP | _MISSING, EXPORT_AGAIN),
     "layer-size/matrix": Rule(
         "error",
         "Matrices of the wrong size",
-        BLENDER_STOPS | {ANY: shows_wrong("The others misplace the skin.")},
+        stops("blender", "godot") | {ANY: shows_wrong("The others misplace the skin.")},
         EXPORT_AGAIN,
     ),
     "layer-size/nurbs": Rule(
         "error",
         "NURBS whose numbers do not fit",
-        {"three.js": refuses("three.js and the SDK stop."), SDK: refuses("three.js and the SDK stop.")},
+        stops("three.js", SDK),
         EXPORT_AGAIN,
     ),
     "material-mapping": Rule("note", "A short list of face materials"),
@@ -179,12 +191,15 @@ RULES = {
     # Animation
     "key-order": Rule("error", "Keys out of order", {ANY: shows_wrong("Importers differ in how they play the curve.")}),
     "key-count": Rule(
-        "error", "Curves with missing parts", {ANY: refuses("Importers refuse the file, or lose keys.")}, EXPORT_AGAIN
+        "error",
+        "Curves with missing parts",
+        stops("blender", "godot") | {ANY: drops("The others lose keys.")},
+        EXPORT_AGAIN,
     ),
     "key-count/tangents": Rule(
         "error",
         "Curves with missing tangents",
-        {ANY: refuses("Importers refuse the file, or lose keys.")},
+        stops("godot") | {SDK: shows_wrong("The SDK makes up tangents, or stops.")},
         EXPORT_AGAIN,
     ),
     **IMPORTER_RULES,

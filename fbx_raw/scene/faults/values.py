@@ -29,6 +29,7 @@ _SPATIAL_ARRAYS = frozenset(
     KnotVector KnotVectorU KnotVectorV KeyValueFloat""".split()  # noqa: SIM905
 )
 _TRANSFORM_PARTS = ("Lcl ", "PreRotation", "PostRotation", "Geometric", *PIVOTS, "d|")
+_NEVER_BLANK = ("Vertices", "PolygonVertexIndex", "UV", "Colors", "Indexes", "MappingInformationType", "NbPoseNodes")
 _OTHER_OWNERS = ("GlobalSettings", "Definitions/ObjectType/PropertyTemplate", "Documents/Document")
 
 
@@ -76,11 +77,13 @@ def _fault_in(node: Node, content: Content, checks_types: bool) -> Fault | None:
             return Fault("not-finite", node, text, is_lost=True, adapt=partial(drop_keys_that_are_no_numbers, node))
         return Fault("not-finite" if _shapes_the_scene(node, content) else "odd-number", node, text)
     if text := _misshapen(name, content):
-        return Fault("layer-size/matrix" if name in MATRICES else "layer-size", node, text)
+        return Fault("layer-size/matrix" if name in MATRICES else "layer-size/rows", node, text)
     values, types, _ = content
     if checks_types and (wanted := _wanted_types(node, content)):
         mend = partial(node.set, values, wanted) if fits(values, wanted) else None
         return Fault("value-type", node, f"its types are {types}, where {wanted} is expected", mend)
+    if checks_types and not types and name in _NEVER_BLANK:
+        return Fault("node-without-value", node, f"its {name} holds nothing", node.remove)
     if checks_types and ("Z" in types or "B" in types) and node.document.encoding == "binary":
         return Fault("one-byte-value", node, "it holds a number of one byte", adapt=partial(_widen, node))
     return None

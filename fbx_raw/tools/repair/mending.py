@@ -44,7 +44,7 @@ class Mending:
                 fault.mend()
                 self._mended.setdefault(code_of(fault.code), []).append(fault.text)
         # An upgrade replaces all nodes, so the other faults are looked for anew.
-        for fault in [fault for fault in adaptations if fault.code == "old-version"] or adaptations:
+        for fault in [fault for fault in adaptations if code_of(fault.code) == "old-version"] or adaptations:
             if fault.adapt and _is_there(fault):
                 before, done = self.document.revision, fault.adapt()
                 self._adapted.update(done.splitlines() if self.document.revision != before else [])

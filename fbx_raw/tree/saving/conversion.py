@@ -70,6 +70,13 @@ def set_format(document: Document, encoding: str | None, version: int | None) ->
     return notes
 
 
+def become_upgraded(document: Document, upgraded: Document) -> None:
+    """Take the nodes and the format of an upgrade that was made in another way than `set_format` knows."""
+    with document.edit("Convert"):
+        _take_nodes(document, upgraded)
+        document._format.set(Format("binary", UPGRADED_VERSION), "SI")
+
+
 def rendered_upgrade(document: Document) -> Output:
     """An upgraded document in binary. None of its nodes has a record in its source."""
     upgrade = document.cache.get(_Upgrade)
