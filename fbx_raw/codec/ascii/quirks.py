@@ -26,11 +26,11 @@ def quirks_in(text: bytes, top_leaves: list[int]) -> Iterator[Quirk]:
     """`top_leaves` are the offsets of the top-level nodes that have no block."""
     lines = _lines_with_braces(text)
     if is_taken_for_binary(text):
-        yield Quirk("layout", 0, "its first lines have letters where a binary file has them")
+        yield Quirk("layout", 0, "it has letters where a binary file has them")
     elif not _VERSION.search(text):
-        yield Quirk("layout", 0, "it does not state `FBXVersion: ` in just that way")
+        yield Quirk("layout", 0, "its header does not state `FBXVersion: ` in just that way")
     elif top_leaves:
-        yield Quirk("layout", top_leaves[0], "this value stands outside all blocks")
+        yield Quirk("layout", top_leaves[0], "a value stands outside all blocks")
     elif lost := _misread_block(text, lines):
         yield lost
     if not _FIRST_LINE.match(text):
@@ -72,22 +72,22 @@ def _misread_block(text: bytes, lines: list[tuple[int, int]]) -> Quirk | None:
         if (opening := _OPENING.match(text, start)) and (brace := text.rfind(b"{", start, end)) >= 0:
             tabs, name = len(opening[1]), opening[2]
             if tabs != depth:
-                slip = slip or Quirk("layout", start, "this block is not indented by one tab for each level")
+                slip = slip or Quirk("layout", start, "a block is not indented by one tab for each level")
                 if name in _NEEDED or (tabs == 1 and name in (b"Model", b"Geometry", b"Texture", b"Video")):
                     return slip
                 continue
             depth += 1
             if text[brace + 1 : end].strip()[:1] not in (b"", b";"):
-                slip = Quirk("layout", start, "this line has a brace that does not end it")
+                slip = Quirk("layout", start, "a brace does not end its line")
             elif not tabs:
                 found.add(name)
                 slip = None
             elif _ARRAY_START.search(text, start, end) and not _PLAIN_ARRAY_START.match(text, end):
-                return Quirk("layout", start, "the numbers of this list do not begin right after its `a: `")
+                return Quirk("layout", start, "the numbers of a list do not begin right after its `a: `")
         elif closing := _CLOSING.match(text, start):
             depth -= len(closing[1]) == depth - 1
         elif not text[start:end].lstrip().startswith(b";"):
-            slip = slip or Quirk("layout", start, "this line is not indented with tabs")
+            slip = slip or Quirk("layout", start, "a line is not indented with tabs")
             if text[start : start + 1] == b" ":
                 return slip
     return slip if _NEEDED[0] not in found else None

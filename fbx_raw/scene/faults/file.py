@@ -51,15 +51,18 @@ def _restamp(document: Document) -> None:
 
 
 def format_faults(document: Document) -> Iterator[Fault]:
-    scene = document.scene
-    if document.version < OLDEST_VERSION_FOR_PYTHON_IMPORTER:
+    quirks = {kind: (place, text) for kind, place, text in ([] if document.damage else quirks_of(document))}
+    has_ids, adapt = document.scene.has_ids, partial(_write_plainly, document)
+    if is_old := document.version < OLDEST_VERSION_FOR_PYTHON_IMPORTER:
         yield _old_version_fault(document)
-    elif document.encoding != "binary":
-        yield Fault("ascii", None, "it is text", adapt=partial(_write_plainly, document))
-    for kind, place, text in quirks_of(document) if not document.damage else ():
-        if scene.has_ids or kind in ("first-line", "line"):  # those who mind the others read no older file anyway
+    if (layout := quirks.pop("layout", None)) and has_ids:
+        yield Fault("ascii/layout", None, "it is text, and at {} {}".format(*layout), adapt=adapt)
+    elif document.encoding != "binary" and not is_old:
+        yield Fault("ascii", None, "it is text", adapt=adapt)
+    for kind, (place, text) in quirks.items():
+        if has_ids or kind in ("first-line", "line"):  # those who mind the others read no older file anyway
             mend = partial(_restamp, document) if kind in ENDING_QUIRKS and footer_fault(document) else None
-            yield Fault(f"odd-storage/{kind}", None, text, mend, place, adapt=partial(_write_plainly, document))
+            yield Fault(f"odd-storage/{kind}", None, text, mend, place, adapt=adapt)
 
 
 def _old_version_fault(document: Document) -> Fault:

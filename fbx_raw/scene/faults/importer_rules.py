@@ -37,8 +37,13 @@ IMPORTER_RULES = {
     "odd-storage/list-end": _rule("Lists of nodes that end oddly", BLENDER_STOPS, _FOR_BLENDER),
     "odd-storage/names": _rule("Names stored as in a text file", BLENDER_STOPS, _FOR_BLENDER),
     "odd-storage/tail": _rule("An odd end of the file", THREE_STOPS, _FOR_THREE),
-    "odd-storage/layout": _rule(
-        "Text that three.js misreads", {"three.js": refuses("three.js stops, or shows nothing.")}, _TO_BINARY
+    "ascii/layout": _rule(
+        "An ASCII file",
+        {
+            "blender": refuses("Blender's Python importer reads only binary files."),
+            "three.js": refuses("three.js misreads such text."),
+        },
+        _TO_BINARY,
     ),
     "odd-storage/first-line": _rule(
         "Text without its usual first line", {SDK: refuses("The SDK does not take it for FBX.")}, _TO_BINARY
