@@ -1,7 +1,7 @@
 """Taking a kind of data out of a scene, with all that refers to it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...progress import tracked
 from ...scene.models import Model
@@ -13,6 +13,15 @@ from ...tree.node import Node
 # Custom properties that 3ds Max and Maya give any object.
 _NOBODYS = re.compile("MaxHandle|mr displacement .*|lockInfluenceWeights|currentUVSet")
 _LISTING = ("Collection", "Selection", "GroupSelection", "Container", "MotionBuilder")  # how such kinds start
+
+
+def in_dropping_order(kinds: Sequence[str]) -> list[str]:
+    """UV sets from the last to the first, so that their positions hold. Nulls last, as other kinds can empty them."""
+
+    def rank(kind: str) -> int:
+        return -int(position[1]) if (position := re.fullmatch("uv:([0-9]{1,9})", kind)) else kind == "nulls"
+
+    return sorted(dict.fromkeys(kinds), key=rank)
 
 
 def drop(scene: Scene, kind: str) -> list[str]:

@@ -7,7 +7,7 @@ from ...scene.scene import Scene
 from ...scene.space.units import parse_length
 from ...tree.display import byte_size, counted
 from ...tree.document import Document
-from .dropping import drop
+from .dropping import drop, in_dropping_order
 from .objects import remove_unused, share_images, share_meshes
 from .spare_keys import remove_spare_keys
 
@@ -52,8 +52,7 @@ class _Savings:
 
 def optimize_scene(scene: Scene, kinds: Sequence[str], tolerance: str | None) -> list[str]:
     savings, notes = _Savings(scene.document), list[str]()
-    # Nulls last, since dropping another kind can leave them empty.
-    for kind in sorted(dict.fromkeys(kinds), key="nulls".__eq__):
+    for kind in in_dropping_order(kinds):
         with savings.of(cause := f"dropped {kind}", may_grow=True):
             notes += drop(scene, kind)
         notes += [] if cause in savings.lines else [f"found no {kind} to drop"]

@@ -29,7 +29,7 @@ from .choosing import Choice, Lanes
 _MOST_SAMPLES = 6_000_000  # models times moments, in one take; each takes about 400 bytes
 _MOST_PIECES = 32  # of the stretch between two keys
 _CURVED_STRIDE, _STRAIGHT_STRIDE = 8, 2  # moments from one frame to the next
-_WIDE_TURN, _FLIP = 20, 90  # degrees from one key to the next
+_WIDE_TURN, _QUICK_TURN = 20, 45  # degrees from one key to the next
 
 
 class _Lane(NamedTuple):
@@ -91,12 +91,7 @@ class Thinner:
 
     def _lanes(self, take: Take, model: Model, keys: dict[Curve, Keys]) -> Iterator[_Lane]:
         """three.js needs the same key times on a track's channels. Its later versions take a rotation without that."""
-        # Blender works out the whole pose at each key of any channel. So a key that comes or goes inside a long, wide
-        # turn or a flip changes that, unless it is on all three of its angles.
-        turns = [keys[curve] for curve in _turning_curves(take, model) if curve in keys]
-        is_shaped = any(
-            _has_turn(one, np.where(np.diff(one.ticks) > 1.5 * self._frame, _WIDE_TURN, _FLIP)) for one in turns
-        )
+        is_shaped = any(self._is_shaped(keys[curve]) for curve in _turning_curves(take, model) if curve in keys)
         offsets = PIVOTS if model.is_bone else (*PIVOTS, "PreRotation", "PostRotation")
         has_offsets = any(model.props.vector(name) != ZERO for name in offsets)
         for name, columns in COLUMNS.items():
@@ -106,6 +101,14 @@ class Thinner:
                 for part in [{axis: curve} for axis, curve in curves.items()] if is_split else [curves]:
                     if any(keys[curve].ticks.size > 2 for curve in part.values()):
                         yield _Lane(model, columns, part, is_split or has_offsets)
+
+    def _is_shaped(self, angle: Keys) -> bool:
+        """Whether a key on another channel could come or go inside a wide turn, as it can between curved frames too.
+
+        Blender works out the whole pose at each key of any channel, and takes the short way between those.
+        """
+        in_frame = np.where(angle.interpolations[:-1] == CUBIC, _QUICK_TURN, np.inf)
+        return _has_turn(angle, np.where(np.diff(angle.ticks) > 1.5 * self._frame, _WIDE_TURN, in_frame))
 
     def _frames(self, keys: dict[Curve, Keys]) -> Array:
         """The times of all keys, and of the frames between those that are further apart."""
