@@ -36,7 +36,7 @@ def test_python_examples(hero_file, page, name, value):
     assert value in fbx_raw.load("hero.fbx").find(f"**/P[{name}]").values
 
 
-@pytest.mark.parametrize("page", ["nodes", "convert", "compare", "space", "findings"])
+@pytest.mark.parametrize("page", ["nodes", "convert", "compare", "space", "findings", "optimize"])
 def test_command_examples(hero_file, page):
     shutil.copy("hero.fbx", "old.fbx")
     lines = "".join(examples(f"docs/{page}.md", "sh")).splitlines()
