@@ -21,6 +21,7 @@ JOBS = {
         ["set", CREATOR, "Longer than it was"], "set_value", {"path": CREATOR, "value": "Longer than it was"}
     ),
     "`info`": Job(["info"], "info"),
+    "`info --quick`": Job(["info", "--quick"]),
     "`find`": Job(["find", "Thing1234"]),
     "`check`": Job(["check"], "check"),
     "`measure`": Job(["measure"], "measure"),
