@@ -218,13 +218,14 @@ _EDITS = [
 CURABLE = [(code, stopped.split(), edited(edit)) for code, stopped, edit in _EDITS] + [
     (code, stopped.split(), data)
     for code, stopped, data in [
-        ("odd-storage", _BOTH, builder.to_binary(puppet({"Body": HALVES}), order=">")),
+        ("odd-storage", _BOTH, _mended(builder.to_binary(puppet({"Body": HALVES}), order=">"))),
         ("odd-storage", _BOTH, _without_end(STAGE)),
         ("odd-storage", "three.js", STAGE + b"\xff" * 300),
         ("ascii", _BOTH, TEXT.replace(b"\t", b"    ")),
         ("ascii", _BOTH, _LOOSE_TEXT),
-        ("odd-storage", "blender maya", b"\xef\xbb\xbf" + TEXT),
+        ("odd-storage", "blender godot maya", b"\xef\xbb\xbf" + TEXT),
         ("odd-storage", "blender three.js maya", TEXT.replace(b"\nObjects:", b"\nReferences: { }\nObjects:")),
+        ("odd-storage", "blender maya", b"\n" + TEXT),
         ("old-version", _BOTH, _mended(builder.to_binary(puppet({"Body": HALVES}, version=6100), 6100))),
     ]
 ]

@@ -1,6 +1,7 @@
 """Ways of laying out sound text that the line-by-line readers of three.js and the SDK stumble over."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
@@ -33,7 +34,9 @@ def quirks_in(text: bytes, top_leaves: list[int]) -> Iterator[Quirk]:
         yield Quirk("layout", top_leaves[0], "a value stands outside all blocks")
     elif lost := _misread_block(text, lines):
         yield lost
-    if not _FIRST_LINE.match(text):
+    if text.startswith(BOM_UTF8):
+        yield Quirk("mark", 0, "it begins with a byte order mark, as some text editors add")
+    elif not _FIRST_LINE.match(text):
         yield Quirk("first-line", 0, "it does not begin right away with a line such as `; FBX 7.4.0 project file`")
     yield from islice(_lines_that_empty_the_scene(text, lines), 1)
 

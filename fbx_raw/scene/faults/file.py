@@ -60,7 +60,7 @@ def format_faults(document: Document) -> Iterator[Fault]:
     elif document.encoding != "binary" and not is_old:
         yield Fault("ascii", None, "it is text", adapt=adapt)
     for kind, (place, text) in quirks.items():
-        if has_ids or kind in ("first-line", "line"):  # those who mind the others read no older file anyway
+        if has_ids or kind in ("mark", "first-line", "line"):  # those who mind the others read no older file anyway
             mend = partial(_restamp, document) if kind in ENDING_QUIRKS and footer_fault(document) else None
             yield Fault(f"odd-storage/{kind}", None, text, mend, place, adapt=adapt)
 

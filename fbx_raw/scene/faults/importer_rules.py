@@ -48,6 +48,7 @@ IMPORTER_RULES = {
     "odd-storage/first-line": _rule(
         "Text without its usual first line", {SDK: refuses("The SDK does not take it for FBX.")}, _TO_BINARY
     ),
+    "odd-storage/mark": _rule("Text with a byte order mark", stops("godot", SDK), _TO_BINARY),
     "odd-storage/pieces": _rule("Embedded files in several pieces", BLENDER_STOPS, _FOR_BLENDER),
     "odd-storage/line": _rule(
         "Text that the SDK misreads", {SDK: refuses("The SDK loads an empty scene, and reports no error.")}, _TO_BINARY
