@@ -63,7 +63,8 @@ def _twin_faults(scene: Scene) -> Iterator[Fault]:
         if _have_same_content(first, twin.node):
             yield Fault("repeated-object", twin.node, "it is stored more than once")
         elif isinstance(twin.id, int) or _is_connected_in_several_ways(twin):
-            yield Fault("duplicate-id", twin.node, f"it shares {twin.id} with {first.path}")
+            case = "/mesh" if twin.kind in ("Model", "Geometry") and twin.subclass == "Mesh" else ""
+            yield Fault("duplicate-id" + case, twin.node, f"it shares {twin.id} with {first.path}")
     named = {one.node for one in scene.objects()}
     for node in scene.object_nodes():
         if node not in named and node.types.startswith(("L", "I")) and (owner := scene.with_id(node.values[0])):

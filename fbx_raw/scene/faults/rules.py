@@ -99,6 +99,9 @@ RULES = {
         {ANY: shows_wrong("Importers cannot tell which object a connection means.")},
         EXPORT_AGAIN,
     ),
+    "duplicate-id/mesh": Rule(
+        "error", "Meshes that share an id", {ANY: loses("Importers keep one of them, or none.")}, EXPORT_AGAIN
+    ),
     "repeated-object": Rule("note", "Objects that are stored twice"),
     "dangling-connection": Rule("note", "Connections to nothing"),
     "parent-cycle": Rule(
