@@ -162,11 +162,18 @@ def test_every_page_fits_without_scrolling(blender, display, tmp_path):
 
 def test_six_jobs_take_at_most_six_clicks_each(blender, display, tmp_path):
     hero, clips = characters.write_all(tmp_path, 2, seed=1)
-    walker, old = tmp_path / "walker.fbx", tmp_path / "old.fbx"
+    walker, misfit = tmp_path / "walker.fbx", tmp_path / "misfit.fbx"
     walker.write_bytes(figure())
-    old.write_bytes(builder.to_ascii(builder.scene(6100), 6100))
-    play(blender, display, "click_jobs.py", tmp_path, walker, hero, clips / "Clip001.fbx", old)
+    document = fbx_raw.load(walker)
+    document.find("Definitions/ObjectType[Geometry]").remove()  # the SDK then skips every mesh
+    document.save_as(misfit)
+
+    def errors():
+        return [one.code for one in fbx_raw.check(fbx_raw.load(misfit), for_="unreal") if one.severity == "error"]
+
+    assert errors()
+    play(blender, display, "click_jobs.py", tmp_path, walker, hero, clips / "Clip001.fbx", misfit)
     scene = fbx_raw.load(walker).scene
     assert scene.find("LeftLeg").props["Lcl Translation"][0] == 2.5 and not scene.find("Crate")
     assert fbx_raw.load(hero).scene.takes.names == ["Clip001"]
-    assert not [finding for finding in fbx_raw.check(fbx_raw.load(old), for_="unreal") if finding.severity == "error"]
+    assert not errors()

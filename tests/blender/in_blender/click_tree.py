@@ -43,6 +43,8 @@ def steps():
     bone = scene.object_of(file.node)
     yield from sidebar.press("F2")
     yield from sidebar.type("Typed")
+    yield from sidebar.screenshot("rename", in_place=True)
+    yield from sidebar.press("RET")
     assert bone.name == "Typed"
     yield from sidebar.point_at("select(row=4)")
     yield from sidebar.press("DEL")
