@@ -8,7 +8,7 @@ import robot
 from studio import studio
 from viewing import opened
 
-from fbx_raw import FbxError, dumps, load, loads, textures
+from fbx_raw import FbxError, convert, dumps, load, loads, textures
 from fbx_raw.scene.animation.keys import Keys
 from fbx_raw.tools.apply.recording import record
 from fbx_raw.view.change_rows import action_title
@@ -210,3 +210,16 @@ def test_every_editor_reads_the_objects_of_real_files(corpus):
                 assert np.isfinite(selection.graph(channel).pixels).all()
         assert not document.modified
     assert kinds >= {"model", "mesh", "material", "texture", "curves", "values"}
+
+
+def test_an_old_files_textures_feed_what_they_do_once_it_is_upgraded(corpus):
+    def slots(document):
+        return {material.name: sorted(material.textures) for material in document.scene.materials}
+
+    names = ("maya_textured_cube_6100_binary.fbx", "maya_shared_textures_6100_ascii.fbx")
+    documents = [load(row["path"]) for row in corpus if row["path"].name in names]
+    assert len(documents) == len(names)
+    for document in documents:
+        before = slots(document)
+        convert(document, version=7400)
+        assert before == slots(loads(dumps(document))) and any(before.values())
