@@ -43,6 +43,14 @@ def test_the_tree_has_the_habits_of_the_outliner(blender, display, tmp_path):
     assert part.find("Body").mesh.skins and part.find("Typed")
 
 
+def test_making_a_file_smaller(blender, display, tmp_path):
+    (hero := tmp_path / "hero.fbx").write_bytes(builder.to_binary(studio()))
+    fbx_raw.optimize(expected := fbx_raw.load(hero))
+    assert fbx_raw.optimize(expected, tolerance="5cm", drop=["tangents", "animation"])
+    play(blender, display, "click_optimize.py", tmp_path, hero)
+    assert hero.read_bytes() == fbx_raw.dumps(expected)
+
+
 def test_every_editor_then_a_crash_then_a_quit(blender, display, tmp_path):
     first, second, large = (tmp_path / name for name in ("róbot.fbx", "TWIN.FBX", "large.fbx"))
     first.write_bytes(builder.to_binary(robot.robot()))
