@@ -39,7 +39,7 @@ def pages() -> dict[str, str]:
 
 
 def _page(title: str, introduction: str, *parts: str) -> str:
-    return "\n\n".join([f"# {title}", _MADE, textwrap.fill(introduction, 120), *parts]) + "\n"
+    return "\n\n".join([f"# {title}", _MADE, _wrapped(introduction), *parts]) + "\n"
 
 
 def _table(head: list[str], rows: Iterable[list[str]]) -> str:
@@ -51,13 +51,17 @@ def _section(tool: Tool) -> Iterator[str]:
     yield f"## {tool.name}"
     function = tool.function.__name__
     in_python = f" In Python it is `fbx_raw.{function}`." if function in fbx_raw.__all__ else ""
-    yield textwrap.fill(" ".join(inspect.cleandoc(tool.function.__doc__ or "").split()) + in_python, 120)
+    yield _wrapped(" ".join(inspect.cleandoc(tool.function.__doc__ or "").split()) + in_python)
     yield f"```sh\nfbx-raw {tool.example}\n```"
     if tool.all_options:
         rows = (
             [_typed(one), f"`{name}`" * (name in tool.options), _help(one)] for name, one in tool.all_options.items()
         )
         yield _table(["Option", "Name", "Meaning"], rows)
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 120, break_on_hyphens=False)
 
 
 def _typed(option: Option) -> str:

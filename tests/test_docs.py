@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -128,3 +129,25 @@ def test_the_readmes_first_command(tmp_path, monkeypatch):
 
 def test_ci_runs_the_readmes_test_command():
     assert examples("README.md", "sh")[1] in (CHECKOUT / ".ci" / "run").read_text()
+
+
+def test_the_reference_is_what_the_source_makes():
+    pages = runpy.run_path(str(CHECKOUT / "docs" / "make_reference.py"))["pages"]()
+    assert pages == {name: (CHECKOUT / "docs" / name).read_text("utf-8") for name in ("reference.md", "rules.md")}
+
+
+def anchors(page):
+    text = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)}
+
+
+def test_every_link_leads_somewhere_and_every_page_and_picture_is_linked():
+    linked, broken = set(), []
+    for page in [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")]:
+        for link in re.findall(r'(?:\]\(|src=")(?!https:)([^)" ]+)', page.read_text("utf-8")):
+            name, _, anchor = link.partition("#")
+            linked.add(target := (page.parent / name).resolve() if name else page)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, link))
+    assert broken == []
+    assert {*CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("docs/pictures/*")} - linked == set()

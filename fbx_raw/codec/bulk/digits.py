@@ -138,7 +138,8 @@ def _whole_words(numbers: Array) -> list[Array]:
 
 def _fraction_words(numbers: Array, places: Array) -> list[Array]:
     """Padded with zeros to `places` digits, and without trailing ones."""
-    words, is_trailing, fewest = [], np.ones(numbers.size, bool), int(places.min())
+    words: list[Array] = []
+    is_trailing, fewest = np.ones(numbers.size, bool), int(places.min())
     for at, group in enumerate(_groups(numbers, int(places.max()))):
         if words or group.any():
             word = _FRACTION_GROUPS.take(group + is_trailing * _GROUP)

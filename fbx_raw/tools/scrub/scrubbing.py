@@ -62,7 +62,7 @@ def _suspects(document: Document) -> list[Node]:
 
 
 def _harmless_paths(document: Document, images: list[Image], fbx: Path | None) -> dict[Image, str]:
-    holders = [*(section for section in document.children if section.name != "Connections"), document]
+    holders: list[Node | Document] = [*(node for node in document.children if node.name != "Connections"), document]
     about = [node for holder in holders for node in holder.find_all("SceneInfo/*/*")]
     own_paths = [
         (node.values[0], with_slashes(node.values[-1]))
