@@ -11,7 +11,9 @@ import sys
 import builder
 import pytest
 from programs import CHECKOUT
+from robot import checker_png
 from studio import studio
+from walker import walker
 
 import fbx_raw
 from fbx_raw.cli import main
@@ -151,3 +153,27 @@ def test_every_link_leads_somewhere_and_every_page_and_picture_is_linked():
                 broken.append((page.name, link))
     assert broken == []
     assert {*CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("docs/pictures/*")} - linked == set()
+
+
+def test_each_command_in_the_readmes_table_does_its_job(tmp_path, monkeypatch, run):
+    monkeypatch.chdir(tmp_path)
+    for folder in "clips", "art":
+        (tmp_path / folder).mkdir()
+    (tmp_path / "art" / "skin.png").write_bytes(checker_png())
+    scene = walker().scene
+    scene.rename({scene.find("Rig", "Model"): "Armature"})
+    scene.document.save("clips/run.fbx")
+    scene.create("Texture", "Unused")
+    skin = scene.create("Texture", "Skin")
+    skin.node.add("RelativeFilename", ["lost/skin.png"])
+    scene.connect(skin, scene.create("Material", "Paint", parent=scene.find("Body", "Model")), "DiffuseColor")
+    fbx_raw.fix(scene.document, up="Y", unit="m")
+    scene.document.save("old.fbx")
+    table = re.findall(r"\| `fbx-raw (.*?)` \|", (CHECKOUT / "README.md").read_text("utf-8"))
+    assert len(table) == 10
+    for line in table:
+        shutil.copy("old.fbx", "hero.fbx")
+        printed = run(*shlex.split(line))
+        is_changed = (tmp_path / "hero.fbx").read_bytes() != (tmp_path / "old.fbx").read_bytes()
+        assert is_changed != line.startswith(("diff", "info")), line
+    assert "run.fbx" in printed
