@@ -6,7 +6,7 @@ import re
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # The one list of public names and of tools, in the order of the command line's help. A name with `_` is only a command.
 if TYPE_CHECKING:
