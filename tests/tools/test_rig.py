@@ -45,19 +45,19 @@ def test_end_bones_go_with_their_clusters_tracks_and_pose_entries(write):
     for name, parent in ("Tail_end", "Tail"), ("Tail_end_end", "Tail_end"), ("ik_hand", "Hips"), ("Bend", "Arm"):
         add_bone(document, name, parent)
     notes = rig(document, drop_leaves=True).notes
-    assert object_names(document, "Model") == ["Rig", "Hips", "Arm", "Hand", "Tail", "Body"]
-    assert notes[0].startswith("dropped 5") and "`ik_hand`, `Bend`" in notes[1]
+    assert object_names(document, "Model") == ["Rig", "Hips", "Arm", "Hand", "Tail", "Body", "ik_hand", "Bend"]
+    assert notes[0].startswith("dropped 3") and "`ik_hand`" in notes[1] and "`Bend`" in notes[1]
     assert len(scene.skins[0].clusters) == 3 and not scene.objects("AnimationCurve")
     assert_in_step(document)
     assert not rig(document, drop_leaves=True)
 
 
-@pytest.mark.parametrize(("name", "place"), [("joint5", (0, 2, 0)), ("joint5", (1, 2, 0)), ("Socket", (0, 0, 0))])
-def test_a_weightless_tip_of_a_skinned_skeleton_goes_whatever_its_name_and_place(name, place):
+@pytest.mark.parametrize("name", ["ik_hand_gun", "Socket", "weapon_r", "Muzzle", "joint5", "Legend"])
+def test_a_weightless_tip_that_is_not_named_as_an_end_stays_and_loses_its_own_end(name):
     document = walker()
-    bone = add_bone(document, name, "Hand", place)
+    bone, end = add_bone(document, name, "Hand"), add_bone(document, f"{name}_end", name)
     assert f"`{name}`" in rig(document, drop_leaves=True).notes[1]
-    assert not bone.exists and not rig(document, drop_leaves=True)
+    assert bone.exists and not end.exists
 
 
 def test_an_end_bone_that_is_in_use_stays():
@@ -173,6 +173,6 @@ def test_skins_that_were_bound_apart_get_a_pose_each_but_one_skin_must_agree():
 
 
 def test_bad_requests_are_refused():
-    assert "at least one" in refusal(walker()) and "from 1 up" in refusal(walker(), max_weights=0)
+    assert "say what to do" in refusal(walker()) and "from 1 up" in refusal(walker(), max_weights=0)
     assert "needs a name" in refusal(walker(), root="") and "missing" in refusal(walker(), root="a.fbx")
     assert "7000" in refusal(loads(builder.to_binary(puppet(version=6100), 6100)), bind_pose=True)

@@ -13,14 +13,16 @@ def _check(drop_leaves: bool, root: str | None, max_weights: int | None, bind_po
     if root and root.lower().endswith(".fbx"):
         raise FbxError(f"the root's name seems to be missing, since `{root}` is a file's")
     if not (drop_leaves or root or max_weights or bind_pose):
-        raise FbxError("give at least one of `drop_leaves`, `root`, `max_weights` and `bind_pose`")
+        raise FbxError("say what to do: drop tip bones, add a root, limit the weights or rebuild the bind pose")
 
 
 @Tool(example="rig --drop-leaves --root root --max-weights 4 hero.fbx", label="Edit Rig", check=_check)
 def rig(
     document: Document,
     *,
-    drop_leaves: Annotated[bool, Switch("remove tip bones that deform and carry nothing")] = False,
+    drop_leaves: Annotated[
+        bool, Switch("remove the weightless bones that are named as ends, such as Hand_end")
+    ] = False,
     root: Annotated[str | None, Name("put one root bone of this name above all others", "NAME")] = None,
     max_weights: Annotated[
         int | None, Whole("keep only this many of each vertex's weights, the largest", lowest=1)

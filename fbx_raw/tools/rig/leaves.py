@@ -1,6 +1,6 @@
-"""Removing tip bones that deform nothing and carry nothing.
+"""Removing the tip bones that only mark where their parent ends.
 
-Without a skin no bone deforms anything, so there a tip has to be named as an end and hold still.
+Only its name tells such a bone from a socket or an IK target. In a clip without a skin, it also has to hold still.
 """
 
 import re
@@ -19,7 +19,6 @@ _END_NAME = re.compile(
     r"((?<![A-Za-z])(?i:end|nub|leaf)|End|Nub)(?i:.?site)?([\W_]+[LRlr])?[\W_\d]*$|Hand(Thumb|Index|Middle|Ring|Pinky)4$"
 )
 _LISTING_KINDS = ("Collection", "CollectionExclusive", "SelectionNode", "Container")
-_MOST_LISTED = 20
 _STILL = 0.01  # degrees or units: baked keys carry this much noise
 
 
@@ -37,19 +36,18 @@ def drop_end_bones(scene: Scene) -> list[str]:
                 or _is_in_use(bone)
             ):
                 continue
-            if weighted or (_END_NAME.search(bone.name) and _is_still(bone)):
+            if _END_NAME.search(bone.name) and (weighted or _is_still(bone)):
                 ends[bone] = None
             else:
                 kept.append(bone.name)
     dropped = [bone.name for bone in reversed(ends)]
     scene.delete(ends)
     notes = [f"dropped {counted(len(ends), 'tip bone')}: {some_names(dropped)}" if ends else "no tip bone to drop"]
-    if unnamed := [name for name in dropped if not _END_NAME.search(name)]:
-        listed = some_names(unnamed, _MOST_LISTED)
-        notes.append(f"a game may use those that are not named as ends, as sockets or for IK: {listed}")
     if kept:
-        share = counted(len(kept), "tip bone")
-        notes.append(f"kept {share} that may move the skin of another file: {some_names(kept[::-1])}")
+        notes.append(
+            f"kept {counted(len(kept), 'tip bone')} that a game or another file's skin may use: "
+            f'{some_names(kept[::-1])}; `remove "Objects/Model[NAME]"` takes one out'
+        )
     return notes
 
 
