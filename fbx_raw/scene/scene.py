@@ -69,7 +69,7 @@ class Scene:
         """Refuse a file before version 7000. `job` starts the sentence, as in `merging takes`."""
         if not self.has_ids:
             advice = f"; `convert --version {UPGRADED_VERSION}` upgrades it" if self.can_be_upgraded else ""
-            raise self.document.error(f"{job} takes version 7000 or later, and this is {self.document.version}{advice}")
+            raise self.document.error(f"{job} needs version 7000 or later, and this is {self.document.version}{advice}")
 
     @property
     def can_be_upgraded(self) -> bool:

@@ -50,17 +50,18 @@ def check(
     document: Document,
     *,
     for_: Annotated[str | None, Target("say what this program will do with the file")] = None,
-    notes: Annotated[bool, Switch("also list what does no harm")] = False,
+    notes: Annotated[bool, Switch("also list harmless findings")] = False,
     strict: Annotated[bool, Switch("fail on warnings too")] = False,
     ignore: Annotated[
-        str | Sequence[str], Text("leave out findings of this code", "CODE", check=_codes, repeats=True)
+        str | Sequence[str],
+        Text("leave out the findings with this code, such as no-smoothing", "CODE", check=_codes, repeats=True),
     ] = (),
-    max_triangles: Annotated[int | None, Whole("fail if it draws more triangles than this", lowest=0)] = None,
-    max_bones: Annotated[int | None, Whole("fail if it has more bones than this", lowest=0)] = None,
+    max_triangles: Annotated[int | None, Whole("fail if the file draws more triangles than this", lowest=0)] = None,
+    max_bones: Annotated[int | None, Whole("fail if the file has more bones than this", lowest=0)] = None,
 ) -> Findings:
     """Say which programs will load the file, what is wrong with it, and what cures that.
 
-    Open the file with `damaged=True` to have a broken one explained.
+    To check a damaged file in a script, open it with `load(path, damaged=True)`.
     """
     from ..scene.faults import faults_for
     from ..scene.faults.file import salvage_faults
@@ -68,12 +69,15 @@ def check(
     from ..scene.faults.fit.search import budget_faults
     from ..scene.faults.rules import RULES, code_of
     from ..tree.loading.damaged import examined
+    from .bake.foreseeing import with_sure_push_down
 
     ignored = _codes(ignore if isinstance(ignore, str) else " ".join(ignore))
     wanted = [key for key, rule in RULES.items() if notes or rule.severity_in(for_) != "note"]
     readable = examined(document)
     faults = [*salvage_faults(document), *faults_for(readable, for_, set(wanted))]
     faults += budget_faults(readable.scene, max_triangles, max_bones)
-    found = findings_of(document, faults, for_, (key for key in wanted if code_of(key) not in ignored))
+    found = findings_of(
+        document, with_sure_push_down(readable, faults), for_, (key for key in wanted if code_of(key) not in ignored)
+    )
     found.passes &= not (strict and any(finding.severity == "warning" for finding in found))
     return found

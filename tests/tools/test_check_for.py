@@ -7,12 +7,13 @@ import shutil
 import subprocess
 import sys
 
+import builder
 import pytest
 from engines import imported_by
-from misfits import PLANTS, character, planted
+from misfits import PLANTS, animate, character, planted
 from programs import CHECKOUT
 
-from fbx_raw import FbxError, apply, check, load, repair
+from fbx_raw import FbxError, apply, bake, check, load, loads, repair
 from fbx_raw.cli import main
 from fbx_raw.scene.faults.fit.rules import FIT
 from fbx_raw.scene.faults.rules import RULES, code_of
@@ -77,6 +78,69 @@ def test_the_printed_cure_cures(files, key, tmp_path, monkeypatch):
         assert main([*shlex.split(command[1].replace("\\", "\\\\")), str(path)]) == 0
         result = next(tmp_path.glob("DIR/*.fbx"), path)
         assert findings(result, key, target) == [] and len(load(result).scene.bones) == 6 + (key == "several-roots")
+
+
+def follow(cure, path):
+    """Type each of its commands."""
+    for command in re.findall("`(.*?)`", str(cure)):
+        assert main([*shlex.split(command), str(path)]) == 0
+
+
+def test_a_cure_for_version_6_starts_with_the_upgrade(tmp_path):
+    document, path = loads(builder.to_binary(builder.scene(6100), 6100)), tmp_path / "old.fbx"
+    mesh = document.scene.meshes[0].node
+    for number in range(2):
+        mesh.add_text(
+            f'LayerElementUV: {number} {{ Name: "set{number}" MappingInformationType: "AllSame" UV: 0.0,0.0 }}'
+        )
+    document.save(path)
+    (finding,) = findings(path, "many-uv-sets", "roblox")
+    assert str(finding.cure) == '`convert --version 7400`, and then `optimize --drop "uv:2"`'
+    follow(finding.cure, path)
+    assert load(path).scene.meshes[0].uv_sets == ["set0"]
+
+
+def test_the_cures_of_a_cut_file_start_with_salvaging(files, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data, path = files[""].read_bytes(), tmp_path / "cut.fbx"
+    path.write_bytes(data[: data.index(b"Connections") + 20])
+    cures = [finding.cure for finding in check(load(path, damaged=True)) if finding.cure.tool]
+    assert len(cures) > 1 and {cure.command for cure in cures} == {"repair --salvage -o NEW.fbx"}
+    follow(cures[0], path)
+    assert load("NEW.fbx").scene.meshes
+
+
+def test_one_cure_covers_all_that_need_the_same(tmp_path):
+    scene, path = character().scene, tmp_path / "hero.fbx"
+    for name in "Glass", "Thin Air":
+        scene.create("Material", name, parent=scene.find("Body")).opacity = 0
+        scene.takes.add(name, 0, 1)
+    scene.document.save(path)
+    for key, target in ("invisible-material", "blender"), ("empty-take", "unity"):
+        (finding,) = findings(path, key, target)
+        follow(finding.cure, path)
+        assert finding.count == 2 and findings(path, key, target) == []
+
+
+def test_no_push_down_is_advised_that_bake_would_refuse(files):
+    document = load(files["turned-roots"])
+    document.scene.create("Deformer", "Cache", "VertexCacheDeformer", parent=document.scene.meshes[0])
+    with pytest.raises(FbxError, match="vertex cache"):
+        bake(document, push_down=True)
+    (finding,) = (one for one in check(document, for_="unity") if one.code == "turned-roots")
+    assert not finding.cure.tool and "bake" not in " ".join(repair(document, for_="unity").notes)
+
+
+def test_all_spare_uv_sets_go_at_once_and_by_their_position(files):
+    (finding,) = findings(files["many-uv-sets"], "many-uv-sets", "roblox")
+    assert finding.cure.options == {"drop": ",".join(f"uv:{position}" for position in range(2, 10))}
+
+
+def test_a_take_that_is_too_long_by_rounding_gains_no_frame():
+    scene = character().scene
+    animate(scene.takes.add("Loop", 0, 60.004 / scene.settings.frame_rate), "Hips", [0, 1])
+    (finding,) = (one for one in check(scene.document) if one.code == "part-frame-take")
+    assert finding.cure.command == "retime --take Loop --trim 0 60"
 
 
 def test_smoothing_groups_follow_the_normals(tmp_path):

@@ -13,7 +13,7 @@ Outcome: TypeAlias = Literal["refuses", "loses", "drops", "shows wrong", "warns"
 
 ANY, SDK = "any", "sdk"  # stand for the programs that a rule does not name, and for those of them on the SDK
 _BARE = re.compile(r"[\w.@+-]+")
-_SAFE_IN_QUOTES = re.compile(r"([\w.@+ :|/\[\]#()-]|\\x\{\w+\})+")  # in any shell
+_SAFE_IN_QUOTES = re.compile(r"([\w.@+ :,|/\[\]#()-]|\\x\{\w+\})+")  # in any shell
 
 
 class Effect(NamedTuple):
@@ -44,6 +44,9 @@ class Cure(NamedTuple):
     tool: str = ""
     options: Mapping[str, Any] = {}  # by their names in Python
     positional: int = 0  # how many of the first options a command line has without a flag
+    also: tuple[str, ...] = ()  # more values of the first option, for a command line that repeats it
+    needs_output: bool = False  # the command does not edit in place
+    then: "Cure | None" = None  # what this one only prepares the file for
 
     @property
     def asked(self) -> list[str]:
@@ -57,7 +60,12 @@ class Cure(NamedTuple):
         for at, (name, value) in enumerate(self.options.items()):
             words += ["--" + name.removesuffix("_").replace("_", "-")] if at >= self.positional else []
             words += [] if value is True else map(_as_argument, value if isinstance(value, tuple) else [value])
-        return " ".join(words)
+            words += [word for other in self.also if at == 0 for word in (words[1], _as_argument(other))]
+        return " ".join(words + ["-o", "NEW.fbx"] * self.needs_output)
+
+    def __str__(self) -> str:
+        text = f"`{self.command}`" if self.tool else self.label
+        return f"{text}, and then {self.then}" if self.then else text
 
 
 class Rule(NamedTuple):

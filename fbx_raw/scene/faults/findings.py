@@ -3,16 +3,19 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
+from ...codec.schema import UPGRADED_VERSION
 from ...escapes import printable
 from ...tree.display import counted, first_few
 from ...tree.document import Document
 from ...tree.node import Node
 from ..meshes import Mesh
+from ..scene import Scene
 from ..targets import TARGETS
 from ..titles import Titles
 from . import Fault, Spot
 from .effects import Cure, Rule, Severity
 from .fit.rules import FIT
+from .importer_rules import EXPORT_AGAIN
 from .rules import RULES, code_of
 
 Remedy: TypeAlias = Literal["repair", "salvage"] | None
@@ -21,7 +24,11 @@ _SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 _MOST_NAMED = 5
 _WHOLE_FILE = "the whole file"
 _PROGRAMS = TARGETS | {"blender": "Blender (Python importer)"}  # its native one reads more
-_SALVAGE = Cure("Salvage the Rest", "repair", {"salvage": True})
+_SALVAGE = Cure("Salvage the Rest", "repair", {"salvage": True}, needs_output=True)
+_UPGRADE = Cure(f"Upgrade to Version {UPGRADED_VERSION} First", "convert", {"version": UPGRADED_VERSION})
+_TOOLS_FOR_VERSION_7 = ("dissolve", "optimize", "retime", "rig")
+_REPEATABLE = (("materials", "name"), ("takes", "drop"))
+_MOST_CURED_AT_ONCE = 20
 
 
 class Occurrence(NamedTuple):
@@ -67,7 +74,7 @@ class Finding(NamedTuple):
         return printable(f"{first}: {self.text}{also}" if self.names or self.place != _WHOLE_FILE else self.text)
 
     def __str__(self) -> str:
-        cure = self.cure and (f"Cure: `{self.cure.command}`" if self.cure.tool else f"Cure: {self.cure.label}.")
+        cure = self.cure and f"Cure: {self.cure}" + ("" if self.cure.tool else ".")
         return " ".join(
             filter(None, [f"{self.severity} {self.code}: {self.heading}: {self.detail}.", self.effect, cure])
         )
@@ -107,7 +114,8 @@ def findings_of(document: Document, faults: list[Fault], target: str | None, sho
     for fault in (fault for fault in faults if fault.code in shown):
         remedy: Remedy = "repair" if fault.mend else "salvage" if fault.is_lost else None
         groups.setdefault((fault.code, remedy), []).append(fault)
-    findings = [_finding(group, remedy, target, titles) for (_, remedy), group in groups.items()]
+    has_losses = any(fault.is_lost and not fault.adapt for fault in faults)
+    findings = [_finding(group, remedy, target, titles, has_losses) for (_, remedy), group in groups.items()]
     rules = [RULES[key] for key in {fault.code for fault in faults}]
     outcomes = {
         one: {effect.outcome for rule in rules if (effect := rule.effect_in(one))}
@@ -120,14 +128,15 @@ def findings_of(document: Document, faults: list[Fault], target: str | None, sho
     )
 
 
-def _finding(faults: list[Fault], remedy: Remedy, target: str | None, titles: Titles) -> Finding:
+def _finding(faults: list[Fault], remedy: Remedy, target: str | None, titles: Titles, has_losses: bool) -> Finding:
     first, document = faults[0], titles.scene.document
     rule = RULES[first.code]
     occurrences = [
         Occurrence(fault, fault.node if fault.node and fault.node.document is document else None) for fault in faults
     ]
-    # Faults whose cures differ, as by the name of a take, are cured one after the other.
-    cure = _SALVAGE if remedy == "salvage" else first.cure or (_repair(first.code, target) if remedy else rule.cure)
+    cure = (
+        _SALVAGE if remedy == "salvage" else _joined(faults) or (_repair(first.code, target) if remedy else rule.cure)
+    )
     return Finding(
         code=code_of(first.code),
         severity=rule.severity_in(target),
@@ -136,13 +145,32 @@ def _finding(faults: list[Fault], remedy: Remedy, target: str | None, titles: Ti
         title=rule.title,
         count=len(faults),
         names=list(dict.fromkeys(filter(None, (_name(fault, titles) for fault in faults)))),
-        cure=cure,
+        cure=cure and _with_first_step(cure, titles.scene, has_losses),
         occurrences=occurrences,
         spots=[fault.spot for fault in faults if fault.spot],
         place=occurrences[0].place,
         text=first.text,
         node=occurrences[0].node,
     )
+
+
+def _joined(faults: list[Fault]) -> Cure | None:
+    """One command for all whose cures differ only in a name that it can repeat. The others are cured in later runs."""
+    if not (first := faults[0].cure):
+        return None
+    option = next(iter(first.options), "")
+    if (first.tool, option) not in _REPEATABLE:
+        return first
+    cures = (cure for fault in faults if (cure := fault.cure) and cure.tool == first.tool)
+    names = [cure.options[option] for cure in cures if {**cure.options, option: first.options[option]} == first.options]
+    return first._replace(also=tuple(dict.fromkeys(names))[1:_MOST_CURED_AT_ONCE])
+
+
+def _with_first_step(cure: Cure, scene: Scene, has_losses: bool) -> Cure:
+    """A cure that the file would refuse as it is comes after the step that lets it work."""
+    if cure.tool in _TOOLS_FOR_VERSION_7 and not scene.has_ids:
+        cure = _UPGRADE._replace(then=cure) if scene.can_be_upgraded else EXPORT_AGAIN
+    return _SALVAGE._replace(then=cure) if has_losses and cure.tool and cure is not _SALVAGE else cure
 
 
 def _repair(key: str, target: str | None) -> Cure:

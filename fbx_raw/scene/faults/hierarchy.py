@@ -81,6 +81,8 @@ def _mesh_faults(model: Model, meshes: list[Mesh], parts: list[SceneObject], tre
         yield Fault("misplaced-mesh/blender", node, "it is deformed, and stands between bones", adapt=adapt)
     elif parts[-1] is not mesh:
         yield Fault("misplaced-mesh/blender", node, f"it has a mesh and also a {parts[-1].subclass}", adapt=adapt)
+    if len(parts) > 1 and (len(meshes) > 1 or _default_part(model, parts) is not mesh):
+        yield Fault("misplaced-mesh/sdk", node, "its mesh is not the one attribute that it shows", adapt=adapt)
     if len(meshes) == 1 and subclass not in _LIMBS and (subclass != "Mesh" or model.clusters):
         is_mislabelled = parts == meshes and subclass in ("Null", "") and not model.clusters
         text = "it moves a skin, and has a mesh itself" if model.clusters else f"it has a mesh, but is a `{subclass}`"
@@ -95,6 +97,11 @@ def _mesh_faults(model: Model, meshes: list[Mesh], parts: list[SceneObject], tre
             text = f"all its bones hang below something that is no bone, such as {gaps[0].name}"
             yield Fault("gap-in-skeleton", node, text, adapt=partial(_make_bones, gaps) if can_mend else None)
             return
+
+
+def _default_part(model: Model, parts: list[SceneObject]) -> SceneObject:
+    index = model.props.number("DefaultAttributeIndex")
+    return parts[int(index)] if 0 <= index < len(parts) else parts[0]
 
 
 def _relabel(model: Model) -> str:

@@ -118,6 +118,11 @@ IMPORTER_RULES = {
     "misplaced-mesh": _rule("Meshes on models that cannot show them", _BLENDER_LOSES | _THREE_LOSES, _FOR_BLENDER),
     "misplaced-mesh/blender": _rule("Meshes on models that cannot show them", _BLENDER_LOSES, _FOR_BLENDER),
     "misplaced-mesh/three.js": _rule("Meshes on models that cannot show them", _THREE_LOSES, _FOR_THREE),
+    "misplaced-mesh/sdk": _rule(
+        "Meshes that share their model with something else",
+        {SDK: loses("A program that asks the SDK for the model's attribute does not get the mesh.")},
+        Cure("Repair for Unity", "repair", {"for_": "unity"}),
+    ),
     "bones-below-mesh": _rule(
         "Meshes that are the parent of their own bones",
         {"blender": loses("Blender's Python importer leaves out the mesh and its skeleton, and reports no error.")},

@@ -46,13 +46,13 @@ def _faults_of(layer: Node, is_first: bool) -> Iterator[Fault]:
             case = "/three.js" if not is_needed_by_blender else "" if is_needed_by_three else "/blender"
             # What stands there in another form may be worth keeping.
             mend = None if data in nodes and nodes[data].types else partial(_drop, layer)
-            yield Fault("incomplete-layer" + case, layer, f"it has no {data}", mend)
+            yield Fault("incomplete-layer" + case, layer, f"its {layer.name} has no {data}", mend)
             return
     elif (data, mapping) == ("Materials", "AllSame") and not arrays[data].values[0].size:
         mend = partial(arrays[data].set, [[0]], "i")
         yield Fault("incomplete-layer/godot", layer, "it does not name its one material", mend)
     if not (name := nodes.get("Name")) or name.types != "S":
-        yield Fault("incomplete-layer/blender", layer, "it has no Name", partial(_name, layer))
+        yield Fault("incomplete-layer/blender", layer, f"its {layer.name} has no Name", partial(_name, layer))
     for node in filter(None, map(nodes.get, (_MAPPING, _REFERENCE))):
         if node.types not in ("", "S"):
             yield Fault("incomplete-layer/blender", node, "it is not one text")

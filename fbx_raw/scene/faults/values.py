@@ -41,7 +41,7 @@ def repeat_faults(scene: Scene) -> Iterator[Fault]:
     for props in map(scene.properties_of, tracked(owners)):
         for name, (*others, last) in props.own.items():
             if differing := [node for node in others if repr(own_values(node)) != repr(own_values(last))]:
-                text = f"it is stated as {summary(differing[0], own=True)} and as {summary(last, own=True)}"
+                text = f"`{name}` is stated as {summary(differing[0], own=True)} and as {summary(last, own=True)}"
                 yield Fault("repeated-property", last, text, partial(props.drop_repeats, name, last))
 
 

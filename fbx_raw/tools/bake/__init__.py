@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _OLDEST_VERSION = 6100
 _SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
 _PRESET = Choice(
-    f"convert and push down for {', '.join(PRESETS)}; godot is for 4.3 and later",
+    f"use this program's axes and unit, and push down: {', '.join(PRESETS)}; godot means 4.3 and later",
     "PROGRAM",
     {name: program.title for name, program in PRESETS.items()},
     what="a preset",
@@ -50,13 +50,15 @@ def bake(
     *,
     up: Annotated[str | None, Axis("the axis that is to point up")] = None,
     front: Annotated[str | None, Axis("the axis that the model is to face")] = None,
-    unit: Annotated[str | float | None, Unit("what 1 is to mean")] = None,
-    push_down: Annotated[bool, Switch("move the roots' turn and scale into the data")] = False,
+    unit: Annotated[str | float | None, Unit("the unit to convert to")] = None,
+    push_down: Annotated[
+        bool, Switch("move the rotation and scale of the root models into their meshes and bones")
+    ] = False,
     preset: Annotated[str | None, _PRESET] = None,
 ) -> Changes:
-    """Convert the data and the header together to other axes or another unit, so the scene looks the same.
+    """Convert the scene to other axes or another unit, or clean its roots, with no change to its look.
 
-    A `preset` names a program, and gives what the other options do not. What cannot be exact is refused.
+    The other options override a `preset`. A file that cannot be converted exactly is refused.
     """
     import numpy as np
 

@@ -25,10 +25,10 @@ def repair(
     *,
     for_: Annotated[str | None, Target("also convert, upgrade and adapt the file as far as this program needs")] = None,
     salvage: Annotated[
-        bool, Switch("give up what is damaged, and keep the rest to be saved under another name", in_recipes=False)
+        bool, Switch("drop what is too damaged to mend; the rest is saved under another name", in_recipes=False)
     ] = False,
 ) -> Changes:
-    """Mend the faults that have one right answer, or make the file load in a program.
+    """Mend the faults that need no decision from you, or make the file load in a program.
 
     Nothing looks or moves differently afterwards. The encoding and the version change only for a program that needs it.
     """

@@ -8,6 +8,7 @@ import numpy as np
 from ....codec.arrays import Array
 from ....progress import tracked
 from ....tree.display import counted
+from ....tree.node import Node
 from ...arrays import children_by_name, length_of
 from ...editing.smoothing import add_smoothing
 from ...meshes import Mesh
@@ -27,29 +28,35 @@ def layer_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
         if not length_of(parts.get("PolygonVertexIndex")):
             continue
         if "LayerElementNormal" not in parts:
-            yield Fault("no-normals", mesh.node, "it has none")
+            yield Fault("no-normals", mesh.node, "it has no normals")
         if "LayerElementSmoothing" not in parts:
-            mend = partial(add_smoothing, mesh) if "LayerElementNormal" in parts else None
-            yield Fault("no-smoothing", mesh.node, "it has none", mend)
+            mend = partial(add_smoothing, mesh) if _has_normals(parts.get("LayerElementNormal")) else None
+            yield Fault("no-smoothing", mesh.node, "it has no smoothing groups", mend)
         if "LayerElementUV" not in parts:
             is_textured = any(material.textures for model in mesh.models for material in model.materials)
-            yield Fault("no-uvs/textured" if is_textured else "no-uvs", mesh.node, "it has none")
+            yield Fault("no-uvs/textured" if is_textured else "no-uvs", mesh.node, "it has no UVs")
         elif len(names := mesh.uv_sets) > most_uv_sets:
-            cure = Cure("Drop a UV Set", "optimize", {"drop": f"uv:{names[-1]}"})
-            yield Fault("many-uv-sets", mesh.node, f"it has {len(names)}", cure=cure)
+            # By position, since another mesh may have a set of the same name as its only one.
+            spare = ",".join(f"uv:{position + 1}" for position in range(most_uv_sets, len(names)))
+            cure = Cure("Drop the Last UV Sets", "optimize", {"drop": spare})
+            yield Fault("many-uv-sets", mesh.node, f"it has {len(names)} UV sets", cure=cure)
+
+
+def _has_normals(layer: Node | None) -> bool:
+    return layer is not None and length_of(layer.find("Normals")) > 0
 
 
 def large_meshes(scene: Scene, target: str | None) -> Iterator[Fault]:
     most = FIT["large-mesh"].limit_in(target)
     for mesh in tracked(scene.meshes):
         if length_of(mesh.node.find("PolygonVertexIndex")) > most and (count := mesh.triangle_count) > most:
-            yield Fault("large-mesh", mesh.node, f"it has {count:,}")
+            yield Fault("large-mesh", mesh.node, f"it has {count:,} triangles")
 
 
 def several_materials(scene: Scene, target: str | None) -> Iterator[Fault]:
     for model in tracked(scene.models):
         if (count := len(set(model.materials))) > 1 and model.mesh:
-            yield Fault("several-materials", model.node, f"it has {count:,}")
+            yield Fault("several-materials", model.node, f"it has {count:,} materials")
 
 
 def degenerate_faces(scene: Scene, target: str | None) -> Iterator[Fault]:

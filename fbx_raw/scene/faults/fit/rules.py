@@ -235,6 +235,6 @@ FIT = {
     # The user's budgets
     "max-triangles": Rule("error", "Too many triangles", _OVER_BUDGET, Cure("reduce it, and export again"), True),
     "max-bones": Rule(
-        "error", "Too many bones", _OVER_BUDGET, Cure("Drop Tip Bones", "rig", {"drop_leaves": True}), True
+        "error", "Too many bones", _OVER_BUDGET, Cure("take bones out with `rig --drop-leaves` or `remove`"), True
     ),
 }

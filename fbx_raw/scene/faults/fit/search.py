@@ -42,6 +42,6 @@ def misfits(scene: Scene, target: str | None, wanted: Collection[str]) -> Iterat
 
 def budget_faults(scene: Scene, max_triangles: int | None, max_bones: int | None) -> Iterator[Fault]:
     if max_triangles is not None and (count := scene.triangle_count) > max_triangles:
-        yield Fault("max-triangles", None, f"it has {count:,}, and may have {max_triangles:,}")
+        yield Fault("max-triangles", None, f"it has {count:,} triangles, and may have {max_triangles:,}")
     if max_bones is not None and (count := len(scene.bones)) > max_bones:
-        yield Fault("max-bones", None, f"it has {count:,}, and may have {max_bones:,}")
+        yield Fault("max-bones", None, f"it has {count:,} bones, and may have {max_bones:,}")

@@ -31,9 +31,9 @@ def weight_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
         counts, sums = (np.bincount(vertices, each, mesh.vertex_count) for each in (None, weights))
         if counts.max() > most:
             cure = Cure(f"Limit Weights to {most}", "rig", {"max_weights": most})
-            yield _at_vertices("many-weights", mesh, counts > most, f"up to {counts.max()}")._replace(cure=cure)
+            yield _at_vertices("many-weights", mesh, counts > most, f"up to {counts.max()} weights")._replace(cure=cure)
         if not counts.all() and (is_loose := (counts == 0) & _are_in_faces(mesh)).any():
-            yield _at_vertices("unweighted-vertices", mesh, is_loose, "none")
+            yield _at_vertices("unweighted-vertices", mesh, is_loose, "no weight")
         if len(skins) == 1 and (is_off := (counts > 0) & (np.abs(sums - 1) > _SUM_NOISE)).any():
             fault = _at_vertices("weight-sums", mesh, is_off, f"a sum such as {sums[is_off][0]:.3g}")
             (skin,) = skins
@@ -49,7 +49,8 @@ def bind_pose_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
         if not (bones and (models := skin.models)):
             continue
         if not (valid := [pose for pose in poses if is_valid_pose(skin, models, pose, allowed=1e-4)]):
-            yield Fault("bind-pose", models[0].node, "none agrees with its skin" if poses else "the file has none")
+            text = "no bind pose agrees with its skin" if poses else "the file has no bind pose"
+            yield Fault("bind-pose", models[0].node, text)
             continue
         lineage = scene.top_down([*bones, *skeletons[bones[0]]])
         missing |= {model: None for model in lineage if not any(model in pose for pose in valid)}

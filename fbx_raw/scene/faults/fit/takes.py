@@ -22,6 +22,7 @@ from ..effects import Cure
 _UNREAL_RATE = 30
 _SAMPLED_CURVES = 12  # in a baked take, all that move have the same times
 _BAKED_KEYS = 8
+_ROUNDING = 0.05  # of a frame: adding the rest of one for this little would make a loop stutter
 _STRAIGHT = 0.02  # of a curve's range, a quarter of the way between two keys
 
 
@@ -37,9 +38,9 @@ def time_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
             text = f"it has {rate:g} keys a second, and the file states {scene.settings.frame_rate:g} fps"
             yield _fault("fine-keys", take, text, Cure(f"State {rate:g} fps", "fix", {"fps": f"{rate:g}"}))
         if len(layers := take.layers) > 1 and (count := sum(bool(layer.tracks) for layer in layers)) > 1:
-            yield _fault("layered-take", take, f"it has {count:,}")
+            yield _fault("layered-take", take, f"it has {count:,} layers")
     if played > 1:
-        yield Fault("several-takes", None, f"it has {played:,}")
+        yield Fault("several-takes", None, f"it has {played:,} takes")
 
 
 def curved_keys(scene: Scene, target: str | None) -> Iterator[Fault]:
@@ -60,7 +61,8 @@ def _span_faults(take: Take, frames: Frames) -> Iterator[Fault]:
         cure = Cure("Start at Frame 0", "retime", {"take": take.name, "start": 0})
         yield _fault("late-take", take, f"it starts at frame {first:g}", cure)
     if not length.is_integer():
-        cure = Cure("End on a Whole Frame", "retime", {"take": take.name, "trim": (first, first + math.ceil(length))})
+        whole = max(math.ceil(length - _ROUNDING), 1)
+        cure = Cure("End on a Whole Frame", "retime", {"take": take.name, "trim": (first, first + whole)})
         yield _fault("part-frame-take", take, f"it lasts {length:g} frames", cure)
     elif not (sampled := round(seconds * _UNREAL_RATE, 3)).is_integer():
         cure = Cure("Resample at 30 fps", "retime", {"resample": str(_UNREAL_RATE)})
