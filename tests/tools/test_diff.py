@@ -7,7 +7,8 @@ import pytest
 import robot
 from builder import N, block, leaf, prop
 
-from fbx_raw import FbxError, diff, dump, dumps, fix, loads
+from fbx_raw import FbxError, convert, diff, dump, dumps, fix, loads
+from fbx_raw.cli import main
 from fbx_raw.scene.editing.copying import duplicate_node
 
 ROBOT = "Objects/Model[Robot]"
@@ -246,3 +247,22 @@ def test_slots_that_shift_or_repeat_and_a_template_that_goes(pair):
         "Model Robot: Material order Paint -> Glass, Paint, Paint",
         "Material Paint: connected to Model Robot",
     ]
+
+
+def test_version_6_is_compared_as_its_upgrade():
+    old, new = (loads(builder.to_binary(builder.scene(6100), 6100)) for _ in range(2))
+    convert(new, version=7400)
+    assert diff(old, new) == diff(new, old) == []
+    new.scene.find("Cube", "Model").props["Lcl Translation"] = 7, 8, 9
+    (difference,) = diff(old, new)
+    assert difference.text.endswith("-> 7,8,9") and difference.first is None and difference.second.document is new
+
+
+def test_many_twins_that_differ_alike_print_as_one_line(tmp_path, capsys):
+    document = loads(builder.to_binary(robot.robot()))
+    document.save(tmp_path / "old.fbx")
+    for _ in range(9):
+        document.scene.create("Material", "Spare")
+    document.save(tmp_path / "new.fbx")
+    assert main(["diff", str(tmp_path / "old.fbx"), str(tmp_path / "new.fbx")]) == 1
+    assert capsys.readouterr().out == "Material Spare (9 of them): added\n"

@@ -2,6 +2,10 @@
 
 import math
 import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
 from typing import Annotated, Literal, NamedTuple
 
 from ...errors import FbxError
@@ -13,6 +17,9 @@ from ...tree.loading.pipes import load_file_or_pipe
 from ...tree.node import Node
 
 Kind = Literal["changed", "added", "removed", "renamed", "reparented", "connected", "disconnected", "reordered"]
+
+_NUMBER = re.compile(r" #\d+$")
+_MOST_ALIKE = 5
 
 
 class Difference(NamedTuple):
@@ -38,9 +45,18 @@ def _check_files(files: list[str]) -> None:
         raise FbxError("diff compares two files")
 
 
+def _lines(found: list[Difference]) -> Iterator[str]:
+    """A long run of objects that only a number tells apart, and that differ alike, is one line."""
+    for (title, text), group in groupby(found, lambda entry: (_NUMBER.sub("", entry.subject), entry.text)):
+        if len(entries := list(group)) > _MOST_ALIKE:
+            yield f"{title} ({len(entries):,} of them): {text}"
+        else:
+            yield from map(str, entries)
+
+
 def _report(found: list[Difference], first: str, as_json: bool) -> Report:
     if not as_json:
-        return Report(list(map(str, found)), note="" if found else "no differences", has_fault=bool(found))
+        return Report(list(_lines(found)), note="" if found else "no differences", has_fault=bool(found))
     entries = [
         entry._asdict() | {"first": entry.first and entry.first.path, "second": entry.second and entry.second.path}
         for entry in found
@@ -57,16 +73,38 @@ def _report(found: list[Difference], first: str, as_json: bool) -> Report:
     pauses_collector=True,
 )
 def diff(
-    first: Annotated[Document | PathLike, OtherDocument("the file to compare FILE with; - is standard input", "FIRST")],
+    first: Annotated[
+        Document | PathLike, OtherDocument("the old file, which FILE is compared with; - is standard input", "FIRST")
+    ],
     second: Document,
     *,
     exact: Annotated[bool, Switch("compare node by node, with ids, types, order and times")] = False,
-    tolerance: Annotated[float, Real("let reals differ by up to X", what="a number such as 0.0001")] = 0.0,
+    tolerance: Annotated[
+        float, Real("count numbers as equal if they differ by at most X", what="a number such as 0.0001")
+    ] = 0.0,
 ) -> list[Difference]:
     """Show what differs between two files, whatever their encoding, ids and object order."""
     from .nodes import exact_differences
-    from .objects import Comparison
 
     first = first if isinstance(first, Document) else load_file_or_pipe(first)
-    found = exact_differences(first, second, tolerance) if exact else Comparison(first, second, tolerance).differences()
+    found = exact_differences(first, second, tolerance) if exact else _differences(first, second, tolerance)
     return [entry._replace(subject=printable(entry.subject), text=printable(entry.text)) for entry in found]
+
+
+def _differences(first: Document, second: Document, tolerance: float) -> Iterator[Difference]:
+    from .objects import Comparison
+
+    old, new = _comparable(first, second), _comparable(second, first)
+    for entry in Comparison(old, new, tolerance).differences():
+        # The nodes of an upgraded copy are in neither file.
+        yield entry._replace(
+            first=entry.first if old is first else None, second=entry.second if new is second else None
+        )
+
+
+def _comparable(document: Document, other: Document) -> Document:
+    """Version 6 stores the same scene as other objects, so it is upgraded for a comparison with version 7."""
+    if document.scene.can_be_upgraded and other.scene.has_ids:
+        with suppress(FbxError):
+            return document.scene.upgraded()[0]
+    return document
