@@ -363,7 +363,7 @@ class Group(Option):
         return [convert(part, item) for part, item in zip(self.parts.values(), value, strict=True)]
 
 
-All = Annotated[bool, Switch("allow the path to match several nodes")]
+All = Annotated[bool, Switch("if several match, work on all of them")]
 
 
 def one_or_all(document: Document, path: str, matches: list[Node], all: bool) -> list[Node]:
@@ -375,6 +375,20 @@ def one_or_all(document: Document, path: str, matches: list[Node], all: bool) ->
             f"{len(matches):,} nodes match `{path}`, starting with {matches[0].path}; narrow it, or give `all` (--all)"
         )
     return matches
+
+
+def models_or_nodes(document: Document, path: str, all: bool) -> list[Node]:
+    """As `one_or_all`, for a `NodePath` that may also be the name of a model."""
+    from .tree.display import some_names
+    from .tree.lookup.paths import names_matching
+
+    models = document.scene.models
+    names = set(names_matching(path, [model.name for model in models]))
+    if not (nodes := [model.node for model in models if model.name in names] or document.find_all(path)):
+        tops = some_names([model.name for model in models if not model.parent])
+        known = f"its top models are {tops}, and `tree --scene` lists all" if tops else "it has no models"
+        raise document.error(f"no model matches `{path}`; {known}", NoMatchError)
+    return one_or_all(document, path, nodes, all)
 
 
 def _is_number(value: Any) -> bool:

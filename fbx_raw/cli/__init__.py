@@ -46,7 +46,7 @@ def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int
         print(arguments.PROGRAM, __version__)
         return DONE
     if words[0] not in NAMES:
-        raise FbxError(f"`{words[0]}` is not a command; start with one of {', '.join(NAMES)}")
+        raise FbxError(f"`{words[0]}` is not a command; {_command_advice(words[0])}")
 
     tool = tool_named(words[0])
     options, common = arguments.parse(tool, words[1:])
@@ -80,6 +80,14 @@ def _run(words: list[str], use_threads: bool, owns_process: bool = False) -> int
     if batch.outcomes["not reached"]:
         raise FbxError(f"interrupted; {batch.summary}")
     return FAILED if batch.outcomes["failed"] else NEGATIVE if has_fault or not has_match else DONE
+
+
+def _command_advice(word: str) -> str:
+    from difflib import get_close_matches
+
+    if close := get_close_matches(word.lower(), NAMES, 1, cutoff=0.75):
+        return f"did you mean `{close[0]}`?"
+    return f"start with one of {', '.join(NAMES)}, as in `{arguments.PROGRAM} info hero.fbx`"
 
 
 def _output_stream(path: str | None, in_use: list[str]) -> AbstractContextManager[TextIO]:

@@ -6,11 +6,12 @@ PowerShell 5.1 drops an empty argument, and the double quotes inside one.
 import os
 import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from itertools import pairwise
 from typing import Any, NoReturn
 
 from ..batch.files import expanded
 from ..errors import FbxError
-from ..options import Group, NodeText, Option, StoredPath, Switch, Text, Values, Whole
+from ..options import Group, NodeText, Option, OtherDocument, StoredPath, Switch, Text, Values, Whole
 from ..tool import Tool
 from ..tree.saving.files import fbx_files
 
@@ -21,9 +22,9 @@ _EMPTY_ADVICE = f"for empty text write {_EMPTY}, since PowerShell drops an empty
 # argparse would take `-Y` or `-1,2` for an option. No real argument can hold this mark, which hides the dash.
 _MARK = "\0"
 _NEGATIVE_VALUE = re.compile(r"-(\.?[0-9]|[xyz]\Z|inf|nan)", re.IGNORECASE)
-_JOBS = Whole("work on N files at a time; by default on as many as pays", lowest=1).bound("jobs", None)
+_JOBS = Whole("work on N files at a time; by default, large folders use several cores", lowest=1).bound("jobs", None)
 _RULES = f"""A folder stands for the .fbx files under it. {_EMPTY} stands for an empty argument.
-Exit status: 0 done, 1 nothing matched, the files differ or check found errors, 2 an error."""
+Exit status: 0 if done; 1 if nothing matched, the files differ or a file fails `check`; 2 after an error."""
 
 
 class _Parser(ArgumentParser):
@@ -38,7 +39,7 @@ def overview(tools: list[Tool]) -> str:
     )
     return (
         f"usage: {PROGRAM} COMMAND [options] FILE...\n\n"
-        "Inspect and edit the raw node tree of FBX files, keeping every untouched byte.\n\n"
+        "Inspect and fix FBX files without importing them. Every byte that a fix does not need stays as it was.\n\n"
         f"commands, each with an example:\n{listing}\n\n"
         f"{_RULES}\n`{PROGRAM} COMMAND --help` lists a command's options; `{PROGRAM} --version` prints the version."
     )
@@ -65,7 +66,18 @@ def parse(tool: Tool, arguments: list[str]) -> tuple[dict[str, Any], Namespace]:
         # After `--`, the user has said that each argument is what it looks like.
         if tool.edits and "--" not in arguments:
             _refuse_lost_argument(tool, option, text, given["files"])
+            _refuse_expanded_wildcard(option, text, arguments, given["files"])
+    if all(given[name] is None for name in (*tool.options, "output")):
+        _refuse_if_idle(tool)
     return {name: given.pop(name) for name in tool.all_options}, Namespace(**given)
+
+
+def _refuse_if_idle(tool: Tool) -> None:
+    """A tool's own refusal serves scripts too, so it shows no flags."""
+    try:
+        tool.checked({})
+    except FbxError as error:
+        raise FbxError(f"{error.cause}; for example, `{PROGRAM} {tool.example}`") from None
 
 
 def _parser_for(tool: Tool, flags: set[str]) -> _Parser:
@@ -83,10 +95,15 @@ def _parser_for(tool: Tool, flags: set[str]) -> _Parser:
             parser.set_defaults(**{option.name: None})
         else:
             _add_option(parser, option)
-    add("files", nargs="*", default=[], metavar="FILE")
+    add("files", nargs="*", default=[], metavar="FILE", help="an FBX file, or a folder of them")
     parser.set_defaults(output=None, dry_run=False, no_backup=False, force=False, verbose=False)
     if tool.edits:
-        add("-o", "--output", metavar="PATH", help="write here instead; a folder for several files")
+        add(
+            "-o",
+            "--output",
+            metavar="PATH",
+            help="write the result here, and leave FILE as it is; for several files, give a folder",
+        )
         add("--dry-run", action="store_true", help="print the changes and write nothing")
         add("--no-backup", action="store_true", help="do not keep the previous file as NAME.fbx~")
         add("--force", action="store_true", help="save even if another program changed the file meanwhile")
@@ -153,3 +170,16 @@ def _refuse_lost_argument(tool: Tool, option: Option, text: Any, files: list[str
             kind = "file" if is_file else "folder"
             advice = f"{_EMPTY_ADVICE}; if it is meant as {what}, put -- before the files"
             raise FbxError(f"{what} seems to be missing, since `{text}` is a {kind}; {advice}")
+
+
+def _refuse_expanded_wildcard(option: Option, texts: Any, arguments: list[str], files: list[str]) -> None:
+    """A shell makes several words of `--from clips/*.fbx`, and all but the first would be edited."""
+    if not (isinstance(option, OtherDocument) and option.repeats and len(files) > 1):
+        return
+    for word, following in pairwise(arguments):
+        are_neighbors = os.path.dirname(word) == os.path.dirname(following) and os.path.isfile(word)
+        if word in texts and following in files and are_neighbors:
+            raise FbxError(
+                f"{flag_of(option)} takes one argument, so `{following}` would be edited; give a folder, "
+                "repeat the option, or put -- before the files to edit"
+            )

@@ -8,11 +8,16 @@ from ..options import Choice, Whole
 from ..tool import Changes, Document, Tool
 
 _ENCODINGS = {"binary": "Binary", "ascii": "ASCII", "json": "JSON"}
+# Export dialogs name a version by the SDK's year.
+_VERSIONS_BY_YEAR = {2011: 7100, 2012: 7200, 2013: 7300, 2014: 7400, 2015: 7400}
+_VERSIONS_BY_YEAR |= {2016: 7500, 2017: 7500, 2018: 7500, 2019: 7700, 2020: 7700}
 
 
 def _check(to: str | None, version: int | None) -> None:
     if to is None and version is None:
         raise FbxError("say what to convert to: binary, ascii or json, or a version")
+    if version in _VERSIONS_BY_YEAR:
+        raise FbxError(f"files of FBX {version} have the version {_VERSIONS_BY_YEAR[version]}, so give that number")
 
 
 def _check_step(to: str | None) -> None:
@@ -50,13 +55,19 @@ def convert(
     document: Document,
     *,
     to: Annotated[
-        str | None, Choice("binary, ascii or json; JSON goes to NAME.json", "ENCODING", _ENCODINGS, what="an encoding")
+        str | None,
+        Choice(
+            "the new encoding: binary, ascii, or json, which is written to NAME.json",
+            "ENCODING",
+            _ENCODINGS,
+            what="an encoding",
+        ),
     ] = None,
     version: Annotated[int | None, Whole("the new version: 7100, 7200 and so on to 7700", lowest=0)] = None,
 ) -> Changes:
-    """Change the encoding or the version, or upgrade a file of version 6.
+    """Convert between binary, ASCII and JSON, change the version, or upgrade a file of version 6.
 
-    The document is saved that way from now on. Its nodes stay as they are, unless the new version has other objects.
+    The document is saved that way from now on. Its nodes stay as they are, except in an upgrade from version 6.
     """
     from ..tree.header import adopt_settings
 

@@ -67,7 +67,7 @@ def _report_unreadable(path: str, error: FbxError) -> Report:
 def dump(document: Document) -> str:
     """Print a file as stable text, for git diff.
 
-    It leaves out what `diff` ignores, and has everything in an order that the file's own does not affect.
+    It leaves out what `diff` ignores, and sorts the rest, so that the order in the file does not matter.
     The text of a damaged file starts with the damage, and goes on with what survives.
     """
     document = examined(document)

@@ -18,7 +18,7 @@ def _refuse_engine(name: str) -> None:
 
 
 _MADE_IN = Choice(
-    f"take the axes and unit of {', '.join(PROGRAMS)}",
+    f"use the axes and unit of the program that made the model: {', '.join(PROGRAMS)}",
     "PROGRAM",
     {name: program.title for name, program in PROGRAMS.items()},
     what="a known program",
@@ -51,13 +51,15 @@ def fix(
     *,
     up: Annotated[str | None, Axis("the axis that points up in the data")] = None,
     front: Annotated[str | None, Axis("the axis that the model faces")] = None,
-    unit: Annotated[str | float | None, Unit("what 1 means in the data")] = None,
-    fps: Annotated[str | float | None, FrameRate("frames per second; no key moves", label="Frame Rate")] = None,
+    unit: Annotated[str | float | None, Unit("the unit that the data is in")] = None,
+    fps: Annotated[
+        str | float | None, FrameRate("the frame rate to state; the keys keep their times", label="Frame Rate")
+    ] = None,
     made_in: Annotated[str | None, _MADE_IN] = None,
 ) -> Changes:
-    """Rewrite the header only, to say what the data really is.
+    """Correct the axes, unit or frame rate in the header, for a model on its side or of the wrong size.
 
-    What is not given is kept. The axes and unit of `made_in` are used where the other options are silent.
+    No vertex or key changes, and a setting that you do not give stays. The other options override `made_in`.
     """
     request = read_request(up=up, front=front, unit=unit, fps=fps, made_in=made_in)
     if not document.scene.has_sections:

@@ -26,11 +26,11 @@ def get(
     document: Document,
     path: Annotated[str, NodePath("the nodes to read")],
     *,
-    at: Annotated[int | None, Whole("only the value or array element N, from 0", lowest=0)] = None,
+    at: Annotated[int | None, Whole("print only value or array element N, counted from 0", lowest=0)] = None,
 ) -> list[tuple[Node, list[Any], str]]:
     """Print the values at a path.
 
-    Returns each node with its values and their types. A property's start after its name, type, label and flags.
+    It returns each node with its values and their types. For a property, the name, type, label and flags are left out.
     """
     nodes, found = document.find_all(path), []
     for node in nodes:

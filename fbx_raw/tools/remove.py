@@ -19,9 +19,9 @@ def remove(
     path: Annotated[str, NodePath("the node to delete")],
     *,
     all: All = False,
-    raw: Annotated[bool, Switch("remove an object alone, leaving what refers to it")] = False,
+    raw: Annotated[bool, Switch("delete only the object's own node, and leave its connections and parts")] = False,
 ) -> Changes:
-    """Delete the node at a path; an object takes along what only it used."""
+    """Delete the node at a path; if it is an object, also delete what nothing else uses."""
     nodes = one_or_all(document, path, document.find_all(path), all)
     if raw:
         for node in nodes:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def set_value(
     document: Document,
     path: Annotated[str, NodePath("the node to change")],
-    value: Annotated[Any, Values("values as 1,2,3; a lone string is taken whole")],
+    value: Annotated[Any, Values("the new values, such as 1,2,3; a single text needs no quotes of its own")],
     *,
     at: Annotated[int | None, Whole("start at this value or array element, counted from 0", lowest=0)] = None,
     all: All = False,

@@ -329,6 +329,7 @@ def test_each_help_has_an_example_that_works(run, name, tmp_path, monkeypatch):
     nodes[-2].children[2].children.append(builder.leaf("Filename", "S", "skin.png"))
     scene = loads(builder.to_binary(builder.with_definitions(nodes))).scene
     scene.create("Model", "Hips", "LimbNode", parent=scene.create("Model", "Armature"))
+    scene.find("Cube", "Model").props["DefaultAttributeIndex"] = 0
     (tmp_path / "clips").mkdir()
     for file in "hero.fbx", "old.fbx", "clips/walk.fbx":
         (tmp_path / file).write_bytes(dumps(scene.document))

@@ -140,3 +140,25 @@ def test_printing_does_not_overwrite_the_recipe(run, folder):
     (folder / "steps.toml").write_text(recipe)
     assert "overwrite" in run("apply", "steps.toml", "--print-to", folder / "steps.toml", "a.fbx", status=2)
     assert (folder / "steps.toml").read_text() == recipe
+
+
+def test_clips_from_a_shells_wildcard_are_not_edited(run, folder):
+    shutil.copy("a.fbx", "clips/d.fbx")
+    before = contents(folder)
+    assert "`clips/d.fbx` would be edited" in run("merge", "--from", "clips/c.fbx", "clips/d.fbx", "a.fbx", status=2)
+    assert contents(folder) == before
+    run("merge", "--from", "clips/c.fbx", "a.fbx", "b.fbx")
+    run("merge", "--from", "clips/c.fbx", "--", "clips/d.fbx", "a.fbx")
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("chek a.fbx", "did you mean `check`?"),
+        ("rig a.fbx", "for example, `fbx-raw rig --drop-leaves"),
+        ("convert --version 2014 a.fbx", "have the version 7400"),
+        ("dissolve Nothing a.fbx", "no model matches `Nothing`; its top models are `"),
+    ],
+)
+def test_a_first_attempt_is_told_what_to_type(run, folder, command, said):
+    assert said in run(*command.split(), status=2)

@@ -200,10 +200,11 @@ def test_dropping_cameras_lights_and_nulls_keeps_what_hangs_on_them(write):
     camera = scene.create("Model", "Shot", "Camera", parent=crane)
     scene.find("Body").parent = lamp
     scene.create("Model", "Spawn").props["Team"] = "red"
+    scene.create("Model", "SOCKET_Muzzle"), scene.create("Model", "Spare")
     scene.connect(scene.create("Model", "Target"), scene.find("Hand"), "LookAtProperty")
     scene.connect(camera, scene.create("Constraint", "Aim", "Aim"), "Constrained Object")
     notes = optimize(document, drop=["empty nulls", "cameras", "lights", "uv:9"]).notes
-    assert {model.name for model in scene.models} == {*before, "Lamp", "Spawn", "Target"}
+    assert {model.name for model in scene.models} == {*before, "Lamp", "Spawn", "SOCKET_Muzzle", "Target"}
     assert [one.subclass for one in (lamp, *lamp.inputs("NodeAttribute"))] == ["Null", "Null"]
     assert not scene.objects("Constraint") and "found no uv:9 to drop" in notes and "`Spawn`" in notes[-1]
     assert all(np.array_equal(scene.find(name).world_points(), points) for name, points in before.items())

@@ -38,13 +38,13 @@ class _RecipeFile(File):
 @Tool(example="apply recipe.toml hero.fbx", label="Apply Recipe")
 def apply(
     document: Document,
-    recipe: Annotated[Recipe | PathLike, _RecipeFile("a .toml file of steps", "RECIPE")],
+    recipe: Annotated[Recipe | PathLike, _RecipeFile("the .toml file that lists the steps", "RECIPE")],
     *,
     destination: PathLike | None = None,
     dry_run: bool = False,
     backup: bool = True,
 ) -> Changes:
-    """Run a recipe's steps on each file: all of them, or none."""
+    """Run the steps of a recipe on each file; if one step fails, that file stays as it was."""
     assert isinstance(recipe, Recipe)
     changes, supplied = Changes(), {"destination": destination, "dry_run": dry_run, "backup": backup}
     for number, (name, options) in enumerate(recipe.steps, 1):

@@ -2,14 +2,19 @@
 
 from typing import Annotated
 
-from ...options import All, NodePath, one_or_all
+from ...options import All, NodePath, models_or_nodes
 from ...tool import Changes, Document, Tool
 
 
-@Tool(example='dissolve "Objects/Model[Armature]" hero.fbx', label="Dissolve", pauses_collector=True)
-def dissolve(document: Document, path: Annotated[str, NodePath("the model to remove")], *, all: All = False) -> Changes:
-    """Remove a model; its children stay where they are, and move as before."""
+@Tool(example="dissolve Armature hero.fbx", label="Dissolve", pauses_collector=True)
+def dissolve(
+    document: Document,
+    path: Annotated[str, NodePath("the name or the path of the model to remove", metavar="MODEL")],
+    *,
+    all: All = False,
+) -> Changes:
+    """Take out a model such as an extra root; its children stay where they are, and move as before."""
     from .dissolving import dissolve_models
 
     document.scene.require_ids("dissolving a model")
-    return Changes(notes=dissolve_models(document.scene, one_or_all(document, path, document.find_all(path), all)))
+    return Changes(notes=dissolve_models(document.scene, models_or_nodes(document, path, all)))

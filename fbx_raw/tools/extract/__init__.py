@@ -18,25 +18,29 @@ def _check_output(files: list[str], output: str | None, dry_run: bool) -> None:
 
 
 @Tool(
-    example='extract "Objects/Model[Cube]" --origin base -o cube.fbx hero.fbx',
+    example="extract Cube --origin base -o cube.fbx hero.fbx",
     label="Extract",
     check_batch=_check_output,
     pauses_collector=True,
 )
 def extract(
     document: Document,
-    path: Annotated[str | Sequence[str], NodePath("the model to keep, by its path or its name", repeats=True)],
+    path: Annotated[
+        str | Sequence[str], NodePath("the name or the path of the model to keep", metavar="MODEL", repeats=True)
+    ],
     *,
     all: All = False,
     origin: Annotated[
         str | None,
-        Choice("move the pivot to the base or center, and that to the origin", "PLACE", _ORIGINS, what="a place"),
+        Choice(
+            "base or center: put the pivot there, and move the model to the origin", "PLACE", _ORIGINS, what="a place"
+        ),
     ] = None,
     destination: PathLike | None = None,
 ) -> Changes:
-    """Keep only some models, with their children, materials, skeleton and takes, for a file of their own.
+    """Write models to a file of their own, with their children, materials, skeleton and takes.
 
-    The document loses everything else, so save it under another name.
+    In a script, the document loses everything else, so save it under another name.
     """
     from ...scene.media import keep_textures_found
     from .keeping import keep_only, models_at

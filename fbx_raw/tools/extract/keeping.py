@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from ...errors import FbxError
-from ...options import one_or_all
+from ...options import models_or_nodes
 from ...progress import tracked
 from ...scene.animation.moving import Mover
 from ...scene.editing.importing import with_needs
@@ -15,16 +15,14 @@ from ...scene.objects import SceneObject
 from ...scene.scene import Scene
 from ...scene.skeletons import skeletons_in
 from ...tree.display import some_names
-from ...tree.lookup.paths import names_matching
 
 _LISTS = ("Collection", "CollectionExclusive", "SelectionNode")  # such as display layers
 
 
 def models_at(scene: Scene, path: str, all: bool) -> list[Model]:
     """`path` may also be their name."""
-    names, models = set(names_matching(path, [model.name for model in scene.models])), []
-    nodes = [model.node for model in scene.models if model.name in names] or scene.document.find_all(path)
-    for node in one_or_all(scene.document, path, nodes, all):
+    models = []
+    for node in models_or_nodes(scene.document, path, all):
         found = scene.object_of(node)
         model = found and found.node is node and scene.with_id(found.id)  # of twins, the one that connections mean
         if not isinstance(model, Model):

@@ -67,7 +67,7 @@ def materials(
 ) -> Changes:
     """List materials, change a property on them, or join those that are the same.
 
-    Without `set` or `merge`, it returns the materials. With both, the properties are set first.
+    Without `set` or `merge`, it lists the materials. With both, the properties are set first.
     """
     from .listing import named
     from .merging import merge_alike

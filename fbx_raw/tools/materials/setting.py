@@ -26,6 +26,8 @@ def set_on_all(materials: list[Material], spelling: str, text: str) -> list[str]
     for material in tracked(list(having)):
         value: Any = text if isinstance(material.props.get(name), str) else _numbers(material, name, text)
         if spelling.lower() in ("color", "colour"):
+            if not (isinstance(value, tuple) and len(value) == 3 and all(0 <= part <= 1 for part in value)):
+                raise material.node.error(f"a color is three numbers from 0 to 1, such as 1,0.5,0, and not `{text}`")
             material.color = value
         else:
             material.set(name, value)
@@ -46,5 +48,5 @@ def set_on_all(materials: list[Material], spelling: str, text: str) -> list[str]
 def _numbers(material: Material, name: str, text: str) -> Any:
     numbers = [_SWITCHES.get(part.lower(), parse_number(part)) for part in map(str.strip, text.split(","))]
     if None in numbers:
-        raise material.node.error(f"its `{name}` takes numbers, such as 0.5 or 1,0,0, and not `{text}`")
+        raise material.node.error(f"its `{name}` takes numbers, with commas between several, and not `{text}`")
     return numbers[0] if len(numbers) == 1 else tuple(numbers)

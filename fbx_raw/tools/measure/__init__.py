@@ -83,7 +83,7 @@ def _report(found: Measurement) -> Report:
 
 @Tool(example="measure hero.fbx", label="Measure", report=_report, pauses_collector=True)
 def measure(document: Document) -> Measurement:
-    """Show the size in meters, which way it stands, the roots' rotation and scale, and what looks wrong.
+    """Show how large the model imports and which way it stands, and suggest a fix if that looks wrong.
 
     The scene is measured at rest, through every transform, blend shape and skin.
     """

@@ -24,9 +24,10 @@ def merge(
     from_: Annotated[Document | PathLike | Sequence[Document | PathLike], _CLIPS],
     destination: PathLike | None = None,
 ) -> Changes:
-    """Add the takes of other files, whose bones have the same names.
+    """Add the takes of clip files to a character whose bones have the same names.
 
-    A take that has a stock name or a taken one is named after its file. The clips are only read.
+    A take is named after its file if its own name is in use, or is a stock name such as `mixamo.com`.
+    The clips are only read.
     """
     from ...progress import checkpoint
     from ...tree.document import load

@@ -93,12 +93,16 @@ def _drop_empty_nulls(scene: Scene) -> list[str]:
     tagged = {model: None for model in empty if _is_tagged(model)}
     _delete_with_constraints(scene, list(_leaves(scene, lambda model: model in empty and model not in tagged)))
     return (
-        [f"kept empty nulls that have custom properties: {some_names([one.name for one in tagged])}"] if tagged else []
+        [f"kept empty nulls that are sockets or have custom properties: {some_names([one.name for one in tagged])}"]
+        if tagged
+        else []
     )
 
 
 def _is_tagged(model: Model) -> bool:
-    """Whether somebody gave it a custom property, as an engine's import script may look for."""
+    """Whether it is named as a socket, or has a custom property, as an engine's import script may look for."""
+    if "socket" in model.name.lower():
+        return True
     own = ((name, nodes[-1].values) for name, nodes in model.props.own.items() if not _NOBODYS.fullmatch(name))
     return any("U" in str(values[3:4]) and (name, values[-1]) != ("UDP3DSMAX", "") for name, values in own)
 

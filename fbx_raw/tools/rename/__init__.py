@@ -100,7 +100,7 @@ def rename(
         str | None, Name("only objects of this node name or subclass, such as Model or LimbNode", label="Only In")
     ] = None,
 ) -> Changes:
-    """Replace text in the names of objects, or whole names by a map, and wherever they are cited."""
+    """Rename objects, by replacing text in their names or from a table of old and new names."""
     from .selection import Selection
 
     selection = Selection(document.scene, kind)

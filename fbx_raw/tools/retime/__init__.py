@@ -28,11 +28,13 @@ def _check(trim: Sequence[float] | None, start: float | None, speed: float | Non
 def retime(
     document: Document,
     *,
-    take: Annotated[str | None, Name("only this take; * is a wildcard", "NAME", what="a take's name")] = None,
+    take: Annotated[str | None, Name("change only this take; * is a wildcard", "NAME", what="a take's name")] = None,
     trim: Annotated[Sequence[float] | None, _TRIM] = None,
     start: Annotated[float | None, Real("move the take so that it starts at this frame", "FRAME")] = None,
     speed: Annotated[float | None, Real("play this many times as fast, from the same start")] = None,
-    resample: Annotated[str | float | None, FrameRate("a linear key on each frame of this rate")] = None,
+    resample: Annotated[
+        str | float | None, FrameRate("replace the keys by a linear one on each frame of this rate")
+    ] = None,
     optional: bool = False,
 ) -> Changes:
     """Trim takes, move their start, change their speed, or resample them.

@@ -20,8 +20,10 @@ def root_motion(
     *,
     in_place: Annotated[bool, Switch("take out the hips' travel over the ground")] = False,
     extract: Annotated[bool, Switch("move travel and heading to a root bone, which is added if there is none")] = False,
-    keep_sway: Annotated[bool, Switch("in place, take out only the even travel from start to end")] = False,
-    bone: Annotated[str | None, Name("the hips, if they are not found", "NAME")] = None,
+    keep_sway: Annotated[bool, Switch("when playing in place, keep the hips' sideways sway")] = False,
+    bone: Annotated[
+        str | None, Name("the name of the hips, for a skeleton in which they are not found", "NAME")
+    ] = None,
     take: Annotated[str | None, Name("change only this take", "NAME")] = None,
 ) -> Changes:
     """Make takes play in place, or move their travel to a root bone."""

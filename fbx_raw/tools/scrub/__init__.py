@@ -7,7 +7,7 @@ from ...tool import Changes, Document, PathLike, Tool
 def scrub(document: Document, *, destination: PathLike | None = None) -> Changes:
     """Remove user names, machine paths, authors and timestamps.
 
-    Textures keep a relative path if it is harmless, and otherwise their file's name.
+    A texture keeps its relative path if that gives nothing away, and otherwise only its file's name.
     """
     from .scrubbing import scrub_document
 

@@ -120,7 +120,7 @@ def takes(
     cut: Annotated[Sequence[Any] | None, _CUT] = None,
     rename: Annotated[Sequence[str] | None, _RENAME] = None,
     keep: Annotated[
-        Names, Name("drop all other takes; * is a wildcard", "NAME", what="a take's name", repeats=True)
+        Names, Name("keep this take and drop the others; * is a wildcard", "NAME", what="a take's name", repeats=True)
     ] = None,
     drop: Annotated[
         Names, Name("drop this take, with its layers and curves", "NAME", what="a take's name", repeats=True)
@@ -132,7 +132,7 @@ def takes(
 ) -> Changes:
     """List, cut, rename, drop or split animation takes.
 
-    With no option, the takes. Otherwise it cuts, keeps and drops, renames, and then writes one file for each take.
+    With no option, it lists the takes. Several options are applied in this order: cut, keep and drop, rename, split.
     A take that is cut in the same call is never dropped.
     """
     from ...scene.editing.renaming import rename_takes

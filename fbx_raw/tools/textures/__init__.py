@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ...scene.media import Texture
 
 _REPLACE = Group(
-    "replace the start of paths",
+    "where a path starts with the old folder, put the new one there",
     {
         "replace": Name("the start of the paths to change", "OLD"),
         "replace_with": StoredPath("their new start", "NEW", label="With"),
@@ -70,8 +70,12 @@ def textures(
     search: Annotated[
         PathLike | None, Folder("find missing files under this folder, even with another image ending")
     ] = None,
-    extract: Annotated[PathLike | None, Folder("write embedded files to this folder", receives="media")] = None,
-    unembed: Annotated[bool, Switch("extract, by default to NAME.fbm, and point there")] = False,
+    extract: Annotated[
+        PathLike | None, Folder("write copies of the embedded files to this folder", receives="media")
+    ] = None,
+    unembed: Annotated[
+        bool, Switch("move embedded files out to the folder NAME.fbm, and point the paths there")
+    ] = False,
     embed: Annotated[bool, Switch("put the images and videos into the file")] = False,
     relative: Annotated[bool, Switch("make every path relative to the file")] = False,
     destination: PathLike | None = None,
@@ -79,7 +83,7 @@ def textures(
 ) -> Changes:
     """List textures, mend their paths, or extract or embed their files.
 
-    With no option, the textures. Otherwise each option is applied, in this order.
+    With no option, it lists the textures. Several options are applied in the order in which they are listed here.
     """
     from .editing import TextureEditor
 

@@ -18,7 +18,7 @@ def _report(
     path: str | None,
     as_json: bool,
     *,
-    depth: Annotated[int | None, Whole("show N levels", lowest=1)] = None,
+    depth: Annotated[int | None, Whole("show only the first N levels", lowest=1)] = None,
     scene: Annotated[bool, Switch("show the hierarchy of models, and not the nodes")] = False,
 ) -> Report:
     if scene:
@@ -49,5 +49,5 @@ def _report(
 def tree(
     document: Document, *, path: Annotated[str | None, NodePath("show only the nodes that this path matches")] = None
 ) -> list[Node]:
-    """Show the nodes, with long arrays summarized, or the hierarchy of models."""
+    """Show the file's raw nodes, or the hierarchy of its models."""
     return document.children if path is None else document.find_all(path)
