@@ -157,6 +157,12 @@ def test_a_curve_follows_its_property_to_the_light():
     assert scene.takes[0].value(light, "Intensity", 0) == 7
 
 
+def test_a_light_keeps_only_the_last_statement_of_a_property():
+    stated = block("Properties60", number("Intensity", 80), number("Intensity", 100))
+    scene = upgraded(old_file([old("Model", "Lamp", "Light", stated)], [link("Model::Lamp")]))
+    assert [node.values[-1] for node in scene.document.find_all("Objects/*/Properties70/P[Intensity]")] == [100]
+
+
 def test_instances_share_a_mesh_only_if_it_is_the_same():
     name, other = leaf("NodeAttributeName", "O", "Geometry::Box_ncl1_1"), leaf("Vertices", "d", [2] * 12)
     parts = {"A": QUADS, "B": QUADS, "C": [other, QUADS[1]]}

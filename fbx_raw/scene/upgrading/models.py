@@ -78,7 +78,7 @@ def _split(
     shape_names = {str(name) for shape in shapes for name in values_of(shape)[:1]}
     properties = model.properties
     others = [one for one in properties if property_name(one) not in shape_names] if shapes else properties
-    kept, moved = _divided(graph, others)
+    kept, moved = map(_without_repeats, _divided(graph, others))
     if "DefaultAttributeIndex" not in map(property_name, reversed(kept)):  # without which the SDK ignores the attribute
         kept.append(leaf("P", "SSSSI", "DefaultAttributeIndex", *INTEGER, 0))
     own["Properties70"] = block("Properties70", kept)
@@ -119,6 +119,11 @@ def _divided(graph: Graph, properties: list[Draft]) -> tuple[list[Draft], list[D
         name, _, _, flags = values_of(one)[:4]
         (kept if name in _MODEL_PROPERTIES or "U" in flags else moved).append(one)
     return kept, moved
+
+
+def _without_repeats(properties: list[Draft]) -> list[Draft]:
+    """Old Blender states a model's `Color` and then its light's. Blender's Python importer would take the first."""
+    return list({property_name(one): one for one in properties}.values())
 
 
 def _renamed(property: Draft, name: str) -> Draft:
