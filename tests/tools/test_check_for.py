@@ -131,6 +131,13 @@ def test_no_push_down_is_advised_that_bake_would_refuse(files):
     assert not finding.cure.tool and "bake" not in " ".join(repair(document, for_="unity").notes)
 
 
+def test_a_push_down_is_advised_for_shared_curves_that_bake_can_convert(files):
+    scene = load(files["turned-roots"]).scene
+    scene.connect(scene.objects("AnimationCurveNode")[0], scene.find("Tail", "Model"), "Lcl Translation")
+    (finding,) = (one for one in check(scene.document, for_="unity") if one.code == "turned-roots")
+    assert finding.cure.command == "bake --push-down" and bake(scene.document, push_down=True)
+
+
 def test_all_spare_uv_sets_go_at_once_and_by_their_position(files):
     (finding,) = findings(files["many-uv-sets"], "many-uv-sets", "roblox")
     assert finding.cure.options == {"drop": ",".join(f"uv:{position}" for position in range(2, 10))}

@@ -2,17 +2,19 @@
 
 import numpy as np
 
+from ...errors import FbxError
 from ...scene.faults import Fault
 from ...scene.faults.effects import Cure
 from ...scene.space.axis_map import IDENTITY
 from ...scene.space.root_transforms import Roots, exporter_transform
-from ...tree.document import Document
+from ...tree.document import Document, dumps, loads
+from . import bake
 
 _APPLY = Cure("apply the roots' rotation and scale where it was made, and export again")
 
 
 def with_sure_push_down(document: Document, faults: list[Fault]) -> list[Fault]:
-    """The faults, with other advice for turned roots where `measure` would not suggest a push down either."""
+    """The faults, with other advice for turned roots where a push down would be refused or do nothing."""
     turned = next((fault for fault in faults if fault.code == "turned-roots" and not fault.cure), None)
     if turned is None or _can_push_down(document):
         return faults
@@ -25,4 +27,9 @@ def _can_push_down(document: Document) -> bool:
 
     scene = document.scene
     roots = Roots.read(scene)
-    return removable_transform(scene, roots, exporter_transform(roots, scene.settings)) != IDENTITY
+    if removable_transform(scene, roots, exporter_transform(roots, scene.settings)) != IDENTITY:
+        return True
+    try:  # whether shared curves can be converted shows only in doing it
+        return bool(bake(loads(dumps(document)), push_down=True))
+    except FbxError:
+        return False
