@@ -369,7 +369,10 @@ All = Annotated[bool, Switch("if several match, work on all of them")]
 def one_or_all(document: Document, path: str, matches: list[Node], all: bool) -> list[Node]:
     """The matches of a `NodePath`, of which there may be several only with the `All` option."""
     if not matches:
-        raise document.error(f"no node matches `{path}`", NoMatchError)
+        # An artist types an object's name first.
+        named = next((one for one in document.scene.objects() if one.name == path), None) if "/" not in path else None
+        advice = f"; the path of the object of that name is `{named.node.path}`" if named else ""
+        raise document.error(f"no node matches `{path}`{advice}", NoMatchError)
     if len(matches) > 1 and not all:
         raise document.error(
             f"{len(matches):,} nodes match `{path}`, starting with {matches[0].path}; narrow it, or give `all` (--all)"

@@ -162,7 +162,10 @@ def _came_or_went(kind: str, objects: Collection[Node], connections: list[Node])
     leaders = _leaders(objects, connections)
     distinct = _distinct(leaders)
     subject = _joined([_subject([node]) for node in distinct] if len(distinct) <= _MOST_NAMED else _counts(distinct))
-    parts = _counts([node for node in objects if node not in leaders], "1" if distinct[1:] else "its") + ends
+    followers = [node for node in objects if node not in leaders]
+    parts = _counts(followers, "1" if distinct[1:] else "its") + ends
+    if len(distinct) > _MOST_NAMED:  # or it would be "5 models, with 3 models"
+        parts = [re.sub("^([0-9,]+) (?=(model|bone)s?$)", r"\1 child ", part) for part in parts]
     text = f"{verb} {subject}" + (f", with {_joined(parts)}" if parts else "")
     yield ChangeGroup(text, kind, next(iter(leaders)), None if distinct[1:] else distinct[0])
 

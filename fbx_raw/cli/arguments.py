@@ -13,7 +13,7 @@ from ..batch.files import expanded
 from ..errors import FbxError
 from ..options import Group, NodeText, Option, OtherDocument, StoredPath, Switch, Text, Values, Whole
 from ..tool import Tool
-from ..tree.saving.files import fbx_files
+from ..tree.saving.files import fbx_files, identity
 
 PROGRAM = "fbx-raw"
 
@@ -67,9 +67,17 @@ def parse(tool: Tool, arguments: list[str]) -> tuple[dict[str, Any], Namespace]:
         if tool.edits and "--" not in arguments:
             _refuse_lost_argument(tool, option, text, given["files"])
             _refuse_expanded_wildcard(option, text, arguments, given["files"])
+        if isinstance(option, OtherDocument) and option.repeats:
+            given[option.name] = _expanded_without(text, given["files"])
     if all(given[name] is None for name in (*tool.options, "output")):
         _refuse_if_idle(tool)
     return {name: given.pop(name) for name in tool.all_options}, Namespace(**given)
+
+
+def _expanded_without(patterns: list[str], files: list[str]) -> list[str]:
+    """Windows leaves a wildcard to the program. As with a folder, it does not stand for the files in work."""
+    own = set(map(identity, files))
+    return [path for one in patterns for path in expanded(one) if path == one or identity(path) not in own]
 
 
 def _refuse_if_idle(tool: Tool) -> None:
@@ -95,7 +103,7 @@ def _parser_for(tool: Tool, flags: set[str]) -> _Parser:
             parser.set_defaults(**{option.name: None})
         else:
             _add_option(parser, option)
-    add("files", nargs="*", default=[], metavar="FILE", help="an FBX file, or a folder of them")
+    add("files", nargs="*", default=[], metavar="FILE", help="the FBX file to work on")
     parser.set_defaults(output=None, dry_run=False, no_backup=False, force=False, verbose=False)
     if tool.edits:
         add(

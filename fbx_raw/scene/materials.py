@@ -24,6 +24,8 @@ _MAYA_OPACITY = "Maya|opacity"
 
 
 class Material(SceneObject):
+    """A material. Its `color`, `opacity` and `set` write every property that importers read for that look."""
+
     __slots__ = ()
 
     @property

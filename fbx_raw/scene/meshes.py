@@ -18,6 +18,8 @@ _UV_LAYERS = ("LayerElementUV", "GeometryUVInfo")  # the second is from before v
 
 
 class Mesh(SceneObject):
+    """The vertices and faces that one or more models show."""
+
     __slots__ = ()
 
     @property
@@ -124,6 +126,8 @@ class InnerMesh(Mesh):
 
 
 class Skin(SceneObject):
+    """What binds a mesh to bones. It has a cluster for each bone."""
+
     __slots__ = ()
 
     @property

@@ -117,7 +117,7 @@ class SceneObject:
 
 
 class Connection:
-    """From a child object or one of its properties, to a parent object or one of its properties.
+    """A link from a child object, or one of its properties, to a parent object or one of its properties.
 
     `child` and `parent` are None where no object has the id, as for the top of the hierarchy.
     """

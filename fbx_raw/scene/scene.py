@@ -38,7 +38,7 @@ _CLASSES_BY_SUBCLASS: dict[str, dict[object, type[SceneObject]]] = {
 
 
 class Scene:
-    """Get it as `document.scene`. It reads only what it is asked for, and follows every edit, undo and redo.
+    """A document as models, meshes, materials and takes. Get it as `document.scene`; it follows every edit.
 
     Lists are in file order, and are the caller's own: they stay as they are while the scene changes.
     """

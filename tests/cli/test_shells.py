@@ -157,8 +157,16 @@ def test_clips_from_a_shells_wildcard_are_not_edited(run, folder):
         ("chek a.fbx", "did you mean `check`?"),
         ("rig a.fbx", "for example, `fbx-raw rig --drop-leaves"),
         ("convert --version 2014 a.fbx", "have the version 7400"),
+        ("remove Hat a.fbx", "the path of the object of that name is `Objects/Model[Hat]`"),
         ("dissolve Nothing a.fbx", "no model matches `Nothing`; its top models are `"),
     ],
 )
 def test_a_first_attempt_is_told_what_to_type(run, folder, command, said):
     assert said in run(*command.split(), status=2)
+
+
+def test_a_model_is_found_by_its_plain_name(run, folder):
+    assert run("tree", "--scene", "--path", "Hat", "a.fbx").startswith("Hat: mesh")
+    load("a.fbx").scene.create("Model", "Extra Root").scene.document.save()
+    run("dissolve", "Extra Root", "a.fbx")
+    assert not load("a.fbx").find("Objects/Model[Extra Root]")

@@ -46,7 +46,7 @@ class Occurrence(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """All faults of one kind. `place`, `text` and `node` are those of the first of its `occurrences`."""
+    """What `check` found of one kind of fault. `place`, `text` and `node` describe the first of its `occurrences`."""
 
     code: str
     severity: Severity
@@ -81,7 +81,7 @@ class Finding(NamedTuple):
 
 
 class Findings(list[Finding]):
-    """The errors come first. `loads` says for each program that was asked about whether it will load the file."""
+    """The result of `check`, with the errors first. `loads` says for each program whether it will load the file."""
 
     def __init__(self, findings: Iterable[Finding], loads: dict[str, bool], losing: list[str]) -> None:
         super().__init__(findings)

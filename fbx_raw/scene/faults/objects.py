@@ -141,18 +141,18 @@ def _undefined_kinds(document: Document) -> Iterator[Fault]:
         code = "undefined-kind" if kind.startswith((*ESSENTIAL_KINDS, "GlobalSettings")) else "undefined-extra"
         by_code.setdefault(code, []).append(f"{len(nodes):,} {kind}")
     for code, kinds in by_code.items():
-        text = f"there is no ObjectType in Definitions for {', '.join(kinds[:_MOST_NAMED])}"
+        text = f"the file's list of object types lacks {', '.join(kinds[:_MOST_NAMED])}"
         yield Fault(code, document.find("Definitions"), text, partial(define_all, document))
 
 
 def _wrong_counts(document: Document) -> Iterator[Fault]:
     wrong = {node: count for node, count in true_counts(document).items() if node.values != [count]}
     if wrong:
+        kinds = [node.parent.values[0] if node.parent and node.parent.values else "the total" for node in wrong]
         texts = [
-            f"{node.parent.values[0] if node.parent and node.parent.values else 'all'} {node.values[0]} for {count}"
-            for node, count in wrong.items()
+            f"{kind} is {node.values[0]} instead of {wrong[node]}" for kind, node in zip(kinds, wrong, strict=True)
         ]
-        text = f"{counted(len(wrong), 'count')} wrong: {', '.join(texts[:_MOST_NAMED])}"
+        text = ", ".join(texts[:_MOST_NAMED])
         yield Fault("definition-count", next(iter(wrong)), text, partial(define_all, document))
 
 

@@ -121,6 +121,8 @@ class Medium:
 
 
 class Texture(NamedTuple):
+    """One texture, as `textures` lists it."""
+
     name: str
     path: str
     relative_path: str

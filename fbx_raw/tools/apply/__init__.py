@@ -16,6 +16,8 @@ STEP_LINE = r"(?m)^[ \t]*\[\[\s*step\s*\]\]"
 
 
 class Recipe(NamedTuple):
+    """The checked steps of a recipe file. Get one from `load_recipe`, and pass it to `apply`."""
+
     steps: list[tuple[str, dict[str, Any]]]  # each a tool's name, and its options as a script would give them
 
 

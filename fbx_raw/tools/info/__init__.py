@@ -25,7 +25,7 @@ _COLUMNS = (
 
 
 class Info(NamedTuple):
-    """What the file does not state is None."""
+    """The result of `info`: a file's counts and header. A value that the file does not state is None."""
 
     version: int
     encoding: str

@@ -17,6 +17,8 @@ _LONGEST_TITLE = 200
 
 
 class Share(NamedTuple):
+    """The bytes and nodes that one section, kind of object or object takes up."""
+
     name: str  # the node name
     bytes: int
     nodes: list[Node]  # the largest first
@@ -39,7 +41,7 @@ class SizeRow(NamedTuple):
 
 
 def sizes(document: Document) -> Sizes:
-    """The sizes with all edits, in the encoding that the file was read in; for JSON, in binary."""
+    """Say where a file's bytes go, with all edits, in the encoding that it was read in. JSON counts as binary."""
     require(document, Document, "the document")
     measured, total = document.as_written()
     sections = _sized(document.children, measured.children)

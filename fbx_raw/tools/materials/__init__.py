@@ -25,6 +25,8 @@ _MOST_USERS_NAMED = 8
 
 
 class MaterialInfo(NamedTuple):
+    """One material, as `materials` lists it."""
+
     name: str
     color: tuple[float, ...]  # red, green and blue, from 0 to 1
     opacity: float
@@ -37,7 +39,7 @@ def _lines(material: MaterialInfo) -> list[str]:
     from ...tree.display import first_few
 
     color = ",".join(f"{round(part, 3):g}" for part in material.color)
-    users = first_few(material.users, _MOST_USERS_NAMED) or "nothing"
+    users = first_few([name or "(unnamed)" for name in material.users], _MOST_USERS_NAMED) or "nothing"
     lines = [f"{escape(material.name)}: color {color}, opacity {round(material.opacity, 3):g}, used by {users}"]
     lines += [f"  {slot}: {', '.join(files)}" for slot, files in material.textures.items()]
     return list(map(printable, lines))

@@ -14,12 +14,16 @@ _MOST_ROOTS = 6
 
 
 class Root(NamedTuple):
+    """A model at the top of the hierarchy, with its rotation in degrees and its scale."""
+
     name: str
     rotation: Triple  # net, as XYZ angles in degrees
     scale: Triple
 
 
 class Suggestion(NamedTuple):
+    """Something that looks wrong, with the command that would correct it."""
+
     text: str
     tool: str  # `fix` or `bake`
     options: dict[str, str | bool]
@@ -35,7 +39,7 @@ class Suggestion(NamedTuple):
 
 
 class Measurement(NamedTuple):
-    """The sizes are None for a file with nothing to measure."""
+    """The result of `measure`. `size` and `box` are None for a file with nothing to measure."""
 
     size: Triple | None  # width, height and depth in metres, for an importer that reads the header
     box: Box | None  # the least and greatest X, Y and Z in the file's own numbers

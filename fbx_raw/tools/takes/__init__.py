@@ -38,6 +38,8 @@ _RENAME = Group(
 
 
 class TakeInfo(NamedTuple):
+    """One take, as `takes` lists it."""
+
     name: str
     seconds: float
     frames: float | None  # None where the file states no frame rate

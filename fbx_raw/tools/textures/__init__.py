@@ -25,7 +25,10 @@ _REPLACE = Group(
 def texture_lines(texture: "Texture") -> list[str]:
     details = [("path", texture.path), ("relative", texture.relative_path), ("found at", str(texture.file or ""))]
     details += [("feeds", slot) for slot in texture.slots]
-    lines = [f"{texture.name}: {texture.status}", *(f"  {label}: {text}" for label, text in details if text)]
+    lines = [
+        f"{texture.name or '(unnamed)'}: {texture.status}",
+        *(f"  {label}: {text}" for label, text in details if text),
+    ]
     return list(map(printable, lines))
 
 

@@ -24,7 +24,7 @@ def _report(
     if scene:
         from .hierarchy import hierarchy_report
 
-        return hierarchy_report(document.scene, None if path is None else found, depth)
+        return hierarchy_report(document.scene, None if path is None else found or _named(document, path), depth)
 
     def lines(node: Node, levels: int, indent: str) -> Iterator[str]:
         children = node.children
@@ -45,9 +45,17 @@ def _report(
     return report._replace(lines=[line for node in found for line in lines(node, levels, "")])
 
 
+def _named(document: Document, name: str) -> list[Node]:
+    return [model.node for model in document.scene.models if model.name == name]
+
+
 @Tool(example="tree --path GlobalSettings --depth 3 hero.fbx", label="Tree", report=_report, reads="little")
 def tree(
-    document: Document, *, path: Annotated[str | None, NodePath("show only the nodes that this path matches")] = None
+    document: Document,
+    *,
+    path: Annotated[
+        str | None, NodePath("show only the nodes that this path matches; with --scene, it may be a model's name")
+    ] = None,
 ) -> list[Node]:
     """Show the file's raw nodes, or the hierarchy of its models."""
     return document.children if path is None else document.find_all(path)
