@@ -8,17 +8,16 @@ import bpy
 from bpy import props
 
 from ..fbx_raw import FbxError
-from ..fbx_raw.errors import describe_failure
 from ..fbx_raw.escapes import printable
 from ..fbx_raw.view import lazy
-from .running import Outcome, Result, Task, start
+from .running import Outcome, Result, Task, popup_lines, start
 from .state import workspace
 
 # Otherwise Blender fills in an option that a script leaves out from the previous call.
 FRESH: Any = {"SKIP_SAVE"}
 HIDDEN: Any = {"HIDDEN", "SKIP_SAVE"}
 _DIALOG_WIDTH = 380
-_MOST_SHOWN, _POPUP_CHARACTERS = 30, 100
+_MOST_SHOWN = 30
 _MOST_SUMMARIZED = 10_000  # more would hold Blender up; the Changes page sums them up in a job
 Items = list[tuple[str, str, str]]
 _shown_items: dict[object, Items] = {}
@@ -93,7 +92,7 @@ class Operator(HasParameters, bpy.types.Operator):
             # A script's call has to be complete when it returns.
             outcome = start(self.task(), may_pause=self.options.is_invoke)
         except Exception as error:
-            outcome = Outcome("ERROR", describe_failure(error))
+            outcome = Outcome.of_failure(error)
         return outcome.report_through(self)
 
     def ask(self, title: str, confirm_text: str, width: int = _DIALOG_WIDTH) -> Result:
@@ -149,7 +148,7 @@ class FileOperator(Operator):
                 done = f"Made {lazy.counted(len(changes), 'change')}"
             else:
                 done = lazy.in_one_line(changes) or "Nothing to change"
-            return printable("; ".join([done, *getattr(changes, "notes", ())]))
+            return "\n".join(map(printable, [done, *getattr(changes, "notes", ())]))
 
         return Task(self.bl_label, work, finish)
 
@@ -211,13 +210,7 @@ class WritesFile(ChoosesFile, FileOperator):
 
 def show_lines(title: str, lines: list[str]) -> str:
     """In a pop-up, since the sidebar has room for two lines. The Info editor gets them all."""
-    import textwrap
-
-    shown = [
-        part
-        for line in lines[:_MOST_SHOWN]
-        for part in textwrap.wrap(lazy.in_sidebar_words(line), _POPUP_CHARACTERS, max_lines=_MOST_SHOWN // 3)
-    ]
+    shown = [part for line in lines[:_MOST_SHOWN] for part in popup_lines(lazy.in_sidebar_words(line))]
 
     def draw(menu: Any, _context: Any) -> None:
         for line in shown[:_MOST_SHOWN]:

@@ -17,6 +17,7 @@ _UNNOTICED_SECONDS = 0.1
 _SLICE_SECONDS = 0.025
 _PROGRESS_SECONDS = 0.25
 _WATCH_SECONDS = 1.0
+_POPUP_CHARACTERS, _MOST_POPUP_LINES = 100, 10
 
 
 class Task(NamedTuple):
@@ -29,16 +30,29 @@ class Task(NamedTuple):
 
 class Outcome(NamedTuple):
     level: Literal["INFO", "ERROR"]
-    message: str | None
+    message: str | None  # as a script gets it
+    brief: str = ""  # for the sidebar, if that needs less
+
+    @classmethod
+    def of_failure(cls, error: Exception) -> "Outcome":
+        shown_path = workspace.active and workspace.active.document.path
+        return cls("ERROR", describe_failure(error), lazy.briefly(error, shown_path))
 
     def report_through(self, operator: bpy.types.Operator) -> Result:
-        if self.message:
-            workspace.say(self.message, self.level == "ERROR")
+        is_error = self.level == "ERROR"
+        if text := self.message:
+            workspace.say(self.brief or text, is_error)
             redraw()
-            operator.report(
-                {self.level}, lazy.in_sidebar_words(self.message) if operator.options.is_invoke else self.message
-            )
-        return {"CANCELLED"} if self.level == "ERROR" else {"FINISHED"}
+            if operator.options.is_invoke:
+                text = lazy.in_sidebar_words(self.brief or text)
+                text = "\n".join(popup_lines(text)) if is_error else text
+            operator.report({self.level}, text)
+        return {"CANCELLED"} if is_error else {"FINISHED"}
+
+
+def popup_lines(text: str) -> list[str]:
+    """Blender would draw a pop-up's text as one line, however long."""
+    return lazy.wrap(text, lambda line: len(line) <= _POPUP_CHARACTERS, _MOST_POPUP_LINES)
 
 
 class _Waiting:
@@ -80,7 +94,7 @@ def _conclude(job: Job[Any], task: Task, keep_edits: bool = True) -> Outcome:
         workspace.follow_edits()
         return Outcome("INFO", f"{task.label}: cancelled" if job.is_cancelled else task.finish(job.result))
     except Exception as error:
-        return Outcome("ERROR", describe_failure(error))
+        return Outcome.of_failure(error)
     finally:
         if workspace.jobs.may_pause:
             _after_task(keep_edits)

@@ -30,6 +30,7 @@ EDITING_TOOLS = [tool_named(name) for name in NAMES if name not in _KNOWN_TO_REA
 _NOT_SET = "NOT_SET"
 _DRY_RUN = Switch("show what would change, and change nothing").bound("dry_run", False)
 _DIALOG_WIDTH, _DIALOG_CHARACTERS, _BROWSER_CHARACTERS = 500, 84, 32
+_MOST_LINES = 8
 _BROWSED = (Folder, OtherDocument)  # what a button asks for with the file browser
 _LABEL_SHARE = 0.2  # of a row's width
 
@@ -83,13 +84,10 @@ class ToolOperator(FileOperator):
         return self.ask(self.bl_label, "Run", _DIALOG_WIDTH)
 
     def draw(self, context: bpy.types.Context) -> None:
-        import textwrap
-
         layout: Any = self.layout
         is_browsing = isinstance(self.asked, _BROWSED)  # the file browser has the option's field
         about = f"{tooltip(self.asked)}." if self.asked else self.tool.summary
-        for line in textwrap.wrap(about, _BROWSER_CHARACTERS if is_browsing else _DIALOG_CHARACTERS):
-            layout.label(text=line)
+        _lines(layout, about, _BROWSER_CHARACTERS if is_browsing else _DIALOG_CHARACTERS)
         shown = [self.asked] if self.asked else list(self.tool.options.values())
         for option in () if is_browsing else shown:
             column, parts = layout.column(align=True), _parts_of(option)
@@ -108,6 +106,8 @@ class ToolOperator(FileOperator):
         row.activate_init = is_focused and not (is_switch or menu_items(part) or _offers_names(part))
         text = part.label if is_switch else ""
         row.prop(self.properties, self._property_of(part), text=text, placeholder=part.hint or part.help)
+        if part is not _DRY_RUN and not self.asked and (is_switch or part.hint or menu_items(part)):
+            _explain(layout, part)
 
     def task(self) -> Task:
         tool, document = self.tool, self.file.document
@@ -154,6 +154,20 @@ class ToolOperator(FileOperator):
         return (
             field if hasattr(self.properties, field) and not self.properties.is_property_set(part.name) else part.name
         )
+
+
+def _explain(layout: Any, part: Option) -> None:
+    """For a field that cannot show its help as a placeholder."""
+    row = layout.split(factor=_LABEL_SHARE)
+    row.label()
+    _lines(row, lazy.capitalized(part.help), int(_DIALOG_CHARACTERS * (1 - _LABEL_SHARE)))
+
+
+def _lines(layout: Any, text: str, characters: int) -> None:
+    column = layout.column(align=True)
+    column.scale_y = 0.85
+    for line in lazy.wrap(text, lambda line: len(line) <= characters, _MOST_LINES):
+        column.label(text=line)
 
 
 class FBXRAW_OT_measure(FileOperator):

@@ -56,7 +56,7 @@ def _set_search(_view: Any, text: str) -> None:
     file.forget_search()
     if text.strip():
         outcome = start(searching(file, text), may_pause=True)
-        file.problem = outcome.message or ""
+        file.problem = outcome.brief or outcome.message or ""
 
 
 class FBXRAW_PG_sidebar(HasParameters, bpy.types.PropertyGroup):

@@ -66,6 +66,11 @@ def flush_left(text: str, note: str, pixels: float, keeps_end: bool = False) -> 
     return text + " " * int((pixels - text_pixels(text)) / text_pixels(" " * 20) * 20)
 
 
+def shortened(text: str, pixels: float) -> str:
+    """Names differ at their ends, which Blender would cut off."""
+    return lazy.cut(text, "", lambda line: text_pixels(line) <= pixels, keeps_end=True)
+
+
 def label(layout: Layout, text: str, icon: Any = "NONE") -> None:
     layout.label(text=text, icon=icon, translate=False)
 
@@ -93,10 +98,17 @@ def compact(layout: Layout) -> Layout:
 
 
 def paragraph(layout: Layout, text: str, share: float = 1.0, most: int = 8) -> None:
-    """Wrapped text, which Blender's labels lack. `share` is how much of the panel's width the layout has."""
+    """Wrapped text, which Blender's labels lack. `share` is how much of the panel's width the layout has.
+
+    If it has more than `most` lines, the last gives way to a button that shows them all.
+    """
     column = layout.column(align=True)
-    for line in wrapped(text, share, most):
+    lines = wrapped(text, share, most)
+    is_cut = len(lines) == most and lines[-1].endswith("…")
+    for line in lines[: len(lines) - is_cut]:
         label(column, line)
+    if is_cut:
+        button(column, "show_message", "Read All...", text=text[:4000])
 
 
 def fact(layout: Layout, title: str, text: str, share: float = _LABEL_SHARE) -> None:
@@ -135,8 +147,7 @@ def text_button(layout: Layout, name: str, text: str, icon: Any = "NONE", /, **o
 def link(layout: Layout, file: lazy.OpenFile, text: str, icon: Any, node: lazy.Node | None, share: float = 0) -> None:
     """Text that selects the node when clicked. Given its `share` of the width, it keeps its end if it is cut."""
     if share:
-        room = panel_pixels() * share - ROW_PIXELS * (0.8 if icon == "NONE" else 1.6)
-        text = lazy.cut(text, "", lambda line: text_pixels(line) <= room, keeps_end=True)
+        text = shortened(text, panel_pixels() * share - ROW_PIXELS * (0.8 if icon == "NONE" else 1.6))
     if node:
         text_button(layout, "go", text, icon, target=file.node_numbers.number(node))
     else:

@@ -11,17 +11,16 @@ from .base import (
     button,
     compact,
     flush_left,
-    label,
     link,
     page_rows,
     paged,
     panel_pixels,
+    paragraph,
     ready,
-    wrapped,
 )
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
-_OTHER_ROWS = 22  # the drop-down, the verdict, and the finding that is spelled out
+_OTHER_ROWS = 23  # the drop-down, the verdict, and the finding that is spelled out
 _ICON_PIXELS = 34
 
 
@@ -59,7 +58,7 @@ def _spelled_out(layout: Layout, file: lazy.OpenFile, finding: lazy.Finding) -> 
         name, properties = button_for(cure.tool, cure.options, cure.asked)
         button(layout, name, cure.label + "..." * bool(cure.asked), "CHECKMARK", **properties)
     detail = finding.detail if finding.names else lazy.capitalized(finding.detail)
-    _lines(layout, f"{finding.title}. {detail}.", most=6, share=0.95)
+    _lines(layout, f"{finding.title}. {detail}.", most=8, share=0.95)
     _lines(layout, finding.effect, most=5, share=0.95)
     if cure and not cure.tool:
         _lines(layout, f"To cure it, {cure.label}.", most=4, share=0.95)
@@ -68,6 +67,4 @@ def _spelled_out(layout: Layout, file: lazy.OpenFile, finding: lazy.Finding) -> 
 
 
 def _lines(layout: Layout, text: str, most: int, share: float = 1) -> None:
-    column = compact(layout)
-    for line in wrapped(lazy.capitalized(lazy.in_sidebar_words(text)), share, most):
-        label(column, line)
+    paragraph(compact(layout), lazy.capitalized(lazy.in_sidebar_words(text)), share, most)

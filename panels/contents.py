@@ -17,7 +17,7 @@ from .base import (
     paged,
     panel_pixels,
     ready,
-    text_pixels,
+    shortened,
 )
 
 _BOX_PIXELS, _TAKE_PIXELS = 24, 100  # the width that a box takes, and a box with a take's buttons
@@ -44,10 +44,18 @@ def draw_textures(layout: Layout, file: lazy.OpenFile) -> None:
     for texture in paged(layout, "textures", missing_first, int((page_rows() - 5) / 3.5)):
         column = compact(layout.box())
         path = printable(texture.relative_path or texture.path)
-        name = path.replace("\\", "/").rpartition("/")[2] or printable(texture.name) or "Texture"
-        link(column, file, name, _STATUS_ICONS[texture.status], texture.node, 0.95)
+        name = path.replace("\\", "/").rpartition("/")[2]
+        link(
+            column,
+            file,
+            name or printable(texture.name) or "Texture",
+            _STATUS_ICONS[texture.status],
+            texture.node,
+            0.95,
+        )
         slots = [printable(slot.removeprefix("Material ")) for slot in texture.slots]
-        _one_line(column, f"{texture.status.capitalize()}: {path}", keeps_end=True)
+        status, folder = texture.status.capitalize(), path.removesuffix(name)
+        _one_line(column, f"{status}: {folder}" if folder else status, f"{status}: {path}", keeps_end=True)
         _one_line(column, ", ".join(slots) or "No material uses it")
 
 
@@ -77,7 +85,7 @@ def draw_takes(layout: Layout, file: lazy.OpenFile) -> None:
         row = column.row(align=True)
         viewport.draw_play(row, take.name)
         row.separator(factor=0.5)
-        label(row, lazy.cut(name, "", lambda line: text_pixels(line) <= panel_pixels() - _TAKE_PIXELS, keeps_end=True))
+        label(row, shortened(name, panel_pixels() - _TAKE_PIXELS))
         button(row, "takes", "", "GREASEPENCIL", asks="rename", rename=name, rename_to=name)
         button(enabled_if(row, len(found) > 1), "takes", "", "SOLO_ON", keep=name)
         button(row, "takes", "", "TRASH", drop=name)

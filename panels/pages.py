@@ -36,9 +36,9 @@ def draw_sidebar(layout: Layout) -> None:
     page = layout.column()
     page.enabled = workspace.jobs.foreground is None
     file.scene.get()
-    counts, tabs = counts_of(file), page.column(align=True)
-    _tabs(tabs, PAGES, workspace.page, counts, height=1.3)
-    _tabs(tabs, PAGES[workspace.page], workspace.section, {})
+    # Not in an aligned column, where Blender joins edges that are near each other and can leave a tab no width.
+    _tabs(page, PAGES, workspace.page, counts_of(file), height=1.3)
+    _tabs(page, PAGES[workspace.page], workspace.section, {})
     page.separator(factor=0.5)
     draw_safely(page, _SECTIONS[workspace.section], file)
 

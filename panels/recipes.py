@@ -3,7 +3,7 @@
 from ..fbx_raw.view import lazy
 from ..operators.recipes import chosen_recipe, request_for
 from ..operators.state import sidebar, workspace
-from .base import Layout, button, compact, enabled_if, hint, label, labelled, paged, paragraph, problem, wrapped
+from .base import Layout, button, compact, enabled_if, hint, label, labelled, paged, paragraph, problem
 
 _ICONS = {"changed": "CHECKMARK", "unchanged": "DOT", "failed": "ERROR"}
 _LABEL_SHARE = 0.25
@@ -59,8 +59,7 @@ def _steps(layout: Layout, recipe: lazy.RecipeSteps) -> None:
         mark = buttons.operator("fbx_raw.mark_step", depress=step.is_optional)
         mark.step, mark.optional = index, not step.is_optional
         button(buttons, "remove_step", "", "X", step=index)
-        for line in wrapped(step.options, 0.95, most=2):
-            label(compact(column), line)
+        paragraph(compact(column), step.options, 0.95, most=2)
 
 
 def _results(layout: Layout, log: lazy.BatchLog) -> None:
@@ -69,5 +68,4 @@ def _results(layout: Layout, log: lazy.BatchLog) -> None:
     for entry in paged(layout, "batch", log.entries):
         column = compact(layout.box())
         label(column, entry.name, _ICONS[entry.outcome])
-        for line in wrapped(entry.text, 0.95, most=3):
-            label(column, line)
+        paragraph(column, entry.text, 0.95, most=3)

@@ -22,11 +22,11 @@ def draw_import(layout: Layout) -> None:
     button(layout, "import_scene")
 
 
-def draw_play(row: Layout, take_name: str) -> None:
+def draw_play(row: Layout, take_name: str, text: str = "") -> None:
     viewer, name = preview.current_viewer(), printable(take_name)
     is_shown = bool(viewer and viewer.take and printable(viewer.take_name) == name)
     icon = "PAUSE" if is_shown and preview.is_playing() else "PLAY"
-    row.operator("fbx_raw.play_take", text="", icon=icon, depress=is_shown).take = name  # type: ignore[arg-type]
+    row.operator("fbx_raw.play_take", text=text, icon=icon, depress=is_shown).take = name  # type: ignore[arg-type]
 
 
 def draw_playback(layout: Layout) -> None:

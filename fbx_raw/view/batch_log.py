@@ -11,8 +11,9 @@ from ..progress import checkpoint, listener
 from ..tools import NAMES, tool_named
 from ..tree.display import counted
 from ..tree.saving import backups, files
-from .labels import capitalized, in_sidebar_words
+from .labels import capitalized
 from .pager import Pager
+from .wording import in_sidebar_words
 
 _STEP_NAME = re.compile(r"(?<=step )([0-9]+) \(([a-z-]+)\)")
 _SPACE_AFTER_COUNT = re.compile("(?<=[0-9]) ")

@@ -1,6 +1,5 @@
 """Nodes as one line that reads well, with an icon. Nothing slow is decoded for it, and reals are rounded."""
 
-import re
 from typing import NamedTuple
 
 from ..codec.records import Value
@@ -87,13 +86,6 @@ def capitalized(text: str) -> str:
     return printable(text[:1].upper() + text[1:])
 
 
-def in_sidebar_words(text: str) -> str:
-    """A message of the core, with an option called as its field is, and none of the command line's marks."""
-    text = re.sub(r" \(--[a-z-]+\)", "", text).replace("`fbx-raw ", "`").replace(" -> ", " → ")
-    text = re.sub(r"(?<![^\s`(])--([a-z][a-z-]+)", lambda match: match[1].replace("-", " ").title(), text)
-    return re.sub("`([^`]*)`", r"“\1”", text)
-
-
 def rounded(number: float, digits: int = 7) -> str:
     return f"{number:.{digits}g}" if isinstance(number, float) else str(number)
 
@@ -151,6 +143,8 @@ def label_of(node: Node, clock: Clock) -> Label:
 def scene_label(node: Node, note: str) -> Label:
     """The name first. The icon says what an object is, so only a helper, or one with no name, has that in words."""
     stated = _as_object(node)
+    if stated is None and node.name == "Take":
+        return Label(title_of(node).removeprefix("Take "), icon_of(node), "Take")
     if stated is None:
         return Label(capitalized(note), "ANIM")
     kind = stated.subclass if stated.kind == "Deformer" else _WORDS.get(stated.kind, stated.kind)

@@ -6,6 +6,7 @@
 import json
 
 from ..codec.numbers import format_real, shortest_single
+from ..codec.schema import UPGRADED_VERSION
 from ..scene.editing.copying import duplicate_node, paste
 from ..scene.editing.renaming import rename_node, shown_name
 from ..scene.editing.typed_values import CUSTOM_KINDS, add_custom_property
@@ -27,11 +28,12 @@ from .batch_log import BatchLog, Request
 from .browsing.outline import Outline
 from .change_rows import Action, action_title
 from .comparison import Comparison
-from .labels import Label, capitalized, icon_of, in_sidebar_words, label_of, rounded, title_of, values_text
+from .labels import Label, capitalized, icon_of, label_of, rounded, title_of, values_text
 from .open_file import OpenFile
 from .preview import predict_space
 from .recipe_steps import RecipeSteps
 from .selection import Selection, arrays, connection_row, curves, fields, objects, payloads, textures
 from .selection.clipboard import Clipboard
 from .selection.property_list import PropertyRow
+from .wording import briefly, in_sidebar_words
 from .wrapping import cut, wrap

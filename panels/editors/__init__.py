@@ -2,8 +2,8 @@
 
 from ...fbx_raw.view import lazy
 from ...operators.state import sidebar
-from ..base import Layout, label
-from .curves import draw_curves
+from ..base import Layout, label, panel_pixels, shortened
+from .curves import draw_curves, draw_take
 from .materials import draw_layers, draw_material, draw_texture
 from .models import draw_mesh, draw_model
 from .properties import draw_properties
@@ -17,8 +17,10 @@ _EDITORS = {
     "texture": draw_texture,
     "layers": draw_layers,
     "curves": draw_curves,
+    "take": draw_take,
     "values": draw_values,
 }
+_ICON_PIXELS = 26
 _TAB_WIDTHS = {"EDIT": 2.4, "PROPERTIES": 4.2, "LINKS": 2.6, "NODE": 2.6}
 
 
@@ -47,7 +49,7 @@ def _title(row: Layout, selection: lazy.Selection) -> None:
     icon = lazy.icon_of(selection.node)
     if selection.kind == "curves":
         animation = selection.animation.get()
-        label(row, animation.title if animation else "", icon)
+        label(row, shortened(animation.title if animation else "", panel_pixels() - _ICON_PIXELS), icon)
     elif selection.owner:
         row.prop(sidebar().editors, "object_name", text="", icon=icon)  # type: ignore[arg-type]
     else:

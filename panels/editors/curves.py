@@ -1,9 +1,9 @@
-"""An animated property: a graph of one curve, and a page of its keys."""
+"""An animated property: a graph of one curve, and a page of its keys. And a take."""
 
 from ...fbx_raw.view import lazy
 from ...operators.state import sidebar
-from .. import pictures
-from ..base import Layout, enabled_if, hint, label, link, ready, resize
+from .. import pictures, viewport
+from ..base import Layout, compact, enabled_if, hint, label, link, paragraph, ready, resize
 from .parts import position_row
 
 
@@ -48,3 +48,12 @@ def draw_curves(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) 
         row = column.split(factor=0.45, align=True)
         row.prop(slot, "time", text="")
         row.prop(slot, "value", text="")
+
+
+def draw_take(layout: Layout, file: lazy.OpenFile, selection: lazy.Selection) -> None:
+    name = lazy.shown_name(selection.node)
+    for take in [take for take in ready(layout, file.takes) or () if take.name == name][:1]:
+        column = layout.column(align=True)
+        viewport.draw_play(column, take.name, text="Play")
+        viewport.draw_playback(column)
+        paragraph(compact(layout), ", ".join(lazy.take_facts(take)))

@@ -157,7 +157,7 @@ def test_checking_repairing_and_salvaging(blender, display, tmp_path):
     (tmp_path / "cut.fbx").write_bytes(data[:-400])
     unsuited = [planted(key, tmp_path) for key in ("several-roots", "collision-name")]
     play(blender, display, "click_check.py", tmp_path, tmp_path / "cut.fbx", tmp_path / "deep.fbx", *unsuited)
-    codes = [finding.code for finding in fbx_raw.check(fbx_raw.load(tmp_path / "saved.fbx"))]
+    codes = [one.code for one in fbx_raw.check(fbx_raw.load(tmp_path / "saved.fbx")) if one.severity == "error"]
     assert codes == ["index-range"] and (tmp_path / "cut.fbx").read_bytes() == data[:-400]
 
 

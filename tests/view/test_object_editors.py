@@ -30,7 +30,8 @@ def select(file, path):
 
 def test_each_object_gets_its_editor(shown):
     kinds = [select(shown, f"Objects/*[#{at}]").kind for at in range(12)]
-    assert kinds == ["mesh", "model", "model", "material", *["texture"] * 2, *["values"] * 4, *["curves"] * 2]
+    assert kinds[:6] == ["mesh", "model", "model", "material", "texture", "texture"]
+    assert kinds[6:] == ["values", "values", "take", "values", "curves", "curves"]
     assert select(shown, "Objects/Model[Robot]/Version").kind == "values"
 
 

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from viewing import opened, search, texts
 
 from fbx_raw import fix
-from fbx_raw.view.labels import in_sidebar_words
 from fbx_raw.view.pages import ABOUT, counts_of
 from fbx_raw.view.workspace import PAGES, Workspace
 from fbx_raw.view.wrapping import cut, wrap
@@ -123,6 +122,41 @@ def test_numbers_stay_whole():
     assert cut("mixamorig:LeftHandThumb1", "", fits, keeps_end=True) == "…LeftHandThumb1"
 
 
-def test_messages_lose_the_marks_of_the_command_line():
-    text = "3 nodes match `Arm--x`; give `all` (--all), or --keep-sway: 1 -> 2"
-    assert in_sidebar_words(text) == "3 nodes match “Arm--x”; give “all”, or Keep Sway: 1 → 2"
+def test_a_take_is_at_the_top_even_if_a_helper_refers_to_it(shown):
+    scene = shown.document.scene
+    stack = scene.objects("AnimationStack")[0]
+    scene.connect(stack, scene.create("MotionBuilder_System", "Story"))
+    shown.follow_edits()
+    assert "Wave  [Take]" in texts(shown)
+
+
+def test_an_older_file_lists_its_takes_and_not_the_cameras_of_its_exporter():
+    file = opened(b"""; FBX 6.1.0 project file
+FBXHeaderExtension: {
+    FBXVersion: 6100
+}
+Objects: {
+    Model: "Model::Producer Top", "Camera" {
+    }
+    Model: "Model::Lens", "Camera" {
+    }
+}
+Connections: {
+    Connect: "OO", "Model::Lens", "Model::Scene"
+}
+Takes: {
+    Take: "Idle" {
+    }
+}
+""")
+    file.show_scene(True)
+    assert texts(file) == ["Lens", "Idle  [Take]"]
+    file.select_row(1)
+    assert file.selection.kind == "take"
+    file.document.scene.delete(file.selected)
+    file.follow_edits()
+    assert texts(file) == ["Lens"]
+    file.document.undo()
+    file.follow_edits()
+    file.show_helpers(True)
+    assert texts(file) == ["Producer Top  [not connected]", "Lens", "Idle  [Take]"]

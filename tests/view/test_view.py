@@ -16,6 +16,7 @@ from fbx_raw.view.change_rows import ChangeList
 from fbx_raw.view.jobs import Job, Jobs
 from fbx_raw.view.open_file import OpenFile
 from fbx_raw.view.selection import connection_row
+from fbx_raw.view.selection.fields import PAGE_SIZE
 from fbx_raw.view.selection.property_list import PropertyList
 from fbx_raw.view.workspace import Workspace
 
@@ -89,13 +90,13 @@ def test_the_scene_of_version_6_has_the_curves_of_its_takes(write):
     file.show_scene(True)
     file.show_helpers(True)
     unfold_all(file)
-    assert texts(file) == ["Cube", "  Curves in Walk"]
+    assert texts(file) == ["Cube", "  Curves in Walk", "Walk  [Take]"]
     file.document.find("Takes").remove()
     file.follow_edits()
     assert texts(file) == ["Cube"]
     file.document.undo()
     file.follow_edits()
-    assert len(texts(file)) == 2
+    assert len(texts(file)) == 3
 
 
 def test_loops_and_very_long_chains_of_parents():
@@ -323,7 +324,7 @@ def test_every_corpus_file_can_be_browsed(corpus):
             selection = file.selection
             assert selection.location.get() and selection.properties.get(), (row["file"], node)
             if selection.editor.get().kind == "fields":
-                assert len(selection.prepare_fields(file.clock)) == min(len(node.types), 12)
+                assert len(selection.prepare_fields(file.clock)) == min(len(node.types), PAGE_SIZE)
         file.show_scene(True)
         assert all(file.outline.tree.lineage_of(one.node)[-1].node is one.node for one in scene.objects())
         assert file.sizes.get() and not file.document.changes

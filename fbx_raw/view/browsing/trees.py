@@ -13,6 +13,7 @@ from ...tree.node import Node
 _TAKE_CURVES = "Takes/Take/Model"  # where older files have a model's curves, which are no objects there
 _MAIN_KINDS = ("Model", "Geometry", "Material", "Texture", "LayeredTexture", "AnimationStack", "Constraint", "Audio")
 _MAIN_SUBCLASSES = ("Camera", "Light", "BlendShape", "BlendShapeChannel")
+_VIEWS = ("Camera", "CameraSwitcher")  # unconnected, they are the exporter's own viewports: eight in most older files
 
 
 class NodeTree:
@@ -73,16 +74,28 @@ class SceneTree:
             if not any(found.parent and _holds(found.parent.node, one.node) for found in outgoing):
                 # In the oldest files a model is a top-level node, and needs no connection to the top.
                 is_placed = one.node.parent is None or any(found.parent_id in TOP_IDS for found in outgoing)
-                self._add_top(one, "not connected" if one.kind == "Model" and not is_placed else "")
+                is_loose = one.kind == "Model" and not is_placed
+                if is_loose and one.subclass in _VIEWS:
+                    self._helpers.add(one.node)
+                self._add_top(one, "not connected" if is_loose else "")
         for one in objects:
             if one.node not in self._main_branches:
                 self._add_top(one, "in a loop of connections")
+        self._old_takes = self._takes_with_no_object()
+        for node in self._old_takes:
+            self._main_branches[node] = Branch(node, None)
+            self._children[None].append(self._main_branches[node])
+
+    def _takes_with_no_object(self) -> list[Node]:
+        return [take.node for take in self._scene.takes if not self._scene.object_of(take.node)]
 
     @property
     def is_current(self) -> bool:
-        """The scene does not count changes to the curves inside takes, so any edit may have touched them."""
+        """The scene does not count changes to older files' takes, so any edit may have touched them."""
         document = self._scene.document
-        if self._revision != document.revision and (self._curves or document.find(_TAKE_CURVES)):
+        if self._revision != document.revision and (
+            self._curves or self._old_takes or document.find(_TAKE_CURVES) or self._takes_with_no_object()
+        ):
             return False
         return self._structure_revision == self._scene.structure_revision
 
@@ -179,5 +192,5 @@ def _placed(branch: Branch, parent: Branch | None) -> Branch:
 
 
 def _holds(parent: Node, child: Node) -> bool:
-    """A model belongs under a model. A skin or a layer that it is connected to only refers to it."""
-    return child.name != "Model" or parent.name == "Model"
+    """A model belongs under a model, and a take at the top. All else that they are connected to only refers to them."""
+    return parent.name == "Model" if child.name == "Model" else child.name != "AnimationStack"

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .graph import Graph
 
 T = TypeVar("T")
-Kind: TypeAlias = Literal["model", "mesh", "material", "texture", "layers", "curves", "values"]
+Kind: TypeAlias = Literal["model", "mesh", "material", "texture", "layers", "curves", "take", "values"]
 
 _KINDS: dict[str, Kind] = {
     "Model": "model",
@@ -39,6 +39,7 @@ _KINDS: dict[str, Kind] = {
     "Texture": "texture",
     "Video": "texture",
     "LayeredTexture": "layers",
+    "AnimationStack": "take",
 }
 _PAGE_SIZES = {"outgoing": 5, "incoming": 5, "links": 3, "images": 4, "keys": curves.KEYS_PER_PAGE}
 _MOST_PROPERTY_FIELDS = 4
@@ -107,6 +108,8 @@ class Selection:
         owner = self.owner
         if curves.is_animation(self.node):
             return "curves"
+        if self.node.name == "Take" and self.node.types == "S":
+            return "take"
         if owner is None or not owner.scene.has_sections:
             return "values"
         return "mesh" if isinstance(owner, Mesh) else _KINDS.get(owner.kind, "values")

@@ -12,15 +12,8 @@ TABS = {"EDIT": 0.1, "PROPERTIES": 0.35, "LINKS": 0.6, "NODE": 0.78}
 
 
 class Editor(Sidebar):
-    def point_at(self, wanted, across=0.6):
-        """The next widget is mostly near the last."""
-        if self.x > self.region.x:
-            self._heights.setdefault(wanted, self.y)
-        yield from super().point_at(wanted, across)
-
     def select(self, path, picture=None):
         workspace.active.go_to(workspace.active.document.find(path))
-        self.x, self.y = self.region.x + 1, self.region.y + 15 * ROW  # near the editor's top
         yield from self.turn_to("Inspect")
         yield from self.look(picture)
 

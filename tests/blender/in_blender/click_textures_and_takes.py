@@ -38,6 +38,13 @@ def steps():
     yield from sidebar.settle()
     assert document.scene.find("Paint").opacity == 0.5
     document.undo()
+    count, kept = len(document.scene.models), next(model for model in document.scene.models if model.mesh)
+    yield from sidebar.click("fbx_raw.extract(")
+    yield from sidebar.type(kept.name)
+    yield from sidebar.press("RET")
+    yield from sidebar.settle()
+    assert kept.exists and len(document.scene.models) < count
+    document.undo()
     yield from sidebar.click("fbx_raw.scrub")
     bpy.ops.fbx_raw.save()
 

@@ -5,7 +5,6 @@ the folder and waits until that file is gone.
 """
 
 import os
-import re
 import sys
 import time
 import traceback
@@ -17,12 +16,13 @@ from bl_ext.user_default.fbx_raw.operators.state import workspace
 
 FOLDER, *ARGUMENTS = map(Path, sys.argv[sys.argv.index("--") + 1 :])
 ROW = 20  # pixels
-_IN_HEADER = r"page=|\.save(_as)?\b|undo|redo|\.open|preview|import_scene|_edits|reload|cancel"
+
 
 bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.view.show_tooltips = False
 bpy.context.preferences.view.smooth_view = 0
 bpy.context.preferences.system.use_region_overlap = False
+bpy.context.preferences.system.viewport_aa = "OFF"  # the processor does the drawing
 
 
 def _fail_on_drawing_errors(draw_problem=panels.base.problem):
@@ -47,6 +47,28 @@ def until(condition):
     yield
 
 
+class DRIVER_OT_watch(bpy.types.Operator):  # noqa: N801
+    """Calls `look` before each move of the mouse is handled, until F19 is let go."""
+
+    bl_idname, bl_label = "driver.watch", "Watch"
+    look = None
+
+    def invoke(self, context, event):
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context, event):
+        if event.type == "F19":
+            DRIVER_OT_watch.look = None
+            return {"FINISHED"}
+        if event.type == "MOUSEMOVE":
+            self.look(event)
+        return {"PASS_THROUGH"}
+
+
+bpy.utils.register_class(DRIVER_OT_watch)
+
+
 class Sidebar:
     def __init__(self):
         self.window = bpy.context.window_manager.windows[0]
@@ -54,7 +76,6 @@ class Sidebar:
         self.region = next(region for region in self.area.regions if region.type == "UI")
         self.x = self.y = 0
         self.clicks = 0
-        self._heights = {}  # where each widget was last found
 
     def show(self):
         self.area.spaces.active.show_region_ui = True
@@ -95,25 +116,39 @@ class Sidebar:
         return found
 
     def point_at(self, wanted, across=0.6):
-        """Move along a line, `across` of the sidebar's width from its left, until the widget is under the mouse."""
+        """Put the mouse on the widget, looking first along the line `across` of the sidebar's width from its left."""
         self.region.tag_redraw()
-        seen, top = set(), self.region.y + self.region.height - 14
-        kind = wanted.partition("(")[0]
-        start = self._heights.get(wanted) or self._heights.get(kind, top)
-        heights = sorted(range(top, self.region.y, -16), key=lambda y: abs(y - start))
-        if workspace.active and not re.search(_IN_HEADER, wanted):
-            heights.sort(key=lambda y: y > top - 8 * ROW)
-        for share in dict.fromkeys([across, 0.3, 0.76, 0.1]):
-            for y in heights:
-                yield from self.move(self.region.x + int(share * self.region.width), y)
-                seen.add(widget := self.hovered())
-                if wanted in widget:
-                    self._heights[wanted] = self._heights[kind] = y
-                    if share != across:
-                        print(f"{wanted} would be found sooner with across={share}")
-                    return
+        yield
+        seen = {}
+        for share in dict.fromkeys([across, 0.3, 0.76, 0.1, 0.5, 0.68]):
+            x = self.region.x + int(share * self.region.width)
+            seen |= (line := (yield from self._sweep(x, wanted)))
+            for y in [y for widget, y in line.items() if wanted in widget]:
+                yield from self.move(x, y)
+                return
         yield from self.screenshot("failure")
-        raise AssertionError(f"{wanted} is not among {seen}")
+        raise AssertionError(f"{wanted} is not among {list(seen)}")
+
+    def _sweep(self, x, wanted):
+        """The widgets down to the wanted one, with their heights. The moves go in one batch, with no slow redraws."""
+        heights, found = range(self.region.y + self.region.height - 14, self.region.y, -16), {}
+        moves = [y for y in heights for _ in range(3)]  # to leave a button, to enter the next, and to be looked at
+        for y in moves:
+            self.window.event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+        self.send("F19", "RELEASE")
+        passed = []
+
+        def look(event):
+            passed.append(event.mouse_y)
+            if passed[-3:] == [event.mouse_y] * 3 and not any(wanted in widget for widget in found):
+                found.setdefault(self.hovered(), event.mouse_y)
+
+        DRIVER_OT_watch.look = staticmethod(look)
+        with bpy.context.temp_override(window=self.window):
+            bpy.ops.driver.watch("INVOKE_DEFAULT")
+        while DRIVER_OT_watch.look:
+            yield
+        return found
 
     def press(self, key, **modifiers):
         """A button's operator learns of a modifier only from that key's own event."""

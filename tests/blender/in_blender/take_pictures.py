@@ -10,7 +10,7 @@ from bl_ext.user_default.fbx_raw.operators.state import workspace
 from driver import ARGUMENTS, Sidebar, play, until
 from viewing_aids import is_ready
 
-KINDS = "Model", "Geometry", "Material", "Texture", "AnimationCurveNode"
+KINDS = "Model", "Geometry", "Material", "Texture", "AnimationCurveNode", "AnimationStack"
 
 
 def look(sidebar, section, name):
@@ -27,8 +27,12 @@ def steps():
         bpy.ops.fbx_raw.open(filepath=str(path))
         bpy.ops.fbx_raw.scrub()
         file = workspace.active
-        for section in (section for sections in PAGES.values() for section in sections):
-            yield from look(sidebar, section, f"{path.stem}-{section}")
+        for page, sections in PAGES.items():
+            yield from sidebar.click_page(page)
+            for section in sections:
+                yield from sidebar.click(f'page="{section}"')
+                assert workspace.section == section
+                yield from look(sidebar, section, f"{path.stem}-{section}")
         yield from sidebar.turn_to("Scene")
         for kind in KINDS:
             for one in file.document.scene.objects(kind)[-1:]:
