@@ -135,7 +135,7 @@ class FileOperator(Operator):
         return workspace.activate(file)
 
     def edit(self, work: "Callable[[], list[lazy.Change]]", selects_added: bool = False) -> Task:
-        file = self.file
+        file, told = self.file, self.told
 
         def finish(changes: "list[lazy.Change]") -> str:
             added = [change.node for change in changes if change.kind == "add" and change.node.exists]
@@ -147,10 +147,15 @@ class FileOperator(Operator):
             elif len(changes) > _MOST_SUMMARIZED:
                 done = f"Made {lazy.counted(len(changes), 'change')}"
             else:
-                done = lazy.in_one_line(changes) or "Nothing to change"
-            return "\n".join(map(printable, [done, *getattr(changes, "notes", ())]))
+                done = lazy.in_brief(changes) or "Nothing to change"
+            return "\n".join(map(printable, told(done, getattr(changes, "notes", []))))
 
         return Task(self.bl_label, work, finish)
+
+    @staticmethod
+    def told(done: str, notes: list[str]) -> list[str]:
+        """The lines of the message after an edit. Only its start is in view."""
+        return [done, *notes]
 
 
 class SidebarOperator(FileOperator):

@@ -278,6 +278,15 @@ class FBXRAW_OT_check(ToolOperator):
     tool = tool_named("check")
 
 
+class FBXRAW_OT_optimize(ToolOperator):
+    tool = tool_named("optimize")
+
+    @staticmethod
+    def told(done: str, notes: list[str]) -> list[str]:
+        """The bytes that were saved come first."""
+        return [*notes, done]
+
+
 class FBXRAW_OT_convert(ToolOperator):
     tool = tool_named("convert")
 

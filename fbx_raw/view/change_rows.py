@@ -1,13 +1,15 @@
 """The edits in effect, as actions. Each unfolds to its changes, or to a summary if it made many."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..escapes import printable
 from ..progress import tracked
-from ..scene.objects import is_object
+from ..scene.objects import is_object, without_class
 from ..scene.properties import PROPERTY_LISTS, value_start
-from ..summary import ChangeGroup, summarized
+from ..summary import FEW, ChangeGroup, in_one_line, summarized
+from ..tree.display import quoted
 from ..tree.document import Document
 from ..tree.journal import Change, Step
 from ..tree.node import Node
@@ -61,6 +63,25 @@ class ChangeList:
         return Action(number, action_title(step, entries), len(step.changes), list(map(_row, entries)))
 
 
+def in_brief(changes: Sequence[Change]) -> str:
+    """For the message after an edit."""
+    names = [_names(change) for change in changes if change.node.name != "Connect"] if len(changes) <= FEW else []
+    if names and all(names):
+        return "; ".join(dict.fromkeys("renamed {} to {}".format(*pair) for pair in names if pair))
+    return in_one_line(changes)
+
+
+def _names(change: Change) -> tuple[str, str] | None:
+    """An object's old name and its new one, if nothing else of it has changed."""
+    if change.kind != "set" or not is_object(change.node) or len(change.old) != len(change.new):
+        return None
+    differing = [(old, new) for old, new in zip(change.old[:-1], change.new[:-1], strict=True) if old != new]
+    if len(differing) != 1 or change.old[-1] != change.new[-1] or not all(isinstance(one, str) for one in differing[0]):
+        return None
+    old, new = (quoted(without_class(name)) for name in differing[0])
+    return None if old == new else (old, new)
+
+
 def _entries_of(step: Step) -> list[Change | ChangeGroup]:
     """A node that came with an added one is not listed by itself, but a property goes before the list made for it."""
     added = {change.node for change in step.changes if change.kind == "add"}
@@ -107,5 +128,6 @@ def _row(change: Change | ChangeGroup) -> ChangeRow:
     where = f"{_name_of(owner)}: " if owner and is_named else ""
     # With a space after each comma, a line can be broken between two numbers.
     old, new = (_COMMA_OUTSIDE_QUOTES.sub(lambda match: match[1] or ", ", text) for text in change.texts())
+    old, new = _names(change) or (old, new)
     lines = {"add": [f"Added: {new}"], "remove": [f"Removed: {old}"]}.get(change.kind, [f"Was {old}", f"Now {new}"])
     return ChangeRow(where + title_of(change.node), icon, lines, target)

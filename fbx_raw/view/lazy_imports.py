@@ -16,7 +16,7 @@ from ..scene.media.formats import is_image
 from ..scene.properties import property_owner
 from ..scene.space.boxes import size_in_metres, size_text
 from ..scene.space.units import PRESETS
-from ..summary import in_one_line, summarized
+from ..summary import summarized
 from ..tools.measure import Measurement
 from ..tools.takes import take_facts
 from ..tree.display import byte_size, counted, described_array
@@ -26,7 +26,7 @@ from ..tree.saving import backups, files
 from ..tree.saving.conversion import VERSIONS
 from .batch_log import BatchLog, Request
 from .browsing.outline import Outline
-from .change_rows import Action, action_title
+from .change_rows import Action, action_title, in_brief
 from .comparison import Comparison
 from .labels import Label, capitalized, icon_of, label_of, rounded, title_of, values_text
 from .open_file import OpenFile

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 # A line may end after a space, a slash or a comma, but not inside a number, nor between a number and what it counts.
 _UNBROKEN = r"(?<![\w.,:#-])[0-9][0-9.,]*(?<=[0-9]) (?=[A-Za-z])|(?<=[0-9]),(?=[0-9]{3}(?![0-9.]))"
@@ -12,7 +12,7 @@ _PIECE = re.compile(rf"(?:{_UNBROKEN}|[^ /\\,])*(?:[/\\,] *| +|$)")
 def wrap(text: str, fits: Callable[[str], bool], most: int) -> list[str]:
     """At most that many lines, of which the last ends with an ellipsis if more was to come."""
     lines = [""]
-    for piece in _PIECE.findall(text):
+    for piece in _pieces(text, fits):
         if lines[-1] and not fits((lines[-1] + piece).rstrip()):
             lines.append("")
         lines[-1] += piece
@@ -27,6 +27,16 @@ def wrap(text: str, fits: Callable[[str], bool], most: int) -> list[str]:
             lines[most - 1 :] = [last + "…"]
             break
     return [line.rstrip() for line in lines if line.strip()]
+
+
+def _pieces(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
+    """The numbers of a vector stay together if one line can hold them."""
+    run: list[str] = []
+    for piece in _PIECE.findall(text):
+        run.append(piece)
+        if not re.search("[0-9],$", piece):
+            yield from ["".join(run)] if fits("".join(run).rstrip()) else run
+            run = []
 
 
 def cut(text: str, note: str, fits: Callable[[str], bool], keeps_end: bool) -> str:

@@ -117,6 +117,7 @@ def test_wrapping_loses_nothing(text):
 def test_numbers_stay_whole():
     lines = wrap("It has 1,234 curves: -1.5e-05,2.25,3.125", fits, 8)
     assert lines == ["It has", "1,234 curves:", "-1.5e-05,2.25,", "3.125"]
+    assert wrap("Size is now 0,95,0", fits, 8) == ["Size is now", "0,95,0"]
     assert wrap("one two three four five six seven eight", fits, 2) == ["one two three", "four five six…"]
     assert cut("Size  1.5, 22.125, 3", "", fits, keeps_end=False) == "Size  1.5, …"
     assert cut("mixamorig:LeftHandThumb1", "", fits, keeps_end=True) == "…LeftHandThumb1"

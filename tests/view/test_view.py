@@ -12,7 +12,7 @@ from viewing import opened, search, texts
 from fbx_raw import FbxError, dumps, fix, loads, sizes
 from fbx_raw.progress import checkpoint
 from fbx_raw.tools.info.sizes import size_tables
-from fbx_raw.view.change_rows import ChangeList
+from fbx_raw.view.change_rows import ChangeList, in_brief
 from fbx_raw.view.jobs import Job, Jobs
 from fbx_raw.view.open_file import OpenFile
 from fbx_raw.view.selection import connection_row
@@ -264,6 +264,13 @@ def test_each_action_is_a_row_whose_changes_lead_to_their_nodes(shown):
         ("Add: Arm", [("Arm: Extra", "ADD", ['Added: 1, 2.5, "a,b"'], added)]),
         ("Set Version: Arm", [("Arm: Version", "GREASEPENCIL", ["Was 232", "Now 7"], arm.find("Version"))]),
     ]
+
+
+def test_a_renaming_is_told_by_the_two_names(shown):
+    with shown.document.edit("Rename") as changes:
+        shown.document.scene.find("Arm", "Model").name = "Hand"
+    assert ChangeList(shown.document).page()[0].rows[0].lines == ['Was "Arm"', 'Now "Hand"']
+    assert in_brief(changes) == 'renamed "Arm" to "Hand"'
 
 
 def test_an_action_of_many_changes_unfolds_to_a_summary_and_stays_unfolded(shown):
