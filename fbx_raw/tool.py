@@ -48,7 +48,7 @@ class Report(NamedTuple):
 
     lines: Sequence[str] = ()
     fields: Mapping[str, Any] = {}
-    note: str = ""  # a remark that is no part of the answer
+    note: str = ""  # remarks that are no part of the answer, one a line
     is_block: bool = False  # its lines belong under the file's name, rather than each after it
     has_match: bool = True  # as in grep, a command ends with status 1 if no file has one
     has_fault: bool = False  # or if any file has one

@@ -188,7 +188,7 @@ class Batch:
         if self._detail == "json":
             notes = {"notes": found.notes} if found.notes else {}
             return Report(fields={"changes": list(map(json_change, found)), **notes})
-        return Report(self._lines(found), note="; ".join(found.notes))
+        return Report(self._lines(found), note="\n".join(map(printable, found.notes)))
 
     def _lines(self, changes: Changes) -> list[str]:
         from ..summary import FEW, in_one_line, summarized
@@ -227,7 +227,8 @@ class Batch:
         fields = {**report.fields, "changed": is_changed, "written": written, "backup": backup and str(backup)}
         if notes := document.notes + lost:
             fields["notes"] = fields.get("notes", []) + notes
-        report = report._replace(fields=fields, note=printable("; ".join(filter(None, [note, *notes, report.note]))))
+        lines = [*map(printable, [note, *notes]), report.note]
+        report = report._replace(fields=fields, note="\n".join(filter(None, lines)))
         return result._replace(outcome="changed" if is_changed else "unchanged", report=report, backup=backup)
 
     def _save(self, document: Document, file: BatchFile) -> Path | None:

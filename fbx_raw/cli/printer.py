@@ -52,7 +52,8 @@ class Printer:
         elif result.outcome == "failed":
             complain(result.error)
         elif note and not self._as_json:
-            write(sys.stderr, f"{printable(result.file)}: {note}" if self._batch.is_several else note)
+            start = f"{printable(result.file)}: " if self._batch.is_several else ""
+            write(sys.stderr, "\n".join(start + line for line in note.split("\n")))
         self._show_progress()
 
     def _lines(self, result: FileResult) -> Sequence[str]:

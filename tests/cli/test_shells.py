@@ -14,6 +14,7 @@ from programs import CHECKOUT
 from studio import studio
 
 from fbx_raw import FbxError, add, info, load
+from fbx_raw.cli import main
 from fbx_raw.tools import NAMES, tool_named
 
 PROGRAM = [sys.executable, "-m", "fbx_raw"]
@@ -170,3 +171,9 @@ def test_a_model_is_found_by_its_plain_name(run, folder):
     load("a.fbx").scene.create("Model", "Extra Root").scene.document.save()
     run("dissolve", "Extra Root", "a.fbx")
     assert not load("a.fbx").find("Objects/Model[Extra Root]")
+
+
+def test_each_note_has_its_own_line(folder, capsys):
+    assert main(["optimize", "--drop", "uv:8,uv:9", "--dry-run", "a.fbx", "b.fbx"]) == 0
+    lines = capsys.readouterr().err.splitlines()
+    assert {"a.fbx: found no uv:8 to drop", "b.fbx: found no uv:9 to drop"} <= set(lines)
