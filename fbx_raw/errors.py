@@ -4,7 +4,10 @@ from .escapes import printable
 
 
 class FbxError(Exception):
-    """Reads `file: place: cause`, where the place is a byte offset, a line and column, or a node path."""
+    """A file or a request is wrong.
+
+    The message is `file: place: cause`, where the place is a byte offset, a line and column, or a node path.
+    """
 
     def __init__(self, cause: str, *, file: str | None = None, place: str | None = None) -> None:
         super().__init__(cause)

@@ -47,14 +47,13 @@ def test_imports_point_one_way():
 
 
 def test_a_tool_imports_no_other_tool():
-    """Apart from `measure`, which advises a bake only where that would not be refused."""
     pairs = {
         (path.relative_to(CHECKOUT).parts[2].removesuffix(".py"), name[2])
         for path in CHECKOUT.glob("fbx_raw/tools/**/*.py")
         for _, name in imports_of(path)
         if name[1:2] == ["tools"] and name[2] not in ("NAMES", "tool_named")
     }
-    assert {(tool, imported) for tool, imported in pairs if tool != imported} == {("measure", "bake")}
+    assert {(tool, imported) for tool, imported in pairs if tool != imported} == set()
 
 
 def test_only_the_codec_knows_the_encodings_apart():

@@ -69,15 +69,12 @@ def check(
     from ..scene.faults.fit.search import budget_faults
     from ..scene.faults.rules import RULES, code_of
     from ..tree.loading.damaged import examined
-    from .bake.foreseeing import with_sure_push_down
 
     ignored = _codes(ignore if isinstance(ignore, str) else " ".join(ignore))
     wanted = [key for key, rule in RULES.items() if notes or rule.severity_in(for_) != "note"]
     readable = examined(document)
     faults = [*salvage_faults(document), *faults_for(readable, for_, set(wanted))]
     faults += budget_faults(readable.scene, max_triangles, max_bones)
-    found = findings_of(
-        document, with_sure_push_down(readable, faults), for_, (key for key in wanted if code_of(key) not in ignored)
-    )
+    found = findings_of(document, faults, for_, (key for key in wanted if code_of(key) not in ignored))
     found.passes &= not (strict and any(finding.severity == "warning" for finding in found))
     return found

@@ -39,7 +39,10 @@ SMALLEST_MAPPED_BYTES = 1 << 27
 
 
 class Document:
-    """Get one from `load` or `loads`. It holds the file's bytes, so the file itself may change or go."""
+    """An open FBX file with its edits, which `load` or `loads` returns.
+
+    A document holds the file's bytes, so the file on disk may change or go. Nothing is written until `save`.
+    """
 
     def __init__(self, data: bytes | Source, path: PathLike | None = None) -> None:
         source = data if isinstance(data, Source) else open_source(data, None if path is None else os.fspath(path))
@@ -490,12 +493,13 @@ def is_json_path(path: PathLike) -> bool:
 
 
 def load(path: PathLike, *, damaged: bool = False) -> Document:
-    """With `damaged`, a file that would be refused for that opens as what survives of it."""
+    """Open a binary, ASCII or JSON FBX file. A broken file is refused, or with `damaged` opens as what survives."""
     path = files.with_home(path)
     return opened(files.read(path), path, damaged)
 
 
 def loads(data: bytes | bytearray | memoryview, *, damaged: bool = False) -> Document:
+    """Open the bytes of a file, as `load` opens a path."""
     if not isinstance(data, bytes | bytearray | memoryview):
         raise FbxError(f"loads takes the bytes of a file, not {type(data).__name__}; load takes a path")
     return opened(bytes(data), None, damaged)

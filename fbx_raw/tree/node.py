@@ -27,7 +27,10 @@ _QUICK_BYTES = 1 << 15  # about a millisecond of the slowest decoding
 
 
 class Node:
-    """There is one object per node, so nodes compare by identity. Get them from a `Document`."""
+    """One entry of a file's tree: a name, a list of values, and child nodes.
+
+    Nodes come from a `Document`. There is one object for each, so nodes compare by identity.
+    """
 
     __slots__ = ("_child_list", "_dirty", "_edited", "_row", "_state", "_table")
 

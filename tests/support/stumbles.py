@@ -159,7 +159,7 @@ def _in_a_set(scene):
 
 def _deep(scene):
     parent = None
-    for level in range(990):
+    for level in range(1010):
         parent = scene.create("Model", f"Level{level}", parent=parent)
 
 
@@ -210,7 +210,7 @@ _EDITS = [
     ("stray-connection", "blender", _in_a_set),
     ("missing-mesh", "three.js", changing("Objects/Model[Lamp]", 2, "Mesh")),
     ("misplaced-mesh", "three.js", changing("Objects/Model[Body]", 2, "Null")),
-    ("misplaced-mesh", _BOTH, lambda scene: _mesh_on(scene.find("Hand"))),
+    ("misplaced-mesh", f"{_BOTH} maya", lambda scene: _mesh_on(scene.find("Hand"))),
     ("bones-below-mesh", "blender", _bones_below_mesh),
     ("gap-in-skeleton", "blender", _gap),
 ]

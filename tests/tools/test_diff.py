@@ -123,6 +123,13 @@ def test_objects_added_removed_and_renamed(pair):
     ]
 
 
+def test_a_renamed_model_is_known_by_a_material_that_has_changed(pair):
+    first, second = pair
+    second.scene.rename({second.scene.find("Robot", "Model"): "Droid"})
+    second.scene.materials[0].props["Opacity"] = 0.5
+    assert lines(first, second)[0] == "Model Robot: renamed to Droid" and len(lines(first, second)) == 2
+
+
 def test_the_order_of_material_slots_counts(pair):
     for document, index in zip(pair, (0, None), strict=True):
         document.find("Objects").add("Material", [5, "Material::Glass", ""])

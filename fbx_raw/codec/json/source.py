@@ -5,8 +5,8 @@ from typing import Any
 
 from ...errors import FbxError
 from .. import schema
-from ..binary.new_file import NewNode, new_binary_file
 from ..binary.source import BinarySource, check_name
+from ..new_file import NewNode, new_binary_file
 from ..records import TOO_DEEP, Content, Entry, Output, Splice, Value
 from ..types import ARRAY_DTYPES, fit_all
 from .reader import NODE_FORM, Reader

@@ -1,7 +1,7 @@
 """Version 6000 and 6100 as version 7400. The new file is built beside the old one, which is only read."""
 
-from ...codec.binary.new_file import new_binary_file
 from ...codec.detect import open_source
+from ...codec.new_file import new_binary_file
 from ...codec.schema import UPGRADED_VERSION
 from ...tree.document import Document
 from ...tree.loading.collector import collector_paused

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...codec.binary.new_file import new_binary_file
 from ...codec.detect import open_source
+from ...codec.new_file import new_binary_file
 from ...codec.records import Draft, Value
 from ...tree.document import Document
 from ...tree.node import Node

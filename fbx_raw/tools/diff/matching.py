@@ -119,8 +119,9 @@ class Matching:
                 waiting.append([{part: part.kind for part in parts} for parts in below])
 
     def _nameless(self, side: int, one: SceneObject) -> Hashable:
-        data = sorted(self._prints[side].own(part) for part in one.inputs() if part.kind != "Model")
-        return self._parents(side, one), self._own(side, one), *data
+        parts = (part for part in one.inputs() if part.kind != "Model")
+        data = frozenset(self.pair_key(side, part) or self._own(side, part) for part in parts)
+        return self._parents(side, one), self._own(side, one), data
 
     def _unpaired(self, candidates: _Candidates) -> _Candidates:
         return [

@@ -36,7 +36,7 @@ class Survey:
             self.roots = Roots.read(scene)
             self.removable = exporter_transform(self.roots, self.settings)  # what a push down takes off the roots
             if self.removable != IDENTITY:
-                from ..bake.conversion import removable_transform
+                from ...scene.baking.foreseeing import removable_transform
 
                 self.removable = removable_transform(scene, self.roots, self.removable)
 

@@ -7,7 +7,6 @@ from ...scene.faults.findings import Finding, findings_of
 from ...scene.faults.rules import RULES, code_of
 from ...tree.display import counted
 from ...tree.document import Document
-from ..bake.foreseeing import with_sure_push_down
 
 _MOST_ROUNDS = 6  # a mend can uncover a fault, as an upgrade does all those of the new version
 
@@ -65,7 +64,7 @@ class Mending:
         return [text] if codes else []
 
     def _left_for_target(self, faults: list[Fault]) -> list[str]:
-        findings = findings_of(self.document, with_sure_push_down(self.document, faults), self.target, self._concerns)
+        findings = findings_of(self.document, faults, self.target, self._concerns)
         return [*map(_decision, findings), findings.verdict]
 
 

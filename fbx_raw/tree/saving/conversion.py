@@ -88,7 +88,7 @@ def rendered_upgrade(document: Document) -> Output:
 
 def rendered_anew(document: Document, version: int) -> Output:
     """In binary as the SDK stores it, with no byte taken over from the source."""
-    from ...codec.binary.new_file import new_binary_file
+    from ...codec.new_file import new_binary_file
 
     return [new_binary_file([map(snapshot, document.children)], version)]
 

@@ -39,8 +39,13 @@ def skeleton_root_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
 def turned_roots(scene: Scene, target: str | None) -> Iterator[Fault]:
     roots = Roots.read(scene)
     if roots.models and (shared := exporter_transform(roots, scene.settings)) != IDENTITY:
+        from ...baking.foreseeing import can_push_down  # most files never need the converter
+
         parts = ["a turn"] * (shared.turn != IDENTITY) + [f"a scale of {shared.factor:g}"] * (shared.factor != 1)
-        yield Fault("turned-roots", roots.models[0].node, f"the exporter has put {' and '.join(parts)} on the roots")
+        text = f"the exporter has put {' and '.join(parts)} on the roots"
+        cure = Cure("apply the roots' rotation and scale where it was made, and export again")
+        fault = Fault("turned-roots", roots.models[0].node, text)
+        yield fault if can_push_down(scene, roots, shared) else fault._replace(cure=cure)
     for model, scaling in zip(roots.models, roots.scalings, strict=True):
         if scaling.prod() < 0:
             cure = Cure("apply its scale where it was made, and export again")

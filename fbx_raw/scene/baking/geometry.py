@@ -3,15 +3,15 @@
 import numpy as np
 
 from ...progress import tracked
-from ...scene.arrays import children_by_name
-from ...scene.converting.editor import Editor
-from ...scene.converting.models import convert_matrix
-from ...scene.meshes import Cluster
-from ...scene.models import Model, Pose
-from ...scene.properties import ZERO
-from ...scene.space.axis_map import IDENTITY, AxisMap
-from ...scene.standard_properties import VECTOR
 from ...tree.node import Node
+from ..arrays import children_by_name
+from ..converting.editor import Editor
+from ..converting.models import convert_matrix
+from ..meshes import Cluster
+from ..models import Model, Pose
+from ..properties import ZERO
+from ..space.axis_map import IDENTITY, AxisMap
+from ..standard_properties import VECTOR
 from .plan import Plan
 
 _DIRECTIONS = ("Normals", "Tangents", "Binormals")

@@ -3,22 +3,21 @@
 from collections import defaultdict
 
 from ...codec.schema import PROPERTY_HEADS
-from ...errors import FbxError
 from ...progress import tracked
-from ...scene.arrays import children_by_name
-from ...scene.converting.editor import Editor
-from ...scene.converting.models import convert_models, refuse_layered_roots, refuse_models
-from ...scene.converting.tracks import TrackChanges, has_shared_tracks
-from ...scene.meshes import Cluster
-from ...scene.models import Model
-from ...scene.objects import SceneObject, plain_text
-from ...scene.scene import Scene
-from ...scene.space.axis_map import IDENTITY, AxisMap
-from ...scene.space.root_transforms import Roots, are_near, are_uniform, are_unscaled, exporter_transform
-from ...scene.space.rotations import UNTURNED
-from ...scene.titles import Titles
 from ...tree.display import first_few
 from ...tree.node import Node
+from ..arrays import children_by_name
+from ..converting.editor import Editor
+from ..converting.models import convert_models, refuse_layered_roots, refuse_models
+from ..converting.tracks import TrackChanges
+from ..meshes import Cluster
+from ..models import Model
+from ..objects import SceneObject, plain_text
+from ..scene import Scene
+from ..space.axis_map import IDENTITY, AxisMap
+from ..space.root_transforms import Roots, are_near, are_uniform, are_unscaled, exporter_transform
+from ..space.rotations import UNTURNED
+from ..titles import Titles
 from . import constraints
 from .attributes import convert_attributes
 from .geometry import convert_cluster, convert_geometries, convert_pose
@@ -43,7 +42,7 @@ def convert_scene(
     plan, changes = plan_for(scene, world, roots and Push(roots, pushed)), TrackChanges()
     # The SDK's own space is Y up, in centimetres.
     departure = (IDENTITY if ends_y_up else world.turn).times(1 if units[1] == 1 else world.factor)
-    for (is_root, parent, own, scaling_ratio), editor in tracked(_convertible(scene, plan, changes, departure)):
+    for (is_root, parent, own, scaling_ratio), editor in tracked(convertible_groups(scene, plan, changes, departure)):
         convert_models(editor, parent, own, scaling_ratio, is_root and pushed != IDENTITY)
     trims = {curve for boundary in scene.objects("Geometry", "Boundary") for curve in boundary.inputs()}
     for own, geometries in _alike_data([one for one in scene.geometries if one not in trims], plan):
@@ -63,22 +62,7 @@ def convert_scene(
     return notes + _unconverted_notes(scene)
 
 
-def removable_transform(scene: Scene, roots: Roots, pushed: AxisMap) -> AxisMap:
-    """What a push down would take off the roots, without trying it. Nothing, if it could be refused."""
-    # Whether these can be converted shows only in doing it.
-    if has_shared_tracks(scene) or any(constraint.tracks for constraint in scene.objects("Constraint")):
-        return IDENTITY
-    try:
-        plan = plan_for(scene, IDENTITY, Push(roots, pushed))
-        _convertible(scene, plan, TrackChanges(), IDENTITY)
-    except FbxError:
-        return IDENTITY
-    changes = {plan.changes[model] for model in roots.models}
-    turn = pushed.turn if any(change.turn != IDENTITY for change in changes) else IDENTITY
-    return turn.times(pushed.factor if any(change.factor != 1 for change in changes) else 1)
-
-
-def _convertible(scene: Scene, plan: Plan, changes: TrackChanges, departure: AxisMap) -> list[_Group]:
+def convertible_groups(scene: Scene, plan: Plan, changes: TrackChanges, departure: AxisMap) -> list[_Group]:
     """All the models, or a refusal before anything is changed."""
     _refuse_what_is_out_of_reach(scene, plan)
     alike = defaultdict(list)

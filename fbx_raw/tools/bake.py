@@ -3,14 +3,14 @@
 import math
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from ...errors import FbxError
-from ...options import Axis, Choice, Switch, Unit
-from ...scene.space.axes import AXIS_PROPERTIES, USUAL_FRAME, Direction, Frame, parse_axes, parse_direction, usual_front
-from ...scene.space.units import PRESETS, parse_unit
-from ...tool import Changes, Document, Tool
+from ..errors import FbxError
+from ..options import Axis, Choice, Switch, Unit
+from ..scene.space.axes import AXIS_PROPERTIES, USUAL_FRAME, Direction, Frame, parse_axes, parse_direction, usual_front
+from ..scene.space.units import PRESETS, parse_unit
+from ..tool import Changes, Document, Tool
 
 if TYPE_CHECKING:
-    from ...scene.settings import Settings
+    from ..scene.settings import Settings
 
 _OLDEST_VERSION = 6100
 _SAME_UNIT = 1e-7  # some exporters pass the unit through a 32-bit real
@@ -62,8 +62,8 @@ def bake(
     """
     import numpy as np
 
-    from ...scene.space.axis_map import IDENTITY, AxisMap
-    from .conversion import convert_scene
+    from ..scene.baking.conversion import convert_scene
+    from ..scene.space.axis_map import IDENTITY, AxisMap
 
     goal = read_goal(up=up, front=front, unit=unit, push_down=push_down, preset=preset)
     if document.version < _OLDEST_VERSION:

@@ -1,11 +1,11 @@
 """The lengths and directions in cameras, lights, bones and groups of detail levels."""
 
 from ...progress import tracked
-from ...scene.converting.editor import Editor
-from ...scene.models import BONE_CLASSES
-from ...scene.properties import value_start
-from ...scene.space.axis_map import AxisMap
-from ...scene.space.units import unit_symbol
+from ..converting.editor import Editor
+from ..models import BONE_CLASSES
+from ..properties import value_start
+from ..space.axis_map import AxisMap
+from ..space.units import unit_symbol
 
 # With what importers assume where the file is silent.
 _CAMERA_LENGTHS = {"NearPlane": 10.0, "FarPlane": 4000.0, "FocusDistance": 200.0}

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from ...scene.converting.editor import Editor
-from ...scene.properties import ONE
-from ...scene.space.axis_map import IDENTITY, AxisMap
-from ...scene.space.rotations import angles_of, rotation_matrices
+from ..converting.editor import Editor
+from ..properties import ONE
+from ..space.axis_map import IDENTITY, AxisMap
+from ..space.rotations import angles_of, rotation_matrices
 from .plan import Plan, constrained_models
 
 KNOWN = (

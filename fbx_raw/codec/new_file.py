@@ -4,14 +4,14 @@ import struct
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from ...errors import FbxError
-from ...progress import checkpoint
-from ..records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft
-from ..stamps import STAMPS, USUAL_CREATION_TIME, footer_id, footer_id_after
-from .encode import encode_new
-from .footer import new_footer
-from .layout import Layout, header_for
-from .source import check_name
+from ..errors import FbxError
+from ..progress import checkpoint
+from .binary.encode import encode_new
+from .binary.footer import new_footer
+from .binary.layout import Layout, header_for
+from .binary.source import check_name
+from .records import MAX_DEPTH, NO_VALUES, TOO_DEEP, Content, Draft
+from .stamps import STAMPS, USUAL_CREATION_TIME, footer_id, footer_id_after
 
 # The fields of a `Draft`, but that its children may be an iterator.
 NewNode: TypeAlias = tuple[object, str, Content | None, "Iterable[object] | None", object]

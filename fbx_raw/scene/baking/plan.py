@@ -6,15 +6,15 @@ import numpy as np
 
 from ...errors import FbxError
 from ...progress import tracked
-from ...scene.converting.tracks import are_blended_as_rotations, fades_to_zero, is_uniform
-from ...scene.models import Model
-from ...scene.objects import SceneObject
-from ...scene.properties import ONE
-from ...scene.scene import Scene
-from ...scene.space.axis_map import IDENTITY, AxisMap
-from ...scene.space.root_transforms import SCALE_NOISE, Roots, are_near, are_uniform, are_unscaled
-from ...scene.space.rotations import UNTURNED
-from ...scene.space.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS
+from ..converting.tracks import are_blended_as_rotations, fades_to_zero, is_uniform
+from ..models import Model
+from ..objects import SceneObject
+from ..properties import ONE
+from ..scene import Scene
+from ..space.axis_map import IDENTITY, AxisMap
+from ..space.root_transforms import SCALE_NOISE, Roots, are_near, are_uniform, are_unscaled
+from ..space.rotations import UNTURNED
+from ..space.transforms import NO_PARENT_SCALE, SCALE_BY_AXIS
 
 _DATA_KINDS = ("Geometry", "Deformer", "NodeAttribute")
 _LAYERED = "its rotation is blended from layers, which the Autodesk SDK does differently in another rotation order"
