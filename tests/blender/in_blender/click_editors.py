@@ -3,6 +3,8 @@
 It saves the first file, and ends as if by a crash with an unsaved edit in the second.
 """
 
+import time
+
 import bpy
 from bl_ext.user_default.fbx_raw.operators.state import workspace
 from driver import ARGUMENTS, FOLDER, ROW, Sidebar, pick_in_file_browser, play, until
@@ -24,6 +26,13 @@ class Editor(Sidebar):
             x, y = self.x, self.y
             yield from self.screenshot(picture)
             self.x, self.y = x, y
+
+    def leave_pop_up(self):
+        """Blender keeps one open for a second, in case the mouse is on its way back."""
+        for x in 600, 400, 200:
+            yield from self.move(x, 300)
+            time.sleep(0.6)
+        yield from self.move(100, 300)
 
     def click_tab(self, name):
         yield from self.click("editors.tab", TABS[name])
@@ -84,10 +93,7 @@ def edit_a_material(sidebar, file):
         for _ in range(2):
             yield from sidebar.press("WHEELDOWNMOUSE")
         assert material.color[0] < 0.8 and len(document.steps) == steps_before + 1, material.color
-        if is_cancelled:
-            yield from sidebar.press("ESC")
-        for x in () if is_cancelled else (600, 400, 200):  # leaving the picker closes it
-            yield from sidebar.move(x, 300)
+        yield from sidebar.press("ESC") if is_cancelled else sidebar.leave_pop_up()
         assert (material.color == (0.8, 0.3, 0.1)) == is_cancelled, material.color
     bpy.ops.fbx_raw.undo()
     yield from sidebar.type_into("editors.material_opacity", "0.25")
