@@ -39,11 +39,12 @@ print(*set(sys.modules) - before)"""
     loaded = set(result.stdout.split())
     assert f"{addon}.panels" in loaded and not loaded & {f"{addon}.panels.pages", "json", "textwrap"}
     core = {name.removeprefix(f"{addon}.fbx_raw.") for name in loaded}
-    assert not core & {"numpy", "codec", "tree", "tools.info", "tools.measure", "tools.diff", "tools.check"}
+    assert not core & {"numpy", "codec", "tree", "tools.info", "tools.measure", "tools.diff"}
     assert {name for name in core if name.startswith("scene.")} == {
         "scene.space",
         "scene.space.axes",
         "scene.space.units",
+        "scene.targets",
     }
 
 

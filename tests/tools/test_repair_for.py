@@ -207,9 +207,15 @@ def assert_corpus_is_foretold_and_cured(target, corpus, folder, blender=None):
         contents.append(dumps(document))
     counts = mesh_counts(target, [*paths, *written(folder, contents)], folder, blender)
     loaded = [count is not None and count >= least for count, least in zip(counts, wanted * 2, strict=True)]
-    misses = [path.name for path, said, ok in zip(paths, foretold, loaded, strict=False) if said != ok]
-    uncured = [path.name for path, ok in zip(paths, loaded[len(paths) :], strict=True) if not ok]
-    assert len(misses) <= len(paths) * (0.03 if target == "maya" else 0.02) and len(uncured) <= len(paths) * 0.01
+    before, after = loaded[: len(paths)], loaded[len(paths) :]
+    unforeseen = [path.name for path, said, ok in zip(paths, foretold, before, strict=True) if said and not ok]
+    false_alarms = [path.name for path, said, ok in zip(paths, foretold, before, strict=True) if ok and not said]
+    with_mesh = [number for number, least in enumerate(wanted) if least]
+    uncured = [paths[number].name for number in with_mesh if not after[number]]
+    print(f"\n{target}: {len(paths)} files; {unforeseen=}; {false_alarms=}")
+    print(f"{len(with_mesh)} with a mesh, of which {sum(before[number] for number in with_mesh)} loaded; {uncured=}")
+    assert len(unforeseen + false_alarms) <= len(paths) * (0.03 if target == "maya" else 0.02)
+    assert len(uncured) <= len(with_mesh) * 0.01
 
 
 def test_the_corpus_in_blender(corpus, blender, tmp_path):

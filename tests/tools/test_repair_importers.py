@@ -155,7 +155,7 @@ def repaired(data, **options):
 @pytest.mark.parametrize(("code", "data"), EMPTY_IN_THE_SDK, ids=lambda value: value if isinstance(value, str) else "")
 def test_what_empties_the_sdks_scene_is_an_error_that_repair_mends(code, data):
     document = loads(data)
-    assert found(document) == [("error", code)]
+    assert [one for one in found(document) if one[1] != "odd-storage"] == [("error", code)]  # three.js wants a footer
     repair(document)
     assert found(document) == found(loads(dumps(document))) == []
 

@@ -41,7 +41,9 @@ class Fault(NamedTuple):
 
 def faults_in(document: Document) -> list[Fault]:
     """All that is wrong with a document whose values can all be read."""
-    from . import curves, file, hierarchy, links, meshes, objects, parts, properties, values  # these load numpy
+    import numpy as np
+
+    from . import curves, file, hierarchy, links, meshes, objects, parts, properties, values
 
     scene, owner_of = document.scene, document.scene.object_of
     samples = list(samples_of(document))
@@ -67,7 +69,8 @@ def faults_in(document: Document) -> list[Fault]:
         objects.texture_faults(document),
         file.format_faults(document),
     )
-    in_scene = list(searches) if document.children else []
+    with np.errstate(all="ignore"):  # numbers that are not finite are a fault of their own
+        in_scene = list(searches) if document.children else []
     unsound = {owner_of(fault.node) for fault in in_scene if code_of(fault.code) in _MISFITS} - {None}
     # An array's own length is the right count only if it fits the rest of its object.
     in_container = [
@@ -85,12 +88,15 @@ def faults_in(document: Document) -> list[Fault]:
 
 def faults_for(document: Document, target: str | None, wanted: Collection[str]) -> list[Fault]:
     """Also what does not suit the target, or any program, as far as its rule is `wanted`."""
+    import numpy as np
+
     from .fit.search import misfits
 
     faults = faults_in(document)
     # In what has lost a part, the rest does not suit anyone.
     is_whole = document.children and not any(fault.is_lost for fault in faults)
-    return [*faults, *misfits(document.scene, target, wanted)] if is_whole else faults
+    with np.errstate(all="ignore"):
+        return [*faults, *misfits(document.scene, target, wanted)] if is_whole else faults
 
 
 def _lies_in(node: Node | None, holders: set[Node]) -> bool:

@@ -122,7 +122,7 @@ ops.apply(recipe=str(recipe), files=str(hero.parent), dry_run=True)
 assert hero.read_bytes() == before and path.with_name("skin.png").exists()
 ops.apply(recipe=str(recipe), files=str(hero.parent))
 assert before != hero.read_bytes() == path.with_name("hero.fbx").read_bytes()
-assert "1 failed; hero.fbx: step 2 (takes): no take matches" in refusal(ops.apply, recipe=str(recipe), files=str(hero))
+assert "hero.fbx: Step 2 (Edit Takes): no take matches" in refusal(ops.apply, recipe=str(recipe), files=str(hero))
 
 cut = path.with_name("cut.fbx")
 cut.write_bytes(before[:-400])

@@ -70,7 +70,6 @@ def degenerate_faces(scene: Scene, target: str | None) -> Iterator[Fault]:
             )
 
 
-@np.errstate(all="ignore")
 def _degenerate_faces(mesh: Mesh) -> Array:
     """Loose points and edges are no faces."""
     vertices, corners, all_ends = mesh.vertices, mesh.corner_vertices, mesh.face_ends
