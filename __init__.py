@@ -2,10 +2,19 @@
 
 
 def register() -> None:
-    from . import operators, panels
+    import gc
 
-    operators.register()
-    panels.register()
+    # The cycle collector would take a sixth of the time, and the core's `collector_paused` would import the codec.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        from . import operators, panels
+
+        operators.register()
+        panels.register()
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def unregister() -> None:
