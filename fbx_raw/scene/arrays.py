@@ -87,3 +87,10 @@ def natural_width(node: Node) -> int:
             (size for size in (3, 4) if is_last.sum() * size == array.size and is_last[size - 1 :: size].all()), 1
         )
     return 1 if array.size % width else width
+
+
+def middle(numbers: Array) -> float:
+    """The median. numpy's own first imports its masked arrays, which takes longer than most files do."""
+    ordered = numbers.copy()
+    ordered.sort()
+    return float(ordered[(ordered.size - 1) // 2] + ordered[ordered.size // 2]) / 2

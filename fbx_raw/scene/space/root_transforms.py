@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ...codec.arrays import Array
+from ..arrays import middle
 from ..models import Model
 from ..properties import ONE
 from ..property_table import PropertyTable
@@ -67,9 +68,7 @@ def exporter_transform(roots: Roots, settings: Settings) -> AxisMap:
     scales: Counter[float] = Counter()
     for noisy, count in Counter(scalings[are_uniform(scalings), 0].tolist()).items():
         scales[_without_noise(noisy)] += count
-    is_hundredfold = (
-        settings.is_from_blender and bool(models) and 10 < np.median(np.cbrt(np.abs(scalings.prod(1)))) < 1000
-    )
+    is_hundredfold = settings.is_from_blender and bool(models) and 10 < middle(np.cbrt(np.abs(scalings.prod(1)))) < 1000
 
     is_mostly_stood_up = 2 * stood_up > len(turnable) or 0 < stood_up == len(turnable) - turns[IDENTITY]
     if list(turns.values()) == [len(turnable)]:

@@ -14,6 +14,7 @@ from ...animation.groups import grouped
 from ...animation.keys import LINEAR, Keys
 from ...animation.takes import Take
 from ...animation.timing import Frames
+from ...arrays import middle
 from ...scene import Scene
 from ...space.units import FRAME_RATES
 from .. import Fault
@@ -79,7 +80,7 @@ def _rate_of_keys(take: Take) -> float | None:
         times for curve in islice(_curves_of(take), 20 * _SAMPLED_CURVES) if (times := curve.times).size >= _BAKED_KEYS
     )
     steps = [np.diff(times) for times in islice(baked, _SAMPLED_CURVES)]
-    if not steps or not (step := float(np.median(np.concatenate(steps)))) > 0:
+    if not steps or not (step := middle(np.concatenate(steps))) > 0:
         return None
     rate = min(FRAME_RATES.values(), key=lambda rate: abs(rate * step - 1))
     return rate if abs(rate * step - 1) < 1e-4 else None
