@@ -2,11 +2,13 @@
 
 import os
 
+import builder
 import numpy as np
 import pytest
 from engines import imported_by
 from misfits import faults_only
 from programs import read_with_ufbx
+from puppet import puppet
 from stumbles import CURABLE, INCURABLE, STAGE, TEXT, VERSION_5, edited, in_betweens, setting, stating
 
 from fbx_raw import FbxError, apply, check, dumps, load, loads, repair, set_value
@@ -15,12 +17,17 @@ from fbx_raw.scene.faults.rules import code_of
 
 ENGINES = {"three.js": "three", "godot": "godot", "maya": "sdk"}
 TARGETS = ("blender", *ENGINES)
+CRASH_THE_CONVERTER = {"sound-in-take", "trimmed-surface"}  # FBX2glTF, through which the SDK is run
 MOMENTS = np.linspace(-0.1, 1.1, 49)
 STRIDE = 1 if os.environ.get("FBX_RAW_SPREAD") else 23
 
 
 def errors(document, target):
     return {finding.code for finding in check(document, for_=target) if finding.severity == "error"}
+
+
+def crashes_the_converter(document):
+    return any(one.code in CRASH_THE_CONVERTER and one.severity == "warning" for one in check(document, for_="unity"))
 
 
 def repaired(data, target):
@@ -98,7 +105,7 @@ def test_an_engine_agrees(target, tmp_path):
 
 
 def test_every_kind_has_a_case():
-    tested_below = {"unplaced-mesh", "sound-in-take"}
+    tested_below = {"unplaced-mesh", *CRASH_THE_CONVERTER}
     assert {code for code, _, _ in CURABLE + INCURABLE} | tested_below >= set(map(code_of, IMPORTER_RULES))
 
 
@@ -163,6 +170,33 @@ def test_sound_leaves_a_take_only_for_an_engine():
     assert [len(layer.users()) for layer in layers] == [1, 0]
 
 
+def test_a_trimmed_surface_is_a_warning_for_an_engine():
+    document = loads(edited(lambda scene: scene.find("Body").node.values.__setitem__(2, "TrimNurbsSurface")))
+    assert [crashes_the_converter(one) for one in (loads(STAGE), document)] == [False, True]
+
+
+def test_the_sdk_stumbles_over_a_brace_only_in_a_line_that_it_reads_in_pieces(tmp_path):
+    def with_text(length, brace):
+        line = b'\t\t\tP: "Code", "KString", "", "U", "%s' % brace
+        return TEXT.replace(
+            b'\t\t\tP: "RotationActive"', line.ljust(length - 1, b"x") + b'"\n\t\t\tP: "RotationActive"'
+        )
+
+    texts = [with_text(6143, b"}"), with_text(6144, b"}"), with_text(9000, b"{}"), with_text(9000, b"")]
+    assert mesh_counts("maya", written(tmp_path, texts), tmp_path) == [1, 0, 0, 1]
+    assert [errors(loads(text), "maya") for text in texts] == [set(), {"odd-storage"}, {"odd-storage"}, set()]
+
+
+def test_the_sdk_keeps_one_of_two_old_meshes_of_one_name(tmp_path):
+    document = loads(builder.to_binary(puppet({"Body": {}, "Cape": {}}, version=6100), 6100))
+    repair(document)
+    document.scene.find("Cape").props["Lcl Translation"] = 5, 0, 0
+    apart = dumps(document)
+    files = [apart, apart.replace(b"Cape", b"Body")]
+    assert mesh_counts("maya", written(tmp_path, files), tmp_path) == [2, 1]
+    assert [errors(loads(data), "maya") for data in files] == [set(), {"duplicate-id"}]
+
+
 @pytest.mark.parametrize(("kind", "text", "value"), [("KString", "a, b", "a, b"), ("Color", "1,0.5,0", (1, 0.5, 0))])
 def test_set_gives_a_value_to_a_property_that_has_none(kind, text, value):
     document = loads(edited(stating("Body", f'P: "Note", "{kind}", "", "U"')))
@@ -191,20 +225,21 @@ def test_keys_are_sorted_and_those_that_are_no_numbers_go_only_in_salvaging():
 
 
 def assert_corpus_is_foretold_and_cured(target, corpus, folder, blender=None):
-    """The SDK's converter leaves hidden meshes out, and has faults of its own that the bounds allow for."""
+    """The SDK's converter leaves hidden meshes out. That it crashes on a file counts as foretold by the warning."""
     stride = STRIDE * (3 if target == "maya" and STRIDE > 1 else 1)
     paths = [row["path"] for row in corpus if row["status"] == "ok" and "long_keyframes" not in row["file"]][::stride]
-    wanted, foretold, contents = [], [], []
+    wanted, foretold, contents, left_warned = [], [], [], []
     for document in map(load, paths):
         is_counted = (lambda model: not model.is_off("Visibility")) if target == "maya" else bool
         meshes = [model for model in shown_meshes(document) if model.mesh.polygon_indices.size and is_counted(model)]
         wanted.append(len(meshes))
-        foretold.append(not errors(document, target))
+        foretold.append(not (errors(document, target) or (target == "maya" and crashes_the_converter(document))))
         try:
             repair(document, for_="unity" if target == "maya" else target)
         except FbxError:
             assert document.version < 7000
         contents.append(dumps(document))
+        left_warned.append(target == "maya" and crashes_the_converter(document))
     counts = mesh_counts(target, [*paths, *written(folder, contents)], folder, blender)
     loaded = [count is not None and count >= least for count, least in zip(counts, wanted * 2, strict=True)]
     before, after = loaded[: len(paths)], loaded[len(paths) :]
@@ -214,8 +249,8 @@ def assert_corpus_is_foretold_and_cured(target, corpus, folder, blender=None):
     uncured = [paths[number].name for number in with_mesh if not after[number]]
     print(f"\n{target}: {len(paths)} files; {unforeseen=}; {false_alarms=}")
     print(f"{len(with_mesh)} with a mesh, of which {sum(before[number] for number in with_mesh)} loaded; {uncured=}")
-    assert len(unforeseen + false_alarms) <= len(paths) * (0.03 if target == "maya" else 0.02)
-    assert len(uncured) <= len(with_mesh) * 0.01
+    assert len(unforeseen + false_alarms) <= len(paths) * 0.02
+    assert sum(not (after[number] or left_warned[number]) for number in with_mesh) <= len(with_mesh) * 0.01
 
 
 def test_the_corpus_in_blender(corpus, blender, tmp_path):

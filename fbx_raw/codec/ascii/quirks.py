@@ -12,7 +12,7 @@ from ..records import Quirk
 from .comments import is_taken_for_binary
 
 _CHUNK_BYTES = 1 << 22
-_SDK_LINE_BYTES = 4096
+_SDK_LINE_BYTES = 6143
 _OPENING = re.compile(rb"(\t*)(\w+):")
 _CLOSING = re.compile(rb"(\t*)\}")
 _ARRAY_START = re.compile(rb"\*\d+ *\{[ \t]*[\r\n]")
@@ -20,6 +20,7 @@ _PLAIN_ARRAY_START = re.compile(rb"\s*(?:a:[ \t][^\s]|\})")
 _VERSION = re.compile(rb"FBXVersion: \d")
 _FIRST_LINE = re.compile(rb"; FBX \d\.\d\.\d")
 _WHOLE_BLOCK = re.compile(rb'(?:[^"{;]|"[^"]*")*+\{[^}]*\}')
+_BRACE = re.compile(rb"[{}]")
 _NEEDED = (b"Objects", b"Connections")
 
 
@@ -42,15 +43,17 @@ def quirks_in(text: bytes, top_leaves: list[int]) -> Iterator[Quirk]:
 
 
 def _lines_that_empty_the_scene(text: bytes, lines: list[tuple[int, int]]) -> Iterator[Quirk]:
-    """The SDK finds the end of a block line by line, and reads a long line in pieces."""
+    """The SDK finds the end of a block line by line. It reads a long line in pieces, and so loses track of quotes."""
     for (start, end), (following, _) in tracked(list(pairwise(lines))):
-        if text.find(b"}", start, end) < 0:
+        if (closing := text.find(b'"', start + _SDK_LINE_BYTES, end)) >= 0 and _BRACE.search(
+            text, text.rfind(b'"', start, closing) + 1, closing
+        ):
+            yield Quirk("line", start, f"a text on this line of {end - start:,} characters holds a brace")
+        elif text.find(b"}", start, end) < 0:
             if text.find(b";", end, following) >= 0 and _ARRAY_START.search(text, start, end):
                 yield Quirk("line", start, "a comment stands among the numbers of this list")
         elif _WHOLE_BLOCK.match(text, start, end):
             yield Quirk("line", start, "a block begins and ends on this line")
-        elif (closing := text.find(b"}", start + _SDK_LINE_BYTES, end)) >= 0 and text.find(b'"', closing, end) >= 0:
-            yield Quirk("line", start, f"a text of {end - start:,} characters has a brace near its end")
 
 
 def _lines_with_braces(text: bytes) -> list[tuple[int, int]]:

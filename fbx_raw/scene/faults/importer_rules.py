@@ -23,7 +23,10 @@ _THREE_LOSES = {"three.js": loses("three.js leaves the mesh out, or stops.")}
 _IN_BETWEENS = BLENDER_STOPS | dict.fromkeys(
     ["three.js", "godot"], drops("three.js and Godot keep one shape of each slider.")
 )
-_CONVERTER_CRASHES = warns("FBX2glTF, which reads with the same SDK, crashes on it. The engine itself was not tried.")
+_CONVERTER_CRASHES = dict.fromkeys(
+    ["unity", "unreal", "roblox"],
+    warns("FBX2glTF, which reads with the same SDK, crashed on such files. The engine itself was not tried."),
+)
 
 
 def _rule(title: str, effects: dict[str, Effect], cure: Cure = EXPORT_AGAIN) -> Rule:
@@ -92,8 +95,14 @@ IMPORTER_RULES = {
     "sound-in-take": Rule(
         "note",
         "Sound in a take",
-        dict.fromkeys(["unity", "unreal", "roblox"], _CONVERTER_CRASHES),
+        _CONVERTER_CRASHES,
         Cure("Take the Sound Out", "repair", {"for_": "unity"}),
+    ),
+    "trimmed-surface": Rule(
+        "note",
+        "Trimmed NURBS surfaces",
+        _CONVERTER_CRASHES,
+        Cure("convert it to polygons in the program that made it"),
     ),
     # Connections
     "unconnected-model": _rule(

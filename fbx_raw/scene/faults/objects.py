@@ -43,11 +43,14 @@ def definition_faults(document: Document) -> Iterator[Fault]:
 
 
 def attribute_faults(scene: Scene) -> Iterator[Fault]:
-    """Models that have a mesh, but do not name it as the attribute to show."""
+    """Models that do not name their mesh as the attribute to show, or whose surface is trimmed."""
     models = list(dict.fromkeys(model for geometry in scene.objects("Geometry") for model in geometry.users("Model")))
     if blank := [model for model in tracked(models) if _attribute_index(model) == -1]:
         text = f"the {_ATTRIBUTE_INDEX} of {counted(len(blank), 'model')} is missing or -1"
         yield Fault("no-default-attribute", blank[0].node, text, partial(_show_first_attribute, blank))
+    for model in models:
+        if model.subclass == "TrimNurbsSurface":
+            yield Fault("trimmed-surface", model.node, "it is a trimmed surface, and no mesh")
 
 
 def texture_faults(document: Document) -> Iterator[Fault]:
@@ -62,7 +65,7 @@ def _twin_faults(scene: Scene) -> Iterator[Fault]:
         first = firsts[twin].node
         if _have_same_content(first, twin.node):
             yield Fault("repeated-object", twin.node, "it is stored more than once")
-        elif isinstance(twin.id, int) or _is_connected_in_several_ways(twin):
+        elif isinstance(twin.id, int) or twin.kind == "Model" or _is_connected_in_several_ways(twin):
             case = "/mesh" if twin.kind in ("Model", "Geometry") and twin.subclass == "Mesh" else ""
             yield Fault("duplicate-id" + case, twin.node, f"it shares {twin.id} with {first.path}")
     named = {one.node for one in scene.objects()}
