@@ -8,11 +8,12 @@ from ...progress import checkpoint
 BOM = b"\xef\xbb\xbf"
 
 # Groups are repeated atomically, not possessively: Python before 3.11.5 gets the latter wrong.
+# A set spells its white space out, which makes it one look-up for each character.
 _COMMENT = rb";[^\r\n]*+"
 _GAP = rb"\s*+(?>(?:" + _COMMENT + rb"\s*+)*)"
-_TOKEN = rb'(?:"[^"]*+"|[^\s,:;{}"]++)'
+_TOKEN = rb'(?:"[^"]*+"|[^\t-\r ,:;{}"]++)'
 _VALUE = _GAP + _TOKEN + rb"(?!" + _GAP + rb":)"  # a word is a name only if a colon follows
-_LONG_RUN = rb'(?:[-+.0-9eE,\s]*,)?(?:[^\s":;{}]*,)?'  # many numbers, or a line of key flags, in one step
+_LONG_RUN = rb'(?:[-+.0-9eE,\t-\r ]*,)?(?:[^\t-\r ":;{}]*,)?'  # many numbers, or a line of key flags, in one step
 _AFTER_COMMA = _GAP + rb"," + _LONG_RUN + rb"(?:" + _VALUE + rb")?"
 _WITHOUT_COMMA = _GAP + rb"(?=[-+.0-9])" + _VALUE  # some writers leave it out at the end of a line
 _VALUES = rb"(?>(?:" + _VALUE + rb")?)(?>(?:(?>" + _AFTER_COMMA + rb"|" + _WITHOUT_COMMA + rb"))*)"

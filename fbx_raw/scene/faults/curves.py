@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import repeat
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -45,11 +45,18 @@ def curve_faults(scene: Scene) -> Iterator[Fault]:
         yield from faults
     for keys in tracked(scene.document.find_all("Takes/**/Key")):
         stated = keys.parent and keys.parent.find("KeyCount")
-        times = [value for value, code in zip(keys.values, keys.types, strict=True) if code == "L"]
+        times = _listed_ticks(keys)
         is_whole = not (stated and stated.types == "I" and stated.values[0] != len(times))
         if stated and not is_whole:
             yield _miscount("key-count", keys, len(times), stated.values[0], "keys in its count")
-        yield from _order_faults(keys, np.array(times, np.int64), is_whole)
+        yield from _order_faults(keys, times, is_whole)
+
+
+def _listed_ticks(keys: Node) -> Array:
+    if columns := keys.key_columns():
+        return columns.numbers[0]
+    values, types, _ = keys.content()
+    return np.array([*compress(values, map("L".__eq__, types))], np.int64)
 
 
 def drop_keys_that_are_no_numbers(node: Node) -> str:

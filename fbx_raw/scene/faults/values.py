@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import filterfalse
 
 import numpy as np
 
@@ -79,7 +80,7 @@ def _fault_in(node: Node, content: Content, checks_types: bool) -> Fault | None:
     if text := _misshapen(name, content):
         return Fault("layer-size/matrix" if name in MATRICES else "layer-size/rows", node, text)
     values, types, _ = content
-    if checks_types and (wanted := _wanted_types(node, content)):
+    if checks_types and name != "P" and (wanted := _wanted_types(node, content)):
         mend = partial(node.set, values, wanted) if fits(values, wanted) else None
         return Fault("value-type", node, f"its types are {types}, where {wanted} is expected", mend)
     if checks_types and not types and name in _NEVER_BLANK:
@@ -102,8 +103,8 @@ def _not_finite(name: str, content: Content) -> str:
         wrong = np.flatnonzero(~finite)
         others = f", and {wrong.size - 1:,} more are not finite" if wrong.size > 1 else ""
         return f"element {wrong[0]} is {values[0][wrong[0]]}{others}"
-    for value in values if "D" in types or "F" in types else ():
-        if isinstance(value, float) and not math.isfinite(value):
+    if "D" in types or "F" in types:
+        for value in filterfalse(math.isfinite, filter(float.__instancecheck__, values)):
             return f"it holds {value}"
     return ""
 
