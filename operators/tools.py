@@ -1,7 +1,7 @@
 """A tool's operator and its dialog, made from its declaration."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -22,6 +22,7 @@ from .state import workspace
 
 if TYPE_CHECKING:
     from ..fbx_raw import Document
+    from ..fbx_raw.scene.faults.effects import Cure
 
 # Importing these only to learn that they edit nothing would make enabling the add-on a fifth slower.
 _KNOWN_TO_READ = ("info", "tree", "get", "find", "measure", "diff", "dump")
@@ -44,6 +45,7 @@ class ToolOperator(FileOperator):
 
     tool: ClassVar[Tool]
     asks: str = parameter(options=HIDDEN)
+    also: str = parameter(options=HIDDEN)  # more names for the option that repeats, one on each line
     directory: str = parameter(subtype="DIR_PATH", options=HIDDEN)
     filter_folder: bool = parameter(default=True, options={"HIDDEN"})
 
@@ -134,7 +136,8 @@ class ToolOperator(FileOperator):
             if isinstance(option, Name) or (isinstance(option, Text) and self.properties.is_property_set(option.name)):
                 return ""
             raise FbxError(f"no {option.key} was given")
-        return option.typed(values[0])
+        is_repeated = self.also and option.repeats and values[0] is not None
+        return option.typed([values[0], *self.also.split("\n")] if is_repeated else values[0])
 
     def _given(self, part: Option) -> Any:
         is_browsed = part is self.asked and isinstance(part, _BROWSED)
@@ -187,10 +190,11 @@ def declare_missing_operators() -> None:
             type(f"FBXRAW_OT_{tool.function.__name__}", (ToolOperator,), {"tool": tool})
 
 
-def button_for(name: str, options: Mapping[str, Any], asked: list[str]) -> tuple[str, dict[str, Any]]:
-    """The operator and its properties, for a call of a tool in which the user is to fill in the `asked` options."""
-    tool, properties = tool_named(name), {"asks": asked[0]} if asked else {}
-    for key, value in options.items():
+def button_for(cure: "Cure") -> tuple[str, dict[str, Any]]:
+    """The operator and its properties."""
+    tool, asked = tool_named(cure.tool), cure.asked
+    properties = {"asks": asked[0]} if asked else {"also": "\n".join(map(escape, cure.also))} if cure.also else {}
+    for key, value in cure.options.items():
         parts = _parts_of(tool.options[key])
         for part, one in zip(parts, value if len(parts) > 1 else [value], strict=True) if key not in asked else ():
             properties[part.name] = escape(one) if isinstance(part, Name) else one

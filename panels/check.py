@@ -55,7 +55,7 @@ def _repair_button(layout: Layout, target: str | None, findings: list[lazy.Findi
 def _spelled_out(layout: Layout, file: lazy.OpenFile, finding: lazy.Finding) -> None:
     cure = finding.cure
     if cure and cure.tool:
-        name, properties = button_for(cure.tool, cure.options, cure.asked)
+        name, properties = button_for(cure)
         button(layout, name, cure.label + "..." * bool(cure.asked), "CHECKMARK", **properties)
     detail = finding.detail if finding.names else lazy.capitalized(finding.detail)
     _lines(layout, f"{finding.title}. {detail}.", most=8, share=0.95)

@@ -155,7 +155,9 @@ def test_checking_repairing_and_salvaging(blender, display, tmp_path):
     document.find("**/PolygonVertexIndex").values[0] = [0, 1, -99]
     data = fbx_raw.dumps(document)
     (tmp_path / "cut.fbx").write_bytes(data[:-400])
-    unsuited = [planted(key, tmp_path) for key in ("several-roots", "collision-name")]
+    unsuited = [planted(key, tmp_path) for key in ("several-roots", "collision-name", "empty-take")]
+    (with_two := fbx_raw.load(unsuited[-1])).scene.takes.add("Nothing more", 0, 1)  # one click cures both
+    with_two.save()
     play(blender, display, "click_check.py", tmp_path, tmp_path / "cut.fbx", tmp_path / "deep.fbx", *unsuited)
     codes = [one.code for one in fbx_raw.check(fbx_raw.load(tmp_path / "saved.fbx")) if one.severity == "error"]
     assert codes == ["index-range"] and (tmp_path / "cut.fbx").read_bytes() == data[:-400]
