@@ -10,7 +10,7 @@ class Job(NamedTuple):
 
     @property
     def saves(self) -> bool:
-        return self.options is not None and self.tool != "check"
+        return self.options is not None and self.tool not in ("check", "info")
 
 
 CREATOR = "FBXHeaderExtension/Creator"
@@ -21,7 +21,7 @@ JOBS = {
         ["set", CREATOR, "Longer than it was"], "set_value", {"path": CREATOR, "value": "Longer than it was"}
     ),
     "`info`": Job(["info"], "info"),
-    "`info --quick`": Job(["info", "--quick"]),
+    "`info --quick`": Job(["info", "--quick"], "info", {"quick": True}),
     "`find`": Job(["find", "Thing1234"]),
     "`check`": Job(["check"], "check"),
     "`measure`": Job(["measure"], "measure"),
