@@ -124,22 +124,23 @@ def main() -> None:
         os.environ["XDG_DATA_HOME"] = name  # for the backups of scrubbed files
         folder, blender = Path(name), Blender(options.blender, name)
         blender.install()
-        for table in options.only:
+        for table in dict.fromkeys(options.only):
+            (own := folder / table).mkdir()  # only the scenes are shared between tables
             if table in WRITERS:
                 print_table(scene_rows(blender, table, write_scenes(folder, table, options.seed)))
             elif table == "sidebar":
                 scenes = [scene for encoding in WRITERS for scene in write_scenes(folder, encoding, options.seed)]
                 print_table(sidebar_rows(blender, folder, scenes))
             elif table == "clips":
-                print_table(clips.rows(blender, folder, options.seed))
+                print_table(clips.rows(blender, own, options.seed))
             elif table == "upgrades":
-                print_table(upgrades.rows(blender, folder, options.seed))
+                print_table(upgrades.rows(blender, own, options.seed))
             elif table == "folders":
-                print_table(folders.rows(blender, folder))
+                print_table(folders.rows(blender, own))
             elif table == "others":
                 print_table(other_rows(blender))
             else:
-                print_table(huge.rows(folder) if table == "huge" else scaling.rows())
+                print_table(huge.rows(own) if table == "huge" else scaling.rows())
 
 
 if __name__ == "__main__":
