@@ -237,5 +237,7 @@ INCURABLE = [
         ("layer-size", "godot", setting("**/UV", [[0.0] * 7])),
         ("layer-size", "blender godot", setting("**/Weights", [[1.0]])),
         ("deep-hierarchy", "blender godot", _deep),
+        ("no-model", "godot", lambda scene: scene.delete(scene.models)),
+        ("no-model", "three.js godot", lambda scene: scene.delete(scene.objects())),
     ]
 ]

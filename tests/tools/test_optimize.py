@@ -210,6 +210,13 @@ def test_dropping_cameras_lights_and_nulls_keeps_what_hangs_on_them(write):
     assert all(np.array_equal(scene.find(name).world_points(), points) for name, points in before.items())
 
 
+def test_dropping_the_last_model_is_told(write):
+    scene = (document := loads(write(studio()))).scene
+    scene.delete(scene.models)
+    scene.create("Model", "Shot", "Camera")
+    assert optimize(document, drop="cameras").notes[-1].startswith("no model is left") and not scene.models
+
+
 def test_dropping_animation(write):
     scene = optimized(loads(write(studio())), drop="animation").scene
     assert not scene.takes and not any(one.kind.startswith("Anim") for one in scene.objects())

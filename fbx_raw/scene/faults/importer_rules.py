@@ -117,6 +117,8 @@ IMPORTER_RULES = {
     ),
     "unplaced-mesh": _rule("Meshes that no model shows", {ANY: drops("Importers leave them out.")}),
     "unplaced-mesh/all": _rule("Meshes that no model shows", {ANY: loses("Importers show no mesh.")}, _FOR_BLENDER),
+    "no-model": _rule("A scene without any model", stops("godot")),
+    "no-model/connections": _rule("A scene without any model", stops("three.js", "godot")),
     "unconnected-object": _rule("Leftover objects", THREE_STOPS, _FOR_THREE),
     "unconnected-object/blender": _rule("Leftover objects", BLENDER_STOPS, _FOR_BLENDER),
     "stray-connection": _rule("Meshes connected to something odd", THREE_STOPS, _FOR_THREE),

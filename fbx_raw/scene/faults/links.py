@@ -32,6 +32,8 @@ def unconnected_faults(scene: Scene) -> Iterator[Fault]:
             yield Fault("unconnected-model" + case, model.node, "nothing connects it to the scene", adapt=adapt)
         if scene.has_ids and not (model.outgoing or model.incoming):
             yield Fault("unconnected-object", model.node, "this model has no connection at all", adapt=adapt)
+    if not (scene.models or scene.meshes) and (section := scene.document.find("Objects")):
+        yield Fault("no-model" if scene.connections else "no-model/connections", section, "it holds no model")
     unplaced = [mesh for mesh in scene.meshes if not mesh.models]
     for mesh in unplaced:
         if len(unplaced) == len(scene.meshes):

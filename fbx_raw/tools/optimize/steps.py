@@ -52,10 +52,13 @@ class _Savings:
 
 def optimize_scene(scene: Scene, kinds: Sequence[str], tolerance: str | None) -> list[str]:
     savings, notes = _Savings(scene.document), list[str]()
+    had_models = bool(kinds and scene.models)
     for kind in in_dropping_order(kinds):
         with savings.of(cause := f"dropped {kind}", may_grow=True):
             notes += drop(scene, kind)
         notes += [] if cause in savings.lines else [f"found no {kind} to drop"]
+    if had_models and not scene.models:
+        notes.append("no model is left, and Godot does not load such a file")
     for cause, work, noun in _LOSSLESS:
         with savings.of(cause) as details:
             details.append(counted(work(scene), noun))
