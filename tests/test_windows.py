@@ -10,9 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import builder
 import numpy as np
 import pytest
-from importing import check_importing
-from programs import CHAIR, CHECKOUT, SCRIPTS
-from studio import studio
+from headless import check_importing, check_operators
+from programs import CHECKOUT, SCRIPTS
 
 import fbx_raw
 
@@ -96,7 +95,4 @@ def test_import_into_scene(in_bpy, tmp_path):
 
 
 def test_every_operator_works(in_bpy, tmp_path):
-    (tmp_path / "clips").mkdir()
-    (tmp_path / "clips/hero.fbx").write_bytes(builder.to_binary(studio()))
-    (tmp_path / "chair.fbx").write_bytes(CHAIR.read_bytes())
-    assert in_bpy("use_operators.py", f"Z:{tmp_path / 'chair.fbx'}") == "done"
+    check_operators(in_bpy, tmp_path, "Z:")

@@ -9,9 +9,9 @@ from pathlib import Path
 import builder
 import numpy as np
 import pytest
-from importing import check_importing
+from headless import check_importing, check_operators
 from programs import CHAIR, CHECKOUT
-from studio import USER, studio
+from studio import USER
 
 import fbx_raw
 from fbx_raw.scene.editing.copying import duplicate_node
@@ -49,10 +49,7 @@ print(*set(sys.modules) - before)"""
 
 
 def test_operators_work_without_a_window(blender, tmp_path):
-    (tmp_path / "clips").mkdir()
-    (tmp_path / "clips/hero.fbx").write_bytes(builder.to_binary(studio()))
-    (tmp_path / "old.fbx").write_bytes(builder.to_ascii(studio(6100), 6100))
-    assert blender.script("use_operators.py", shutil.copy(CHAIR, tmp_path)) == "done"
+    check_operators(blender.script, tmp_path)
 
 
 def test_import_into_scene_takes_any_file_with_its_edits_and_textures(blender, tmp_path):
