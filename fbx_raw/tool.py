@@ -35,12 +35,14 @@ DECLARED: dict[str, Tool] = {}  # the tools whose modules have been imported
 class Changes(list["Change"]):
     """What a tool changed, with `notes` on what else it did or had to leave, and the `clips` that it wrote.
 
-    A tool returns it empty, and its declaration fills it from the undo step.
+    `passes` is false if `repair` left an error for the program that it was given. A tool returns the list empty, and
+    its declaration fills it from the undo step.
     """
 
-    def __init__(self, *, notes: Iterable[str] = (), clips: Iterable[Path] = ()) -> None:
+    def __init__(self, *, notes: Iterable[str] = (), clips: Iterable[Path] = (), passes: bool = True) -> None:
         self.notes = list(notes)
         self.clips = list(clips)
+        self.passes = passes
 
 
 class Report(NamedTuple):

@@ -187,8 +187,8 @@ class Batch:
             return tool_named(self._name).report_on(found, document, self._options, self._detail == "json")
         if self._detail == "json":
             notes = {"notes": found.notes} if found.notes else {}
-            return Report(fields={"changes": list(map(json_change, found)), **notes})
-        return Report(self._lines(found), note="\n".join(map(printable, found.notes)))
+            return Report(fields={"changes": list(map(json_change, found)), **notes}, has_fault=not found.passes)
+        return Report(self._lines(found), note="\n".join(map(printable, found.notes)), has_fault=not found.passes)
 
     def _lines(self, changes: Changes) -> list[str]:
         from ..summary import FEW, in_one_line, summarized

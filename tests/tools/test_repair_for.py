@@ -140,6 +140,18 @@ def test_what_needs_a_decision_is_left_and_named():
     assert any("left the error unit" in note and "`fix --unit UNIT`" in note for note in notes)
 
 
+def test_an_error_that_is_left_gives_status_1_and_the_rest_is_saved(run, tmp_path):
+    document = loads(TEXT)
+    set_value(document, "**/P[UnitScaleFactor]", 0)
+    hopeless, curable = written(tmp_path, [dumps(document), TEXT])
+    assert [repair(load(path), for_="blender").passes for path in (hopeless, curable)] == [False, True]
+    run("repair", "--for", "blender", "--dry-run", "--json", hopeless, status=1)
+    run("repair", hopeless)
+    run("repair", "--for", "blender", curable)
+    run("repair", "--for", "blender", tmp_path, status=1)
+    assert load(hopeless).encoding == "binary"
+
+
 def test_only_a_program_that_needs_it_gets_another_format():
     assert [loads(repaired(TEXT, target)).encoding for target in (None, "unity", "godot", "three.js", "blender")] == [
         *["ascii"] * 4,

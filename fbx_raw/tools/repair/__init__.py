@@ -46,7 +46,7 @@ def repair(
         raise _refusal(document, losses[0].text, losses[0].place, "`repair --salvage -o NEW` writes what survives")
     notes = salvage_document(document, losses) if losses else []
     notes += mending.run(mending.faults() if losses else faults)
-    return Changes(notes=map(printable, notes))
+    return Changes(notes=map(printable, notes), passes=mending.passes)
 
 
 def _refusal(document: Document, text: str, place: str, advice: str) -> FbxError:

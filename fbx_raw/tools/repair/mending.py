@@ -19,6 +19,7 @@ class Mending:
         self._concerns = {key for key, rule in RULES.items() if rule.severity_in(target) != "note"}
         self._mended: dict[str, list[str]] = {}
         self._adapted = Counter[str]()
+        self.passes = True  # until an error is left for the target
 
     def faults(self) -> list[Fault]:
         return faults_for(self.document, self.target, self._concerns) if self.target else faults_in(self.document)
@@ -65,6 +66,7 @@ class Mending:
 
     def _left_for_target(self, faults: list[Fault]) -> list[str]:
         findings = findings_of(self.document, faults, self.target, self._concerns)
+        self.passes = findings.passes
         return [*map(_decision, findings), findings.verdict]
 
 
