@@ -168,6 +168,23 @@ def test_smoothing_groups_follow_the_normals(tmp_path):
     assert len(edges) == 6 and [edge for edge, flag in zip(edges, soft, strict=True) if not flag] == [[0, 1], [0, 3]]
 
 
+@pytest.mark.parametrize(("subclass", "name"), [("Null", "SPINE"), ("Mesh", "Spine")])
+def test_a_bone_keeps_its_name_against_an_earlier_model(subclass, name):
+    scene = character().scene
+    other = scene.create("Model", name, subclass)
+    bone = scene.create("Model", "Spine", "LimbNode", parent=scene.find("Hips"))
+    repair(scene.document, for_="unreal")
+    assert (bone.name, other.name) == ("Spine", f"{name}.001")
+
+
+def test_one_of_two_skeletons_keeps_all_its_names():
+    scene = character().scene
+    tops = [scene.create("Model", "Base", "LimbNode") for _ in range(2)]
+    tips = [scene.create("Model", "Tip", "LimbNode", parent=top) for top in reversed(tops)]
+    repair(scene.document, for_="unreal")
+    assert {(tip.parent.name, tip.name) for tip in tips} == {("Base", "Tip"), ("Base.001", "Tip.001")}
+
+
 def test_a_limit_is_the_programs_own(files):
     minding = [target for target in TARGETS if findings(files["many-weights"], "many-weights", target, notes=False)]
     assert minding == ["unity", "three.js", "roblox"]

@@ -22,7 +22,8 @@ def clashes(scene: Scene, target: str | None) -> Iterator[Fault]:
     for model in tracked(scene.models):
         by_name.setdefault(model.name.lower(), {}).setdefault(model.id, model)
     groups = [list(group.values()) for name, group in by_name.items() if name and len(group) > 1]
-    top_of = {bone: top for top, bones in skeletons_in(scene).items() for bone in bones} if groups else {}
+    skeletons = skeletons_in(scene) if groups else {}
+    skeleton_of = {bone: position for position, bones in enumerate(skeletons.values()) for bone in bones}
     taken = set(by_name)
 
     def number(model: Model) -> None:
@@ -30,9 +31,11 @@ def clashes(scene: Scene, target: str | None) -> Iterator[Fault]:
         taken.add(model.name.lower())
 
     for group in groups:
+        # Other files' clips find a bone by its name, so bones keep theirs, and all those of the first skeleton.
+        group.sort(key=lambda model: skeleton_of.get(model, len(skeletons)))
         seen = set()
         for model in group:
-            place = top_of.get(model, model), model.name
+            place = skeleton_of.get(model, model), model.name
             if model is not group[0]:
                 code = "bone-name-clash" if place in seen else "name-clash"
                 yield Fault(code, model.node, f"another is called `{group[0].name}`", partial(number, model))
