@@ -193,6 +193,39 @@ def test_a_uv_set_takes_along_the_textures_that_it_maps():
     assert [texture.name for texture in scene.objects("Texture")] == ["first"]
 
 
+def test_a_texture_stays_while_a_uv_set_of_its_name_does():
+    scene = (document := loads(builder.to_binary(puppet()))).scene
+    material = scene.create("Material", "Skin", parent=scene.find("Body"))
+    scene.connect(texture := scene.create("Texture", "Paint"), material, "DiffuseColor")
+    texture.props["UVSet"] = "first"
+    list(scene.meshes[0].uv_layers)[1].find("Name").values[0] = "first"
+    optimize(document, drop="uv:2")
+    assert texture.exists and scene.meshes[0].uv_sets.count("first") == 1
+
+
+def test_a_null_that_moves_is_not_dropped():
+    scene = (document := loads(builder.to_binary(puppet()))).scene
+    take = scene.takes.add("Swing", 0, 1)
+    for name, values in ("Pivot", [0, 90]), ("Nub", [5, 5]):
+        take.set_curve(scene.create("Model", name, parent=scene.find("Hand")), "Lcl Rotation", "X", [0, 1], values)
+    optimize(document, drop="nulls")
+    assert scene.find("Pivot").is_animated() and not scene.find("Nub")
+
+
+def test_a_clip_without_its_skin_leaves_room_for_a_sword():
+    scene = (document := loads(builder.to_binary(puppet()))).scene
+    scene.delete(scene.models)
+    scene.create("Model", "Head", "LimbNode", parent=scene.create("Model", "Hips", "LimbNode")).props.update(
+        {"Lcl Translation": (0, 200, 0)}
+    )
+    grip, seconds = scene.create("Model", "Grip"), np.arange(61) / 30
+    take, angles = scene.takes.add("Swing", 0, 2), 10 * np.sin(seconds * 3)
+    take.set_curve(grip, "Lcl Rotation", "X", seconds, angles)
+    optimize(document, tolerance=f"{0.05 * scene.settings.unit}cm")
+    curve = take.curve(grip, "Lcl Rotation", "X")
+    assert curve.times.size < seconds.size and 10 * np.radians(np.abs(curve.at(seconds) - angles)).max() <= 0.05
+
+
 def test_dropping_cameras_lights_and_nulls_keeps_what_hangs_on_them(write):
     scene = (document := loads(write(puppet(WEIGHTS)))).scene
     before = {model.name: model.world_points() for model in scene.models}

@@ -18,7 +18,8 @@ from .skinning import moved
 from .transforms import geometry_matrices
 
 _CORNERS = np.array(list(product((False, True), repeat=3)), bool)
-_UNSEEN_SKIN = 0.01  # of the scene's size: how far around a bone or a null there is taken to be something
+# Of the scene's size: how far around a bone or a null there is taken to be something.
+_LEAST_UNSEEN, _MOST_UNSEEN = 0.01, 0.05
 
 
 def hulls_of(scene: Scene, models: Sequence[Model]) -> Array:
@@ -32,12 +33,21 @@ def hulls_of(scene: Scene, models: Sequence[Model]) -> Array:
         for geometry in model.geometries:
             for owner, held in _held_points(model, geometry):
                 points.setdefault(owner, []).append(held)
-    hulls = np.ones((len(models), 4, len(_CORNERS)))
+    hulls, has_skin = np.ones((len(models), 4, len(_CORNERS))), bool(scene.skins)
     for hull, model in zip(hulls, models, strict=True):
-        least = reach.size * (1 if model.is_aimed else 0 if model in points else _UNSEEN_SKIN) / reach.scale(model)
+        unseen = _LEAST_UNSEEN if has_skin else _unseen_in_clip(model, reach)
+        least = reach.size * (1 if model.is_aimed else 0 if model in points else unseen) / reach.scale(model)
         joined = np.concatenate([np.full((2, 3), least, float) * [[-1], [1]], *points.get(model, ())])
         hull[:3] = np.where(_CORNERS, joined.max(0), joined.min(0)).T
     return hulls
+
+
+def _unseen_in_clip(model: Model, reach: Reach) -> float:
+    """A finger has less around it than a thigh. A null may carry anything, such as a sword."""
+    if not model.is_bone:
+        return _MOST_UNSEEN
+    length = max(reach.length(model), reach.length(model.parent))  # a twist bone lies at the start of its parent
+    return min(max(length / reach.size, _LEAST_UNSEEN), _MOST_UNSEEN)
 
 
 def _held_points(model: Model, geometry: SceneObject) -> Iterator[tuple[Model | None, Array]]:

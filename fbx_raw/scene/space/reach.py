@@ -35,11 +35,13 @@ class Reach:
         whole = _longest_side(points) or 100 / scene.settings.usable_unit
         # A sky or a far camera must not make the motion of a character coarse.
         self.size = max(_longest_side(of_characters) or whole, _SMALLEST_CHARACTER * whole)
+        self._lengths: dict[Model | None, float] = {}
         for model in reversed(models):
             self._radii[model] = max(self._radii[model], _LEAST_REACH * self.size)
             if parent := model.parent:  # along the bones, since a limb can stretch out
                 length = float(np.linalg.norm(places[model] - places[parent]))
                 self._radii[parent] = max(self._radii[parent], length + self._radii[model])
+                self._lengths[parent] = max(self.length(parent), length)
 
     def add_child(self, model: Model, below: Sequence[Model]) -> None:
         """Take in a new model that has no transform of its own, and is to carry those `below`."""
@@ -53,6 +55,10 @@ class Reach:
     def scale(self, model: Model | None) -> float:
         """The length in the world of one unit in the model's space."""
         return self._scales.get(model) or 1.0
+
+    def length(self, model: Model | None) -> float:
+        """From the model to its furthest child, in the world."""
+        return self._lengths.get(model, 0.0)
 
     def radius(self, model: Model) -> float:
         """Of all that the model moves, in its own space."""

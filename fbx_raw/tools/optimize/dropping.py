@@ -54,10 +54,10 @@ def _drop_uv_set(scene: Scene, which: str) -> None:
     doomed: list[Node | SceneObject] = []
     lost: dict[tuple[SceneObject, object], None] = {}  # models, each with the name of a set
     for mesh, own in sets.items():
-        for number, (node, name) in enumerate(own.items(), 1):
-            if which == (name if is_name else str(number)):
-                doomed.append(node)
-                lost |= {(model, name): None for model in mesh.models}
+        chosen = [node for at, node in enumerate(own, 1) if which == (own[node] if is_name else str(at))]
+        left = {name for node, name in own.items() if node not in chosen}  # several sets can have one name
+        lost |= {(model, own[node]): None for node in chosen if own[node] not in left for model in mesh.models}
+        doomed += chosen
     for texture in scene.objects("Texture") if lost else ():
         fed = texture.users() + [user for layered in texture.users("LayeredTexture") for user in layered.users()]
         models = [model for material in fed if material.kind == "Material" for model in material.users("Model")]
@@ -90,13 +90,11 @@ def _drop_empty_nulls(scene: Scene) -> list[str]:
         return all(one.subclass in ("Null", "") for one in (model, *parts))
 
     empty = _leaves(scene, is_empty)
-    tagged = {model: None for model in empty if _is_tagged(model)}
-    _delete_with_constraints(scene, list(_leaves(scene, lambda model: model in empty and model not in tagged)))
-    return (
-        [f"kept empty nulls that are sockets or have custom properties: {some_names([one.name for one in tagged])}"]
-        if tagged
-        else []
-    )
+    # In a clip, one that moves may carry what is in the character's file.
+    kept = {model: None for model in empty if _is_tagged(model) or model.is_animated()}
+    _delete_with_constraints(scene, list(_leaves(scene, lambda model: model in empty and model not in kept)))
+    names = some_names([one.name for one in kept])
+    return [f"kept empty nulls that move, are sockets or have custom properties: {names}"] if kept else []
 
 
 def _is_tagged(model: Model) -> bool:
