@@ -72,6 +72,11 @@ class Model(SceneObject):
         return self._has_class(_AIMED_CLASSES)
 
     @property
+    def is_collider(self) -> bool:
+        """Whether it is named as one for Unreal, which gives it to the one mesh that its name cites."""
+        return self.name.startswith(("UCX_", "UBX_", "USP_", "UCP_"))
+
+    @property
     def geometries(self) -> list[SceneObject]:
         """Its meshes, curves and NURBS. Before version 7000 they lie in the model itself."""
         return self.inputs("Geometry") + ([] if self.scene.has_ids else [self])

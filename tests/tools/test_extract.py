@@ -96,7 +96,8 @@ def test_a_mesh_that_several_models_show_stays_shared():
 def test_a_skinned_mesh_brings_its_whole_skeleton_and_stays_bound(write):
     before = loads(write(puppet(WEIGHTS)))
     (mesh,) = [model for model in before.scene.models if model.mesh]
-    before.scene.create("Model", "Sword", parent=before.scene.find("Hand"))
+    grip = before.scene.create("Model", "Grip", parent=before.scene.find("Hand"))
+    before.scene.create("Model", "Sword", "Mesh", parent=grip)
     before.scene.create("Model", "Unweighted", "LimbNode", parent=before.scene.find("Hips"))
     top = before.scene.create("Pose", "Bind", "BindPose").node.add("PoseNode")
     top.add("Node", [0], "L"), top.add("Matrix", [np.eye(4).ravel()], "d")
@@ -104,13 +105,58 @@ def test_a_skinned_mesh_brings_its_whole_skeleton_and_stays_bound(write):
     after = extracted(before, mesh.name, origin="center")
     places = [node.values[0][12:15].any() for node in after.scene.poses[-1].node.find_all("PoseNode/Matrix")]
     assert places == [False, True]
-    assert {bone.name for bone in before.scene.bones} - {bone.name for bone in after.scene.bones} == {
-        "Tail"
-    }  # stands alone
+    assert {bone.name for bone in before.scene.bones} == {bone.name for bone in after.scene.bones}
     old, new = (points(document, [mesh.name])[0] for document in (before, after))
-    assert np.allclose(new, old - (old.min(0) + old.max(0)) / 2) and not after.scene.find("Sword")
+    assert np.allclose(new, old - (old.min(0) + old.max(0)) / 2)
+    assert after.scene.find("Grip") and not after.scene.find("Sword")
     for cluster, original in zip(after.scene.skins[0].clusters, before.scene.skins[0].clusters, strict=True):
         assert np.allclose(cluster.bind_matrix[:3, 3] - original.bind_matrix[:3, 3], new[0] - old[0])
+
+
+def test_a_chain_without_weights_comes_with_the_armature_and_another_character_does_not():
+    scene = loads(builder.to_binary(puppet({"Body": {"Hips": [1] * 4}, "Pet": {"Tail": [1] * 4}}))).scene
+    scene.find("Tail").parent = armature = scene.find("Hips").parent
+    scene.create("Model", "Aux", "LimbNode", parent=armature)
+    after = extracted(scene.document, "Body").scene
+    assert after.find("Aux") and not after.find("Tail")
+
+
+def test_a_prop_on_a_moving_bone_brings_the_skeleton():
+    scene = loads(builder.to_binary(puppet())).scene
+    scene.create("Model", "Head", "LimbNode", parent=scene.find("Hips"))
+    scene.create("Model", "Sword", parent=scene.find("Arm"))
+    assert not extracted(scene.document, "Sword").scene.bones
+    scene.takes.add("Swing", 0, 1).set_curve(scene.find("Arm"), "Lcl Translation", "X", [0, 1], [0, 5])
+    assert extracted(scene.document, "Sword").scene.find("Head")
+
+
+def test_a_constraint_on_its_skeleton_is_named():
+    scene = loads(builder.to_binary(puppet(WEIGHTS))).scene
+    aim = scene.create("Constraint", "Reach", "Aim")
+    scene.connect(scene.find("Hand"), aim, "Constrained Object")
+    scene.connect(scene.create("Model", "Goal"), aim, "Aim At Object")
+    assert "`Reach`" in extract(scene.document, "Body").notes[0]
+
+
+def test_a_collider_does_not_count_for_the_base():
+    before = kit()
+    before.scene.find("Cushion", "Model").props["Lcl Scaling"] = -30, -30, -30
+    before.scene.find("Cushion", "Model").name = "UCX_Chair_00"
+    assert points(extracted(before, "Chair", origin="base"), ["Chair"])[..., 1].min() == pytest.approx(0)
+
+
+@pytest.mark.parametrize(("stored", "file"), [("wood.png", "wood.png"), ("wood.<UDIM>.png", "wood.1001.png")])
+def test_relative_paths_follow_also_while_the_full_one_holds(stored, file, tmp_path):
+    (tmp_path / "maps").mkdir()
+    for name in file, "cloth.xml":
+        (tmp_path / "maps" / name).write_bytes(b"data")
+    scene = (document := kit()).scene
+    scene.media[1].set_paths(f"{tmp_path}/maps/{stored}", f"maps/{stored}")
+    deformer = scene.create("Deformer", "Cloth", "VertexCacheDeformer", parent=scene.find("Chair").mesh)
+    (cache := scene.create("Cache", "Cloth", parent=deformer)).props["CacheFileName"] = "maps\\cloth.xml"
+    document.save_as(tmp_path / "kit.fbx")
+    extract(document, "Chair", destination=tmp_path / "parts/chair.fbx")
+    assert (scene.media[0].relative_path, cache.props["CacheFileName"]) == (f"../maps/{stored}", "../maps/cloth.xml")
 
 
 def test_the_command_keeps_the_original_and_its_textures_are_found_from_the_new_folder(run, tmp_path):

@@ -11,7 +11,7 @@ from ...tree.document import Document, PathLike
 from ...tree.node import Node
 from ..objects import SceneObject
 from ..scene import Scene
-from .paths import file_name, found_file, is_absolute, known_places, relative_path, with_slashes
+from .paths import file_at, file_name, found_file, is_absolute, known_places, relative_path, with_slashes
 
 _KINDS = ("Texture", "Video", "Audio")
 _FULL_PATHS = ("FileName", "Filename", "OriginalFilename", "Path")
@@ -193,14 +193,28 @@ def textures_lost_at(document: Document, destination: Path) -> list[str]:
     return list(dict.fromkeys(medium.file_name for medium in media if medium.key not in embedded and is_lost(medium)))
 
 
-def keep_textures_found(document: Document, destination: PathLike) -> None:
+def keep_files_found(document: Document, destination: PathLike) -> None:
     """Point the paths that lead to a file from the document's own folder, and not from `destination`, at that file."""
     fbx, media = Path(os.path.abspath(destination)), document.scene.media
     embedded = embedded_by_key(media)
     for medium in (medium for medium in media if medium.key not in embedded):
-        if (file := medium.file_on_disk(document.path)) and file != medium.file_on_disk(fbx):
+        # Godot goes by the relative path alone, so it is not enough that the full one still holds.
+        file = _left_behind(document, medium.relative_path, fbx)
+        if not file and (found := medium.file_on_disk(document.path)) != medium.file_on_disk(fbx):
+            file = found
+        if file:
             relative = relative_path(file, fbx.parent)
             medium.set_paths(medium.path if is_absolute(medium.path) else relative, relative)
+    for props in (cache.props for cache in document.scene.objects("Cache")):
+        if isinstance(stored := props.get("CacheFileName"), str) and (file := _left_behind(document, stored, fbx)):
+            props["CacheFileName"] = relative_path(file, fbx.parent)
+
+
+def _left_behind(document: Document, stored: str, fbx: Path) -> Path | None:
+    """Where the path leads from the document's own folder, unless it does so from `fbx` too."""
+    paths = [stored.replace("<UDIM>", "1001")]  # the first tile stands for all
+    file = file_at(document, paths, document.path)
+    return file.with_name(file_name(stored)) if file and file != file_at(document, paths, fbx) else None
 
 
 def lost_texture_notes(document: Document, destination: Path) -> list[str]:

@@ -42,7 +42,7 @@ def extract(
 
     In a script, the document loses everything else, so save it under another name.
     """
-    from ...scene.media import keep_textures_found
+    from ...scene.media import keep_files_found
     from .keeping import keep_only, models_at
     from .origin import move_to_origin
 
@@ -55,5 +55,5 @@ def extract(
     if origin:
         notes += move_to_origin(scene, tops, is_base=origin == "base")
     if destination:
-        keep_textures_found(document, destination)
+        keep_files_found(document, destination)
     return Changes(notes=notes)

@@ -38,7 +38,7 @@ def keep_only(scene: Scene, chosen: list[Model]) -> tuple[list[Model], list[str]
     helpers = dict.fromkeys(scene.top_down(_helpers_of(scene, whole)))
     kept = dict.fromkeys(scene.top_down([*whole, *helpers]))
     broken = [one for one in scene.objects("Constraint") if not kept.keys() >= set(one.inputs("Model"))]
-    felt = [one.name for one in broken if not whole.keys().isdisjoint(one.inputs("Model"))]
+    felt = [one.name for one in broken if not kept.keys().isdisjoint(one.inputs("Model"))]
     notes = [f"left out the constraints that need other models: {some_names(felt)}"] if felt else []
     for model in tracked([model for model in kept if model not in whole]):
         _empty(model)
@@ -62,14 +62,29 @@ def _with_children(scene: Scene, chosen: list[Model]) -> dict[Model, None]:
 
 
 def _helpers_of(scene: Scene, models: dict[Model, None]) -> list[Model]:
-    """The skeletons that they are part of or skinned to, and what they aim at."""
+    """The rigs that they are part of, are skinned to or are moved by, and what they aim at."""
     skins = (skin for model in models for geometry in model.geometries for skin in geometry.inputs("Deformer", "Skin"))
     bones = {bone for skin in skins for cluster in skin.inputs() for bone in cluster.inputs("Model")}
     bones |= {model for model in models if model.is_bone}
-    skeletons = [one for one in skeletons_in(scene).values() if not bones.isdisjoint(one)] if bones else []
+    # Blender's Python importer connects a bone that has lost its siblings, and then ignores its translation keys.
+    bones |= {model for model in scene.top_down(list(models)) if model.is_bone and model.is_animated()}
     links = (link for model in models for one in (model, *model.inputs("NodeAttribute")) for link in one.incoming)
     targets = [link.child for link in links if isinstance(link.child, Model) and not link.is_plain]
-    return [bone for skeleton in skeletons for bone in skeleton] + targets
+    return [*(_rigs_with(scene, bones) if bones else ()), *targets]
+
+
+def _rigs_with(scene: Scene, bones: set[SceneObject]) -> dict[Model, None]:
+    """Their skeletons, with what clips and engines expect there: chains without weights, sockets and end joints."""
+    skeletons = skeletons_in(scene)
+    skinned = {top for top, skeleton in skeletons.items() if any(bone.clusters for bone in skeleton)}
+    tops = [top for top, skeleton in skeletons.items() if not bones.isdisjoint(skeleton)]
+    armatures = {top.parent for top in tops if top.parent and top in skinned}
+    tops += [top for top in skeletons if top.parent in armatures and top not in skinned]
+    rigs = {bone: None for top in tops for bone in skeletons[top]}
+    for model in scene.top_down(scene.models):
+        if model.parent in rigs and model.subclass == "Null":
+            rigs[model] = None
+    return rigs
 
 
 def _empty(model: Model) -> None:

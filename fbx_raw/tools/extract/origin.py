@@ -25,8 +25,10 @@ _NOISE = 1e-12  # of a translation: what is left where two cancel
 
 @np.errstate(all="ignore")
 def move_to_origin(scene: Scene, tops: list[Model], is_base: bool) -> list[str]:
-    """The base is the middle of the bottom of the box around all meshes, at rest. Returns the notes."""
-    box, up, shifter = box_of(surfaces_of(scene)), scene.settings.up, _Shifter(scene)
+    """The base is the middle of the bottom of the box around all that is drawn, at rest. Returns the notes."""
+    surfaces = surfaces_of(scene)
+    drawn = [one for one in surfaces if not (one.model and one.model.is_collider)]
+    box, up, shifter = box_of(drawn or surfaces), scene.settings.up, _Shifter(scene)
     place = np.mean(box, 0) if box else tops[0].world_matrix()[:3, 3]
     if box and is_base:
         place[scene.settings.up_axis] = box[bool(up and up.sign < 0)][scene.settings.up_axis]

@@ -29,7 +29,6 @@ _PARTS = (
     "AnimationCurve",
 )
 _OFFSETS = dict.fromkeys(("GeometricTranslation", "GeometricRotation", *PIVOTS), ZERO) | {"GeometricScaling": ONE}
-_COLLIDERS = ("UCX_", "UBX_", "USP_", "UCP_")  # Unreal gives each to the one mesh that its name cites
 
 
 def remove_unused(scene: Scene) -> int:
@@ -90,7 +89,7 @@ def _use_of(mesh: Mesh) -> Hashable:
 def _can_be_instance(model: Model) -> bool:
     """three.js moves a mesh by the offsets of its first model, and Blender gives each instance a node for its own."""
     has_offset = any(model.props.vector(name, usual) != usual for name, usual in _OFFSETS.items())
-    return not (has_offset or len(model.geometries) > 1 or model.name.startswith(_COLLIDERS))
+    return not (has_offset or len(model.geometries) > 1 or model.is_collider)
 
 
 def _all_below(node: Node) -> Hashable:
