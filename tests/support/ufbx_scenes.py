@@ -24,6 +24,11 @@ def numbers(element):
     return {entry.name: np.array(entry.value_vec4)[:3] for entry in each(kept(element.props).props)}
 
 
+def as_in_the_sdk(element):
+    """Its name, without the suffix that made it unique in version 6."""
+    return element.name.split("_ncl1_")[0]
+
+
 def files_of(texture):
     return [one.relative_filename for one in each(texture.file_textures)]
 
@@ -42,14 +47,14 @@ def posed(node):
 
 
 def described(node):
-    found = {"parent": kept(node.parent).name, "attribute": int(node.attrib_type), "materials": []}
+    found = {"parent": as_in_the_sdk(kept(node.parent)), "attribute": int(node.attrib_type), "materials": []}
     for material in each(node.materials):
         textures = [
             (one.material_prop.removesuffix("Color"), name)
             for one in each(material.textures)
             for name in files_of(kept(one.texture))
         ]
-        found["materials"].append((material.name.split("_ncl1_")[0], numbers(material), sorted(textures)))
+        found["materials"].append((as_in_the_sdk(material), numbers(material), sorted(textures)))
     if mesh := kept(node.mesh):
         lists = mesh.vertex_indices, mesh.face_material, kept(mesh.vertex_normal).values, kept(mesh.vertex_uv).values
         found["mesh"] = [*map(sampled, lists), sampled(mesh.edge_smoothing), sampled(mesh.face_hole)]
@@ -81,7 +86,7 @@ def read(path):
         takes.append((stack.name, span, [list(map(posed, models(moment))) for moment in moments]))
     return {
         "settings": [int(axes.up), int(axes.front), np.array([settings.unit_meters, settings.frames_per_second])],
-        "models": [(node.name, described(node), posed(node)) for node in models(scene)],
+        "models": [(as_in_the_sdk(node), described(node), posed(node)) for node in models(scene)],
         "takes": takes,
         "curves": [curve_values(curve) for curve in each(scene.anim_curves) if len(kept(curve.keyframes))],
         "poses": [len(kept(pose.bone_poses)) for pose in each(scene.poses)],

@@ -185,6 +185,28 @@ def test_each_polygon_keeps_its_texture(materials, note):
     assert [model.materials[slot].textures["DiffuseColor"].name for slot in slots] == ["Tin", "Oak"]
 
 
+def test_what_has_no_texture_gets_none_from_a_material_that_it_shares():
+    chosen = [leaf("MappingInformationType", "S", "ByPolygon"), leaf("TextureId", "i", [0, -1])]
+    models = [
+        old("Model", "B", "Mesh", *QUADS),
+        old("Model", "A", "Mesh", *QUADS, N("LayerElementTexture", "I", (0,), chosen)),
+    ]
+    links = [link(f"Model::{name}") for name in "AB"] + [link("Material::Paint", f"Model::{name}") for name in "AB"]
+    objects = [*models, old("Material", "Paint", ""), old("Texture", "Oak", "")]
+    scene = upgraded(old_file(objects, [*links, link("Texture::Oak", "Model::A")]))
+    textured, plain = (
+        scene.find("A", "Model").materials[slot] for slot in scene.document.find("**/Materials").values[0]
+    )
+    assert textured.textures and not plain.textures and scene.find("B", "Model").materials == [plain]
+
+
+def test_a_model_loses_the_suffix_that_the_sdk_hides():
+    models = [old("Model", "Head", "Null"), old("Model", "Head_ncl1_1", "LimbNode")]
+    keys = moving("Model::Head_ncl1_1", 0, 0.0, "L", SECOND, 8.0, "L")
+    scene = upgraded(old_file(models, [link(one.values[0]) for one in models], keys))
+    assert [(one.name, one.is_animated()) for one in scene.models] == [("Head", False), ("Head", True)]
+
+
 def test_a_material_loses_the_suffix_that_the_sdk_hides_unless_its_name_would_clash():
     materials = [old("Material", name, "") for name in ("A_ncl1_2", "Tin", "Tin_ncl1_1")]
     links = [link("Model::A"), *(link(one.values[0], "Model::A") for one in materials)]

@@ -74,7 +74,7 @@ class Graph:
         for node in tracked(document.find_all("Connections/Connect")):
             self._read_connection(node)
         self._drop_viewport_cameras()
-        self._restore_material_names()
+        self._restore_names()
 
     @property
     def notes(self) -> list[str]:
@@ -187,8 +187,11 @@ class Graph:
                 kept.append(one)
         self.objects = kept
 
-    def _restore_material_names(self) -> None:
-        """Engines find a material by its name, which the SDK shows without the suffix in version 6 only."""
+    def _restore_names(self) -> None:
+        """Engines find a bone or a material by its name, which the SDK shows without the suffix in version 6 only."""
+        for one in self.objects:
+            if one.kind == "Model":
+                one.full_name = plain_name(one.full_name)
         materials = [one for one in self.objects if one.kind == "Material"]
         counts = Counter(plain_name(one.full_name) for one in materials)
         for one in materials:

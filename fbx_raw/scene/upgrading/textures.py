@@ -34,6 +34,7 @@ def move_textures(graph: Graph) -> None:
             layers = len(graph.links_into(one, "Texture"))
             others = [part for part in one.parts if part.name != "LayeredTexture"]
             one.parts = [leaf("LayeredTexture", "I", 101), *others, leaf("Alphas", "D" * layers, *[1.0] * layers)]
+    mover.spare_untextured_models()
     for one in graph.objects:
         if one.kind in ("Model", "Geometry"):
             one.parts = [part for part in one.parts if property_fed_by(part.name) is None]
@@ -44,6 +45,7 @@ class _Mover:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._variants: dict[NewObject | None, dict[_Look, NewObject]] = {}
+        self._untextured: list[NewObject] = []
 
     def move(self, model: NewObject) -> None:
         graph = self._graph
@@ -51,6 +53,7 @@ class _Mover:
             link for link in graph.inputs[model] if link.child.kind.endswith("Texture") and not link.parent_property
         ]
         if not links:
+            self._untextured.append(model)
             return
         holder = next((link.child for link in graph.links_into(model, "Geometry")), model)
         textures, slots = [link.child for link in links], graph.links_into(model, "Material")
@@ -71,7 +74,7 @@ class _Mover:
                 for element, choice in zip(elements, choices, strict=True)
                 if 0 <= choice < len(textures)
             )
-            if not look:
+            if not (look or 0 <= slot < len(materials)):
                 continue
             used.update(use.texture for use in look)
             material = self._variant(materials[slot] if 0 <= slot < len(materials) else None, look)
@@ -88,6 +91,12 @@ class _Mover:
             if link.child not in used and not any(one.parent.kind == "Material" for one in graph.outputs[link.child]):
                 graph.remark("no polygon shows these textures, so no material got them", link.child.name)
 
+    def spare_untextured_models(self) -> None:
+        """After the others, with which they may share a material."""
+        for link in (link for model in self._untextured for link in self._graph.links_into(model, "Material")):
+            if link.child in self._variants:
+                link.child = self._variant(link.child, ())
+
     def _variant(self, material: NewObject | None, look: _Look) -> NewObject:
         """The material with these textures. The first look takes the material itself, and others a copy."""
         graph, variants = self._graph, self._variants.setdefault(material, {})
@@ -98,7 +107,8 @@ class _Mover:
             variant = graph.add("Material", f"Material::{look[0].texture.name}", "", parts)
             graph.remark("added materials for textures that had none", variant.name)
         elif variants:
-            variant = graph.add("Material", f"{material.full_name}_{look[0].texture.name}", "", material.parts)
+            suffix = look[0].texture.name if look else "untextured"
+            variant = graph.add("Material", f"{material.full_name}_{suffix}", "", material.parts)
             graph.remark("copied these materials, since they have other textures on other polygons", material.name)
             graph.copies.setdefault(material, []).append(variant)
             for link in graph.inputs[material]:
