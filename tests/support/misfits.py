@@ -19,9 +19,9 @@ def faults_only(document):
     return [finding for finding in check(document, notes=True) if finding.title not in titles]
 
 
-def character(weights=HALVES):
+def character(weights=HALVES, shapes=False):
     """No program has anything against it."""
-    document = loads(builder.to_binary(puppet({"Body": weights})))
+    document = loads(builder.to_binary(puppet({"Body": weights}, shapes=shapes)))
     scene = document.scene
     for node in scene.find("Rig").node, scene.find("Rig", "NodeAttribute").node:
         node.values[2] = "LimbNode"
@@ -90,6 +90,19 @@ def _twin_bones(scene):
     _naming("Hand", "Arm")(scene)
 
 
+def _moving_namesake(scene):
+    scene.create("Model", "Prop")
+    animate(scene.takes["Walk"], "Prop", [0, 1])
+    _naming("Prop", "Arm")(scene)
+
+
+def _smiling_namesake(scene):
+    scene.delete(scene.takes["Talk"])
+    (smile := scene.meshes[0].shape_channels[0]).props["DeformPercent"] = 0.0
+    scene.takes["Walk"].set_curve(smile, "DeformPercent", None, [0, 1], [0, 100])
+    _naming("Body", "Hand")(scene)
+
+
 def _collider_by_chance(scene):
     _static(scene).name = "CUSP_01"
 
@@ -154,6 +167,8 @@ PLANTS = {
     "geometric-offset/instances": _instance_with_offset,
     "bone-name-clash": _twin_bones,
     "name-clash": _naming("Body", "HAND"),
+    "name-clash/animated": _moving_namesake,
+    "name-clash/shapes": _smiling_namesake,
     "name-encoding": _naming("Tail", "Voil\udce9"),
     "collision-name": _collider_by_chance,
     "no-normals": _without("**/LayerElementNormal"),
@@ -183,7 +198,7 @@ PLANTS = {
 
 def planted(key, folder):
     """The path of the character with one feature, or for no key with none."""
-    document = character(FIFTHS if key == "many-weights" else HALVES)
+    document = character(FIFTHS if key == "many-weights" else HALVES, shapes=key == "name-clash/shapes")
     path = folder / f"{key.replace('/', ' ') or 'healthy'}.fbx"
     document.save_as(path)
     if key == "empty-skin":

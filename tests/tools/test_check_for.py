@@ -23,6 +23,7 @@ ERRORS = {
     "empty-skin": ["unreal"],
     "several-roots": ["unreal"],
     "bone-name-clash": ["unreal"],
+    "name-clash/shapes": ["three.js"],
     "collision-name": ["unreal"],
     "take-without-length": ["unreal"],
     "part-frame-take": ["unreal"],
@@ -177,12 +178,62 @@ def test_a_bone_keeps_its_name_against_an_earlier_model(subclass, name):
     assert (bone.name, other.name) == ("Spine", f"{name}.001")
 
 
-def test_one_of_two_skeletons_keeps_all_its_names():
+def test_the_empty_above_a_skeleton_keeps_its_name_against_an_earlier_mesh():
     scene = character().scene
-    tops = [scene.create("Model", "Base", "LimbNode") for _ in range(2)]
-    tips = [scene.create("Model", "Tip", "LimbNode", parent=top) for top in reversed(tops)]
+    scene.find("Rig").parent = armature = scene.create("Model", "BODY")
     repair(scene.document, for_="unreal")
-    assert {(tip.parent.name, tip.name) for tip in tips} == {("Base", "Tip"), ("Base.001", "Tip.001")}
+    assert (armature.name, scene.meshes[0].models[0].name) == ("BODY", "Body.001")
+
+
+def test_which_of_two_skeletons_keeps_its_names_is_left_to_the_user():
+    scene = character().scene
+    other = scene.create("Model", "Hips", "LimbNode")
+    notes = repair(scene.document, for_="unreal").notes
+    assert other.name == "Hips" and any("left the warning name-clash" in note for note in notes)
+
+
+def test_three_finds_the_shapes_if_it_meets_their_mesh_first(files, tmp_path):
+    scene = load(files["name-clash/shapes"]).scene
+    scene.meshes[0].models[0].parent = scene.create("Model", "Group")  # which gets the lowest id
+    scene.document.save(path := tmp_path / "hero.fbx")
+    assert check(load(path), for_="three.js").passes and all(imported_by("three", [path], tmp_path))
+
+
+def test_no_cure_drops_the_uv_set_of_a_texture(files):
+    scene = load(files["many-uv-sets"]).scene
+    scene.connect(texture := scene.create("Texture", "Paint"), scene.find("Skin"), "DiffuseColor")
+    texture.props["UVSet"] = "extra1"
+    cures = [one.cure for to in ("roblox", "unreal") for one in check(scene.document, for_=to) if "uv" in one.code]
+    assert [cure.tool for cure in cures] == ["", "optimize"]
+
+
+@pytest.mark.parametrize(("other", "tool"), [(0, "materials"), (0.5, "")])
+def test_no_cure_changes_a_sound_material_of_the_same_name(other, tool):
+    scene = character().scene
+    for opacity in 0, other:
+        scene.create("Material", "Glass", parent=scene.find("Body")).opacity = opacity
+    assert [finding.cure.tool for finding in check(scene.document)] == [tool]
+
+
+@pytest.mark.parametrize(("first_key", "commands"), [(0, []), (4, ["retime --take Late --start 30"])])
+def test_a_take_is_as_late_as_its_first_key(first_key, commands):
+    scene = character().scene
+    animate(scene.takes.add("Late", 5, 6), "Arm", [first_key, 6])
+    assert [one.cure.command for one in check(scene.document, for_="godot") if one.code == "late-take"] == commands
+
+
+def test_a_push_down_keeps_a_character_from_blender_and_its_clip_alike():
+    def bones_after(keeps_mesh):
+        scene = character().scene
+        scene.document.find("FBXHeaderExtension/Creator").values[0] = "Blender (stable FBX IO) - 4.3.2 - 5.12.4"
+        scene.find("Rig").parent = armature = scene.create("Model", "Armature")
+        armature.props.update({"Lcl Scaling": (200,) * 3, "Lcl Rotation": (-90, 90, 0)})
+        scene.find("Body").props.update({"Lcl Scaling": (100,) * 3, "Lcl Rotation": (-90, 0, 0)})
+        scene.delete([] if keeps_mesh else [scene.find("Body")])
+        bake(scene.document, push_down=True)
+        return scene.local_matrices([armature, *scene.bones])
+
+    assert bones_after(keeps_mesh=True) == pytest.approx(bones_after(keeps_mesh=False))
 
 
 def test_a_limit_is_the_programs_own(files):
@@ -264,6 +315,8 @@ def test_the_importers_do_what_the_rules_say(files, program, target, tmp_path):
     signs = {
         "geometric-offset/instances": lambda made: program != "sdk" and made.box[1, 2] < 2 * made.box[1, 1],
         "bone-name-clash": lambda made: len({node for node, *_ in played(made)}) == 1,
+        "name-clash/animated": lambda made: len({node for node, *_ in played(made)}) == 1,
+        "name-clash/shapes": lambda made: made is None,
         "invisible-material": lambda made: made.gltf["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"][3] == 0,
         "name-encoding": lambda made: "Voil\ufffd" in made.node_names,
         "empty-take": lambda made: len(made.gltf["animations"]) == 2,

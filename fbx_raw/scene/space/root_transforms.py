@@ -58,7 +58,7 @@ def are_near(rotations: Array, others: Array) -> Array:
 
 def exporter_transform(roots: Roots, settings: Settings) -> AxisMap:
     """The turn and scale that most roots share. A model's own turn and size come on top of it."""
-    models, rotations, scalings = roots
+    models, rotations, scalings = _deciding(roots) if settings.is_from_blender else roots
     turnable = rotations[np.array([not model.is_aimed for model in models], bool)]
     whole = np.rint(turnable)
     squares = Counter(map(tuple, whole[are_near(turnable, whole)].reshape(-1, 9).tolist()))
@@ -83,6 +83,14 @@ def exporter_transform(roots: Roots, settings: Settings) -> AxisMap:
     if not scale and len(scaled) == 1 and scaled[0] in _UNIT_CHANGES and scales.total() == len(models):
         scale = scaled[0]
     return turn.times(scale or (100.0 if is_hundredfold else 1.0))
+
+
+def _deciding(roots: Roots) -> Roots:
+    """Blender puts a skinned mesh beside its armature. The character's clips lack it, and must get the same result."""
+    rows = [row for row, model in enumerate(roots.models) if not (model.mesh and model.mesh.skins)]
+    others = Roots([roots.models[row] for row in rows], roots.rotations[rows], roots.scalings[rows])
+    # Its old exporter wrote the armature as a bone, and left that unturned.
+    return others if rows and not any(model.is_bone for model in others.models) else roots
 
 
 def _without_noise(scale: float) -> float:

@@ -1,5 +1,6 @@
 """Materials and textures that importers read in different ways."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ....progress import tracked
@@ -16,6 +17,27 @@ _TRANSPARENCY = ("TransparentColor", "TransparencyFactor")
 
 
 def opacity_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
+    return _sparing_namesakes(scene, list(_opacity_faults(scene)))
+
+
+def metallic_materials(scene: Scene, target: str | None) -> Iterator[Fault]:
+    return _sparing_namesakes(scene, list(_metallic_materials(scene)))
+
+
+def _sparing_namesakes(scene: Scene, faults: list[Fault]) -> Iterator[Fault]:
+    """A cure goes by the name, so it is only advice where another material of that name needs none, or another."""
+    commands = {fault.node: fault.cure and fault.cure.options for fault in faults}
+    needs: defaultdict[str, set[str]] = defaultdict(set)
+    for material in scene.materials if faults else ():
+        needs[material.name].add(repr(commands.get(material.node)))
+    for fault in faults:
+        assert fault.cure
+        name, (property, value) = fault.cure.options.values()
+        alone = Cure(f"set its {property} to {value} in the sidebar, since other materials have the same name")
+        yield fault._replace(cure=alone) if len(needs[name]) > 1 else fault
+
+
+def _opacity_faults(scene: Scene) -> Iterator[Fault]:
     for material in tracked([one for one in scene.materials if one.outgoing]):
         props, opacity = material.props, material.opacity
         factor, color = props.number("TransparencyFactor"), props.vector("TransparentColor", ZERO)
@@ -31,7 +53,7 @@ def opacity_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
             yield Fault("unclear-opacity", material.node, f"it can be read as {opacity:.2g} or {in_sdk:.2g}", cure=cure)
 
 
-def metallic_materials(scene: Scene, target: str | None) -> Iterator[Fault]:
+def _metallic_materials(scene: Scene) -> Iterator[Fault]:
     """Blender writes its own metalness as this factor."""
     for material in tracked([] if scene.settings.is_from_blender else scene.materials):
         props = material.props

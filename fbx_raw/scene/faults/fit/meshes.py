@@ -1,7 +1,7 @@
 """What a mesh lacks, or has too much of."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -19,10 +19,12 @@ from .rules import FIT
 
 _CORNERS_AT_ONCE = 300_000
 _FLATNESS = 1e-12  # the sine of a triangle's angle, squared
+_REORDER = Cure("put the UV sets that the textures use first where it was made, and export again")
 
 
 def layer_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
     most_uv_sets = FIT["many-uv-sets"].limit_in(target)
+    are_last_sets_used = cache(lambda: any(_textures_use_sets_from(mesh, most_uv_sets) for mesh in scene.meshes))
     for mesh in tracked(scene.meshes):
         parts = children_by_name(mesh.node)
         if not length_of(parts.get("PolygonVertexIndex")):
@@ -38,8 +40,16 @@ def layer_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
         elif len(names := mesh.uv_sets) > most_uv_sets:
             # By position, since another mesh may have a set of the same name as its only one.
             spare = ",".join(f"uv:{position + 1}" for position in range(most_uv_sets, len(names)))
-            cure = Cure("Drop the Last UV Sets", "optimize", {"drop": spare})
+            cure = _REORDER if are_last_sets_used() else Cure("Drop the Last UV Sets", "optimize", {"drop": spare})
             yield Fault("many-uv-sets", mesh.node, f"it has {len(names)} UV sets", cure=cure)
+
+
+def _textures_use_sets_from(mesh: Mesh, position: int) -> bool:
+    later = set(mesh.uv_sets[position:]).difference(mesh.uv_sets[:position])
+    fed = (one for model in mesh.models for material in model.materials for one in material.textures.values())
+    return bool(later) and any(
+        texture.props.get("UVSet") in later for one in fed for texture in (one, *one.inputs("Texture"))
+    )
 
 
 def _has_normals(layer: Node | None) -> bool:

@@ -1,19 +1,24 @@
 """Names that a program cannot keep, or gives a meaning to."""
 
+import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
 from ....progress import tracked
 from ...editing.copying import unused_name
+from ...meshes import BlendShapeChannel
 from ...models import Model
 from ...scene import Scene
 from ...skeletons import skeletons_in
+from ...space.decomposing import COLUMNS
 from .. import Fault
 from ..effects import Ask, Cure
 
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
 _COLLIDER = re.compile("UCX|UBX|USP|UCP|MCDCX")
+_OWN_NAMES = Cure("give the bones of each skeleton names of their own, in its clips too")
 
 
 def clashes(scene: Scene, target: str | None) -> Iterator[Fault]:
@@ -21,25 +26,60 @@ def clashes(scene: Scene, target: str | None) -> Iterator[Fault]:
     by_name: dict[str, dict[object, Model]] = {}
     for model in tracked(scene.models):
         by_name.setdefault(model.name.lower(), {}).setdefault(model.id, model)
-    groups = [list(group.values()) for name, group in by_name.items() if name and len(group) > 1]
-    skeletons = skeletons_in(scene) if groups else {}
-    skeleton_of = {bone: position for position, bones in enumerate(skeletons.values()) for bone in bones}
-    taken = set(by_name)
+    if not (groups := [list(group.values()) for name, group in by_name.items() if name and len(group) > 1]):
+        return
+    top_of = {bone: top for top, bones in skeletons_in(scene).items() for bone in bones}
+    in_rigs, search_order, taken = set(scene.top_down(list(top_of))), _search_order(scene), set(by_name)
 
     def number(model: Model) -> None:
         model.name = unused_name(model.name, lambda name: name.lower() in taken)
         taken.add(model.name.lower())
 
     for group in groups:
-        # Other files' clips find a bone by its name, so bones keep theirs, and all those of the first skeleton.
-        group.sort(key=lambda model: skeleton_of.get(model, len(skeletons)))
-        seen = set()
+        # Other files' clips find a bone, or an empty above one, by its name, so those keep theirs.
+        group.sort(key=lambda model: (model not in top_of, model not in in_rigs))
+        codes, seen = _codes_in_three(sorted(group, key=search_order.__getitem__)), set()
         for model in group:
-            place = skeleton_of.get(model, model), model.name
-            if model is not group[0]:
-                code = "bone-name-clash" if place in seen else "name-clash"
-                yield Fault(code, model.node, f"another is called `{group[0].name}`", partial(number, model))
+            place, text = (top_of.get(model, model), model.name), f"another is called `{group[0].name}`"
+            if place in seen:
+                yield Fault("bone-name-clash", model.node, text, partial(number, model))
+            elif model in top_of and top_of[model] is not top_of[group[0]]:  # which one the clips mean is not known
+                yield Fault(codes[model.name], model.node, text, cure=_OWN_NAMES)
+            elif model is not group[0]:
+                yield Fault(codes[model.name], model.node, text, partial(number, model))
             seen.add(place)
+
+
+def _search_order(scene: Scene) -> dict[Model, int]:
+    """three.js goes down each branch in turn. As keys of a JavaScript object, small ids come first, and in order."""
+    below: defaultdict[Model | None, list[Model]] = defaultdict(list)
+    small = {model: model.id for model in scene.models if isinstance(model.id, int) and 0 <= model.id < 2**32 - 1}
+    for model in sorted(scene.models, key=lambda one: small.get(one, math.inf)):
+        below[model.parent].append(model)
+    order, waiting = defaultdict[Model, int](int), below[None][::-1]
+    while waiting:
+        order[model := waiting.pop()] = len(order)
+        waiting += below[model][::-1]
+    return order
+
+
+def _codes_in_three(models: list[Model]) -> dict[str, str]:
+    """By name. three.js gives the keys of all that have it to the first that it finds."""
+    firsts: dict[str, Model] = {}
+    codes = {model.name: "name-clash" for model in models}
+    for model in models:
+        if (first := firsts.setdefault(model.name, model)) is model:
+            continue
+        has_shape_keys = any(channel.tracks for channel in _shape_channels(model))
+        if has_shape_keys and not _shape_channels(first):
+            codes[model.name] = "name-clash/shapes"
+        elif codes[model.name] == "name-clash" and (has_shape_keys or model.tracks.keys() & COLUMNS):
+            codes[model.name] = "name-clash/animated"
+    return codes
+
+
+def _shape_channels(model: Model) -> list[BlendShapeChannel]:
+    return mesh.shape_channels if (mesh := model.mesh) else []
 
 
 def undecodable_names(scene: Scene, target: str | None) -> Iterator[Fault]:

@@ -1,11 +1,13 @@
 """The rules on what does not suit a program. The manual has the sources of those for programs that were not run."""
 
-from ..effects import ANY, SDK, Ask, Cure, Rule, drops, loses, shows_wrong, warns
+from ..effects import ANY, SDK, Ask, Cure, Rule, drops, loses, refuses, shows_wrong, warns
 
 _BIND_POSE = Cure("Rebuild Bind Pose", "rig", {"bind_pose": True})
 _PUSH_DOWN = Cure("Push Down into the Data", "bake", {"push_down": True})
 _OVER_BUDGET = {ANY: warns("That is over your budget.")}
 _ON_ROOTS = warns("The roots come in with that rotation or scale, and so does whatever is attached to them.")
+_NUMBERED = {"unreal": warns("Unreal warns, and numbers the later one.")}
+_CLIPS_TOO = "Clips in other files need the same cure."
 
 FIT = {
     # Skins
@@ -48,10 +50,12 @@ FIT = {
     "several-roots": Rule(
         "warning",
         "Skins with several root bones",
-        {"unreal": loses("Unreal fails on the skeletal mesh.")},
+        {"unreal": loses(f"Unreal fails on the skeletal mesh. {_CLIPS_TOO}")},
         Cure("Add a Root Bone", "rig", {"root": "root"}),
     ),
-    "extra-root": Rule("note", "Empties above a skeleton", {"unreal": warns("Unreal makes a root bone of the empty.")}),
+    "extra-root": Rule(
+        "note", "Empties above a skeleton", {"unreal": warns(f"Unreal makes a root bone of the empty. {_CLIPS_TOO}")}
+    ),
     "turned-roots": Rule(
         "note",
         "Roots that are turned or scaled",
@@ -81,8 +85,16 @@ FIT = {
             "three.js": shows_wrong("three.js plays the animation of both on the first."),
         },
     ),
-    "name-clash": Rule(
-        "note", "Models that share a name", {"unreal": warns("Unreal warns, and numbers the later one.")}
+    "name-clash": Rule("note", "Models that share a name", _NUMBERED),
+    "name-clash/animated": Rule(
+        "note",
+        "Animated models that share a name",
+        _NUMBERED | {"three.js": shows_wrong("three.js plays the animation of both on one.")},
+    ),
+    "name-clash/shapes": Rule(
+        "warning",
+        "Meshes with animated shapes that share another model's name",
+        _NUMBERED | {"three.js": refuses("three.js looks for the shapes on the other model, and stops.")},
     ),
     "name-encoding": Rule(
         "note", "Names that are not UTF-8", {ANY: shows_wrong("The letters outside ASCII come out as other signs.")}

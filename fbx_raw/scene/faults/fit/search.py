@@ -15,7 +15,7 @@ _SEARCHES: dict[Callable[[Scene, str | None], Iterable[Fault]], tuple[str, ...]]
     hierarchy.turned_roots: ("turned-roots",),
     hierarchy.offsets: ("geometric-offset",),
     hierarchy.instance_offsets: ("geometric-offset/instances",),
-    names.clashes: ("bone-name-clash", "name-clash"),
+    names.clashes: ("bone-name-clash", "name-clash", "name-clash/animated", "name-clash/shapes"),
     names.undecodable_names: ("name-encoding",),
     names.collider_names: ("collision-name",),
     meshes.layer_faults: ("no-normals", "no-uvs", "no-uvs/textured", "many-uv-sets", "no-smoothing"),

@@ -58,9 +58,10 @@ def _span_faults(take: Take, frames: Frames) -> Iterator[Fault]:
     if is_from_keys:
         fault = _fault("take-without-length", take, f"its keys span {seconds:.3g} s")
         yield fault._replace(mend=partial(take.set_tick_span, round(start), round(stop)))
-    if first > 1:  # many programs count frames from 1
-        cure = Cure("Start at Frame 0", "retime", {"take": take.name, "start": 0})
-        yield _fault("late-take", take, f"it starts at frame {first:g}", cure)
+    # Many programs count frames from 1. Those that show the pause also play the keys before the stated start.
+    if first > 1 and (earliest := min(first, frames.number(_first_tick(take)))) > 1:
+        cure = Cure("Start at Frame 0", "retime", {"take": take.name, "start": first - earliest})
+        yield _fault("late-take", take, f"it starts at frame {earliest:g}", cure)
     if not length.is_integer():
         whole = max(math.ceil(length - _ROUNDING), 1)
         cure = Cure("End on a Whole Frame", "retime", {"take": take.name, "trim": (first, first + whole)})
@@ -72,6 +73,10 @@ def _span_faults(take: Take, frames: Frames) -> Iterator[Fault]:
 
 def _curves_of(take: Take) -> Iterator[Curve]:
     return (channel.curve for layer in take.layers for track in layer.tracks for channel in track.channels)
+
+
+def _first_tick(take: Take) -> int:
+    return min(int(ticks[0]) for curve in _curves_of(take) if (ticks := curve.ticks).size)
 
 
 def _rate_of_keys(take: Take) -> float | None:
