@@ -185,6 +185,13 @@ def test_the_empty_above_a_skeleton_keeps_its_name_against_an_earlier_mesh():
     assert (armature.name, scene.meshes[0].models[0].name) == ("BODY", "Body.001")
 
 
+def test_a_socket_keeps_its_name_against_an_earlier_mesh():
+    scene = character().scene
+    socket = scene.create("Model", "Body", parent=scene.find("Hand"))
+    repair(scene.document, for_="unreal")
+    assert (socket.name, scene.meshes[0].models[0].name) == ("Body", "Body.001")
+
+
 def test_which_of_two_skeletons_keeps_its_names_is_left_to_the_user():
     scene = character().scene
     other = scene.create("Model", "Hips", "LimbNode")
@@ -219,6 +226,7 @@ def test_no_cure_changes_a_sound_material_of_the_same_name(other, tool):
 def test_a_take_is_as_late_as_its_first_key(first_key, commands):
     scene = character().scene
     animate(scene.takes.add("Late", 5, 6), "Arm", [first_key, 6])
+    animate(scene.takes["Late"], "Hand", [0])  # which moves nothing
     assert [one.cure.command for one in check(scene.document, for_="godot") if one.code == "late-take"] == commands
 
 
@@ -229,7 +237,10 @@ def test_a_push_down_keeps_a_character_from_blender_and_its_clip_alike():
         scene.find("Rig").parent = armature = scene.create("Model", "Armature")
         armature.props.update({"Lcl Scaling": (200,) * 3, "Lcl Rotation": (-90, 90, 0)})
         scene.find("Body").props.update({"Lcl Scaling": (100,) * 3, "Lcl Rotation": (-90, 0, 0)})
-        scene.delete([] if keeps_mesh else [scene.find("Body")])
+        others = [scene.create("Model", kind, kind) for kind in ("Camera", "Light")]
+        for other in others:
+            other.props["Lcl Scaling"] = 100, 100, 100
+        scene.delete([] if keeps_mesh else [scene.find("Body"), *others])
         bake(scene.document, push_down=True)
         return scene.local_matrices([armature, *scene.bones])
 

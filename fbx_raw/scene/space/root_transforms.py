@@ -24,6 +24,7 @@ ANGLE_NOISE = 2e-5  # degrees
 SCALE_NOISE = 3e-7
 
 _UNIT_CHANGES = (100, 0.01, 1000, 0.001, 2.54, 0.0254)
+_MOST_PROPS = 4  # beside a character; with more, the file is taken for a level
 _Z_UP_TO_Y_UP = AxisMap((0, 2, 1), (1, 1, -1))
 
 
@@ -86,11 +87,13 @@ def exporter_transform(roots: Roots, settings: Settings) -> AxisMap:
 
 
 def _deciding(roots: Roots) -> Roots:
-    """Blender puts a skinned mesh beside its armature. The character's clips lack it, and must get the same result."""
-    rows = [row for row, model in enumerate(roots.models) if not (model.mesh and model.mesh.skins)]
-    others = Roots([roots.models[row] for row in rows], roots.rotations[rows], roots.scalings[rows])
-    # Its old exporter wrote the armature as a bone, and left that unturned.
-    return others if rows and not any(model.is_bone for model in others.models) else roots
+    """A character's armature alone, since its clips have no other root and must get the same result."""
+    rows = [row for row, model in enumerate(roots.models) if any(child.is_bone for child in model.children)]
+    # Blender's old exporter wrote the armature as a bone, and left that unturned.
+    if len(rows) != 1 or roots.models[rows[0]].is_bone:
+        return roots
+    is_level = sum(bool(mesh and not mesh.skins) for mesh in (model.mesh for model in roots.models)) > _MOST_PROPS
+    return roots if is_level else Roots([roots.models[rows[0]]], roots.rotations[rows], roots.scalings[rows])
 
 
 def _without_noise(scale: float) -> float:

@@ -36,8 +36,8 @@ def clashes(scene: Scene, target: str | None) -> Iterator[Fault]:
         taken.add(model.name.lower())
 
     for group in groups:
-        # Other files' clips find a bone, or an empty above one, by its name, so those keep theirs.
-        group.sort(key=lambda model: (model not in top_of, model not in in_rigs))
+        # Other files' clips find a bone, or an empty above or on one, by its name. So a mesh is the first to give way.
+        group.sort(key=lambda model: (model not in top_of, model not in in_rigs, bool(model.mesh)))
         codes, seen = _codes_in_three(sorted(group, key=search_order.__getitem__)), set()
         for model in group:
             place, text = (top_of.get(model, model), model.name), f"another is called `{group[0].name}`"

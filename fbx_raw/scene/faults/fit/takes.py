@@ -59,7 +59,7 @@ def _span_faults(take: Take, frames: Frames) -> Iterator[Fault]:
         fault = _fault("take-without-length", take, f"its keys span {seconds:.3g} s")
         yield fault._replace(mend=partial(take.set_tick_span, round(start), round(stop)))
     # Many programs count frames from 1. Those that show the pause also play the keys before the stated start.
-    if first > 1 and (earliest := min(first, frames.number(_first_tick(take)))) > 1:
+    if first > 1 and (earliest := min(first, frames.number(_first_moving_tick(take)))) > 1:
         cure = Cure("Start at Frame 0", "retime", {"take": take.name, "start": first - earliest})
         yield _fault("late-take", take, f"it starts at frame {earliest:g}", cure)
     if not length.is_integer():
@@ -75,8 +75,9 @@ def _curves_of(take: Take) -> Iterator[Curve]:
     return (channel.curve for layer in take.layers for track in layer.tracks for channel in track.channels)
 
 
-def _first_tick(take: Take) -> int:
-    return min(int(ticks[0]) for curve in _curves_of(take) if (ticks := curve.ticks).size)
+def _first_moving_tick(take: Take) -> float:
+    moving = (curve for curve in _curves_of(take) if curve.ticks.size and not curve.is_flat(0))
+    return min((int(curve.ticks[0]) for curve in moving), default=take.tick_span[0])
 
 
 def _rate_of_keys(take: Take) -> float | None:
