@@ -137,6 +137,15 @@ def test_the_order_of_material_slots_counts(pair):
     assert lines(*pair) == ["Model Robot: Material order Glass, Paint -> Paint, Glass"]
 
 
+@pytest.mark.parametrize(("subclass", "differs"), [("LodGroup", True), ("Null", False)])
+def test_the_order_of_detail_levels_counts(pair, subclass, differs):
+    for document, names in zip(pair, (["Near", "Far"], ["Far", "Near"]), strict=True):
+        group = document.scene.create("Model", "Tree", subclass)
+        for name in names:
+            document.scene.create("Model", name, parent=group)
+    assert bool(diff(*pair)) == (dump(pair[0]) != dump(pair[1])) == differs
+
+
 def test_tolerance_forgives_reals_only(pair):
     first, second = pair
     second.find("**/Vertices").values[0] = second.find("**/Vertices").values[0] + 1e-6
