@@ -20,6 +20,11 @@ _BASE_COLORS = (
     *("Maya|baseColor", "Maya|base_color"),
     *("3dsMax|Parameters|base_color", "3dsMax|main|baseColor", "3dsMax|main|basecolor"),
 )
+# The properties through which a texture gives a material its color.
+COLOR_SLOTS = (
+    *("DiffuseColor", "Diffuse", *_BASE_COLORS, "Maya|TEX_color_map"),
+    *("3dsMax|Parameters|base_color_map", "3dsMax|main|base_color_map"),
+)
 _MAYA_OPACITY = "Maya|opacity"
 
 

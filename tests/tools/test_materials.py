@@ -71,6 +71,13 @@ def test_a_physically_based_material_is_read_and_set_by_its_own_names():
     assert (material.props["Maya|baseColor"], material.props["Maya|opacity"]) == (RED, (0.25,) * 3)
 
 
+@pytest.mark.parametrize("slot", ["Maya|baseColor", "Maya|TEX_color_map", "3dsMax|Parameters|base_color_map"])
+def test_a_texture_on_a_physically_based_color_is_named(slot):
+    scene = Scene()
+    scene.texture("Grain", scene.material("Wood", *scene.faces([0], "Chair")), "wood.png", feeds=slot)
+    assert materials(scene.document(), set=("color", "1,0,0")).notes[0].startswith("a texture still feeds")
+
+
 def test_an_opacity_that_an_importer_will_ignore_is_remarked_on(hero):
     assert "native importer" in materials(hero, set=("opacity", 0.5)).notes[0]
     assert not materials(with_habits(), set=("opacity", 0.5)).notes

@@ -2,6 +2,7 @@ import builder
 import numpy as np
 import pytest
 from builder import N, leaf
+from paint_shop import Scene as PaintedScene
 from programs import read_with_ufbx
 from puppet import puppet
 from robot import SECOND, checker_png
@@ -135,6 +136,14 @@ def test_equal_meshes_become_instances_where_importers_cannot_tell(write):
     scene.add("Geometry", "", "Mesh", scene.add("Model", "Smooth", "Mesh", 0), *TRIANGLE, leaf("Smoothness", "I", 2))
     meshes = optimized(scene.document(write)).scene.meshes
     assert [model.id for model in meshes[0].models] == plain and [len(one.models) for one in meshes[1:]] == [1] * 6
+
+
+def test_an_image_for_color_is_not_joined_with_one_for_data():
+    scene = PaintedScene()
+    material = scene.material("Paint", *scene.faces([0], "Thing"))
+    for slot in "DiffuseColor", "ReflectionFactor", "EmissiveColor":
+        scene.texture(slot, material, f"{slot}.png", checker_png(), feeds=slot)
+    assert [len(medium.textures) for medium in optimized(scene.document()).scene.media] == [2, 1]
 
 
 def test_an_image_is_embedded_once(write):

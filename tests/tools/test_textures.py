@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from paint_shop import Scene
 from robot import checker_png
 from studio import FOLDER
 
@@ -121,6 +122,19 @@ def test_a_share_is_never_looked_at(hero, monkeypatch, share):
     assert textures(hero)[1].status == "missing" and local_path(share, hero.path.parent) is None
     textures(hero, embed=True, relative=True)
     assert asked and not any("host" in path for path in asked)
+
+
+def test_a_set_of_tiles_is_found_by_its_first_and_not_embedded(tmp_path):
+    scene = Scene()
+    scene.texture("Skin", scene.material("Body", *scene.faces([0], "Hero")), "tex/skin.<UDIM>.png")
+    (document := scene.document()).save_as(tmp_path / "hero.fbx")
+    (tmp_path / "art").mkdir()
+    for tile in 1001, 1002:
+        (tmp_path / f"art/skin.{tile}.png").write_bytes(checker_png())
+    assert textures(document)[0].status == "missing"
+    notes = textures(document, search=tmp_path, embed=True, relative=True).notes
+    assert [(one.status, one.relative_path) for one in textures(document)] == [("found", "art/skin.<UDIM>.png")]
+    assert notes[0].endswith("was not embedded: it is a set of tiles")
 
 
 def test_options_that_make_no_sense_change_nothing(hero):

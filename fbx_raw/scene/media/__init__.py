@@ -161,12 +161,12 @@ def textures_in(document: Document, destination: Path | None = None) -> list[Tex
         status: Literal["embedded", "found", "missing"]
         status = "embedded" if medium.key in embedded else "found" if file else "missing"
         for one in medium.textures or medium.objects:
-            slots = [": ".join(filter(None, [titles.of(user), slot])) for user, slot in _slots_of(one)]
+            slots = [": ".join(filter(None, [titles.of(user), slot])) for user, slot in slots_of(one)]
             listed.append(Texture(one.name, medium.path, medium.relative_path, slots, status, file, one.node))
     return listed
 
 
-def _slots_of(texture: SceneObject) -> list[tuple[SceneObject, str]]:
+def slots_of(texture: SceneObject) -> list[tuple[SceneObject, str]]:
     """What the texture feeds and by which property, also through a layered texture."""
     connections = texture.outgoing + [one for layered in texture.users("LayeredTexture") for one in layered.outgoing]
     return [
@@ -212,9 +212,8 @@ def keep_files_found(document: Document, destination: PathLike) -> None:
 
 def _left_behind(document: Document, stored: str, fbx: Path) -> Path | None:
     """Where the path leads from the document's own folder, unless it does so from `fbx` too."""
-    paths = [stored.replace("<UDIM>", "1001")]  # the first tile stands for all
-    file = file_at(document, paths, document.path)
-    return file.with_name(file_name(stored)) if file and file != file_at(document, paths, fbx) else None
+    file = file_at(document, [stored], document.path)
+    return file if file != file_at(document, [stored], fbx) else None
 
 
 def lost_texture_notes(document: Document, destination: Path) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...tree.document import Document
 from ...tree.saving import files
 from . import Medium, embedded_by_key
-from .paths import file_at, file_name, file_named, found_file, is_absolute, known_places, path_key, tails
+from .paths import file_at, file_name, file_named, first_tile, found_file, is_absolute, known_places, path_key, tails
 
 
 class Image:
@@ -65,14 +65,14 @@ def is_same_file(document: Document, first: Path, second: Path) -> bool:
     if first == second:
         return True
     planned = known_places(document).planned
-    sizes = {len(planned[path]) if path in planned else os.path.getsize(path) for path in (first, second)}
+    sizes = {len(planned[path]) if path in planned else os.path.getsize(first_tile(path)) for path in (first, second)}
     return len(sizes) == 1 and read_file(document, first) == read_file(document, second)
 
 
 def read_file(document: Document, path: Path) -> bytes:
     """Or what a dry run would have written there."""
     planned = known_places(document).planned
-    return planned[path] if path in planned else files.read(path)
+    return planned[path] if path in planned else files.read(first_tile(path))
 
 
 def distinct_paths(

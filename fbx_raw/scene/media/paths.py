@@ -21,6 +21,7 @@ _NETWORK_DRIVE = 4
 # A drive, a share with its host, or a climb: all that comes before the folders.
 _BEFORE_FOLDERS = re.compile(r"(?:.*/)?\.\./|(?://[?.]/UNC/|(?:[A-Za-z]{2,}:)?//)[^/]*/[^/]*/|[A-Za-z]:", re.DOTALL)
 _MOST_FOLDERS = 16
+TILES, FIRST_TILE = "<UDIM>", "1001"  # a name with the former stands for a set of numbered images
 
 
 def with_slashes(path: str) -> str:
@@ -34,6 +35,11 @@ def is_absolute(path: str) -> bool:
 def file_name(path: str) -> str:
     name = with_slashes(path).rpartition("/")[2]
     return name[2:] if name[1:2] == ":" and _ROOT.match(name) else name
+
+
+def first_tile(path: PathLike) -> str:
+    """Or the path itself, if it is that of one file."""
+    return os.fspath(path).replace(TILES, FIRST_TILE)
 
 
 def path_key(path: str) -> str:
@@ -129,7 +135,7 @@ class KnownPlaces:
         on_failure(lambda: self.repointed.difference_update(added))
 
     def has_file(self, path: PathLike) -> bool:
-        return bool(self.planned and Path(path) in self.planned) or os.path.isfile(path)
+        return bool(self.planned and Path(path) in self.planned) or os.path.isfile(first_tile(path))
 
 
 def known_places(document: Document) -> KnownPlaces:

@@ -5,7 +5,7 @@ from typing import Any
 from ...codec.numbers import parse_number
 from ...errors import NoMatchError
 from ...progress import tracked
-from ...scene.materials import Material
+from ...scene.materials import COLOR_SLOTS, Material
 from ...tree.display import some_names
 
 _SPELLINGS = {"color": "DiffuseColor", "colour": "DiffuseColor", "opacity": "Opacity", "shininess": "Shininess"}
@@ -31,7 +31,7 @@ def set_on_all(materials: list[Material], spelling: str, text: str) -> list[str]
             material.color = value
         else:
             material.set(name, value)
-    slots = _OPACITY if name in _OPACITY else (name,)
+    slots = _OPACITY if name in _OPACITY else COLOR_SLOTS if name in COLOR_SLOTS else (name,)
     remarks = {
         f"there is no `{name}` on": [one for one in materials if one not in having],
         f"a texture still feeds `{name}` on": [one for one in having if one.textures.keys() & slots],

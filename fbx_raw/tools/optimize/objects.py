@@ -5,8 +5,9 @@ from typing import TypeVar
 
 from ...progress import tracked
 from ...scene.editing.creating import redirect
+from ...scene.materials import COLOR_SLOTS
 from ...scene.meaning import digest_of, stable_text
-from ...scene.media import Medium
+from ...scene.media import Medium, slots_of
 from ...scene.meshes import Mesh
 from ...scene.models import Model
 from ...scene.objects import SceneObject
@@ -104,9 +105,8 @@ def share_images(scene: Scene) -> int:
     namesakes = _repeated(contents, lambda medium: medium.file_name.lower())
     unsure = {medium for group in namesakes if len(set(map(contents.get, group))) > 1 for medium in group}
     images = [medium for medium in contents if medium not in unsure and medium.file_name and _is_image(medium)]
-    groups = [
-        alike for group in _repeated(images, lambda one: len(contents[one])) for alike in _repeated(group, contents.get)
-    ]
+    sorted_out = _repeated(images, lambda one: (len(contents[one]), _color_spaces(one)))
+    groups = [alike for group in sorted_out for alike in _repeated(group, contents.get)]
     # A video without content stands for another that has its path.
     firsts = {medium.key: group[0] for group in groups for medium in group}
     copies = {medium: firsts[medium.key] for medium in media if firsts.get(medium.key, medium) is not medium}
@@ -122,6 +122,12 @@ def share_images(scene: Scene) -> int:
     if doomed:
         scene.delete(doomed)
     return sum(copy in contents for copy in copies)
+
+
+def _color_spaces(medium: Medium) -> frozenset[bool]:
+    """Whether it serves as a color, as data, or as both. Blender's native importer gives an image only one of these."""
+    slots = (slot for texture in medium.textures for _, slot in slots_of(texture))
+    return frozenset(slot in COLOR_SLOTS or "emiss" in slot.lower() for slot in slots)
 
 
 def _is_image(medium: Medium) -> bool:

@@ -10,14 +10,14 @@ from ...errors import FbxError
 from ...progress import checkpoint
 from ...scene.media.formats import has_media_ending, is_media, with_any_image_ending, with_fitting_ending
 from ...scene.media.images import Image, is_same_file, read_file
-from ...scene.media.paths import known_places, path_key, safe_name, tails
+from ...scene.media.paths import FIRST_TILE, TILES, first_tile, known_places, path_key, safe_name, tails
 from ...tree.document import Document
 from ...tree.saving import files
 
 
 def read_medium(document: Document, path: Path) -> bytes | None:
-    """The file's bytes, if both its name and its first bytes are those of an image or a video."""
-    data = read_file(document, path) if has_media_ending(os.path.realpath(path)) else b""
+    """The file's bytes, if both its name and its first bytes are those of one image or video."""
+    data = read_file(document, path) if TILES not in str(path) and has_media_ending(os.path.realpath(path)) else b""
     return data if is_media(data) else None
 
 
@@ -76,7 +76,9 @@ def _loose_key(path: str) -> str:
 def _files_under(folder: Path, wanted: set[str]) -> Iterator[Path]:
     for parent, _, names in os.walk(folder):
         checkpoint()
-        yield from filter(os.path.isfile, (Path(parent, name) for name in names if _loose_key(name) in wanted))
+        names += [TILES.join(name.rsplit(FIRST_TILE, 1)) for name in names if FIRST_TILE in name]
+        paths = (Path(parent, name) for name in names if _loose_key(name) in wanted)
+        yield from (path for path in paths if os.path.isfile(first_tile(path)))
 
 
 class Extraction:

@@ -8,7 +8,16 @@ from ...errors import FbxError
 from ...scene.editing.definitions import define_all, undefined_objects
 from ...scene.media import Medium, embedded_by_key
 from ...scene.media.images import Image, distinct_paths, images_of, leads_to, renaming_notes
-from ...scene.media.paths import is_absolute, known_places, local_path, path_key, relative_path, saved_at, with_slashes
+from ...scene.media.paths import (
+    TILES,
+    is_absolute,
+    known_places,
+    local_path,
+    path_key,
+    relative_path,
+    saved_at,
+    with_slashes,
+)
 from ...scene.objects import SceneObject
 from ...tree.document import Document, PathLike
 from .disk import Extraction, Search, read_medium
@@ -126,7 +135,7 @@ class TextureEditor:
 
     def _why_not_embedded(self, image: Image) -> str:
         if image.file:
-            return "it is no image or video"
+            return "it is a set of tiles" if TILES in image.name else "it is no image or video"
         is_ambiguous = any(image.media[0].file_on_disk(fbx) for fbx in (self._document.path, self._destination))
         return "the file of that name may be another texture's" if is_ambiguous else "it is missing"
 

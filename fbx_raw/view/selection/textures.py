@@ -10,7 +10,7 @@ from ...escapes import printable
 from ...scene.materials import Material
 from ...scene.media import Medium, embedded_by_key
 from ...scene.media.formats import is_media
-from ...scene.media.paths import is_absolute, known_places, relative_path
+from ...scene.media.paths import first_tile, is_absolute, known_places, relative_path
 from ...scene.objects import SceneObject
 from ...tree.journal import Change
 from ...tree.node import Node
@@ -49,7 +49,7 @@ def texture_rows(owner: SceneObject) -> list[TextureRow]:
         if (content := medium.content or embedded.get(medium.key)) and content.types == "R":
             row = row._replace(status="Embedded", image=content.values[0])
         elif file := medium.file_on_disk(owner.scene.document.path):
-            row = row._replace(status="Found", image=file)
+            row = row._replace(status="Found", image=Path(first_tile(file)))
         rows.append(row)
     return rows
 
