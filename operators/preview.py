@@ -1,5 +1,6 @@
 """Showing the active file in a viewport with no data-block, and keeping Blender's view and timeline in step with it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -25,9 +26,14 @@ if TYPE_CHECKING:
     from ..fbx_raw.view.preview.viewer import Viewer
     from .drawing import Painter
 
-_KEYS: list[tuple[str, str, dict[str, bool], dict[str, Any]]] = [  # the operator, key, modifiers and options
-    ("pick", "LEFTMOUSE", {}, {}),
-    ("pick", "LEFTMOUSE", {"shift": True}, {"extend": True}),
+_Key = tuple[str, str, dict[str, bool], dict[str, Any]]  # the operator, key, modifiers and options
+
+_KEYMAPS = (
+    "3D View|3D View Tool: .*|Object Mode|Mesh|Curves?|Armature|Pose|Lattice|Metaball|Particle|Point Cloud"
+    "|Sculpt( Curves)?|(Weight|Vertex|Image) Paint|Grease Pencil.*"
+)
+_CLICKS: list[_Key] = [("pick", "LEFTMOUSE", {}, {}), ("pick", "LEFTMOUSE", {"shift": True}, {"extend": True})]
+_KEYS: list[_Key] = [
     ("viewport_key", "HOME", {}, {"action": "FRAME"}),
     ("viewport_key", "NUMPAD_PERIOD", {}, {"action": "FRAME_SELECTED"}),
     *(("viewport_key", key, {}, {"action": "DELETE"}) for key in ("DEL", "X")),
@@ -139,7 +145,7 @@ def model_under(event: bpy.types.Event) -> "Model | None":
 
 
 def _hide() -> None:
-    if _Shown.viewer and _Shown.viewer.take:
+    if borrowing.borrowed_scenes():
         set_playing(False)
     while _Shown.handlers:
         bpy.types.SpaceView3D.draw_handler_remove(_Shown.handlers.pop(), "WINDOW")
@@ -153,11 +159,13 @@ def _hide() -> None:
 
 
 def _bind_keys() -> None:
-    """The keys of a mode come before those of the viewport, and Delete is among them."""
-    keys: Any = bpy.context.window_manager.keyconfigs.addon
-    for name in ("3D View", "Object Mode", "Mesh", "Curve", "Armature", "Pose", "Sculpt") if keys else ():
-        keymap = keys.keymaps.new(name=name, space_type="VIEW_3D" if name == "3D View" else "EMPTY")
-        for operator, key, modifiers, options in _KEYS:
+    """The keys of a tool and of a mode come before those of the viewport, and would act on the hidden objects."""
+    configs: Any = bpy.context.window_manager.keyconfigs
+    for usual in configs.default.keymaps if configs.addon else ():
+        if usual.is_modal or not re.fullmatch(_KEYMAPS, usual.name):
+            continue
+        keymap = configs.addon.keymaps.new(name=usual.name, space_type=usual.space_type)
+        for operator, key, modifiers, options in _CLICKS if "Tool" in usual.name else _CLICKS + _KEYS:
             item = keymap.keymap_items.new(f"fbx_raw.{operator}", key, "PRESS", **modifiers)
             for option, value in options.items():
                 setattr(item.properties, option, value)

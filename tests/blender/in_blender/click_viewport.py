@@ -61,6 +61,20 @@ def picking(sidebar, scene):
     preview.light_up([])
 
 
+def picking_with_other_tools(sidebar):
+    """None of them may act on the user's hidden cube."""
+    cube, cursor = bpy.data.objects["Cube"], bpy.context.scene.cursor
+    region = next(region for region in sidebar.area.regions if region.type == "WINDOW")
+    for mode, tool in ("WEIGHT_PAINT", None), ("OBJECT", "cursor"), ("OBJECT", "select"), ("OBJECT", "select_box"):
+        with bpy.context.temp_override(window=sidebar.window, area=sidebar.area, region=region):
+            bpy.ops.object.mode_set(mode=mode)
+            tool and bpy.ops.wm.tool_set_by_id(name=f"builtin.{tool}")
+        workspace.active.go_to(None)
+        yield from pick(sidebar, "Crate")
+        assert selected() == ["Crate"] and cube.select_get() and not cube.vertex_groups and not any(cursor.location)
+    workspace.active.go_to(None)
+
+
 def playing(sidebar, scene):
     timeline = bpy.context.scene
     bpy.ops.fbx_raw.play_take(take="Walk")
@@ -92,6 +106,7 @@ def steps():
     yield from until(is_ready)
     yield from sidebar.screenshot("shown", with_viewport=True)
     yield from picking(sidebar, scene)
+    yield from picking_with_other_tools(sidebar)
     yield from playing(sidebar, scene)
 
     borrowed = users_settings()
@@ -114,6 +129,13 @@ def steps():
     with bpy.context.temp_override(window=sidebar.window):
         bpy.ops.ed.undo()
     assert users_settings() == before, (users_settings(), before)
+
+    bpy.ops.fbx_raw.play_take()
+    yield from until(is_ready)
+    with bpy.context.temp_override(window=sidebar.window):
+        bpy.ops.fbx_raw.close()
+    yield from until(lambda: not preview.is_shown())
+    assert not preview.is_playing() and users_settings() == before, (users_settings(), before)
 
     bpy.ops.wm.open_mainfile(filepath=str(FOLDER / "autosaved.blend"))
     assert users_settings() == before, (users_settings(), before)
