@@ -340,6 +340,11 @@ def test_the_importers_do_what_the_rules_say(files, program, target, tmp_path):
         assert sign(made) == bool(findings(files[key], key, target, notes=False)), key
 
 
+def test_each_cure_works_as_a_button_in_blender(files, blender):
+    pressed = blender.script("press_cures.py", list(files.values()))
+    assert {"State 60 fps", "Put a Key on Every Frame", "Resample at 30 fps", "Set Opacity"} <= set(pressed)
+
+
 def test_blender_does_what_the_rules_say(files, blender):
     expected = {
         "invisible-material": ("alpha", 0),

@@ -37,7 +37,7 @@ def time_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
         yield from _span_faults(take, frames)
         if (rate := _rate_of_keys(take)) and rate > 1.2 * (scene.settings.frame_rate or math.inf):
             text = f"it has {rate:g} keys a second, and the file states {scene.settings.frame_rate:g} fps"
-            yield _fault("fine-keys", take, text, Cure(f"State {rate:g} fps", "fix", {"fps": f"{rate:g}"}))
+            yield _fault("fine-keys", take, text, Cure(f"State {rate:g} fps", "fix", {"fps": round(rate, 3)}))
         if len(layers := take.layers) > 1 and (count := sum(bool(layer.tracks) for layer in layers)) > 1:
             yield _fault("layered-take", take, f"it has {count:,} layers")
     if played > 1:
@@ -45,9 +45,9 @@ def time_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
 
 
 def curved_keys(scene: Scene, target: str | None) -> Iterator[Fault]:
-    rate = f"{scene.settings.frame_rate or _UNREAL_RATE:g}"
+    rate = round(scene.settings.frame_rate or 0, 3) or _UNREAL_RATE
     for take in tracked(list(scene.takes)):
-        if any(_is_curved(group.keys, 1.5 / float(rate)) for group in tracked(grouped(_curves_of(take)))):
+        if any(_is_curved(group.keys, 1.5 / rate) for group in tracked(grouped(_curves_of(take)))):
             cure = Cure("Put a Key on Every Frame", "retime", {"take": take.name, "resample": rate})
             yield _fault("curved-keys", take, "it does not move evenly between its keys", cure)
 
@@ -67,7 +67,7 @@ def _span_faults(take: Take, frames: Frames) -> Iterator[Fault]:
         cure = Cure("End on a Whole Frame", "retime", {"take": take.name, "trim": (first, first + whole)})
         yield _fault("part-frame-take", take, f"it lasts {length:g} frames", cure)
     elif not (sampled := round(seconds * _UNREAL_RATE, 3)).is_integer():
-        cure = Cure("Resample at 30 fps", "retime", {"resample": str(_UNREAL_RATE)})
+        cure = Cure("Resample at 30 fps", "retime", {"resample": _UNREAL_RATE})
         yield _fault("part-frame-take/30", take, f"its {counted(int(length), 'frame')} would be {sampled:g}", cure)
 
 
