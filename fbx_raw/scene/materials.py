@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _GRAY, _BLACK, _WHITE = (0.8, 0.8, 0.8), (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 # The SDK also writes each of these, as its color times its factor. three.js reads them in place of the color.
-_PRODUCTS = ("Diffuse", "Emissive", "Specular", "Ambient")
+COLOR_PRODUCTS = ("Diffuse", "Emissive", "Specular", "Ambient")
 _SHININESS = ("Shininess", "ShininessExponent")  # Blender and three.js read the first, and the SDK the second
 # Physically based materials keep their values under names of their own.
 _BASE_COLORS = (
@@ -107,13 +107,13 @@ class Material(SceneObject):
                 props["ShininessExponent"] = value
                 props.set("Shininess", [props.number("ShininessExponent")], NUMBER)
             else:
-                props[f"{name}Color" if name in _PRODUCTS else name] = value
+                props[f"{name}Color" if name in COLOR_PRODUCTS else name] = value
             if name == "TransparencyFactor":
                 self.opacity = 1 - props.number(name)
             for base_color in _BASE_COLORS if name in ("Diffuse", "DiffuseColor") else ():
                 self._set_if_stated(base_color, self.color)
             product = name.removesuffix("Color").removesuffix("Factor")
-            if product in _PRODUCTS and product in props.own:
+            if product in COLOR_PRODUCTS and product in props.own:
                 factor = props.number(f"{product}Factor", 1)
                 color = self._color(f"{product}Color", self._color(product, _BLACK))
                 props.set(product, [factor * part for part in color])

@@ -20,6 +20,23 @@ def replayed(document, folder):
     return load_recipe(folder / "steps.toml").steps
 
 
+def test_a_color_is_recorded_whole(hero, tmp_path):
+    material = hero.scene.materials[0]
+    material.color = 1, 1, 1
+    hero.save()
+    document = load(hero.path)
+    document.scene.materials[0].color = 1, 0, 0
+    replayed(document, tmp_path)
+    material.color = 0.2, 0.2, 0.2
+    apply(hero, tmp_path / "steps.toml")
+    assert material.color == (1, 0, 0)
+
+
+def test_several_objects_that_go_at_once_are_a_step_each(hero, tmp_path):
+    hero.scene.delete([hero.scene.find("Hat", "Model"), hero.scene.materials[0]])
+    assert [name for name, _ in replayed(hero, tmp_path)] == ["remove", "remove"]
+
+
 @pytest.mark.parametrize("fails", [False, True])
 def test_recording_leaves_the_document_alone(hero, monkeypatch, fails):
     hero.find("Objects/Model[Hat]").add("Culling", ["CullingOn"])

@@ -27,6 +27,7 @@ _REFERRING = (
     "Implementation",
     "Pose",
 )
+_MOST_RECORDED = 100  # objects that go at once, and each become a step of a recipe
 
 
 def delete(scene: Scene, given: Iterable[SceneObject | Take | Node]) -> list[Change]:
@@ -39,8 +40,8 @@ def delete(scene: Scene, given: Iterable[SceneObject | Take | Node]) -> list[Cha
         # A take's entry stays while another stack has its name.
         if chosen.issuperset([node for node in take.nodes if node.name != "Take"] or take.nodes[:1]):
             gone[take.name] = take.nodes
-    is_own_call = len(nodes) == 1 and not calls_of(scene.document).is_in_call
-    call = ("remove", {"path": nodes[0].path}) if is_own_call else None
+    is_own_call = 0 < len(nodes) <= _MOST_RECORDED and not calls_of(scene.document).is_in_call
+    call = ("remove", {"paths": [node.path for node in nodes]}) if is_own_call else None
     nodes = list(dict.fromkeys(nodes + [node for take_nodes in gone.values() for node in take_nodes]))
     with recorded_edit(scene.document, "Remove", call) as changes:
         if objects := [one for node in nodes if is_object(node) and node.exists and (one := scene.object_of(node))]:

@@ -13,6 +13,7 @@ from ...errors import FbxError
 from ...options import TOP_LEVEL, NodePath
 from ...progress import tracked
 from ...scene.editing.renaming import renaming_call
+from ...scene.materials import COLOR_PRODUCTS
 from ...scene.objects import is_object, name_position
 from ...scene.properties import statements_of, value_start
 from ...tree import display
@@ -75,6 +76,14 @@ def _steps_of(call: Call) -> list[Call]:
     return [call]
 
 
+def _one_by_one(call: Call) -> list[Call]:
+    """A step removes one thing. The later ones may already have gone with an earlier one."""
+    if call[0] != "remove" or "paths" not in call[1]:
+        return [call]
+    first, *others = call[1]["paths"]
+    return [("remove", {"path": first}), *(("remove", {"path": path, "optional": True}) for path in others)]
+
+
 class _Recorder:
     def __init__(self, document: Document) -> None:
         self._replay, self._calls = Replay(document), calls_of(document)
@@ -98,7 +107,7 @@ class _Recorder:
                 yield from self._single_edits(loose)
                 loose = []
             if call:
-                yield self._by_name(call, first)
+                yield from [self._by_name(one, first) for one in _one_by_one(call)]
             yield from exports
 
     def _by_name(self, call: Call, first: Change) -> Call:
@@ -190,13 +199,14 @@ def _renaming(node: Node, change: Change) -> Call:
 
 
 def _assignments(change: Change) -> Iterator[dict[str, Any]]:
-    """Only what changed, so that another file keeps its own other values."""
+    """Only what changed, so that another file keeps its own other values. A color is one value."""
     old, new, types, start = change.old, change.new, change.node.types, value_start(change.node)
     if "R" in types or len(old) != len(new) or old[:start] != new[:start]:
         raise _NotPortableError
     if not types.islower():
+        is_color = start > 0 and (str(new[1]).startswith("Color") or new[0] in COLOR_PRODUCTS)
         for at in range(start, len(new)):
-            if type(old[at]) is not type(new[at]) or not same_value(old[at], new[at]):
+            if is_color or type(old[at]) is not type(new[at]) or not same_value(old[at], new[at]):
                 yield {"value": display.plain(new[at], types[at]), "at": at - start}
     elif new[0].size <= _MOST_ELEMENTS:
         yield {"value": display.in_full(new, types)}
