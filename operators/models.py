@@ -68,7 +68,7 @@ class FBXRAW_OT_extract_selected(WritesFile, _ModelsOperator):
             with taken_back(document, _EXTRACT.label):
                 notes = _EXTRACT.run(document, options | {"path": [node.path for node in models]}).notes
                 part = document.copy()
-            part.save_as(path)
+            part.save(path)
             return printable("; ".join([f"Wrote {os.path.basename(path)}", *notes]))
 
         return Task("Extracting", write, str)

@@ -29,7 +29,8 @@ def _saved_message(file: "lazy.OpenFile") -> str:
     document = file.document
     backup, path = document.backup, document.path
     kept = [f"the previous file is {lazy.backups.shown(backup, path)}"] if backup and path else []
-    return printable("; ".join([f"Saved {file.name}", *kept, *document.notes]))
+    anew = ["it was opened anew in its new format, with nothing to undo"] if document.is_converted else []
+    return printable("; ".join([f"Saved {file.name}", *kept, *document.notes, *anew]))
 
 
 class FBXRAW_OT_save(FileOperator):

@@ -265,12 +265,22 @@ def test_textures_are_judged_from_the_destination(tmp_path):
     put(tmp_path / "project/maps/a.png", WOOD)
     document = opened(tmp_path / "project", ["maps/a.png", "maps/b.png", "maps/c.png"], contents=[None, METAL])
     assert shown(document) == [WOOD, None, None] and shown(document, out) == [None] * 3
-    assert textures_lost_at(document, out) == ["a.png"]
-    assert textures_lost_at(document, document.path.with_name("other.fbx")) == []
+    assert textures_lost_at(document, out) == {"a.png": False}
+    assert textures_lost_at(document, document.path.with_name("other.fbx")) == {}
     put(tmp_path / "other/a.png", METAL)
     assert textures(document, search=tmp_path / "other", destination=out) == []
     textures(document, search=tmp_path, destination=out)
-    assert shown(document, out)[0] == WOOD and textures_lost_at(document, out) == []
+    assert shown(document, out)[0] == WOOD and textures_lost_at(document, out) == {}
+
+
+def test_a_relative_path_that_is_lost_is_told_though_the_full_one_holds(run, tmp_path):
+    put(tmp_path / "project/maps/a.png", WOOD)
+    document, out = opened(tmp_path / "project", ["maps/a.png"]), tmp_path / "hero.fbx"
+    document.scene.media[0].set_paths((tmp_path / "project/maps/a.png").as_posix(), "maps/a.png")
+    document.save()
+    assert "`textures --relative` mends them" in run("fix", "--up", "Z", "--json", "-o", out, document.path)
+    textures(moved := load(out), relative=True)
+    assert moved.scene.media[0].relative_path == "project/maps/a.png"
 
 
 def test_a_path_that_was_set_for_the_destination_starts_there(tmp_path):

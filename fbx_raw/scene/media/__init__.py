@@ -174,23 +174,25 @@ def slots_of(texture: SceneObject) -> list[tuple[SceneObject, str]]:
     ]
 
 
-def textures_lost_at(document: Document, destination: Path) -> list[str]:
-    """The names of the files that are found from the document's own file, and would not be from `destination`."""
+def textures_lost_at(document: Document, destination: Path) -> dict[str, bool]:
+    """The names of the files that a path would miss from `destination`, and whether another still finds each."""
     home, destination = document.path, Path(os.path.abspath(destination))
     if home is None or Path(os.path.abspath(home)).parent == destination.parent:
-        return []
+        return {}
 
     def is_lost(medium: Medium) -> bool:
-        return bool(medium.file_on_disk(home)) and not medium.file_on_disk(destination)
+        if not medium.file_on_disk(home) or file_at(document, [medium.relative_path], destination):
+            return False
+        return bool(file_at(document, [medium.relative_path], home)) or not medium.file_on_disk(destination)
 
     # The connections of a large file take long to read, and are needed only once a path is in doubt.
     scene = document.scene
     owners = (scene.object_of(node) for node in scene.object_nodes() if node.name in _KINDS)
     if not any(is_lost(Medium(None, [owner])) for owner in owners if owner):
-        return []
-    media = scene.media
-    embedded = embedded_by_key(media)
-    return list(dict.fromkeys(medium.file_name for medium in media if medium.key not in embedded and is_lost(medium)))
+        return {}
+    embedded = embedded_by_key(media := scene.media)
+    lost = (medium for medium in media if medium.key not in embedded and is_lost(medium))
+    return {medium.file_name: bool(medium.file_on_disk(destination)) for medium in lost}
 
 
 def keep_files_found(document: Document, destination: PathLike) -> None:
@@ -217,7 +219,10 @@ def _left_behind(document: Document, stored: str, fbx: Path) -> Path | None:
 
 
 def lost_texture_notes(document: Document, destination: Path) -> list[str]:
-    if not (names := textures_lost_at(document, destination)):
-        return []
-    listed = first_few(names, 3)
-    return [f"textures not found from the new folder: {listed}; copy them along, or use `textures --search`"]
+    lost = textures_lost_at(document, destination)
+    texts = {
+        False: "textures not found from the new folder: {}; copy them along, or use `textures --search`",
+        True: "relative paths that lead nowhere from the new folder: {}; `textures --relative` mends them",
+    }
+    groups = ((text, [name for name in lost if lost[name] == is_found]) for is_found, text in texts.items())
+    return [text.format(first_few(names, 3)) for text, names in groups if names]
