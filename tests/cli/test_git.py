@@ -57,7 +57,7 @@ def test_diff_reads_two_pipes(run, file):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs git and bash")
 def test_git_shows_a_history_with_bad_versions_and_runs_the_difftool(file):
     def git(*words):
-        settings = ["user.name=test", "user.email=test@example.com", f"diff.fbx.textconv={command} dump"]
+        settings = ["user.name=test", "user.email=test@example.com", f"diff.fbx.textconv={command} dump --"]
         words = ["git", *(word for setting in settings for word in ("-c", setting)), *words]
         return subprocess.run(words, cwd=file.parent, capture_output=True, check=True, encoding="utf-8").stdout
 
@@ -71,4 +71,5 @@ def test_git_shows_a_history_with_bad_versions_and_runs_the_difftool(file):
     log = git("log", "-p")
     assert "+Damaged: " in log and "+Unreadable: " in log and log.count("Change it") == 3
     file.write_bytes(changed)
-    assert "UnitScaleFactor 1 -> 100" in git("difftool", "-y", "-x", f"{command} diff")
+    shown = git("difftool", "-y", "-x", f'echo "$BASE:"; {command} diff --')
+    assert shown.startswith(f"{file.name}:") and "UnitScaleFactor 1 -> 100" in shown
