@@ -207,6 +207,12 @@ def test_a_model_loses_the_suffix_that_the_sdk_hides():
     assert [(one.name, one.is_animated()) for one in scene.models] == [("Head", False), ("Head", True)]
 
 
+def test_two_bones_keep_different_names():
+    bones = [old("Model", name, "LimbNode") for name in ("Tip", "Tip_ncl1_1")]
+    scene = upgraded(old_file(bones, [link(one.values[0]) for one in bones]))
+    assert [one.name for one in scene.bones] == ["Tip", "Tip_ncl1_1"]
+
+
 def test_a_material_loses_the_suffix_that_the_sdk_hides_unless_its_name_would_clash():
     materials = [old("Material", name, "") for name in ("A_ncl1_2", "Tin", "Tin_ncl1_1")]
     links = [link("Model::A"), *(link(one.values[0], "Model::A") for one in materials)]

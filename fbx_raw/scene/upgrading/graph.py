@@ -12,6 +12,7 @@ from ...progress import tracked
 from ...tree.display import first_few
 from ...tree.document import Document
 from ...tree.node import Node
+from ..models import BONE_CLASSES
 from .nodes import Translator, block, first_value, leaf, named, parts_of, values_of
 
 _FIRST_ID = 1_000_000
@@ -189,13 +190,11 @@ class Graph:
 
     def _restore_names(self) -> None:
         """Engines find a bone or a material by its name, which the SDK shows without the suffix in version 6 only."""
-        for one in self.objects:
-            if one.kind == "Model":
-                one.full_name = plain_name(one.full_name)
-        materials = [one for one in self.objects if one.kind == "Material"]
-        counts = Counter(plain_name(one.full_name) for one in materials)
-        for one in materials:
-            if counts[name := plain_name(one.full_name)] == 1:
+        named = [one for one in self.objects if one.kind in ("Model", "Material")]
+        told_apart = {one for one in named if one.kind == "Material" or one.subclass in BONE_CLASSES}
+        counts = Counter(plain_name(one.full_name) for one in named if one in told_apart)
+        for one in named:
+            if counts[name := plain_name(one.full_name)] == 1 or one not in told_apart:
                 one.full_name = name
 
     def _cite_ids(self, pose: NewObject) -> None:
