@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import builder
+import numpy as np
 import pytest
 from engines import imported_by
 from misfits import PLANTS, animate, character, planted
@@ -245,6 +246,16 @@ def test_a_push_down_keeps_a_character_from_blender_and_its_clip_alike():
         return scene.local_matrices([armature, *scene.bones])
 
     assert bones_after(keeps_mesh=True) == pytest.approx(bones_after(keeps_mesh=False))
+
+
+def test_a_clean_armature_does_not_keep_a_push_down_from_the_props():
+    scene = character().scene
+    scene.document.find("FBXHeaderExtension/Creator").values[0] = "Blender (stable FBX IO) - 4.3.2 - 5.12.4"
+    scene.find("Rig").parent = scene.create("Model", "Armature")
+    for name in "Floor", "Wall", "Door":
+        scene.create("Model", name).props.update({"Lcl Scaling": (100,) * 3, "Lcl Rotation": (-90, 0, 0)})
+    bake(scene.document, push_down=True)
+    assert np.allclose(scene.local_matrices(scene.roots)[:, :3, :3], np.eye(3))
 
 
 def test_a_limit_is_the_programs_own(files):

@@ -59,7 +59,15 @@ def are_near(rotations: Array, others: Array) -> Array:
 
 def exporter_transform(roots: Roots, settings: Settings) -> AxisMap:
     """The turn and scale that most roots share. A model's own turn and size come on top of it."""
-    models, rotations, scalings = _deciding(roots) if settings.is_from_blender else roots
+    # A character's clips have no root but the armature, and must get the same result. A clean one stays so anyway.
+    armature = _armature_of_character(roots) if settings.is_from_blender else None
+    if armature and (own := _shared_transform(armature, settings)) != IDENTITY:
+        return own
+    return _shared_transform(roots, settings)
+
+
+def _shared_transform(roots: Roots, settings: Settings) -> AxisMap:
+    models, rotations, scalings = roots
     turnable = rotations[np.array([not model.is_aimed for model in models], bool)]
     whole = np.rint(turnable)
     squares = Counter(map(tuple, whole[are_near(turnable, whole)].reshape(-1, 9).tolist()))
@@ -86,14 +94,13 @@ def exporter_transform(roots: Roots, settings: Settings) -> AxisMap:
     return turn.times(scale or (100.0 if is_hundredfold else 1.0))
 
 
-def _deciding(roots: Roots) -> Roots:
-    """A character's armature alone, since its clips have no other root and must get the same result."""
+def _armature_of_character(roots: Roots) -> Roots | None:
     rows = [row for row, model in enumerate(roots.models) if any(child.is_bone for child in model.children)]
     # Blender's old exporter wrote the armature as a bone, and left that unturned.
     if len(rows) != 1 or roots.models[rows[0]].is_bone:
-        return roots
+        return None
     is_level = sum(bool(mesh and not mesh.skins) for mesh in (model.mesh for model in roots.models)) > _MOST_PROPS
-    return roots if is_level else Roots([roots.models[rows[0]]], roots.rotations[rows], roots.scalings[rows])
+    return None if is_level else Roots([roots.models[rows[0]]], roots.rotations[rows], roots.scalings[rows])
 
 
 def _without_noise(scale: float) -> float:

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from ....progress import tracked
+from ...animation.takes import Take
 from ...editing.copying import unused_name
 from ...meshes import BlendShapeChannel
 from ...models import Model
+from ...objects import SceneObject
 from ...scene import Scene
 from ...skeletons import skeletons_in
 from ...space.decomposing import COLUMNS
@@ -31,22 +33,28 @@ def clashes(scene: Scene, target: str | None) -> Iterator[Fault]:
     top_of = {bone: top for top, bones in skeletons_in(scene).items() for bone in bones}
     in_rigs, search_order, taken = set(scene.top_down(list(top_of))), _search_order(scene), set(by_name)
 
-    def number(model: Model) -> None:
-        model.name = unused_name(model.name, lambda name: name.lower() in taken)
-        taken.add(model.name.lower())
+    def number(models: list[Model]) -> None:
+        """All at the first call, since each renaming looks at every namesake."""
+        names: dict[SceneObject | Take, str] = {}
+        for model in filter(lambda one: one.exists, models):
+            names[model] = unused_name(model.name, lambda name: name.lower() in taken)
+            taken.add(names[model].lower())
+        models.clear()
+        scene.rename(names)
 
     for group in groups:
         # Other files' clips find a bone, or an empty above or on one, by its name. So a mesh is the first to give way.
         group.sort(key=lambda model: (model not in top_of, model not in in_rigs, bool(model.mesh)))
         codes, seen = _codes_in_three(sorted(group, key=search_order.__getitem__)), set()
+        to_number, text = defaultdict[str, list[Model]](list), f"another is called `{group[0].name}`"
         for model in group:
-            place, text = (top_of.get(model, model), model.name), f"another is called `{group[0].name}`"
-            if place in seen:
-                yield Fault("bone-name-clash", model.node, text, partial(number, model))
-            elif model in top_of and top_of[model] is not top_of[group[0]]:  # which one the clips mean is not known
-                yield Fault(codes[model.name], model.node, text, cure=_OWN_NAMES)
+            is_twin = (place := (top_of.get(model, model), model.name)) in seen
+            code = "bone-name-clash" if is_twin else codes[model.name]
+            if not is_twin and model in top_of and top_of[model] is not top_of[group[0]]:
+                yield Fault(code, model.node, text, cure=_OWN_NAMES)  # which skeleton the clips mean is not known
             elif model is not group[0]:
-                yield Fault(codes[model.name], model.node, text, partial(number, model))
+                to_number[code].append(model)
+                yield Fault(code, model.node, text, partial(number, to_number[code]))
             seen.add(place)
 
 
