@@ -125,13 +125,17 @@ class Settings:
 
     @property
     def application(self) -> str | None:
-        about = self.document.find("FBXHeaderExtension/SceneInfo") or self.document.find("Objects/SceneInfo")
-        if about is None:
-            return None
-        nodes = map(
-            self.document.scene.properties_of(about).node, ["Original|ApplicationName", "Original|ApplicationVersion"]
-        )
+        nodes = map(self._info_node, ["Original|ApplicationName", "Original|ApplicationVersion"])
         return " ".join(filter(None, map(_text, nodes))) or None
+
+    @property
+    def exported_path(self) -> str | None:
+        """Where the exporter wrote the file."""
+        return _text(self._info_node("DocumentUrl"))
+
+    def _info_node(self, name: str) -> Node | None:
+        about = self.document.find("FBXHeaderExtension/SceneInfo") or self.document.find("Objects/SceneInfo")
+        return self.document.scene.properties_of(about).node(name) if about else None
 
     @property
     def is_from_blender(self) -> bool:

@@ -1,5 +1,6 @@
 """The copy that Import into Scene hands to Blender."""
 
+import pytest
 from robot import checker_png
 
 from fbx_raw import loads
@@ -26,6 +27,16 @@ def test_textures_are_found_from_the_copy_and_the_document_stays_as_it_is(hero):
     }
     assert not made.missing_textures and not hero.changes
     assert (loads(made.data).encoding, loads(made.data).version) == ("binary", 7400)
+
+
+@pytest.mark.parametrize("place", ["fur.png", "maps/fur.png", "game/maps/fur.png"])
+def test_a_texture_is_found_by_the_end_of_a_path_that_its_video_does_not_have(hero, place):
+    hero.find("Objects/Texture[bumps]/FileName").set(["D:\\game\\maps\\fur.png"])
+    image = hero.path.parent / place
+    image.parent.mkdir(parents=True, exist_ok=True)
+    image.write_bytes(checker_png())
+    made = copy_of(hero)
+    assert paths_in(made)["fur.png"] == (str(image), f"../../project/{place}") and not made.missing_textures
 
 
 def test_blender_is_given_no_path_to_a_share_that_only_the_file_names(hero):

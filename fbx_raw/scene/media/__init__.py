@@ -11,7 +11,16 @@ from ...tree.document import Document, PathLike
 from ...tree.node import Node
 from ..objects import SceneObject
 from ..scene import Scene
-from .paths import file_at, file_name, found_file, is_absolute, known_places, relative_path, with_slashes
+from .paths import (
+    file_at,
+    file_name,
+    found_file,
+    is_absolute,
+    known_places,
+    relative_path,
+    relative_to_file,
+    with_slashes,
+)
 
 _KINDS = ("Texture", "Video", "Audio")
 _FULL_PATHS = ("FileName", "Filename", "OriginalFilename", "Path")
@@ -44,6 +53,20 @@ class Medium:
         return next(filter(None, (node.content().values[-1] for node in self.path_nodes(relative=True))), "")
 
     @property
+    def search_paths(self) -> tuple[str, str]:
+        """The relative path and the full one. Where a shader lacks the first, ufbx works it out, and so do we."""
+        relative, full = self.relative_path, self.path
+        if not relative and self._is_shader:
+            relative = relative_to_file(full, self.objects[0].scene.settings.exported_path or "")
+        return relative, full
+
+    @property
+    def _is_shader(self) -> bool:
+        """Whether only a property has its full path, as with the OSL bitmaps of 3ds Max."""
+        stated = [node for node in self.path_nodes(relative=False) if node.values[-1]]
+        return not self.holder and bool(stated) and all(node.types != "S" for node in stated)
+
+    @property
     def file_name(self) -> str:
         return file_name(self.relative_path) or file_name(self.path)
 
@@ -71,18 +94,18 @@ class Medium:
             yield from (node for node in nodes if node.types[-1:] == "S")
 
     def file_on_disk(self, fbx: Path | None) -> Path | None:
-        return found_file(self.document, (self.relative_path, self.path), fbx)
+        return found_file(self.document, self.search_paths, fbx)
 
     def set_paths(self, full: str, relative: str) -> None:
-        """In every place that has one. An empty one stays so in a property, and in a texture that is a shader."""
+        """In every place that has one. An empty one stays so in a property, and as the full path of a shader."""
         places = [(node, full) for node in self.path_nodes(False)] + [
             (node, relative) for node in self.path_nodes(True)
         ]
-        is_file = self.holder or any(node.types == "S" and node.values[0] for node, _ in places)
+        filled = _RELATIVE_PATHS if self._is_shader else _RELATIVE_PATHS + _FULL_PATHS
         if relative != self.relative_path:
             known_places(self.document).repoint(self.objects)
         for node, path in places:
-            if node.values[-1] or (node.types == "S" and is_file):
+            if node.values[-1] or (node.types == "S" and node.name in filled):
                 node.values[-1] = path
 
     def set_content(self, data: bytes) -> None:

@@ -28,7 +28,7 @@ class Image:
 def images_of(media: list[Medium], destination: Path | None) -> list[Image]:
     """A file that is found by its name alone is taken only if no other image has that name."""
     embedded = embedded_by_key(media)
-    stated = [(medium, medium.relative_path, medium.path) for medium in media]
+    stated = [(medium, *medium.search_paths) for medium in media]
     # One scene often holds the full paths of several machines.
     relatives = {
         path_key(full): path_key(relative)

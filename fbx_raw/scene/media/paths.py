@@ -106,6 +106,14 @@ def relative_path(path: Path, folder: Path) -> str:
         return path.as_posix()
 
 
+def relative_to_file(stored: str, file: str) -> str:
+    """The way from the file's folder to `stored`. Empty unless both are full paths on one drive, of any system."""
+    stored, file = with_slashes(stored), with_slashes(file)
+    if not (is_absolute(stored) and stored.partition("/")[0] == file.partition("/")[0] and is_absolute(file)):
+        return ""
+    return posixpath.relpath(f"/{stored}", posixpath.dirname(f"/{file}"))
+
+
 def _is_network_drive(drive: str) -> bool:
     if not drive:
         return False

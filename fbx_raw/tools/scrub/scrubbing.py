@@ -78,7 +78,7 @@ def _harmless_paths(document: Document, images: list[Image], fbx: Path | None) -
         return is_impersonal(path, users, project)
 
     def wanted(image: Image) -> str | None:
-        stored = [medium.relative_path or medium.path for medium in image.media]
+        stored = [medium.search_paths[0] or medium.path for medium in image.media]
         ways = [relative_path(image.file, start.parent) for start in (fbx, document.path) if start and image.file]
         harmless = list(filter(is_harmless, stored + ways))
         return min(harmless, key=lambda path: not leads_to(path, fbx, image), default=None)

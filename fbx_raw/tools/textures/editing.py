@@ -131,7 +131,7 @@ class TextureEditor:
         return images_of(self._media, self._destination)
 
     def _shows(self, medium: Medium, image: Image) -> bool:
-        return any(leads_to(path, self._destination, image) for path in (medium.relative_path, medium.path))
+        return any(leads_to(path, self._destination, image) for path in medium.search_paths)
 
     def _why_not_embedded(self, image: Image) -> str:
         if image.file:
@@ -145,7 +145,7 @@ class TextureEditor:
     def _wanted_relative(self, image: Image) -> str | None:
         """The path names no new folder of this machine, unless that is the way to a file in use."""
         medium, folder = image.media[0], self.fbx.parent
-        stored = next((path for path in (medium.relative_path, medium.path) if path and not is_absolute(path)), None)
+        stored = next((path for path in medium.search_paths if path and not is_absolute(path)), None)
         stored = stored and posixpath.normpath(with_slashes(stored))
         if image.file:
             path = relative_path(image.file, folder)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import FbxError
-from ...scene.materials import Material
+from ...scene.materials import COLOR_SLOTS, Material
 from ...scene.meshes import Mesh
 from ...scene.models import Model
 from ...scene.objects import SceneObject
@@ -12,7 +12,7 @@ from ...scene.properties import ONE, ZERO
 from ...tree.display import counted
 from ...tree.node import Node
 from .curves import overriding_track
-from .textures import COLOR_SLOTS, TextureRow, texture_rows
+from .textures import TextureRow, texture_rows
 
 
 class Control(NamedTuple):

@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections.abc import Container
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ...errors import FbxError
 from ...escapes import printable
-from ...scene.materials import Material
+from ...scene.materials import COLOR_SLOTS, Material
 from ...scene.media import Medium, embedded_by_key
 from ...scene.media.formats import is_media
 from ...scene.media.paths import first_tile, is_absolute, known_places, relative_path
@@ -16,7 +17,6 @@ from ...tree.journal import Change
 from ...tree.node import Node
 from ...tree.saving import files
 
-COLOR_SLOTS = ("DiffuseColor", "Maya|baseColor", "Maya|TEX_color_map", "3dsMax|Parameters|base_color_map")
 _TITLES = {"DiffuseColor": "Color", "TransparentColor": "Opacity", "TransparencyFactor": "Opacity", "": "Texture"}
 
 
@@ -35,7 +35,7 @@ def texture_rows(owner: SceneObject) -> list[TextureRow]:
     media = owner.scene.media
     embedded, by_object = embedded_by_key(media), {one: medium for medium in media for one in medium.objects}
     rows = []
-    for slot, texture in _textures_of(owner):
+    for slot, texture in _textures_of(owner, by_object):
         medium = by_object.get(texture) or Medium(None, [texture])
         row = TextureRow(
             texture.node,
@@ -90,24 +90,36 @@ def _medium_without_path(owner: SceneObject) -> Medium:
 
 
 def _make_room_for_paths(medium: Medium) -> None:
-    """`set_paths` fills only the places that are there, and takes a texture with none in use for a shader."""
+    """`set_paths` fills only the places that are there."""
     if medium.file_name:
         return
     for one in medium.objects:
         for name in "Filename" if one.kind == "Video" else "FileName", "RelativeFilename":
-            (one.node.find(name) or one.node.add(name, [""])).set(["?"], "S")
+            (one.node.find(name) or one.node.add(name, [""])).set([""], "S")
 
 
-def _textures_of(owner: SceneObject) -> list[tuple[str, SceneObject]]:
+def _textures_of(owner: SceneObject, with_image: Container[SceneObject]) -> list[tuple[str, SceneObject]]:
     if isinstance(owner, Material):
         fed = sorted(owner.textures.items(), key=lambda item: (item[0] not in COLOR_SLOTS, item[0]))
-    else:
+    elif owner.kind == "LayeredTexture":
         fed = [("", owner)]
-    return [
-        (slot, layer)
-        for slot, texture in fed
-        for layer in (texture.inputs("Texture") if texture.kind == "LayeredTexture" else [texture])
-    ]
+    else:
+        return [("", owner)]
+    return [(slot, source) for slot, texture in fed for source in _sources_of(texture, with_image)]
+
+
+def _sources_of(texture: SceneObject, with_image: Container[SceneObject]) -> list[SceneObject]:
+    """Past those that only pass others on, such as a layered texture or the normal bump map of 3ds Max."""
+    sources, waiting, seen = [], [texture], set[SceneObject]()
+    while waiting:
+        if (one := waiting.pop()) in seen:
+            continue
+        seen.add(one)
+        inputs = [] if one in with_image else [fed for fed in one.inputs() if fed.kind in ("Texture", "LayeredTexture")]
+        waiting += reversed(inputs)
+        if one.kind == "Texture" and not inputs:
+            sources.append(one)
+    return sources
 
 
 def _slot_title(slot: str) -> str:

@@ -68,7 +68,7 @@ def textures_by_name(scene: Scene, target: str | None) -> Iterator[Fault]:
     media = scene.media if document.path else []
     embedded = embedded_by_key(media)
     for medium in tracked([medium for medium in media if medium.key not in embedded]):
-        paths = medium.relative_path, medium.path
+        paths = medium.search_paths
         if not file_at(document, paths, document.path) and medium.file_on_disk(document.path):
             text = f"it lies beside the file, and not at {paths[0] or paths[1]}"
             yield Fault("texture-by-name", medium.objects[-1].node, text, name=medium.file_name)
