@@ -93,7 +93,7 @@ def frame_offset(frames: "Frames") -> int:
 
 def has_timeline(scene: Any, frames: "Frames | None") -> bool:
     """Whether just this scene's timeline is set to these frames. None asks whether all are the user's."""
-    held = {one: lazy.json.loads(one[_NOTE])["frames"] for one in borrowed_scenes()}
+    held = {one: lazy.json.loads(one[_NOTE])["frames"] for one in _borrowed_scenes()}
     return held == ({scene: list(frames)} if frames else {})
 
 
@@ -109,20 +109,20 @@ def borrow_timeline(scene: Any, frames: "Frames", frame: int) -> None:
 
 
 def return_timelines() -> None:
-    for scene in borrowed_scenes():
+    for scene in _borrowed_scenes():
         scene.use_preview_range = True  # while it is off, setting one end of the range resets the other
         _write(scene, dict(reversed(lazy.json.loads(scene.pop(_NOTE))["values"].items())))
 
 
 def return_frame_rates() -> None:
     """Only those, and until the timeline is borrowed anew."""
-    for scene in borrowed_scenes():
+    for scene in _borrowed_scenes():
         values = lazy.json.loads(scene[_NOTE])["values"]
         scene[_NOTE] = lazy.json.dumps({"frames": [], "values": values})
         _write(scene, {path: values[path] for path in _RATE})
 
 
-def borrowed_scenes() -> list[Any]:
+def _borrowed_scenes() -> list[Any]:
     return [scene for scene in bpy.data.scenes if scene.get(_NOTE)]
 
 

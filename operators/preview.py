@@ -145,7 +145,7 @@ def model_under(event: bpy.types.Event) -> "Model | None":
 
 
 def _hide() -> None:
-    if borrowing.borrowed_scenes():
+    if not borrowing.has_timeline(None, frames=None):  # some timeline is borrowed
         set_playing(False)
     while _Shown.handlers:
         bpy.types.SpaceView3D.draw_handler_remove(_Shown.handlers.pop(), "WINDOW")

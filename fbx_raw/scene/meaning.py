@@ -52,9 +52,9 @@ def child_end(connection: Connection) -> SceneObject | str:
 
 
 def ordered_inputs(one: SceneObject) -> list[SceneObject]:
+    if one.kind == "Model" and one.subclass == "LodGroup":  # its children are its levels
+        return one.inputs("Model")
     kind = _ORDERED_KINDS.get(one.kind)
-    if kind == "Material" and one.subclass == "LodGroup":  # its children are its levels
-        kind = "Model"
     return one.inputs(kind) if kind else []
 
 

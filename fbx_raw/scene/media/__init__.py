@@ -225,7 +225,7 @@ def keep_files_found(document: Document, destination: PathLike) -> None:
     for medium in (medium for medium in media if medium.key not in embedded):
         # Godot goes by the relative path alone, so it is not enough that the full one still holds.
         file = _left_behind(document, medium.relative_path, fbx)
-        if not file and (found := medium.file_on_disk(document.path)) != medium.file_on_disk(fbx):
+        if not file and (found := medium.file_on_disk(document.path)) and found != medium.file_on_disk(fbx):
             file = found
         if file:
             relative = relative_path(file, fbx.parent)

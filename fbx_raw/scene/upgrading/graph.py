@@ -190,11 +190,15 @@ class Graph:
 
     def _restore_names(self) -> None:
         """Engines find a bone or a material by its name, which the SDK shows without the suffix in version 6 only."""
-        named = [one for one in self.objects if one.kind in ("Model", "Material")]
-        told_apart = {one for one in named if one.kind == "Material" or one.subclass in BONE_CLASSES}
-        counts = Counter(plain_name(one.full_name) for one in named if one in told_apart)
-        for one in named:
-            if counts[name := plain_name(one.full_name)] == 1 or one not in told_apart:
+        told_apart = []
+        for one in self.objects:
+            if one.kind == "Material" or (one.kind == "Model" and one.subclass in BONE_CLASSES):
+                told_apart.append(one)
+            elif one.kind == "Model":
+                one.full_name = plain_name(one.full_name)
+        counts = Counter(plain_name(one.full_name) for one in told_apart)
+        for one in told_apart:
+            if counts[name := plain_name(one.full_name)] == 1:
                 one.full_name = name
 
     def _cite_ids(self, pose: NewObject) -> None:

@@ -74,11 +74,12 @@ class _Mover:
                 for element, choice in zip(elements, choices, strict=True)
                 if 0 <= choice < len(textures)
             )
-            if not (look or 0 <= slot < len(materials)):
+            own = materials[slot] if 0 <= slot < len(materials) else None
+            if not (look or own):
                 continue
             used.update(use.texture for use in look)
-            material = self._variant(materials[slot] if 0 <= slot < len(materials) else None, look)
-            if 0 <= slot < len(materials) and looks.setdefault(slot, material) is material:
+            material = self._variant(own, look)
+            if own and looks.setdefault(slot, material) is material:
                 slots[slot].child = material
                 continue
             if not any(link.child is material for link in slots):

@@ -65,9 +65,9 @@ def _helpers_of(scene: Scene, models: dict[Model, None]) -> list[Model]:
     """The rigs that they are part of, are skinned to or are moved by, and what they aim at."""
     skins = (skin for model in models for geometry in model.geometries for skin in geometry.inputs("Deformer", "Skin"))
     bones = {bone for skin in skins for cluster in skin.inputs() for bone in cluster.inputs("Model")}
-    bones |= {model for model in models if model.is_bone}
-    # Blender's Python importer connects a bone that has lost its siblings, and then ignores its translation keys.
-    bones |= {model for model in scene.top_down(list(models)) if model.is_bone and model.is_animated()}
+    # One above them counts if it moves: Blender's Python importer connects a bone that has lost its siblings, and then
+    # ignores its translation keys.
+    bones |= {one for one in scene.top_down(list(models)) if one.is_bone and (one in models or one.is_animated())}
     links = (link for model in models for one in (model, *model.inputs("NodeAttribute")) for link in one.incoming)
     targets = [link.child for link in links if isinstance(link.child, Model) and not link.is_plain]
     return [*(_rigs_with(scene, bones) if bones else ()), *targets]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from ...progress import tracked
+from ...scene.media import slots_of
 from ...scene.models import Model
 from ...scene.objects import SceneObject
 from ...scene.scene import Scene
@@ -59,8 +60,7 @@ def _drop_uv_set(scene: Scene, which: str) -> None:
         lost |= {(model, own[node]): None for node in chosen if own[node] not in left for model in mesh.models}
         doomed += chosen
     for texture in scene.objects("Texture") if lost else ():
-        fed = texture.users() + [user for layered in texture.users("LayeredTexture") for user in layered.users()]
-        models = [model for material in fed if material.kind == "Material" for model in material.users("Model")]
+        models = [model for fed, _ in slots_of(texture) if fed.kind == "Material" for model in fed.users("Model")]
         if models and all((model, texture.props.get("UVSet")) in lost for model in models):
             doomed.append(texture)
     scene.delete(doomed)

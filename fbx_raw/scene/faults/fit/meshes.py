@@ -45,7 +45,8 @@ def layer_faults(scene: Scene, target: str | None) -> Iterator[Fault]:
 
 
 def _textures_use_sets_from(mesh: Mesh, position: int) -> bool:
-    later = set(mesh.uv_sets[position:]).difference(mesh.uv_sets[:position])
+    names = mesh.uv_sets
+    later = set(names[position:]).difference(names[:position])
     fed = (one for model in mesh.models for material in model.materials for one in material.textures.values())
     return bool(later) and any(
         texture.props.get("UVSet") in later for one in fed for texture in (one, *one.inputs("Texture"))
