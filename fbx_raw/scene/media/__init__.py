@@ -63,8 +63,10 @@ class Medium:
     @property
     def _is_shader(self) -> bool:
         """Whether only a property has its full path, as with the OSL bitmaps of 3ds Max."""
+        if self.holder:
+            return False
         stated = [node for node in self.path_nodes(relative=False) if node.values[-1]]
-        return not self.holder and bool(stated) and all(node.types != "S" for node in stated)
+        return bool(stated) and all(node.types != "S" for node in stated)
 
     @property
     def file_name(self) -> str:
